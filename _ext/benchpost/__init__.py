@@ -1,0 +1,35 @@
+"""Markdown tutorials, posts, news and benchmark tables as a Sphinx site and a PDF."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.util.typing import ExtensionMetadata
+
+__version__ = "0.1.0"
+
+_PARTS = (
+    "core",
+    "defaults",
+    "markdown",
+    "links",
+    "captions",
+    "blog",
+    "news",
+    "benchmarks",
+    "graphics",
+    "web",
+    "pdf",
+    "checks",
+)
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    """Load every part."""
+    from benchpost.core import METADATA  # Not at the top: the command line starts without Sphinx.
+
+    for part in _PARTS:
+        app.setup_extension(f"benchpost.{part}")
+    return METADATA

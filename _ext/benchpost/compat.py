@@ -1,0 +1,16 @@
+"""Every use of another package's private names. ``tests/test_compat.py`` fails if one moves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sphinx.config import Config
+
+
+def is_set_by_user(config: Config, name: str) -> bool:
+    """Whether ``conf.py`` or ``-D`` sets ``name``.
+
+    Nothing public tells ``html_theme = "alabaster"`` from no setting at all.
+    """
+    return name in config._raw_config or name in config.overrides

@@ -1,0 +1,27 @@
+"""What every part stands on: settings, warnings and the ledger of what is up to date."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost import __version__
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.util.typing import ExtensionMetadata
+
+METADATA: ExtensionMetadata = {
+    "version": __version__,
+    "env_version": 1,
+    "parallel_read_safe": True,
+    "parallel_write_safe": True,
+}
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost import config, nodes
+    from benchpost.core import images, ledger, pages, reporting
+
+    for module in (config, nodes, ledger, reporting, pages, images):
+        module.register(app)
+    return METADATA

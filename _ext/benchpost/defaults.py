@@ -1,0 +1,31 @@
+"""The defaults that make ``extensions = ["benchpost"]`` a complete set-up."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost.config import set_default, site_url
+from benchpost.core import METADATA
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+    from sphinx.util.typing import ExtensionMetadata
+
+# The source folder is often a whole repository.
+_NEVER_PAGES = (".*", "**/.*", "_build", "venv", "node_modules", "**/node_modules")
+
+
+def _apply(app: Sphinx, config: Config) -> None:
+    set_default(config, "html_theme", "furo")
+    if not config.html_baseurl:
+        config.html_baseurl = site_url(config)
+    missing = [pattern for pattern in _NEVER_PAGES if pattern not in config.exclude_patterns]
+    config.exclude_patterns = [*config.exclude_patterns, *missing]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    for extension in ("benchpost.core", "myst_parser", "sphinx_design", "sphinxcontrib.mermaid"):
+        app.setup_extension(extension)
+    app.connect("config-inited", _apply, priority=100)
+    return METADATA

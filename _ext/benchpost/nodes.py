@@ -1,0 +1,83 @@
+"""Nodes for what docutils has no word for.
+
+Each extends a standard node and holds content that makes sense as that node, so a builder that
+knows nothing of Benchpost still shows it.
+"""
+# ruff: noqa: N801  (docutils finds visitors by the node's lower-case class name)
+
+from __future__ import annotations
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.writers.html5 import HTML5Translator
+
+VOID_TAGS = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta"}
+    | {"param", "source", "track", "wbr"}
+)
+
+
+class html_block(nodes.container):
+    """Blocks that HTML wraps in ``node["tag"]`` with ``node["html_attributes"]``."""
+
+
+class html_inline(nodes.inline):
+    """Text that HTML wraps in ``node["tag"]`` with ``node["html_attributes"]``."""
+
+
+class details(html_block):
+    """Folded blocks. The first child is a ``summary``."""
+
+
+class summary(nodes.paragraph):
+    """The label of a ``details``."""
+
+
+class line_break(nodes.inline):
+    """A forced line break. It holds a newline."""
+
+
+class embed(nodes.inline):
+    """An iframe, video or the like: HTML shows ``node["html"]``, other outputs the link inside."""
+
+
+def _visit_element(self: HTML5Translator, node: nodes.Element) -> None:
+    attributes = dict(node.get("html_attributes", {}))
+    if node["classes"]:
+        attributes["class"] = " ".join(node["classes"])
+    if node["ids"]:
+        attributes["id"] = node["ids"][0]
+    self.body += [f'<span id="{escape(name)}"></span>' for name in node["ids"][1:]]
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    self.body.append(f"<{_tag(node)}{written}>")
+
+
+def _depart_element(self: HTML5Translator, node: nodes.Element) -> None:
+    if _tag(node) not in VOID_TAGS:
+        self.body.append(f"</{_tag(node)}>")
+
+
+def _tag(node: nodes.Element) -> str:
+    return str(node.get("tag", type(node).__name__))
+
+
+def _visit_line_break(self: HTML5Translator, node: line_break) -> None:
+    self.body.append("<br />\n")
+    raise nodes.SkipNode
+
+
+def _visit_embed(self: HTML5Translator, node: embed) -> None:
+    self.body.append(node["html"])
+    raise nodes.SkipNode
+
+
+def register(app: Sphinx) -> None:
+    for element in (html_block, html_inline, details, summary):
+        app.add_node(element, html=(_visit_element, _depart_element))
+    app.add_node(line_break, html=(_visit_line_break, None))
+    app.add_node(embed, html=(_visit_embed, None))

@@ -1,0 +1,96 @@
+"""Small sites that tests write, build and inspect."""
+
+import io
+import os
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+from sphinx.application import Sphinx
+from sphinx.util.console import strip_escape_sequences
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+ROOT = Path(__file__).parent.parent
+CORPUS = Path(os.environ.get("BENCHPOST_CORPUS", ROOT.parent / "shared/corpus/deepspeed"))
+needs_corpus = pytest.mark.skipif(
+    not CORPUS.is_dir(), reason="set BENCHPOST_CORPUS to a checkout of DeepSpeed"
+)
+
+
+def picture(kind="PNG", size=(40, 20), colour="teal"):
+    """The bytes of a plain picture."""
+    buffer = io.BytesIO()
+    Image.new("RGB", size, colour).save(buffer, kind)
+    return buffer.getvalue()
+
+
+@dataclass
+class Build:
+    app: Sphinx
+    out: Path
+    log: str
+    warnings: list[str]
+    """One for each warning, as ``path/from/source.md:LINE: WARNING: text [type.subtype]``."""
+
+    def text(self, path):
+        return (self.out / path).read_text("utf-8")
+
+    def page(self, name="index"):
+        return BeautifulSoup(self.app.builder.get_output_path(name).read_bytes(), "html.parser")
+
+    def body(self, name="index"):
+        """The page without the theme around it."""
+        return self.page(name).select_one("[role=main]")
+
+    def doctree(self, name="index"):
+        return self.app.env.get_doctree(name)
+
+    def files(self):
+        paths = (path for path in sorted(self.out.rglob("*")) if path.is_file())
+        return {path.relative_to(self.out).as_posix(): path.read_bytes() for path in paths}
+
+
+class Site:
+    """A source folder, at first with a home page and ``extensions = ["benchpost"]``."""
+
+    def __init__(self, root):
+        self.root = root
+        self.src = root / "src"
+        self.configure()
+        self.write({"index.md": "# Home\n"})
+
+    def configure(self, **settings):
+        settings = {"project": "Test", "extensions": ["benchpost"], **settings}
+        return self.write({"conf.py": "".join(f"{k} = {v!r}\n" for k, v in settings.items())})
+
+    def write(self, files):
+        """Write bytes as they are and text dedented; ``None`` deletes the file."""
+        for name, content in files.items():
+            path = self.src / name
+            if content is None:
+                path.unlink()
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_text = isinstance(content, str)
+            path.write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
+            # The file system's clock is coarser than the one by which Sphinx dates its reading.
+            os.utime(path, ns=(time.time_ns(),) * 2)
+        return self
+
+    def build(self, builder="html", *, into="build", jobs=1, **overrides):
+        """Build as ``sphinx-build`` would. A new ``into`` gives a clean build."""
+        log, warnings = io.StringIO(), io.StringIO()
+        out, doctrees = self.root / into / builder, self.root / into / "doctrees"
+        with patch_docutils(self.src), docutils_namespace():
+            app = Sphinx(
+                self.src, self.src, out, doctrees, builder, overrides, log, warnings, parallel=jobs
+            )
+            app.build()
+        text = strip_escape_sequences(warnings.getvalue()).replace(f"{self.src}{os.sep}", "")
+        found = re.split(r"\n(?=(?:\S[^\n]*: )?(?:WARNING|ERROR|CRITICAL): )", text.strip())
+        return Build(app, out, log.getvalue(), [warning for warning in found if warning])
