@@ -1,0 +1,86 @@
+"""Find the news blocks of a README, and replace what they hold."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from benchpost.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+START = "<!-- news:start -->"
+END = "<!-- news:end -->"
+
+_MARKER = re.compile(r"([ \t\ufeff]*)<!--[ \t]*news:(start|end)\b(.*?)-->")
+_LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+
+
+@dataclass(frozen=True)
+class Block:
+    """The text between two markers, by its offsets, with the style of the first marker's line."""
+
+    options: str
+    line: int
+    start: int
+    end: int
+    indent: str
+    newline: str
+
+
+def find_blocks(text: str) -> list[Block]:
+    """The blocks in order; raises ``InputError`` if a marker has no partner."""
+    blocks: list[Block] = []
+    opened: Block | None = None
+    for name, marker in _markers(text):
+        if name == "start" and opened:
+            break
+        if name == "start":
+            opened = marker
+        elif opened:
+            blocks.append(replace(opened, end=marker.end))
+            opened = None
+        else:
+            raise _unpaired("news:end", f"add {START} above it", marker.line)
+    if opened:
+        raise _unpaired("news:start", f"add {END} where its list ends", opened.line)
+    return blocks
+
+
+def fill_blocks(text: str, blocks: list[Block], lines_for: Callable[[Block], list[str]]) -> str:
+    """The text with each block's content replaced, and nothing else."""
+    parts, position = [], 0
+    for block in blocks:
+        lines = [line and block.indent + line for line in lines_for(block)]
+        # Blank lines keep the list apart from any HTML around the markers.
+        content = ["", "", *lines, "", block.indent] if lines else ["", block.indent]
+        parts += [text[position : block.start], block.newline.join(content)]
+        position = block.end
+    return "".join([*parts, text[position:]])
+
+
+def _unpaired(name: str, remedy: str, line: int) -> InputError:
+    return InputError(Problem(Kind.README, f"the marker {name} has no partner", remedy, line))
+
+
+def _markers(text: str) -> Iterator[tuple[str, Block]]:
+    """Markers that start a line outside code, so that a README may also write about them."""
+    code = _code_lines(text) if "news:" in text else set()
+    newline = "\n"
+    for index, line in enumerate(_LINE.finditer(text)):
+        newline = line[2] or newline
+        position = line.start()
+        while index not in code and (match := _MARKER.match(text, position, line.end(1))):
+            indent = match[1].replace("\ufeff", "")
+            yield match[2], Block(match[3], index + 1, match.end(), match.end(1), indent, newline)
+            position = match.end()
+
+
+def _code_lines(text: str) -> set[int]:
+    from markdown_it import MarkdownIt
+
+    tokens = MarkdownIt("commonmark").disable("inline").parse(text.removeprefix("\ufeff"))
+    code = (token.map for token in tokens if token.type in ("fence", "code_block"))
+    return {index for extent in code if extent for index in range(*extent)}

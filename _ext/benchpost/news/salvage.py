@@ -1,0 +1,62 @@
+"""Read a YAML list so that one broken item does not take the others with it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import replace
+from itertools import pairwise
+
+from benchpost import yamltree
+from benchpost.problems import InputError, Kind, Problem
+from benchpost.yamltree import Items, Value
+
+MAX_ATTEMPTS = 5
+
+_ITEM = re.compile(r" *-(?=\s|$)")
+
+
+def load_list(text: str, kind: Kind) -> tuple[Value, list[Problem]]:
+    """The document without the top-level items that cannot be read, and why they cannot."""
+    problems: list[Problem] = []
+    lines = text.split("\n")
+    starts = _item_starts(lines)
+    for attempt in range(MAX_ATTEMPTS):
+        repeats: list[Problem] = []
+        try:
+            value = yamltree.load("\n".join(lines), kind, on_repeated_key=repeats.append)
+        except InputError as error:
+            # An open quote is noticed in a later item, so each is first tried alone.
+            found = [] if attempt else _syntax_errors(lines, starts, kind)
+            for problem in found or [error.problem]:
+                problems.append(problem)
+                _blank_item(lines, starts, (problem.line or 1) - 1)
+        else:
+            return value, problems + repeats
+    return Items(), problems
+
+
+def _item_starts(lines: list[str]) -> list[int]:
+    """The index of each item's first line, between those of the file's start and end."""
+    dashes = {n: match.end() for n, line in enumerate(lines) if (match := _ITEM.match(line))}
+    outermost = min(dashes.values(), default=0)
+    return sorted({0, len(lines), *(n for n, column in dashes.items() if column == outermost)})
+
+
+def _syntax_errors(lines: list[str], starts: list[int], kind: Kind) -> list[Problem]:
+    problems = []
+    for start, end in pairwise(starts):
+        item = "\n".join(lines[start:end])
+        try:
+            yamltree.load(item, kind, first_line=start + 1, on_repeated_key=lambda _: None)
+        except InputError as error:
+            if not error.problem.message.startswith("unknown alias"):  # Another item may define it.
+                problems.append(replace(error.problem, line=min(error.problem.line or end, end)))
+    return problems
+
+
+def _blank_item(lines: list[str], starts: list[int], index: int) -> None:
+    """Empty the item that holds a line, leaving the other lines their numbers."""
+    after = min(bisect_right(starts, index), len(starts) - 1)
+    start, end = starts[after - 1], starts[after]
+    lines[start:end] = [""] * (end - start)
