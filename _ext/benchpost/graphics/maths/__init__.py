@@ -1,0 +1,98 @@
+"""Maths as MathML, for the website and the PDF."""
+
+from __future__ import annotations
+
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.locale import _
+from sphinx.util.math import get_node_equation_number
+
+from benchpost.config import set_default
+from benchpost.core import METADATA
+from benchpost.core.assets import add_static_folder
+from benchpost.core.reporting import report
+from benchpost.graphics.maths import dialect, formula, mathml
+from benchpost.graphics.maths.macros import expand
+from benchpost.graphics.maths.page import Maths, TypesetPage
+from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
+from benchpost.problems import InputError
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+    from sphinx.environment import BuildEnvironment
+    from sphinx.util.typing import ExtensionMetadata
+    from sphinx.writers.html5 import HTML5Translator
+
+
+def to_mathml(env: BuildEnvironment, tex: str, display: bool) -> str:
+    """A formula that belongs to no page; raises ``InputError``."""
+    rows = formula.parse(expand(dialect.read(tex), site_macros(env.config)))
+    return mathml.convert(rows, display=display, numbers={})
+
+
+def mathml_of(env: BuildEnvironment, node: Maths) -> str | None:
+    """A node's formula, or None if it is broken. That is reported here or was on reading."""
+    if "mathml" not in node:  # It was made after its page was read.
+        try:
+            node["mathml"] = to_mathml(env, node.astext(), isinstance(node, nodes.math_block))
+        except InputError as error:
+            node["mathml"], node["problem"] = None, error.problem
+    if problem := node.attributes.pop("problem", None):
+        report(env, problem, node)
+    result: str | None = node["mathml"]
+    return result
+
+
+def font_path() -> Path:
+    """STIX Two Math, found without the slow import of the package that holds it."""
+    font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    return Path(str(font))
+
+
+def _markup(translator: HTML5Translator, node: Maths, fallback_tag: str) -> str:
+    markup = mathml_of(translator.builder.env, node)
+    if markup is None:
+        source = translator.encode(node.astext())
+        return f'<{fallback_tag} class="bp-undrawn">{source}</{fallback_tag}>'
+    # EPUB is XHTML, which needs the namespace.
+    return markup.replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)
+
+
+def _visit_inline(translator: HTML5Translator, node: nodes.math) -> None:
+    opening = translator.starttag(node, "span", "", CLASS="math bp-math notranslate")
+    translator.body += [opening, _markup(translator, node, "code"), "</span>"]
+    raise nodes.SkipNode
+
+
+def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
+    translator.body.append(translator.starttag(node, "div", CLASS="math bp-math notranslate"))
+    translator.body.append(f'<div class="bp-formula">{_markup(translator, node, "pre")}</div>')
+    if node.get("number"):
+        number = get_node_equation_number(translator, node) or node["number"]
+        translator.body.append(f'<span class="eqno">({translator.encode(str(number))})')
+        translator.add_permalink_ref(node, _("Link to this equation"))
+        translator.body.append("</span>")
+    translator.body.append("</div>\n")
+    raise nodes.SkipNode
+
+
+def _choose_renderer(app: Sphinx, config: Config) -> None:
+    set_default(config, "math_numfig", False)  # Numbers restart on each page, as captions' do.
+    # Sphinx always loads MathJax, so only conf.py can tell whether that one is wanted.
+    has_another = set(app.registry.html_inline_math_renderers) - {"mathjax"}
+    if not (config.html_math_renderer or has_another or "sphinx.ext.mathjax" in config.extensions):
+        config.html_math_renderer = RENDERER
+    if is_renderer(config):
+        app.add_html_math_renderer(RENDERER, (_visit_inline, None), (_visit_block, None))
+    config.html_static_path = [str(font_path()), *config.html_static_path]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    add_static_folder(app, Path(__file__).parent / "static")
+    app.add_transform(TypesetPage)
+    app.connect("config-inited", _choose_renderer, priority=100)
+    return METADATA

@@ -1,0 +1,105 @@
+"""Rewrite the TeX that MathJax and GitHub accept as the TeX that math-core accepts."""
+
+from __future__ import annotations
+
+import re
+
+from benchpost.graphics.maths.macros import expand, from_mathjax
+from benchpost.graphics.maths.tokens import NEW_ROW, Stream, cut, join, split
+
+# Commands that only adjust size or spacing have no effect.
+_SIZES = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
+_SUBSTITUTES = from_mathjax(
+    {
+        **dict.fromkeys((*_SIZES.split(), "hfill", "boldmath", "allowbreak", "nobreak"), ""),
+        **dict.fromkeys(("require", "vspace"), ("", 1)),
+        **dict.fromkeys(("mathclap", "mathllap", "mathrlap", "llap", "rlap"), ("{#1}", 1)),
+        **dict.fromkeys(("ensuremath", "mathnormal"), ("{#1}", 1)),
+        **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb"),
+        **dict.fromkeys(("mbox", "hbox"), r"\text"),
+        "*": "*",  # On GitHub, a bare star would start emphasis.
+        "AA": r"\text{Å}",
+        "LaTeX": r"\text{LaTeX}",
+        "TeX": r"\text{TeX}",
+        "abs": (r"\left\lvert#1\right\rvert", 1),
+        "cr": NEW_ROW,
+        "displaylines": (r"\begin{gathered}#1\end{gathered}", 1),
+        "norm": (r"\left\lVert#1\right\rVert", 1),
+        "pmb": r"\boldsymbol",
+        "smash": ("{#2}", 2, ""),
+        "substack": (r"\begin{subarray}{c}#1\end{subarray}", 1),
+    }
+)
+_ENVIRONMENTS = {
+    **dict.fromkeys(("align", "alignat", "aligned", "alignedat", "flalign", "split"), "aligned"),
+    **dict.fromkeys(("gather", "gathered", "multline", "multlined"), "gathered"),
+    **dict.fromkeys(("equation", "displaymath"), "gathered"),
+    "eqnarray": "darray",
+    "smallmatrix": "subarray",
+}
+_COLUMNS = {"eqnarray": "{rcl}", "smallmatrix": "{" + "c" * 20 + "}"}
+_TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|normal|rm|sc|sf|tt|up)?|emph)")
+_IN_TEXT = {"_": r"\_", "#": r"\#", "&": r"\&", "^": "ˆ", r"\(": "$", r"\)": "$"}
+_ANGLES = {"<": r"\langle", ">": r"\rangle", r"\lt": r"\langle", r"\gt": r"\rangle"}
+_DELIMITER_COMMAND = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
+
+
+def read(tex: str) -> list[str]:
+    """Tokens, without the escapes that protect a formula from GitHub's Markdown."""
+    if tex.count(r"\\{") == tex.count(r"\\}"):
+        tex = re.sub(r"(?<!\\)\\(\\[{}])", r"\1", tex)
+    return split(re.sub(r"(?<!\\)\\_\{", "_{", tex))
+
+
+def for_math_core(tokens: list[str]) -> list[str]:
+    stream, result = Stream(expand(tokens, dict(_SUBSTITUTES))), []
+    for token in stream:
+        if token.startswith(("\\begin{", "\\end{")):
+            result += _environment(token, stream)
+        elif _TEXT_COMMAND.fullmatch(token):
+            result += _text(token, stream.argument(token))
+        elif token in (r"\color", r"\textcolor"):
+            result += [token, *_colour(token, stream)]
+        elif _DELIMITER_COMMAND.fullmatch(token):
+            result += [token, *(_ANGLES.get(part, part) for part in stream.argument(token))]
+        else:
+            result.append(token)
+    return result
+
+
+def _environment(token: str, stream: Stream) -> list[str]:
+    command, _, name = token.rstrip("*}").partition("{")
+    result = [f"{command}{{{_ENVIRONMENTS[name]}}}" if name in _ENVIRONMENTS else token]
+    if command == r"\end":
+        return result
+    if name in ("aligned", "alignedat", "gathered", "array"):
+        option = stream.option(token)
+        if option is not None and option not in (["t"], ["b"], ["c"]):
+            stream.push(["[", *option, "]"])
+    if name in ("alignat", "alignedat"):
+        stream.argument(token)
+    if name == "array":
+        columns = re.sub(r"@\{[^{}]*\}", "", join(stream.argument(token)))
+        return [*result, *split(f"{{{columns}}}")]
+    return [*result, *_COLUMNS.get(name, "")]
+
+
+def _text(command: str, tokens: list[str]) -> list[str]:
+    """Text, closed and opened again around any maths within it."""
+    parts = cut([_IN_TEXT[t] if t in (r"\(", r"\)") else t for t in tokens], "$")
+    result = []
+    for index, part in enumerate(parts):
+        if index % 2:
+            result += ["{", *for_math_core(part), "}"]
+        elif part or len(parts) == 1:
+            result += [command, "{", *(_IN_TEXT.get(token, token) for token in part), "}"]
+    return result if len(parts) == 1 else ["{", *result, "}"]
+
+
+def _colour(command: str, stream: Stream) -> list[str]:
+    model = stream.option(command)
+    name = join(stream.argument(command)).strip()
+    if re.fullmatch(r"#(?:[0-9A-Fa-f]{3}){1,2}", name):
+        model = list("HTML")
+        name = "".join(digit * (2 if len(name) == 4 else 1) for digit in name[1:])
+    return [*(["[", *model, "]"] if model else []), "{", *name, "}"]

@@ -1,0 +1,152 @@
+"""Typeset a page's formulas together, since they share macros, numbers and labels."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.transforms import SphinxTransform
+
+from benchpost.core.reporting import report, source_of
+from benchpost.graphics.maths import dialect, formula, mathml
+from benchpost.graphics.maths.macros import expand
+from benchpost.graphics.maths.settings import is_renderer, site_macros
+from benchpost.problems import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.graphics.maths.formula import Row
+
+Maths = nodes.math | nodes.math_block
+
+_ONLY_A_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
+
+
+class TypesetPage(SphinxTransform):
+    """Give each formula its ``mathml``, or else a ``problem``."""
+
+    default_priority = 250  # After substitutions; before a target hands its id to the equation.
+
+    def apply(self, **kwargs: Any) -> None:
+        found = [node for node in self.document.findall(nodes.Element) if isinstance(node, Maths)]
+        if found:
+            _Page(self.env, self.document).typeset(found)
+
+
+class _Page:
+    def __init__(self, env: BuildEnvironment, document: nodes.document) -> None:
+        self.env = env
+        self.document = document
+        self.is_renderer = is_renderer(env.config)
+        self.macros = site_macros(env.config)
+        self.counter = count(1)
+        self.numbers: dict[str, str] = {}
+        self.anchors: dict[str, str] = {}
+
+    def typeset(self, found: list[Maths]) -> None:
+        # Two passes, because a formula may refer to a later one.
+        for node, rows in list(self._parse(found)):
+            try:
+                display = isinstance(node, nodes.math_block)
+                node["mathml"] = mathml.convert(rows, display=display, numbers=self.numbers)
+            except InputError as error:
+                self._fail(node, error)
+        if self.is_renderer and self.anchors:
+            self._link_references(found)
+
+    def _parse(self, found: list[Maths]) -> Iterator[tuple[Maths, list[Row]]]:
+        for node in found:
+            try:
+                rows = formula.parse(expand(dialect.read(node.astext()), self.macros))
+                if isinstance(node, nodes.math_block):
+                    self._number(node, rows)
+                yield node, rows
+            except InputError as error:
+                if isinstance(node, nodes.math_block):
+                    self._number(node, [formula.Row()])
+                self._fail(node, error)
+
+    def _fail(self, node: Maths, error: InputError) -> None:
+        path, line = source_of(node)
+        node["mathml"] = None
+        problem = replace(error.problem, path=path, line=line)
+        if self.is_renderer:
+            report(self.env, problem)
+        else:
+            node["problem"] = problem  # The user's renderer may know better; the PDF does not.
+
+    def _number(self, node: nodes.math_block, rows: list[Row]) -> None:
+        if not self.is_renderer:
+            # The numbers are Sphinx's, one to a block.
+            labels = [node.get("label"), *(label for row in rows for label in row.labels)]
+            if number := node.get("number") or rows[0].tag:
+                self.numbers.update(dict.fromkeys(filter(None, labels), str(number)))
+            return
+        if "amsmath" in node["classes"] and node.get("label"):
+            self._drop_random_label(node)
+        self._count(node, rows)
+        tagged = [row for row in rows if row.tag is not None]
+        for row in tagged:
+            number = mathml.tag_text(row.tag or "")
+            for label in row.labels:
+                self.numbers[label] = number
+                self.anchors[label] = self._anchor(node, label)
+        node["number"] = None
+        if label := node.get("label"):
+            number = self.numbers[label] = mathml.tag_text(tagged[0].tag or "")
+            self.anchors[label] = nodes.make_id(f"equation-{label}")
+            self.env.domains.math_domain.data["objects"][label] = (self.env.docname, number)
+        if len(tagged) == 1 and not tagged[0].is_tag_bare and (len(rows) == 1 or label):
+            node["number"], tagged[0].tag = mathml.tag_text(tagged[0].tag or ""), None
+            if not label and not node["ids"]:
+                self._anchor(node, node["number"])
+
+    def _count(self, node: nodes.math_block, rows: list[Row]) -> None:
+        for row in rows:
+            if row.tag is None and (row.wants_number or (row.labels and len(rows) == 1)):
+                row.tag = str(next(self.counter))
+        if node.get("label") and all(row.tag is None for row in rows):
+            rows[0].tag = str(next(self.counter))
+
+    def _drop_random_label(self, node: nodes.math_block) -> None:
+        """MyST numbers an environment by giving it a label that differs on every build."""
+        self.env.domains.math_domain.equations.pop(node["label"], None)
+        target = self.document.ids.pop(nodes.make_id(f"equation-{node['label']}"), None)
+        if target is not None:
+            target.parent.remove(target)
+        node["label"] = None
+
+    def _anchor(self, node: nodes.math_block, label: str) -> str:
+        stem = nodes.make_id(f"equation-{label}")
+        names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+        anchor = next(name for name in names if name not in self.document.ids)
+        node["ids"].append(anchor)
+        self.document.ids[anchor] = node
+        return anchor
+
+    def _link_references(self, found: list[Maths]) -> None:
+        r"""A ``\label`` belongs to its page, so a translation can use the same ones."""
+        for node in found:
+            reference = _ONLY_A_REFERENCE.fullmatch(node.astext())
+            if reference and isinstance(node, nodes.math):
+                self._link(node, reference[2].strip(), "({number})" if reference[1] else "{number}")
+        known_to_sphinx = self.env.domains.math_domain.equations
+        for role in list(self.document.findall(addnodes.pending_xref)):
+            label = role["reftarget"]
+            if role.get("refdomain") == "math" and known_to_sphinx.get(label, ("",))[0] != (
+                self.env.docname
+            ):
+                self._link(role, label, self.env.config.math_eqref_format or "({number})")
+
+    def _link(self, node: nodes.Element, label: str, template: str) -> None:
+        if label in self.anchors:
+            text = template.replace("{number}", self.numbers[label])
+            link = nodes.reference("", text, refid=self.anchors[label], internal=True)
+            node.parent.replace(node, link)

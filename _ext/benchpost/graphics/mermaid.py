@@ -1,0 +1,142 @@
+"""Mermaid source to SVG, through mmdr."""
+
+from __future__ import annotations
+
+import html
+import json
+import math
+import re
+from bisect import bisect_left
+from typing import TYPE_CHECKING
+
+from benchpost.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+MAX_CHARACTERS = 50_000  # Mermaid's own limit.
+
+_FRONT_MATTER = re.compile(r"\A\s*^---[ \t]*\n.*?^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
+_ROOT = re.compile(r"<svg\b[^>]*>")
+
+
+def error(message: str, remedy: str, line: int | None = None) -> InputError:
+    return InputError(Problem(Kind.DIAGRAM, f"cannot draw the diagram: {message}", remedy, line))
+
+
+def _split(source: str) -> tuple[str, str]:
+    """The front matter with its fences, and the rest."""
+    front_matter = _FRONT_MATTER.match(source)
+    end = front_matter.end() if front_matter else 0
+    return source[:end], source[end:]
+
+
+def _sets(source: str, key: str) -> bool:
+    head, body = _split(source)
+    settings = "\n".join([head, *_DIRECTIVE.findall(body)])
+    return bool(re.search(rf"""[\s{{,]["']?{re.escape(key)}["']?\s*:""", settings))
+
+
+def with_defaults(source: str, config: Mapping[str, object]) -> str:
+    """The source with those settings that it does not make itself."""
+    head, body = _split(source)
+    config = {key: value for key, value in config.items() if not _sets(source, str(key))}
+    return f"{head}%%{{init: {json.dumps(config, default=str)}}}%%\n{body}" if config else source
+
+
+def with_title(source: str, title: str) -> str:
+    head, body = _split(source)
+    others = [line for line in head.strip().split("\n")[1:-1] if not line.startswith("title:")]
+    return "\n".join(
+        ["---", f"title: {json.dumps(title, ensure_ascii=False)}", *others, "---", body]
+    )
+
+
+def has_own_colours(source: str) -> bool:
+    """Whether the author chose colours, which were then chosen for one background."""
+    fills = re.search(r"^\s*(?:(?:style|classDef)\b.*\bfill\s*:|(?:rect|box)\s+rgb)", source, re.M)
+    return bool(fills) or any(_sets(source, key) for key in ("theme", "themeVariables"))
+
+
+def draw(source: str) -> str:
+    """A standalone SVG file with a size; raises ``InputError``."""
+    if len(source) > MAX_CHARACTERS:
+        raise error(f"it is over the limit of {MAX_CHARACTERS:,} characters", "split it")
+    svg, failure = _render(source)
+    if failure.startswith("resource limit"):
+        raise error("it is too large or nested too deeply to lay out", "split it")
+    if failure.startswith("No Mermaid diagram type"):
+        raise error("its type is unknown", 'start it with a type, such as "flowchart LR"')
+    if failure:
+        reason = re.sub(r"^Diagram parse error \(.*?\): ", "", " ".join(failure.split()))
+        raise error(reason[:1].lower() + reason[1:300].rstrip("."), "correct its Mermaid syntax")
+    return _ROOT.sub(_sized, svg, count=1)
+
+
+def faulty_line(source: str) -> int | None:
+    """The line of a syntax error, which mmdr does not give: the first that brings it on."""
+    failure = _render(source)[1] if len(source) <= MAX_CHARACTERS else ""
+    if not failure.startswith("Diagram parse error"):
+        return None
+    lines = source.splitlines()
+
+    def fails(count: int) -> bool:
+        return _render("\n".join(lines[:count]) + "\n")[1] == failure
+
+    return min(bisect_left(range(len(lines) + 1), True, key=fails), len(lines))
+
+
+def _render(source: str) -> tuple[str, str]:
+    """The SVG, or else why there is none."""
+    import mmdr
+
+    try:
+        return mmdr.render(source).svg(), ""
+    except ValueError as failure:
+        return "", str(failure)
+    except BaseException as failure:
+        if type(failure).__name__ != "PanicException":  # Rust's, which cannot be imported.
+            raise
+        return "", f"the renderer failed ({failure})"
+
+
+def _view_box(svg: str) -> list[float]:
+    box = re.search(r'<svg\b[^>]*\sviewBox="([^"]*)"', svg)
+    return [float(number) for number in box[1].split()] if box else [0, 0, 400, 150]
+
+
+def _sized(root: re.Match[str]) -> str:
+    """In an <img>, a width of 100% would stretch a small diagram across the page."""
+    width, height = (max(1, math.ceil(length)) for length in _view_box(root[0])[2:])
+    attributes = re.sub(r'\s(?:width|height|style)="[^"]*"', "", root[0][4:])
+    return f'<svg width="{width}" height="{height}"{attributes}'
+
+
+def on_card(svg: str, colour: str) -> str:
+    """The drawing on a background of its own."""
+    x, y, width, height = _view_box(svg)
+    box = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"'
+    card = f'<rect {box} rx="6" style="fill:{colour};stroke:none"/>'
+    return _ROOT.sub(lambda root: root[0] + card, svg, count=1)
+
+
+def is_dark(svg: str) -> bool:
+    """Whether the drawing's text is light, and so needs a dark background."""
+    fill = re.search(r"<style>#[\w-]+\{[^}]*fill:#([0-9a-fA-F])", svg)
+    return bool(fill and int(fill[1], 16) >= 10)
+
+
+def description(svg: str) -> str:
+    """Alternative text: the author's accTitle and accDescr, else the words in the drawing."""
+
+    def texts(pattern: str) -> list[str]:
+        found = (re.sub(r"<[^>]*>", " ", text) for text in re.findall(pattern, svg, re.DOTALL))
+        return list(
+            dict.fromkeys(filter(None, (" ".join(html.unescape(t).split()) for t in found)))
+        )
+
+    if own := texts(r'<(?:title|desc) id="chart-[^>]*>(.*?)</(?:title|desc)>'):
+        return ". ".join(text.rstrip(".") for text in own)
+    words = ", ".join(texts(r"<text\b[^>]*(?<!/)>(.*?)</text>"))
+    return f"Diagram: {words[:300]}{'…' if words[300:] else ''}" if words else "Diagram"
