@@ -1,0 +1,39 @@
+"""Where in a source file a node's text stands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost import files
+from benchpost.core.pages import MAX_PAGE_MEGABYTES
+from benchpost.core.reporting import source_of
+from benchpost.problems import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from docutils import nodes
+
+_MAX_OPTION_LINES = 20
+
+
+def source_lines(path: Path | None) -> list[str]:
+    """The lines of a text file, or none if it cannot be read."""
+    try:
+        data = files.read_bytes(path, MAX_PAGE_MEGABYTES) if path else b""
+    except InputError:
+        return []
+    return files.decode(data)[0].split("\n")
+
+
+def first_line_of_code(block: nodes.Element) -> int:
+    """The line of a block's first line of code, which a directive's options push down."""
+    path, start = source_of(block)
+    start = start or 1
+    code = block.astext().split("\n")
+    blank = next((number for number, line in enumerate(code) if line.strip()), 0)
+    nearby = source_lines(path)[start - 1 : start + blank + _MAX_OPTION_LINES]
+    for number, line in enumerate(nearby, start):
+        if line.strip("> \t") == code[blank].strip("> \t"):
+            return number - blank
+    return start + 1

@@ -1,0 +1,27 @@
+"""The rules that only ``benchpost check`` applies, so that they never fail a build.
+
+A page rule takes the environment and a doctree, and yields each problem with its node.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost.checks.rules import alt_text, image_size, invalid_code, invisible
+from benchpost.core.reporting import report
+
+if TYPE_CHECKING:
+    from docutils import nodes
+    from sphinx.application import Sphinx
+
+_PAGE_RULES = (invalid_code, invisible, alt_text, image_size)
+
+
+def _check_page(app: Sphinx, doctree: nodes.document) -> None:
+    for rule in _PAGE_RULES:
+        for problem, node in rule.check(app.env, doctree):
+            report(app.env, problem, node)
+
+
+def register(app: Sphinx) -> None:
+    app.connect("doctree-read", _check_page, priority=900)

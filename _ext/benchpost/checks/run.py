@@ -1,0 +1,129 @@
+"""Build a site in a scratch folder with the extra rules on, and keep every warning."""
+
+from __future__ import annotations
+
+import io
+import logging
+import os
+import re
+import sys
+from contextlib import redirect_stdout
+from copy import copy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.console import strip_escape_sequences
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+from sphinx.util.logging import NAMESPACE, is_suppressed_warning
+
+from benchpost.checks import rules
+from benchpost.checks.findings import Finding, each_once
+from benchpost.core.pages import front_matter
+from benchpost.core.reporting import LoggedWarning
+from benchpost.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_LOCATION = re.compile(r"(.*?)(?::docstring of .*)?(?::(\d*|None))?", re.DOTALL)
+_REMEDIES = {
+    "toc.not_included": "list it in a toctree, or add 'orphan: true' to its front matter",
+    "toc.not_readable": "correct the name, or remove it from the toctree",
+    "myst.directive_unknown": "correct the name, or add its extension to conf.py",
+    "myst.role_unknown": "correct the name, or add its extension to conf.py",
+}
+
+
+class _Recorder(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.records: list[logging.LogRecord] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.records.append(copy(record))  # Sphinx's handler goes on to rewrite it.
+
+
+class _RecordedBuild(Sphinx):
+    def __init__(self, source: Path, scratch: Path, recorder: _Recorder) -> None:
+        self.recorder = recorder
+        out, doctrees = scratch / "html", scratch / "doctrees"
+        super().__init__(source, source, out, doctrees, "html", None, None, io.StringIO())
+
+    def setup_extension(self, extname: str) -> None:
+        # The constructor removes all handlers, and then warns of settings. This runs in between.
+        handlers = logging.getLogger(NAMESPACE).handlers
+        if self.recorder not in handlers and not self.extensions:
+            handlers.insert(0, self.recorder)
+        super().setup_extension(extname)
+
+
+def check_site(source: Path) -> list[Finding]:
+    """Everything wrong with a site. Raises ``InputError`` if it cannot be built at all.
+
+    No cache is used: a cached page keeps warnings, such as of a repeated label, whose cause in
+    another page is gone.
+    """
+    recorder = _Recorder()
+    with (
+        TemporaryDirectory(prefix="benchpost-check-") as scratch,
+        patch_docutils(source),
+        docutils_namespace(),
+        redirect_stdout(sys.stderr),  # What conf.py prints must not spoil the JSON.
+    ):
+        try:
+            app = _RecordedBuild(source, Path(scratch), recorder)
+            rules.register(app)
+            app.build()
+        except SphinxError as error:
+            raise InputError(_fatal(error, source / "conf.py")) from error
+        finally:
+            logging.getLogger(NAMESPACE).removeHandler(recorder)
+        return each_once(_findings(app, recorder.records))
+
+
+def _fatal(error: SphinxError, conf: Path) -> Problem:
+    text = str(error).strip()
+    lines = re.findall(r'conf\.py"?, line (\d+)', text)
+    message = f"the site cannot be built: {text.splitlines()[-1] if text else error.category}"
+    remedy = "run 'benchpost build' for the details"
+    return Problem(Kind.SETTING, message, remedy, int(lines[-1]) if lines else 1, conf)
+
+
+def _findings(app: Sphinx, records: list[logging.LogRecord]) -> Iterator[Finding]:
+    for record in records:
+        warning = LoggedWarning.from_record(app.env, record)
+        if is_suppressed_warning(
+            warning.type or "", warning.subtype or "", app.config.suppress_warnings
+        ):
+            continue
+        if problem := warning.problem:
+            path = Path(problem.path or app.confdir / "conf.py")
+            line = problem.line or 1
+            yield Finding(path, line, problem.kind.code, problem.message, problem.remedy)
+        elif not _is_silenced_by_page(app, finding := _foreign_finding(app, warning)):
+            yield finding
+
+
+def _foreign_finding(app: Sphinx, warning: LoggedWarning) -> Finding:
+    """A warning of Sphinx, MyST, docutils or another extension."""
+    place = _LOCATION.fullmatch(warning.location or str(app.confdir / "conf.py"))
+    assert place
+    line = int(place[2]) if (place[2] or "").isdecimal() else 1
+    kind = ".".join(filter(None, (warning.type, warning.subtype))) or "sphinx"
+    message = strip_escape_sequences(warning.message).strip().partition("\n\n")[0]
+    for folder in (app.srcdir, app.outdir.parent):
+        message = message.replace(f"{folder}{os.sep}", "")
+    message = " ".join(message.split()).removesuffix(f" [{kind}]").rstrip(".")
+    way_out = f'list "{kind}" in suppress_warnings' if warning.type else "add it to the baseline"
+    remedy = _REMEDIES.get(kind, f"correct it, or {way_out}")
+    return Finding(Path(os.path.normpath(app.srcdir / place[1])), line or 1, kind, message, remedy)
+
+
+def _is_silenced_by_page(app: Sphinx, finding: Finding) -> bool:
+    docname = app.env.path2doc(finding.path)
+    listed = front_matter(app.env, docname).fields.get("suppress_warnings") if docname else None
+    names = map(str, listed) if isinstance(listed, list) else str(listed or "").split(",")
+    return not {finding.kind, finding.kind.partition(".")[0]}.isdisjoint(map(str.strip, names))

@@ -1,0 +1,68 @@
+"""``benchpost check``."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from benchpost.checks.formats import FORMATS, shown_path
+from benchpost.cli.site import source_argument
+
+_BASELINE = "check-baseline.json"
+
+
+@click.command("check")
+@source_argument
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(FORMATS)),
+    default="text",
+    show_default=True,
+    help="How to print the problems. 'github' annotates a pull request.",
+)
+@click.option(
+    "--baseline",
+    "baseline_path",
+    type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
+    help=f"The file of known problems, which do not fail.  [default: SRC/{_BASELINE}]",
+)
+@click.option("--update-baseline", is_flag=True, help="Record today's problems as known.")
+@click.option("--no-baseline", is_flag=True, help="Report known problems too.")
+def command(
+    source: Path,
+    format_name: str,
+    baseline_path: Path | None,
+    update_baseline: bool,
+    no_baseline: bool,
+) -> None:
+    """Look for mistakes, offline. Exit with 1 if there are any."""
+    from benchpost.checks import baseline
+    from benchpost.checks.run import check_site
+
+    if no_baseline and (baseline_path or update_baseline):
+        raise click.UsageError("--no-baseline does not go with the other baseline options.")
+    if baseline_path and not update_baseline and not baseline_path.exists():
+        raise click.UsageError(f"{baseline_path} does not exist. Add --update-baseline to make it.")
+    path = baseline_path or source / _BASELINE
+    known = baseline.read(path) if path.exists() and not (no_baseline or update_baseline) else []
+
+    findings = check_site(source)
+    if update_baseline:
+        baseline.write(path, findings, source)
+        known = baseline.read(path)
+    new, fixed = baseline.subtract(findings, known, source)
+
+    click.echo(FORMATS[format_name](new), nl=False)
+    advice = sum(finding.is_advice for finding in new)
+    problems = len(new) - advice
+    summary = [f"{problems or 'No'} {'new ' * bool(known)}problem{'s' * (problems != 1)}"]
+    if advice:
+        summary.append(f"{advice} piece{'s' * (advice != 1)} of advice")
+    if known:
+        summary.append(f"{len(known) - fixed} known in {shown_path(path)}")
+    if fixed:
+        summary.append(f"{fixed} fixed, which --update-baseline removes from it")
+    click.echo(f"{'; '.join(summary)}.", err=True)
+    raise SystemExit(1 if problems else 0)
