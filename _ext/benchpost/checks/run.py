@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+import click
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
-from sphinx.util.console import strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
@@ -113,7 +113,7 @@ def _foreign_finding(app: Sphinx, warning: LoggedWarning) -> Finding:
     assert place
     line = int(place[2]) if (place[2] or "").isdecimal() else 1
     kind = ".".join(filter(None, (warning.type, warning.subtype))) or "sphinx"
-    message = strip_escape_sequences(warning.message).strip().partition("\n\n")[0]
+    message = click.unstyle(warning.message).strip().partition("\n\n")[0]
     for folder in (app.srcdir, app.outdir.parent):
         message = message.replace(f"{folder}{os.sep}", "")
     message = " ".join(message.split()).removesuffix(f" [{kind}]").rstrip(".")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from benchpost.checks.syntax import SampleError
@@ -77,9 +78,7 @@ class _Parser:
         self.tokens = [token for token in tokens if token.kind != "elision"]
         self.position = 0
         self.after_elision = {
-            following
-            for token, following in zip(tokens, tokens[1:], strict=False)
-            if token.kind in ("gap", "elision")
+            following for token, following in pairwise(tokens) if token.kind in ("gap", "elision")
         }
         self.starts_midway = tokens[0].kind in ("gap", "elision")
         # A list of choices, such as [true|false], makes it a summary that nobody can copy.
@@ -168,9 +167,8 @@ class _Parser:
                 raise SampleError(self.next.line, message, f"remove it, after {last.shown}")
         elif self.next.kind == "mark" and self.next.text not in (closer, *_CLOSERS):
             raise _unexpected(self.next, f"',' or '{closer}'")
-        elif self.next.text != closer and self.next.kind not in ("gap", "end"):
-            if last.kind != "gap":
-                raise self.missing_comma()
+        elif self.next.text != closer and not {last.kind, self.next.kind} & {"gap", "end"}:
+            raise self.missing_comma()
 
     def missing_comma(self) -> SampleError:
         last = self.tokens[self.position - 1]
