@@ -93,7 +93,7 @@ class Diagram(SphinxDirective):
 
     def _draw(self, source: str) -> list[nodes.image]:
         def draw(theme: str) -> str:
-            code = mermaid.with_defaults(source, {"theme": theme, "look": "classic"})
+            code = mermaid.with_defaults(source, {"theme": theme, **mermaid.DEFAULTS})
             return cached(self.env, "mmdr", code, mermaid.draw)
 
         light = draw(self.config.mermaid_light_theme)

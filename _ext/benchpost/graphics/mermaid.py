@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 50_000  # Mermaid's own limit.
 
+DEFAULTS = {
+    # What authors saw on GitHub. mmdr's own make every box wide, and so every diagram small.
+    "look": "classic",
+    "flowchart": {"minNodeWidth": 0, "wrappingWidth": 200},
+    # An <img> cannot load a web font. The PDF has Inter, if nothing else.
+    "fontFamily": "Arial, Helvetica, Inter, sans-serif",
+}
+
 _FRONT_MATTER = re.compile(r"\A\s*^---[ \t]*\n.*?^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
 _ROOT = re.compile(r"<svg\b[^>]*>")
@@ -38,10 +46,18 @@ def _sets(source: str, key: str) -> bool:
     return bool(re.search(rf"""[\s{{,]["']?{re.escape(key)}["']?\s*:""", settings))
 
 
+def _unset(source: str, config: Mapping[str, object]) -> dict[str, object]:
+    return {
+        key: _unset(source, value) if isinstance(value, dict) else value
+        for key, value in config.items()
+        if isinstance(value, dict) or not _sets(source, str(key))
+    }
+
+
 def with_defaults(source: str, config: Mapping[str, object]) -> str:
     """The source with those settings that it does not make itself."""
     head, body = _split(source)
-    config = {key: value for key, value in config.items() if not _sets(source, str(key))}
+    config = _unset(source, config)
     return f"{head}%%{{init: {json.dumps(config, default=str)}}}%%\n{body}" if config else source
 
 

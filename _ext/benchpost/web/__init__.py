@@ -12,5 +12,6 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    for extension in ("benchpost.core", "benchpost.web.search"):
+        app.setup_extension(extension)
     return METADATA

@@ -29,6 +29,8 @@ def parse(tokens: list[str]) -> list[Row]:
     """One row for the whole formula, unless its lines can each have a number."""
     if any(depth > MAX_DEPTH for _, depth in depths(tokens)):
         raise error(f"it is nested over {MAX_DEPTH} levels deep", "split it")
+    if unclosed := tokens.count("{") - tokens.count("}"):
+        raise error('a "{" is never closed' if unclosed > 0 else 'a "}" closes nothing')
     name, is_numbered, body = _unwrap(tokens)
     # Sphinx's {math} directive starts a new equation at a blank line.
     lines = cut(body, NEW_ROW) if name else cut(body, NEW_ROW, BLANK_LINE)
