@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sphinx.builders import Builder
     from sphinx.config import Config
+    from sphinx.environment import BuildEnvironment
 
 
 def is_set_by_user(config: Config, name: str) -> bool:
@@ -14,3 +16,8 @@ def is_set_by_user(config: Config, name: str) -> bool:
     Nothing public tells ``html_theme = "alabaster"`` from no setting at all.
     """
     return name in config._raw_config or name in config.overrides
+
+
+def builder_of(env: BuildEnvironment) -> Builder:
+    """The running builder. A post-transform needs it for URLs, and ``env.app`` is deprecated."""
+    return env._app.builder

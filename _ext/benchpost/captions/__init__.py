@@ -12,5 +12,5 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    app.setup_extension("benchpost.captions.numbering")
     return METADATA

@@ -115,7 +115,7 @@ def _claim_generated_page(app: Sphinx, pagename: str, *_: object) -> None:
 
 def _close(app: Sphinx, error: Exception | None) -> None:
     ledger = _LEDGERS.pop(app, None)
-    if ledger is None or error:
+    if ledger is None or error or app.statuscode:
         return
     outdir = Path(app.outdir)
     for name in ledger.earlier_files - ledger.files:

@@ -12,5 +12,16 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost.core.ledger import PAGE_INPUTS
+    from benchpost.links import index, pictures, resolve, targets
+
     app.setup_extension("benchpost.core")
+    app.setup_extension("benchpost.links.redirects")
+    app.add_domain(index.LinkIndex)
+    app.add_transform(index.ClaimOwnLinks)
+    app.add_transform(pictures.FindPictures)
+    app.add_post_transform(resolve.ResolveLinks)
+    app.connect("doctree-read", index.record_page, priority=900)
+    app.connect("env-updated", targets.forget, priority=0)
+    app.connect(PAGE_INPUTS, resolve.check_links)
     return METADATA

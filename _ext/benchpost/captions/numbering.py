@@ -1,0 +1,152 @@
+"""Number captions page by page, the same in every output.
+
+Sphinx's own numbers run across pages, skip those in no toctree, cannot be "表 1" on one page
+and "Table 1" on the next, and cost a walk through every doctree on every build.
+"""
+
+from __future__ import annotations
+
+import gettext
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import sphinx
+from docutils import nodes
+from sphinx.transforms import SphinxTransform
+from sphinx.util.nodes import clean_astext
+
+from benchpost.captions import sequence
+from benchpost.compat import is_set_by_user
+from benchpost.core import METADATA
+from benchpost.core.pages import front_matter
+from benchpost.core.reporting import report
+from benchpost.core.store import PageStore
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+    from sphinx.util.typing import ExtensionMetadata
+
+    from benchpost.captions.labels import Label
+
+_SPHINX_FORMATS = {"figure": "Fig. %s", "table": "Table %s", "code-block": "Listing %s"}
+SERIES = frozenset(_SPHINX_FORMATS)
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """A table, figure or listing. Without a caption, its ``number`` and ``label`` are ""."""
+
+    series: str
+    number: str = ""
+    label: str = ""
+    title: str = ""
+
+
+class Numbers(PageStore[dict[str, Numbered]]):
+    """Each page's tables, figures and listings, by id."""
+
+    name = "benchpost-captions"
+
+
+def caption_of(node: nodes.Element) -> nodes.TextElement | None:
+    return next((c for c in node.children if isinstance(c, nodes.title | nodes.caption)), None)
+
+
+def _series(node: nodes.Node) -> str:
+    if not isinstance(node, nodes.Element):
+        return ""
+    if "typed_label" in node.attributes:
+        return str(node["typed_label"].series)
+    if isinstance(node, nodes.table | nodes.figure):
+        return "table" if isinstance(node, nodes.table) else "figure"
+    return "code-block" if isinstance(node, nodes.container) and node.get("literal_block") else ""
+
+
+class NumberCaptions(SphinxTransform):
+    """Set ``caption_label`` and an id on all that has a caption.
+
+    A ``typed_label`` on a paragraph is a caption that has no subject: it only holds its number.
+    """
+
+    default_priority = 870  # Labels have reached their nodes; nothing has recorded ids yet.
+
+    def apply(self, **kwargs: object) -> None:
+        self.by_id: dict[str, Numbered] = {}
+        Numbers.of(self.env)[self.env.docname] = self.by_id
+        captioned: dict[str, list[nodes.Element]] = defaultdict(list)
+        for node in self.document.findall(nodes.Element):
+            if series := _series(node):
+                if "typed_label" in node.attributes or caption_of(node) is not None:
+                    captioned[series].append(node)
+                else:
+                    self.by_id.update(dict.fromkeys(node["ids"], Numbered(series)))
+        for series, members in captioned.items():
+            self.number(series, members)
+
+    def number(self, series: str, members: list[nodes.Element]) -> None:
+        typed: list[Label | None] = [node.attributes.pop("typed_label", None) for node in members]
+        numbers = sequence.fill([label.number if label else "" for label in typed])
+        pattern = _pattern(self.env, series)
+        labels = []
+        for node, label, number in zip(members, typed, numbers, strict=True):
+            if label:
+                text = label.text if label.number else f"{label.text} {number}"
+            else:
+                text = pattern.replace("%s", number)
+            labels.append(text)
+            self.give_id(node, f"{series}-{number}".replace("code-block", "listing").lower())
+            caption = caption_of(node)
+            if caption is not None:
+                node["caption_label"] = text
+            title = "" if caption is None else clean_astext(caption)
+            self.by_id.update(dict.fromkeys(node["ids"], Numbered(series, number, text, title)))
+        for position, problem in sequence.faults(numbers, labels):
+            node = members[position]
+            report(self.env, problem, caption_of(node) or node)
+
+    def give_id(self, node: nodes.Element, wanted: str) -> None:
+        """Add an id such as ``table-1``, in place of a meaningless one that docutils made up."""
+        named = {self.document.nameids.get(name) for name in node["names"]}
+        node["ids"] = [i for i in node["ids"] if i in named or not re.fullmatch(r"id\d+", i)]
+        while self.document.ids.setdefault(wanted, node) is not node:
+            wanted += "-caption"
+        if wanted not in node["ids"]:
+            node["ids"].append(wanted)
+
+
+def _pattern(env: BuildEnvironment, series: str) -> str:
+    """The label of a caption that has none typed, such as "Table %s", in the page's language."""
+    config = env.config
+    if is_set_by_user(config, "numfig") and not config.numfig:
+        return ""
+    language = front_matter(env, env.docname).text("lang")
+    if language and language != config.language:
+        pattern = _translated(_SPHINX_FORMATS[series], language)
+    else:
+        pattern = str(config.numfig_format[series])
+    is_stock = pattern == "Fig. %s" and not is_set_by_user(config, "numfig_format")
+    return "Figure %s" if is_stock else pattern
+
+
+def _translated(message: str, language: str) -> str:
+    folder = Path(sphinx.__file__).parent / "locale"
+    is_traditional = re.search("hant|tw|hk", language, re.IGNORECASE)
+    base = re.split(r"\W|_", language)[0].lower()
+    names = ["zh_TW" if is_traditional else "zh_CN"] if base == "zh" else [base]
+    return gettext.translation("sphinx", folder, names, fallback=True).gettext(message)
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost.captions import display, numref
+
+    app.setup_extension("benchpost.core")
+    app.add_domain(Numbers)
+    app.add_transform(NumberCaptions)
+    app.add_latex_package("caption", "labelformat=empty")  # LaTeX would add numbers of its own.
+    display.register(app)
+    numref.register(app)
+    return METADATA

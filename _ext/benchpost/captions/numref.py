@@ -1,0 +1,87 @@
+"""``{numref}`` for the tables, figures and listings that Benchpost numbers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.errors import NoUri
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import make_refnode
+
+from benchpost.captions.numbering import Numbered, Numbers
+from benchpost.compat import builder_of
+from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.reporting import report, source_of
+from benchpost.core.store import PageStore
+from benchpost.problems import Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+
+class _References(PageStore[list[tuple[str, "Path | None", "int | None"]]]):
+    """The label, file and line of each ``{numref}``."""
+
+    name = "benchpost-numrefs"
+
+
+def _numrefs(doctree: nodes.Element) -> Iterator[addnodes.pending_xref]:
+    return (node for node in doctree.findall(addnodes.pending_xref) if node["reftype"] == "numref")
+
+
+def _look_up(env: BuildEnvironment, label: str) -> tuple[str, str, Numbered | None]:
+    docname, id_ = env.domains.standard_domain.anonlabels.get(label, ("", ""))
+    return docname, id_, Numbers.of(env).get(docname, {}).get(id_)
+
+
+def _record(app: Sphinx, doctree: nodes.document) -> None:
+    if found := [(node["reftarget"], *source_of(node)) for node in _numrefs(doctree)]:
+        _References.of(app.env)[app.env.docname] = found
+
+
+def _check(app: Sphinx) -> dict[str, list[object]]:
+    inputs: dict[str, list[object]] = {}
+    for docname, references in sorted(_References.of(app.env).items()):
+        for label, path, line in references:
+            target = _look_up(app.env, label)
+            inputs.setdefault(docname, []).append(target)
+            if (numbered := target[2]) and not numbered.number:
+                message = f'the {numbered.series} "{label}" has no caption, and so no number'
+                report(app.env, Problem(Kind.CAPTION, message, "give it a caption", line, path))
+    return inputs
+
+
+class ResolveNumbers(SphinxPostTransform):
+    default_priority = 8  # Sphinx's resolver, at 10, takes sections and unknown labels.
+
+    def run(self, **kwargs: object) -> None:
+        for node in list(_numrefs(self.document)):
+            docname, id_, numbered = _look_up(self.env, node["reftarget"])
+            if numbered is None:
+                continue
+            link: nodes.Element = nodes.inline("", _text(node, numbered), classes=["std-numref"])
+            try:
+                link = make_refnode(builder_of(self.env), node["refdoc"], docname, id_, link)
+            except NoUri:
+                link["classes"] = []
+            node.replace_self(link)
+
+
+def _text(node: addnodes.pending_xref, numbered: Numbered) -> str:
+    if not node["refexplicit"]:
+        return numbered.label or numbered.title or node.astext()
+    text = node.astext().replace("%s", numbered.number).replace("{number}", numbered.number)
+    return text.replace("{name}", numbered.title)
+
+
+def register(app: Sphinx) -> None:
+    app.add_domain(_References)
+    app.add_post_transform(ResolveNumbers)
+    app.connect("doctree-read", _record)
+    app.connect(PAGE_INPUTS, _check)

@@ -1,0 +1,38 @@
+"""Find source files the way a case-sensitive web server would."""
+
+from __future__ import annotations
+
+import posixpath
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def spelled_on_disk(root: Path, path: str) -> str | None:
+    """``path`` in the letter case of the file it names, or None if there is no such file."""
+    with suppress(OSError, ValueError):  # A name may be too long, or hold a NUL.
+        if sys.platform == "linux" and (root / path).is_file():
+            return path
+        parts: list[str] = []
+        for part in path.split("/"):
+            names = ["..", *names_in(root.joinpath(*parts))]
+            alike = sorted(name for name in names if name.casefold() == part.casefold())
+            if not alike:
+                return None
+            parts.append(part if part in alike else alike[0])
+        if root.joinpath(*parts).is_file():
+            return "/".join(parts)
+    return None
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        return [path.name for path in Path(folder).iterdir()]
+    except (OSError, ValueError):
+        return []
+
+
+def neighbours(root: Path, path: str) -> list[str]:
+    """The files beside a missing one, as candidates for what was meant."""
+    folder = posixpath.dirname(path)
+    return [posixpath.join(folder, name) for name in names_in(root / folder)]

@@ -1,0 +1,76 @@
+"""Find each picture's file before Sphinx collects it, and say clearly when there is none."""
+
+from __future__ import annotations
+
+import posixpath
+from pathlib import Path
+from urllib.parse import unquote
+
+from docutils import nodes
+from sphinx.transforms import SphinxTransform
+
+from benchpost.core.pages import front_matter
+from benchpost.core.reporting import report
+from benchpost.links.index import addresses
+from benchpost.links.paths import neighbours, spelled_on_disk
+from benchpost.links.syntax import ABSOLUTE
+from benchpost.links.targets import wrong_case
+from benchpost.problems import Kind, Problem, did_you_mean
+from benchpost.yamltree import Items
+
+
+class FindPictures(SphinxTransform):
+    default_priority = 846  # After substitutions are made; Sphinx collects pictures at 880.
+
+    def apply(self, **kwargs: object) -> None:
+        for node in list(self.document.findall(nodes.image)):
+            written: str = node["uri"]
+            if written.endswith(".*") or "bp-drawing" in node["classes"]:
+                continue  # Sphinx picks a format for each builder; a drawing is in the cache.
+            paths = self.readings(written)
+            for path in paths:
+                if actual := spelled_on_disk(Path(self.env.srcdir), path):
+                    if actual != path:
+                        report(self.env, wrong_case(written, actual), node)
+                    node["uri"] = f"/{actual}"
+                    break
+            else:
+                if written.startswith("//"):
+                    node["uri"] = f"https:{written}"
+                elif (
+                    not ABSOLUTE.match(written) or written.startswith("file:") or written[1] == ":"
+                ):
+                    self.replace_missing(node, paths)
+
+    def readings(self, written: str) -> list[str]:
+        """The paths from the source folder that an address may mean, the likeliest first."""
+        own = addresses(self.config)
+        if ABSOLUTE.match(written):
+            return [path for path in (own.site_path(written), own.source_path(written)) if path]
+        path = unquote(written.partition("#")[0].partition("?")[0]).replace("\\", "/")
+        if path.startswith("/"):
+            found = [path[1:], written[1:], *own.without_prefix(path)]
+        else:
+            folder = posixpath.dirname(self.env.docname)
+            found = [posixpath.join(folder, name) for name in (path, written)]
+            # Under Jekyll the address was relative to the page's URL, not to its file.
+            old = front_matter(self.env, self.env.docname).fields.get("redirect_from", "")
+            for url in map(str, old if isinstance(old, Items) else [old] if old else []):
+                joined = posixpath.join("/", posixpath.dirname(url), path)
+                found.append(posixpath.normpath(joined).lstrip("/"))
+        return [posixpath.normpath(path) for path in found]
+
+    def replace_missing(self, node: nodes.image, paths: list[str]) -> None:
+        written = unquote(node["uri"])
+        remedy = "add the file or correct its path"
+        if paths and written:
+            self.env.note_dependency(paths[0])  # Read the page again once the file is there.
+            others = map(posixpath.basename, neighbours(Path(self.env.srcdir), paths[0]))
+            remedy = did_you_mean(posixpath.basename(paths[0]), others, remedy)
+        report(self.env, Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy), node)
+        text = nodes.inline("", node.get("alt") or written, classes=["bp-missing"], ids=node["ids"])
+        holder = node.parent if isinstance(node.parent, nodes.reference) else node
+        if isinstance(holder.parent, nodes.TextElement):
+            node.parent.replace(node, text)
+        else:
+            holder.parent.replace(holder, nodes.paragraph("", "", text))

@@ -1,0 +1,128 @@
+"""Check every link on every build, and turn pending links into references."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from html import escape
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.errors import NoUri
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import docname_join
+from sphinx.util.nodes import clean_astext, make_refnode
+
+from benchpost.compat import builder_of
+from benchpost.core.reporting import report
+from benchpost.links.index import LinkIndex
+from benchpost.links.model import Attachment, Dead, Page, Target
+from benchpost.links.targets import attach, locate, uri
+from benchpost.nodes import embed
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+
+def check_links(app: Sphinx) -> dict[str, list[object]]:
+    """Report dead links, and say what each page's links lead to."""
+    env = app.env
+    named = cache(lambda: _named_things(env))
+    for path in [path for path in env.dlfiles if not (env.srcdir / path).is_file()]:
+        del env.dlfiles[path]
+    inputs: dict[str, list[object]] = {}
+    for docname, page in sorted(LinkIndex.of(env).items()):
+        shown = inputs[docname] = [_role_input(env, docname, *role) for role in page.roles]
+        for link in dict.fromkeys(page.links):
+            target = locate(env, docname, link.href)
+            if isinstance(target, Dead):
+                if thing := named().get(_name_in(link.href)):
+                    shown.append(thing)
+                    continue
+                problem = replace(target.problem, path=link.path, line=link.line)
+                report(env, problem)
+            found = target.instead if isinstance(target, Dead) else target
+            copy = attach(env, docname, found) if isinstance(found, Attachment) else ""
+            shown.append((found, copy, _title(env, found) if link.shows_title else ""))
+    return inputs
+
+
+def _name_in(href: str) -> str:
+    return unquote(href).removeprefix("#").lower()
+
+
+def _named_things(env: BuildEnvironment) -> dict[str, object]:
+    """Labels and objects, which MyST lets a link name in place of a path."""
+    things: dict[str, object] = {}
+    for kinds in getattr(env, "intersphinx_inventory", {}).values():
+        things.update(dict.fromkeys(map(str.lower, kinds), "elsewhere"))
+    for domain in env.domains.sorted():
+        for name, title, kind, docname, anchor, _ in domain.get_objects():
+            if kind != "doc":
+                things[name.lower()] = (str(title), docname, anchor)
+    return things
+
+
+def _role_input(env: BuildEnvironment, docname: str, kind: str, target: str) -> object:
+    """Sphinx does not rewrite a page when a title that it refers to changes."""
+    if kind in {"doc", "myst"}:
+        return _title(env, Page(docname_join(docname, target) if kind == "doc" else target))
+    standard = env.domains.standard_domain
+    return (standard.labels.get(target), standard.anonlabels.get(target))
+
+
+def _title(env: BuildEnvironment, target: Target | None) -> str:
+    if not isinstance(target, Page) or target.name not in env.titles:
+        return ""
+    if target.fragment:
+        return LinkIndex.of(env)[target.name].titles.get(target.fragment, "")
+    return clean_astext(env.titles[target.name])
+
+
+class ResolveLinks(SphinxPostTransform):
+    default_priority = 8  # MyST's resolver, at 9, takes the links that are left.
+
+    def run(self, **kwargs: object) -> None:
+        named = cache(lambda: _named_things(self.env))
+        for node in list(self.document.findall(_is_pending)):
+            assert isinstance(node, nodes.Element)
+            if isinstance(node, embed):
+                self.resolve_media(node)
+                continue
+            target = locate(self.env, node["written_in"], node["href"])
+            if not (isinstance(target, Dead) and _name_in(node["href"]) in named()):
+                node.replace_self(self.reference(node, target))
+
+    def reference(self, node: nodes.Element, target: Target) -> nodes.Element:
+        found = target.instead if isinstance(target, Dead) else target
+        assert isinstance(node[0], nodes.Element)
+        content = node[0].children or [nodes.Text(_title(self.env, found) or node["href"])]
+        builder = builder_of(self.env)
+        try:
+            if isinstance(found, Page) and found.name in self.env.all_docs:
+                link = make_refnode(builder, node["refdoc"], found.name, found.fragment, content)
+            else:
+                url = uri(builder, node["refdoc"], target)
+                link = nodes.reference("", "", *content, refuri=url, internal="//" not in url)
+        except NoUri:
+            return nodes.inline("", "", *content)
+        link.source, link.line = node.source, node.line
+        if "reftitle" in node:
+            link["reftitle"] = node["reftitle"]
+        return link
+
+    def resolve_media(self, node: embed) -> None:
+        for href in node.attributes.pop("media"):
+            with suppress(NoUri):
+                target = locate(self.env, node["written_in"], href)
+                url = uri(builder_of(self.env), self.env.docname, target)
+                node["html"] = node["html"].replace(f'"{escape(href)}"', f'"{escape(url)}"')
+        del node["written_in"]
+
+
+def _is_pending(node: nodes.Node) -> bool:
+    return isinstance(node, addnodes.pending_xref | embed) and "written_in" in node
