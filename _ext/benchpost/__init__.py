@@ -22,7 +22,6 @@ _PARTS = (
     "graphics",
     "web",
     "pdf",
-    "checks",
 )
 
 

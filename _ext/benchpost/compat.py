@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
     from sphinx.builders import Builder
     from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
@@ -21,3 +22,8 @@ def is_set_by_user(config: Config, name: str) -> bool:
 def builder_of(env: BuildEnvironment) -> Builder:
     """The running builder. A post-transform needs it for URLs, and ``env.app`` is deprecated."""
     return env._app.builder
+
+
+def relative_to_including_page(renderer: SphinxRenderer, destination: str) -> str:
+    """Apply the ``relative-docs`` option of MyST's ``include``, as its own links do."""
+    return renderer._handle_relative_docs(destination)

@@ -77,6 +77,12 @@ SETTINGS = (
         '`{"https://github.com/me/project/tree/main": ""}`. Links to those pages become local.',
     ),
     Setting(
+        "benchpost_public_files",
+        [],
+        "html",
+        "Files and folders, such as `assets`, that the website also serves at their own path.",
+    ),
+    Setting(
         "benchpost_benchmark_defaults",
         {},
         "env",

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 # The source folder is often a whole repository.
-_NEVER_PAGES = (".*", "**/.*", "_build", "venv", "node_modules", "**/node_modules")
+_NEVER_PAGES = (".*", "**/.*", "_build", "_readthedocs", "venv", "node_modules", "**/node_modules")
 
 
 def _apply(app: Sphinx, config: Config) -> None:

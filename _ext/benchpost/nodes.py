@@ -15,6 +15,7 @@ from docutils import nodes
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.writers.html5 import HTML5Translator
+    from sphinx.writers.latex import LaTeXTranslator
 
 VOID_TAGS = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta"}
@@ -40,6 +41,14 @@ class summary(nodes.paragraph):
 
 class line_break(nodes.inline):
     """A forced line break. It holds a newline."""
+
+
+class checkbox(nodes.inline):
+    """The box of a task list item. It holds ☑ or ☐."""
+
+
+class styled_image(nodes.image):
+    """A picture with the CSS ``node["style"]``."""
 
 
 class embed(nodes.inline):
@@ -71,6 +80,30 @@ def _visit_line_break(self: HTML5Translator, node: line_break) -> None:
     raise nodes.SkipNode
 
 
+def _visit_latex_break(self: LaTeXTranslator, node: line_break) -> None:
+    self.body.append("\\leavevmode\\newline\n")
+    raise nodes.SkipNode
+
+
+def _visit_checkbox(self: HTML5Translator, node: checkbox) -> None:
+    state, label = (" checked", "Done") if node.astext() == "☑" else ("", "Not done")
+    self.body.append(
+        f'<input class="bp-task" type="checkbox" aria-label="{label}" disabled{state}>'
+    )
+    raise nodes.SkipNode
+
+
+def _visit_styled_image(self: HTML5Translator, node: styled_image) -> None:
+    self.visit_image(node)
+    tag, style = self.body.pop(), f' style="{escape(node["style"])}; '
+    has_style = ' style="' in tag
+    self.body.append(
+        tag.replace(' style="', style) if has_style else tag.replace(" ", f'{style}" ', 1)
+    )
+    self.depart_image(node)
+    raise nodes.SkipNode
+
+
 def _visit_embed(self: HTML5Translator, node: embed) -> None:
     self.body.append(node["html"])
     raise nodes.SkipNode
@@ -79,5 +112,7 @@ def _visit_embed(self: HTML5Translator, node: embed) -> None:
 def register(app: Sphinx) -> None:
     for element in (html_block, html_inline, details, summary):
         app.add_node(element, html=(_visit_element, _depart_element))
-    app.add_node(line_break, html=(_visit_line_break, None))
+    app.add_node(line_break, html=(_visit_line_break, None), latex=(_visit_latex_break, None))
+    app.add_node(checkbox, html=(_visit_checkbox, None))
+    app.add_node(styled_image, html=(_visit_styled_image, None))
     app.add_node(embed, html=(_visit_embed, None))

@@ -12,5 +12,8 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost.captions.mentions import LinkMentions
+
     app.setup_extension("benchpost.captions.numbering")
+    app.add_transform(LinkMentions)
     return METADATA

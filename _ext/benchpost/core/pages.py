@@ -20,6 +20,9 @@ GENERATED = "benchpost-generated"
 """Event ``(app) -> Iterable[str]``, asked once all pages are read: the pages that a part
 generates, by page name (``blogs/index``), and the files, by path (``blogs/atom.xml``)."""
 
+FORWARDS = "benchpost-forwards"
+"""Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
+
 
 def front_matter(env: BuildEnvironment, docname: str) -> FrontMatter:
     """A page's front matter as it is on disk, even before the page is read.
@@ -52,3 +55,4 @@ def generated(env: BuildEnvironment) -> frozenset[str]:
 
 def register(app: Sphinx) -> None:
     app.add_event(GENERATED)
+    app.add_event(FORWARDS)

@@ -13,7 +13,7 @@ from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
 from benchpost.config import site_url
-from benchpost.core.pages import generated
+from benchpost.core.pages import FORWARDS, generated
 from benchpost.links.index import LinkIndex, addresses
 from benchpost.links.model import Attachment, Dead, External, Output, Page, Target
 from benchpost.links.paths import names_in, neighbours, spelled_on_disk
@@ -88,6 +88,7 @@ class _Site:
         self.index = LinkIndex.of(env)
         self.sources = {name: env.doc2path(name, base=False).suffix for name in env.all_docs}
         self.generated = generated(env) | _SPHINX_PAGES
+        self.forwards = {k: v for found in env.events.emit(FORWARDS) for k, v in found.items()}
         self.moved = {_plain(url): name for url, name in old_urls(env).items()}
         self.former_folders: dict[str, list[str]] = {}
         for url, name in old_urls(env).items():
@@ -134,6 +135,8 @@ class _Site:
         for path in paths:
             if page := self.page_at(path):
                 return self.with_fragment(page, fragment, href)
+            if forwarded := self.forwarded(path):
+                return forwarded
             if file := self.file_at(path, fragment, href):
                 return file
         for name in self.page_names(paths[0]):
@@ -156,9 +159,22 @@ class _Site:
         for name in self.page_names(path):
             if name in self.sources or (name in self.generated and not _is_feed_or_map(name)):
                 return Page(name)
-        old = (path, f"{path}.html", posixpath.join(path, "index.html"))
-        moved = next((self.moved[url] for url in old if url in self.moved), None)
-        return Page(moved) if moved in self.sources else None
+        moved = self.moved_from(path)
+        return Page(moved) if moved in self.sources or moved in self.generated else None
+
+    def moved_from(self, path: str) -> str:
+        urls = (path, f"{path}.html", posixpath.join(path, "index.html"))
+        return next((self.moved[url] for url in urls if url in self.moved), "")
+
+    def forwarded(self, path: str) -> Target | None:
+        names = [*self.page_names(path), self.moved_from(path)]
+        name = next((name for name in names if name in self.forwards), None)
+        if name is None:
+            return None
+        href = self.forwards.pop(name)  # Meanwhile it is no target, so a loop ends.
+        target = self.locate(name, href)
+        self.forwards[name] = href
+        return target
 
     def file_at(self, path: str, fragment: str, href: str) -> Target | None:
         if path in self.generated:
@@ -183,8 +199,8 @@ class _Site:
         if known is None:
             return Page(page.name, fragment)
         wanted = unquote(fragment).removeprefix("user-content-")
-        # GitHub ignores case, and ends a slug with "-" where a heading ends in a tag or emoji.
-        for name in (fragment, wanted, wanted.lower(), f"{wanted.lower()}-"):
+        # GitHub ends a slug with "-" where a heading ends in a tag or an emoji.
+        for name in (fragment, wanted, f"{wanted}-"):
             if name in known.titles or name in known.aliases:
                 return Page(page.name, name if name in known.titles else known.aliases[name])
         if wanted.lower() in {"", "top", "readme"} or wanted.startswith(":~:"):
@@ -194,6 +210,8 @@ class _Site:
         is_here = href.startswith("#")
         where = "this page" if is_here else page.name + self.sources[page.name]
         problem = Problem(Kind.FRAGMENT, f'{where} has no "#{wanted}"', remedy)
+        if wanted.lower() in known.titles:
+            return Dead(problem, Page(page.name, wanted.lower()))
         return Dead(problem, None if is_here else page)
 
     def missing(self, path: str, href: str) -> Problem:

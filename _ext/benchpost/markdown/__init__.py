@@ -2,15 +2,54 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
+    from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
+
+# Those that leave ordinary GitHub Markdown as it is.
+_MYST_EXTENSIONS = (
+    "alert",
+    "amsmath",
+    "attrs_block",
+    "attrs_inline",
+    "colon_fence",
+    "deflist",
+    "dollarmath",
+    "gfm_autolink",
+    "strikethrough",
+    "tasklist",
+)
+
+
+def _configure(app: Sphinx, config: Config) -> None:
+    from benchpost.config import set_default
+    from benchpost.markdown.parser import Parser
+
+    config.myst_enable_extensions = sorted({*config.myst_enable_extensions, *_MYST_EXTENSIONS})
+    config.myst_fence_as_directive = sorted({*config.myst_fence_as_directive, "mermaid"})
+    set_default(config, "myst_heading_anchors", 6)
+    set_default(config, "myst_dmath_allow_space", False)
+    set_default(config, "myst_dmath_allow_digits", False)
+    set_default(config, "myst_update_mathjax", False)
+    set_default(config, "smartquotes", False)  # They turn --flag into –flag.
+    app.add_source_parser(Parser, override=True)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    from benchpost.core.assets import add_static_folder
+    from benchpost.markdown import source
+
+    for extension in ("myst_parser", "benchpost.links", "benchpost.captions"):
+        app.setup_extension(extension)
+    app.add_source_suffix(".markdown", "markdown")
+    app.connect("config-inited", _configure, priority=100)
+    app.connect("env-before-read-docs", source.read_leniently)
+    app.connect("source-read", source.check_source, priority=10)
+    add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

@@ -18,8 +18,18 @@ MAX_DEPTH = 16
 Tag: TypeAlias = Literal["a", "em", "strong", "del", "sub", "sup", "code", "br", "img"]
 
 _TAGS: dict[str, Tag] = {
-    "a": "a", "em": "em", "strong": "strong", "del": "del", "sub": "sub", "sup": "sup",
-    "i": "em", "b": "strong", "s": "del", "code": "code", "br": "br", "img": "img",
+    "a": "a",
+    "em": "em",
+    "strong": "strong",
+    "del": "del",
+    "sub": "sub",
+    "sup": "sup",
+    "i": "em",
+    "b": "strong",
+    "s": "del",
+    "code": "code",
+    "br": "br",
+    "img": "img",
 }
 _HTML_TAG = re.compile(r"<(/?)(\w+)[\s/>]")
 

@@ -1,0 +1,210 @@
+"""The tree's block elements as block tokens."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from benchpost.markdown.html import inlines
+from benchpost.markdown.html.inlines import anchors, phrase
+from benchpost.markdown.html.nesting import push_down
+from benchpost.markdown.html.tags import HEADINGS
+from benchpost.markdown.html.tree import TEXT, Element
+from benchpost.markdown.tokens import inline, leaf, rewrap, wrap
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from markdown_it.token import Token
+
+MAX_SPAN = 100
+
+
+def flow(elements: list[Element]) -> list[Token]:
+    """Block tokens for mixed content, in which loose text becomes paragraphs."""
+    tokens: list[Token] = []
+    for is_block, group in groupby(elements, lambda element: element.is_block):
+        if is_block:
+            tokens += [token for member in group for token in _block(member)]
+        else:
+            tokens += _paragraph(list(group), None)
+    return tokens
+
+
+def _paragraph(content: list[Element], opening: Token | None) -> list[Token]:
+    children = phrase(content)
+    shown = {t.type for t in children if inlines.is_visible(t)}
+    if shown <= {"raw"} and not any(token.nesting and shown for token in children):
+        return [token for token in children if token.type in {"anchor", "comment", "raw"}]
+    line = next(element.line for element in content if not element.is_blank)
+    body = [inline(line, children)]
+    return rewrap(opening, body) if opening else wrap("paragraph", line, body, "p")
+
+
+def _block(element: Element) -> list[Token]:
+    if element.origin and element.tag == "hr":
+        return [token.copy() for token in element.origin]
+    convert = _CONVERTERS.get(element.tag)
+    tokens = convert(element) if convert else None
+    if tokens is None:
+        return _container(element)
+    if element.tag in HEADINGS:
+        return tokens
+    return [*anchors(element), *_decorated(element, tokens)]
+
+
+def _decorated(element: Element, tokens: list[Token]) -> list[Token]:
+    """Keep the alignment, style and class of an element that has become a standard node."""
+    kept = {key: value for key, value in element.attributes.items() if key in {"class", "style"}}
+    if tokens and (kept or element.align):
+        return wrap("html_div", element.line, tokens, "div", attributes=kept, align=element.align)
+    return tokens
+
+
+def _container(element: Element) -> list[Token]:
+    tag, attributes = element.tag.replace("center", "div"), element.attributes
+    inner = flow(element.children)
+    if not inner and attributes.keys() <= {"id"}:
+        return anchors(element)
+    return wrap("html_div", element.line, inner, tag, attributes=attributes, align=element.align)
+
+
+def _p(element: Element) -> list[Token]:
+    if element.holds_blocks:
+        return flow(element.children)
+    return _paragraph(element.children, element.origin[0] if element.origin else None)
+
+
+def _heading(element: Element) -> list[Token]:
+    body = [inline(element.line, [*phrase(element.children), *anchors(element)])]
+    if element.origin:
+        return rewrap(element.origin[0], body)
+    return wrap("heading", element.line, body, element.tag)
+
+
+def _like(element: Element, type_: str, inner: list[Token]) -> list[Token]:
+    """The element's own Markdown tokens around ``inner``, or new ones."""
+    return rewrap(element.origin[0], inner) if element.origin else wrap(type_, element.line, inner)
+
+
+def _list(element: Element) -> list[Token]:
+    items: list[Element] = []
+    for child in element.children:
+        if child.tag == "li":
+            items.append(replace(child, children=[*child.children]))
+        elif items:  # People put a sublist after its item, not in it.
+            items[-1].children.append(child)
+        elif not child.is_blank:
+            items.append(Element("li", child.line, children=[child]))
+    inner = []
+    for item in items:
+        content = [*anchors(item), *_decorated(item, flow(item.children))]
+        inner += _like(item, "list_item", content)
+    tokens = _like(element, "ordered_list" if element.tag == "ol" else "bullet_list", inner)
+    if element.tag == "ol" and not element.origin:
+        start = element.attributes.get("start", "")
+        tokens[0].markup = "."
+        tokens[0].attrs = {"start": int(start)} if re.fullmatch(r"\d{1,9}", start) else {}
+    return tokens if items else []
+
+
+def _definitions(element: Element) -> list[Token] | None:
+    parts = [child for child in element.children if not child.is_blank]
+    if not parts or parts[0].tag != "dt" or any(part.tag not in {"dt", "dd"} for part in parts):
+        return None
+    inner = []
+    for part in parts:
+        is_term = part.tag == "dt"
+        content = [inline(part.line, phrase(part.children))] if is_term else flow(part.children)
+        inner += wrap(part.tag, part.line, content)
+    return wrap("dl", element.line, inner)
+
+
+def _pre(element: Element) -> list[Token]:
+    parts = [element, *element.descendants()]
+    if any(part.tag not in {"pre", "code", "p", TEXT} for part in parts):
+        children = [t for c in element.children for t in inlines.convert(c, keep_space=True)]
+        return wrap("preformatted", element.line, [inline(element.line, children)])
+    token = leaf("fence", element.line, element.plain_text().strip("\n") + "\n")
+    named = re.search(
+        r"language-([\w+#-]+)", " ".join(p.attributes.get("class", "") for p in parts)
+    )
+    token.info = named[1] if named else element.attributes.get("lang", "").strip("{}")
+    return [token]
+
+
+def _take(element: Element, tag: str) -> tuple[Element | None, list[Element]]:
+    """The first child of a kind, and the others."""
+    found = next((child for child in element.children if child.tag == tag), None)
+    return found, [child for child in element.children if child is not found]
+
+
+def _titled(type_: str, title: Element) -> list[Token]:
+    return wrap(type_, title.line, [inline(title.line, phrase(title.children))])
+
+
+def _details(element: Element) -> list[Token]:
+    summary, rest = _take(element, "summary")
+    default = Element(
+        "summary", element.line, children=[Element(TEXT, element.line, text="Details")]
+    )
+    inner = [*_titled("summary", summary or default), *flow(rest)]
+    return wrap("details", element.line, inner, is_open="open" in element.attributes)
+
+
+def _figure(element: Element) -> list[Token] | None:
+    caption, rest = _take(element, "figcaption")
+    if caption is None or not (content := flow(rest)):
+        return None
+    return wrap("figure", element.line, [*content, *_titled("caption", caption)])
+
+
+def _table(element: Element) -> list[Token]:
+    caption, groups = _take(element, "caption")
+    rows = [(group.tag, row) for group in groups for row in group.children if row.tag == "tr"]
+    rows.sort(key=lambda pair: {"thead": 0, "tfoot": 2}.get(pair[0], 1))
+    inner = _titled("caption", caption) if caption else []
+    is_head = True
+    for group, row in rows:
+        cells = [cell for cell in row.children if cell.tag in {"td", "th"}]
+        is_head &= group == "thead" or all(c.tag == "th" or not c.children for c in cells)
+        content = [token for cell in cells for token in _cell(cell, row, is_head)]
+        inner += wrap("tr", row.line, content, is_head=is_head)
+    has_cells = any(token.type == "td_open" for token in inner)
+    return (
+        wrap("table", element.line, inner)
+        if has_cells
+        else flow(caption.children if caption else [])
+    )
+
+
+def _cell(cell: Element, row: Element, is_head: bool) -> list[Token]:
+    content = cell.children
+    if cell.tag == "th" and not is_head:
+        content = list(push_down(Element("b", cell.line), content))
+    inner = [*anchors(cell), *_decorated(replace(cell, align=""), flow(content))]
+    spans = {key: _span(cell.attributes.get(key, "")) for key in ("colspan", "rowspan")}
+    return wrap("td", cell.line, inner, "td", align=cell.align or row.align, **spans)
+
+
+def _span(text: str) -> int:
+    digits = re.match(r"\s*(\d{1,9})", text)
+    return min(max(int(digits[1]), 1), MAX_SPAN) if digits else 1
+
+
+_CONVERTERS: dict[str, Callable[[Element], list[Token] | None]] = {
+    **dict.fromkeys(HEADINGS, _heading),
+    "blockquote": lambda element: _like(element, "blockquote", flow(element.children)),
+    "details": _details,
+    "dl": _definitions,
+    "figure": _figure,
+    "hr": lambda element: [leaf("hr", element.line)],
+    "li": lambda element: _list(Element("ul", element.line, children=[element])),
+    "ol": _list,
+    "p": _p,
+    "pre": _pre,
+    "table": _table,
+    "ul": _list,
+}

@@ -1,0 +1,96 @@
+"""Write a token stream as HTML in which every element remembers where it came from."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+from typing import TYPE_CHECKING
+
+from benchpost.markdown.html.tags import RAW_TEXT, TAG, VERBATIM
+from benchpost.markdown.tokens import line_of
+from benchpost.nodes import VOID_TAGS
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+    from benchpost.markdown.html.tags import Vocabulary
+
+ORIGIN = "data-bp-origin"
+"""The attribute that gives the index of the Markdown that an element stands for."""
+LINE = "data-bp-line"
+
+_COMMENT_OR_TAG = re.compile(rf"<!--(?:-?>|.*?(?:-->|\Z))|{TAG.pattern}|<(?=\S)", re.DOTALL)
+
+
+class Skeleton:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.parts: list[str] = []
+        self.origins: list[list[Token]] = []
+        self.verbatim = ""
+        self.unclosed_comment: int | None = None
+
+    def html(self) -> str:
+        return "<!doctype html><body>" + "".join(self.parts)
+
+    def stand_in(self, tag: str, tokens: list[Token]) -> None:
+        self.parts.append(f"<{tag} {ORIGIN}={len(self.origins)}>")
+        self.origins.append(tokens)
+
+    def add_boundary(self, token: Token) -> None:
+        """The opening or closing of a Markdown element, which can hold raw HTML."""
+        tag = token.tag or "span"
+        if token.nesting == 1:
+            self.stand_in(tag, [token])
+        else:
+            self.parts.append(f"</{tag}>")
+
+    def add_inline(self, children: list[Token]) -> None:
+        for token in children:
+            if token.type == "html_inline":
+                self.add_html(token)
+            elif token.type == "softbreak":
+                self.parts.append("\n")
+            elif token.type == "text" or self.verbatim:
+                is_raw = self.verbatim in RAW_TEXT
+                self.parts.append(token.content if is_raw else escape(token.content))
+            elif token.nesting:
+                self.add_boundary(token)
+            else:
+                self.stand_in("img", [token])
+
+    def add_html(self, token: Token) -> None:
+        text, line, done = token.content, line_of(token), 0
+        while match := self.next_tag(text, done):
+            line += text.count("\n", done, match.start())
+            self.parts += [text[done : match.start()], self.rewritten(match, line)]
+            line += match[0].count("\n")
+            done = match.end()
+        self.parts.append(text[done:])
+
+    def next_tag(self, text: str, start: int) -> re.Match[str] | None:
+        if not self.verbatim:
+            return _COMMENT_OR_TAG.search(text, start)
+        end = re.compile(rf"</{self.verbatim}\s*>", re.IGNORECASE).search(text, start)
+        if end:
+            self.verbatim = ""
+        return end and TAG.match(text, end.start())
+
+    def rewritten(self, match: re.Match[str], line: int) -> str:
+        if match[0].startswith("<!--"):
+            if match[0].endswith("-->"):
+                return match[0]
+            self.unclosed_comment = line
+            return escape(match[0])
+        if not match["name"] or not self.vocabulary.is_markup(match):
+            return match[0].replace("<", "&lt;")
+        name, attributes = match["name"].lower(), match["attributes"]
+        if match["closes"]:
+            return match[0]
+        opening = f"<{name} {LINE}={line} {attributes}>"
+        # HTML ignores the slash in <a name="x"/>, but the writer meant it.
+        if re.search(r"""(?:^|["'\s])/$""", attributes) and name not in VOID_TAGS:
+            return opening if name in {"svg", "math"} else f"{opening}</{name}>"
+        if name in VERBATIM:
+            self.verbatim = name
+        return opening

@@ -1,0 +1,78 @@
+"""Give a page exactly one title, with everything else beneath it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from docutils import nodes
+
+from benchpost.captions.text import text_of
+from benchpost.markdown.slugs import slugify
+from benchpost.nodes import html_block
+
+_ABOVE_THE_TITLE = (nodes.meta, nodes.field_list, nodes.substitution_definition)
+_UNSEEN = (nodes.Invisible, nodes.system_message, *_ABOVE_THE_TITLE)
+
+
+def put_under_one_title(document: nodes.document, title: str, docname: str) -> None:
+    """The title is the one given, else the first heading, else comes from the page's path."""
+    children = list(document.children)
+    first = next((node for node in children if isinstance(node, nodes.section)), None)
+    if first is None or (title and _words(title) != _words(text_of(first[0]))):
+        top = _new_section(document, title or title_from_path(docname))
+        cut = next((i for i, n in enumerate(children) if not _stays_above(n)), len(children))
+        above, before, after = children[:cut], [], children[cut:]
+    else:
+        top, cut = first, children.index(first)
+        start = cut
+        while start and isinstance(children[start - 1], _UNSEEN):
+            start -= 1  # Labels of the title.
+        above = [node for node in children[:start] if _stays_above(node)] + children[start:cut]
+        before = [node for node in children[:start] if not _stays_above(node)]
+        after = children[cut + 1 :]
+    top[1:1] = before
+    top.extend(after)
+    document[:] = [*above, top]
+
+
+def _stays_above(node: nodes.Node) -> bool:
+    return isinstance(node, _ABOVE_THE_TITLE)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def _new_section(document: nodes.document, title: str) -> nodes.section:
+    section = nodes.section("", nodes.title(title, title), permalink=slugify(title) or "top")
+    section.source, section.line = document["source"], 1
+    document.set_id(section)
+    return section
+
+
+def title_from_path(docname: str) -> str:
+    """``blogs/2024-01-05-fast-kernels/README`` gives "Fast kernels"."""
+    parts = [part for part in docname.split("/") if part.lower() not in {"index", "readme"}]
+    names = (re.sub(r"^\d{4}-\d\d-\d\d[-_]", "", part) for part in reversed(parts))
+    name = next((n for n in names if re.search(r"[^\W\d_]", n)), posixpath.basename(docname))
+    name = " ".join(re.split(r"[-_\s]+", name)).strip() or name
+    return name[:1].upper() + name[1:]
+
+
+def tidy_rules(rules: list[nodes.transition]) -> None:
+    """Markdown allows a rule anywhere; docutils only between the blocks of a section."""
+    for rule in rules:
+        parent = rule.parent
+        if not isinstance(parent, nodes.section):
+            parent.replace(rule, html_block(tag="hr"))
+            continue
+        index = parent.index(rule)
+        before = (n for n in reversed(parent.children[:index]) if not isinstance(n, _UNSEEN))
+        if isinstance(next(before), nodes.title | nodes.transition) or _ends_the_page(rule):
+            parent.remove(rule)
+
+
+def _ends_the_page(rule: nodes.transition) -> bool:
+    later = rule.findall(include_self=False, descend=False, ascend=True)
+    return all(isinstance(node, (*_UNSEEN, nodes.transition, nodes.footnote)) for node in later)

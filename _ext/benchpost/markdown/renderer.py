@@ -1,0 +1,201 @@
+"""MyST's renderer, changed where GitHub shows the same Markdown differently."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from myst_parser.warnings_ import MystWarnings
+
+from benchpost.compat import is_set_by_user, relative_to_including_page
+from benchpost.core.reporting import report
+from benchpost.links.index import pending_link
+from benchpost.links.syntax import ABSOLUTE
+from benchpost.markdown import languages, tables
+from benchpost.markdown.html.rendering import HtmlRenderer
+from benchpost.markdown.slugs import Slugger, slugify
+from benchpost.nodes import checkbox, html_inline, line_break, styled_image
+
+if TYPE_CHECKING:
+    from collections.abc import MutableMapping, Sequence
+
+    from markdown_it.tree import SyntaxTreeNode
+
+    from benchpost.problems import Problem
+
+_ONE_SCHEME_ONLY = re.compile(r"#gh-(light|dark)-mode-only$")
+_VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)$", re.IGNORECASE)
+
+
+class Renderer(HtmlRenderer):
+    def setup_render(self, options: dict[str, Any], env: MutableMapping[str, Any]) -> None:
+        super().setup_render(options, env)
+        self.slugger = Slugger()
+        self.rules_drawn: list[nodes.transition] = []
+
+    # Places
+
+    first_line = 0
+    """How many lines of the file come before the text that is being parsed."""
+
+    def nested_render_text(self, text: str, lineno: int, *args: Any, **kwargs: Any) -> None:
+        outer, self.first_line = self.first_line, lineno
+        try:
+            super().nested_render_text(text, lineno, *args, **kwargs)
+        finally:
+            self.first_line = outer
+
+    def add_line_and_source_path(self, node: nodes.Node, token: SyntaxTreeNode) -> None:
+        super().add_line_and_source_path(node, token)
+        if "line" in token.meta:
+            node.line = self.first_line + token.meta["line"] + 1
+
+    def report(self, document: nodes.document, problem: Problem, line: int) -> None:
+        located = replace(problem, line=self.first_line + line + 1)
+        report(document.settings.env, located, Path(document["source"]))
+
+    # Headings
+
+    def create_warning(self, message: str, subtype: MystWarnings | str, **kwargs: Any) -> Any:
+        if subtype is MystWarnings.MD_HEADING_NON_CONSECUTIVE:
+            return None  # The heading is nested under the nearest higher one, as it should be.
+        return super().create_warning(message, subtype, **kwargs)
+
+    def generate_heading_target(
+        self, token: SyntaxTreeNode, level: int, node: nodes.Element, title_node: nodes.Element
+    ) -> None:
+        has_own_id = bool(node["ids"])
+        super().generate_heading_target(token, level, node, title_node)
+        if self.md_config.heading_slug_func:
+            slug = node.get("slug", "")
+        else:
+            slug = self.slugger.unique(slugify("".join(map(_slug_text, token.walk()))))
+        if "permalink" in node:
+            node["html_id"] = slug
+        else:
+            node["html_id" if has_own_id else "permalink"] = slug or "section"
+        node.attributes.pop("slug", None)
+
+    def copy_attributes(
+        self,
+        token: SyntaxTreeNode,
+        node: nodes.Element,
+        keys: Sequence[str] = ("class",),
+        **kw: Any,
+    ) -> None:
+        super().copy_attributes(token, node, keys, **kw)
+        if "permalink" in token.meta:
+            node["permalink"] = token.meta["permalink"]
+
+    # Links and pictures
+
+    def render_link_unknown(self, token: SyntaxTreeNode) -> None:
+        href = str(token.attrGet("href") or "")
+        is_label = href.partition(":")[0] in self.sphinx_env.domaindata
+        if ABSOLUTE.match(href) and not is_label:
+            self.render_link_url(token)
+            return
+        written = relative_to_including_page(self, self.md.normalizeLinkText(href))
+        link = pending_link(self.sphinx_env.docname, written)
+        link["refexplicit"] = bool(token.children)
+        self.add_line_and_source_path(link, token)
+        self.copy_attributes(
+            token, link, ("class", "id", "reftitle"), aliases={"title": "reftitle"}
+        )
+        self.current_node.append(link)
+        assert isinstance(link[0], nodes.inline)
+        self.fill(link[0], token)
+
+    def render_link_anchor(self, token: SyntaxTreeNode, target: str) -> None:
+        token.attrs["href"] = target
+        self.render_link_unknown(token)
+
+    def render_image(self, token: SyntaxTreeNode) -> None:
+        source = str(token.attrs.get("src", ""))
+        if _VIDEO.search(source):
+            html = f'<video controls src="{escape(source)}"></video>'
+            self.add_embed(token, html, [source], self.renderInlineAsText(token.children))
+            return
+        if only := _ONE_SCHEME_ONLY.search(source):
+            token.attrs["src"] = source[: only.start()]
+            token.attrs["class"] = f"{token.attrs.get('class', '')} only-{only[1]}"
+        super().render_image(token)
+        plain = self.current_node[-1]
+        assert isinstance(plain, nodes.image)
+        if token.meta.get("is_decorative"):
+            plain["decorative"] = True
+        if style := token.meta.get("style"):
+            self.current_node[-1] = styled = styled_image(**plain.attributes, style=style)
+            styled.source, styled.line = plain.source, plain.line
+
+    # Code
+
+    def render_fence(self, token: SyntaxTreeNode) -> None:
+        name = languages.written_language(token.info)
+        if token.info.lstrip().startswith("{"):
+            super().render_fence(token)
+        elif name.lower() in self.md_config.fence_as_directive:
+            assert token.token is not None
+            token.token.info = name.lower() + token.info.strip().partition(name)[2]
+            if token.content.startswith("---"):  # Mermaid's front matter, not MyST's options.
+                token.token.content = "\n" + token.content
+            super().render_fence(token)
+        elif name == "math":
+            self.render_math_block(token)
+        else:
+            super().render_fence(token)
+            self.settle_language(self.current_node[-1], name)
+
+    def settle_language(self, block: nodes.Node, name: str) -> None:
+        assert isinstance(block, nodes.literal_block)
+        env = self.sphinx_env
+        has_default = env.current_document.highlight_language or is_set_by_user(
+            env.config, "highlight_language"
+        )
+        if name or not has_default:
+            block["language"] = languages.lexer_name(name)
+        block["fence_language"] = name
+        block["force"] = True  # Fragments and "..." are usual in posts: highlight them anyway.
+
+    # The rest
+
+    def render_table(self, token: SyntaxTreeNode) -> None:
+        tables.render_table(self, token)
+
+    def render_hr(self, token: SyntaxTreeNode) -> None:
+        self.add(rule := nodes.transition(), token)
+        self.rules_drawn.append(rule)
+
+    def render_hardbreak(self, token: SyntaxTreeNode) -> None:
+        is_literal = isinstance(self.current_node, nodes.literal_block)
+        self.current_node.append(nodes.Text("\n") if is_literal else line_break("", "\n"))
+
+    def render_s(self, token: SyntaxTreeNode) -> None:
+        self.add(html_inline(tag="del"), token)
+
+    def render_emoji(self, token: SyntaxTreeNode) -> None:
+        self.render_text(token)
+
+    def render_list_item(self, token: SyntaxTreeNode) -> None:
+        if "checked" not in token.meta or self.md_config.enable_checkboxes:
+            super().render_list_item(token)
+            return
+        self.add(item := nodes.list_item(classes=["task-list-item"]), token)
+        if not (item.children and isinstance(item[0], nodes.paragraph)):
+            item.insert(0, nodes.paragraph())
+        assert isinstance(item[0], nodes.paragraph)
+        box = checkbox("", "☑" if token.meta["checked"] else "☐", classes=["bp-task"])
+        item[0][0:0] = [box, nodes.Text(" ")]
+
+
+def _slug_text(token: SyntaxTreeNode) -> str:
+    if token.parent and token.parent.type == "image":
+        return ""
+    if token.type == "emoji":
+        return token.markup
+    is_text = token.type in {"text", "code_inline", "math_inline", "myst_role"}
+    return token.content if is_text else ""

@@ -1,0 +1,35 @@
+"""markdown-it rules for what GitHub and Jekyll read differently from MyST."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost.markdown.html.rule import convert_html, parse_marked_html
+from benchpost.markdown.rules import dollars, emoji, kramdown, positions, variables
+from benchpost.markdown.tokens import MAX_NESTING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from myst_parser.config.main import MdParserConfig
+
+
+def install(md: MarkdownIt, config: MdParserConfig) -> None:
+    md.options["maxNesting"] = MAX_NESTING
+    md.block.ruler.before(
+        "fence",
+        "kramdown_line",
+        kramdown.attribute_line,
+        {"alt": ["paragraph", "reference", "blockquote", "list"]},
+    )
+    md.inline.ruler.push("kramdown_span", kramdown.attribute_span)
+    is_lenient = config.dmath_allow_space or config.dmath_allow_digits
+    if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
+        md.inline.ruler.at("math_inline", dollars.inline_math)
+    core = md.core.ruler
+    core.before("block", "variables", variables.substitute)
+    core.before("inline", "marked_html", parse_marked_html)
+    core.before("inline", "kramdown_blocks", kramdown.apply_to_blocks)
+    core.push("depth", positions.refuse_deep_nesting)
+    core.push("lines", positions.number_inline_lines)
+    core.push("emoji", emoji.replace_shortcodes)
+    core.push("html", convert_html)

@@ -1,0 +1,37 @@
+"""Inline maths by GitHub's rules, under which prices and shell variables are text."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it.rules_inline import StateInline
+
+_MATH = re.compile(
+    r"""\$`(?P<quoted>[^`]+)`\$
+    | \$\$(?P<double>(?:\\.|[^$`\\])++)\$\$
+    | (?<![A-Za-z0-9$])\$(?![\s$)\]},.;:])(?P<single>(?:\\.|[^$`\\])++)(?<![\s(])\$(?![A-Za-z0-9$])
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+# "$5 or 6$": an amount, then words, and nothing of TeX.
+_AMOUNT_AND_WORDS = re.compile(r"\d[\d.,]*[kKMB]?(?:\s+[^\W\d]{2,}|[，。、\u3040-\u9fff])[^\\^_=]*")
+
+
+def inline_math(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] != "$":
+        return False
+    match = _MATH.match(state.src, state.pos, state.posMax)
+    if not match or _AMOUNT_AND_WORDS.fullmatch(match["single"] or ""):
+        return False
+    if not silent:
+        before, after = state.src[: match.start()], state.src[match.end() :]
+        is_alone = match["double"] and not (
+            before.rpartition("\n")[2].strip() or after.partition("\n")[0].strip()
+        )
+        is_display = is_alone or "\n" in (match["double"] or "")
+        token = state.push("math_inline_double" if is_display else "math_inline", "math", 0)
+        token.content = match["quoted"] or match["double"] or match["single"]
+    state.pos = match.end()
+    return True

@@ -1,0 +1,44 @@
+"""Emoji shortcodes such as ``:rocket:``."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from markdown_it.token import Token
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from markdown_it.rules_core import StateCore
+
+_SHORTCODE = re.compile(r"(?<![A-Za-z0-9]):[a-z0-9_+-]+:(?![A-Za-z0-9])")
+_CODE_TAG = re.compile(r"<(/?)(?:code|kbd|pre|samp|tt)\b", re.IGNORECASE)
+
+
+def replace_shortcodes(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.children and _SHORTCODE.search(token.content):
+            token.children = list(_replaced(token.children))
+
+
+def _replaced(children: list[Token]) -> Iterator[Token]:
+    is_literal = False
+    for child in children:
+        if child.info == "auto":  # The text of an autolink is its address.
+            is_literal = child.nesting == 1
+        elif child.type == "html_inline" and (tag := _CODE_TAG.match(child.content)):
+            is_literal = not tag[1]
+        yield from _split(child.content) if child.type == "text" and not is_literal else [child]
+
+
+def _split(text: str) -> Iterator[Token]:
+    from emoji import emojize
+
+    done = 0
+    for match in _SHORTCODE.finditer(text):
+        if (symbol := emojize(match[0], language="alias")) != match[0]:
+            yield Token("text", "", 0, content=text[done : match.start()])
+            yield Token("emoji", "", 0, content=symbol, markup=match[0])
+            done = match.end()
+    yield Token("text", "", 0, content=text[done:])
