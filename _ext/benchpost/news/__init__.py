@@ -1,10 +1,12 @@
-"""One news list for pages and the README."""
+"""One list of news, from posts and ``news.yml``, for pages, the README and a feed."""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA
+from benchpost.core.assets import add_static_folder
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -12,5 +14,11 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    from benchpost.news import directive, gather, linkcheck
+
+    for extension in ("benchpost.links", "benchpost.blog.posts"):
+        app.setup_extension(extension)
+    for module in (gather, directive, linkcheck):
+        module.register(app)
+    add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

@@ -1,0 +1,170 @@
+"""What ``news.yml`` says, before its links are followed."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from benchpost.blog.authors import read_authors
+from benchpost.blog.languages import parse_language
+from benchpost.blog.values import Values, one_line
+from benchpost.news import inline
+from benchpost.news.salvage import load_list
+from benchpost.problems import Kind, Problem, did_you_mean
+from benchpost.yamltree import Fields, Items, Scalar
+
+if TYPE_CHECKING:
+    from benchpost.blog.authors import Directory
+    from benchpost.blog.dates import PostDate
+    from benchpost.blog.model import Author
+    from benchpost.news.inline import Inline
+    from benchpost.yamltree import Value
+
+MAX_LEVELS = 4
+MAX_ENTRIES = 5_000
+MAX_TEXT_LENGTH = 5_000
+MAX_TOTAL_TEXT_LENGTH = 1_000_000  # An alias can repeat a long text many times.
+
+KEYS = ("date", "title", "link", "text", "items", "tags", "authors", "lang", "image", "pinned")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """``fields`` is the entry as written, for the line of each key."""
+
+    fields: Fields
+    date: PostDate | None = None
+    title: str = ""
+    link: str = ""
+    text: Inline = ()
+    items: tuple[Entry, ...] = ()
+    tags: tuple[str, ...] = ()
+    authors: tuple[Author, ...] = ()
+    lang: str = ""
+    image: str = ""
+    pinned: bool = False
+
+
+def read_entries(text: str, directory: Directory) -> tuple[tuple[Entry, ...], list[Problem]]:
+    """The entries that can be shown, and everything that is wrong."""
+    tree, problems = load_list(text, Kind.NEWS)
+    entries = _Reader(directory, problems).entries(tree, level=1)
+    unique = dict.fromkeys(replace(problem, kind=Kind.NEWS) for problem in problems)
+    return entries, list(unique)
+
+
+class _Reader:
+    def __init__(self, directory: Directory, problems: list[Problem]) -> None:
+        self.directory = directory
+        self.problems = problems
+        self.count = 0
+        self.length = 0
+        self.is_full = False
+
+    def entries(self, value: Value, level: int) -> tuple[Entry, ...]:
+        if not value:
+            return ()
+        if not isinstance(value, Items):
+            remedy = "start each entry with a dash, as in '- date: 2025-10', with no key above them"
+            if level > 1:
+                remedy = "start each item with a dash, as in '- title: Text'"
+            self.complain(value, "the entries are not a list", remedy)
+            return ()
+        if level > MAX_LEVELS:
+            self.complain(value, f"items nest more than {MAX_LEVELS} deep", "flatten them")
+            return ()
+        found = (self.entry(item, level) for item in value if item and self.has_room_for(item))
+        return tuple(filter(None, found))
+
+    def has_room_for(self, item: Value) -> bool:
+        values = item.values() if isinstance(item, Fields) else [item]
+        self.count += 1
+        self.length += sum(len(value) for value in values if isinstance(value, Scalar))
+        if not self.is_full and (self.count > MAX_ENTRIES or self.length > MAX_TOTAL_TEXT_LENGTH):
+            self.is_full = True
+            message = (
+                f"more than {MAX_ENTRIES:,} entries or {MAX_TOTAL_TEXT_LENGTH:,} characters, "
+                "counting each use of an alias"
+            )
+            self.complain(item, message, "use fewer entries or aliases")
+        return not self.is_full
+
+    def entry(self, value: Value, level: int) -> Entry | None:
+        if isinstance(value, Scalar) and level > 1:
+            fields = Fields(text=value)
+            fields.line = value.line
+            value = fields
+        if not isinstance(value, Fields):
+            remedy = "write 'date:', and below it 'title:' or 'text:'"
+            self.complain(value, "the entry has no keys", remedy)
+            return None
+        values = Values(value, Kind.NEWS, self.problems)
+        known = len(self.problems)
+        _check_keys(values)
+        entry = Entry(
+            value,
+            date=values.date("date"),
+            title=values.text("title"),
+            link=values.text("link"),
+            text=_text(values),
+            items=self.entries(value.get("items", Items()), level + 1),
+            tags=_tags(values),
+            authors=read_authors(values, self.directory),
+            lang=_language(values),
+            image=values.text("image"),
+            pinned=values.flag("pinned"),
+        )
+        if not (entry.title or entry.text or entry.link):
+            if len(self.problems) == known:
+                self.complain(value, "the entry says nothing", "give it 'title:' or 'text:'")
+            return None
+        has_bad_date = bool(value.get("date")) and not entry.date
+        return None if has_bad_date and level == 1 else entry
+
+    def complain(self, at: Value, message: str, remedy: str) -> None:
+        self.problems.append(Problem(Kind.NEWS, message, remedy, at.line))
+
+
+def _check_keys(values: Values) -> None:
+    for key, value in values.fields.items():
+        if key in KEYS or key == "author":
+            continue
+        # In {title: One, two}, "two" is a key with no value.
+        usual = f"use {', '.join(KEYS)}" if value else "quote text that holds a comma"
+        remedy = did_you_mean("link" if key in ("url", "href") else key[:80], KEYS, usual)
+        values.complain(key, f'unknown key "{key[:80]}"', remedy)
+
+
+def _text(values: Values) -> Inline:
+    source = values.fields.get("text")
+    if not isinstance(source, Scalar):
+        values.text("text")  # Complains.
+        return ()
+    if len(source) > MAX_TEXT_LENGTH:
+        message = f"the text is over {MAX_TEXT_LENGTH:,} characters"
+        values.complain("text", message, "make it a post")
+        return ()
+    text = inline.parse("\n".join(map(one_line, source.split("\n"))))
+    if any(inline.spans(text, "img")):
+        values.complain("text", "the text holds a picture", "name it in 'image:' instead")
+    return text
+
+
+def _tags(values: Values) -> tuple[str, ...]:
+    tags = values.texts("tags")
+    if tags and isinstance(values.fields["tags"], Scalar):
+        return split_names(tags[0])
+    return tags
+
+
+def _language(values: Values) -> str:
+    text = values.text("lang")
+    lang = parse_language(text) if text else ""
+    if text and not lang:
+        values.complain("lang", f'"{text}" is not a language', "write a tag such as ja or pt-BR")
+    return lang
+
+
+def split_names(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split("[,，、]", text))))

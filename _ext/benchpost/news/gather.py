@@ -1,0 +1,154 @@
+"""Put together the news of a site, once in each build."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from sphinx.util.logging import getLogger
+from sphinx.util.nodes import clean_astext
+
+from benchpost import files
+from benchpost.blog import pictures
+from benchpost.blog.cards import target_of
+from benchpost.blog.languages import normalise
+from benchpost.blog.posts import catalogue
+from benchpost.blog.survey import Surveyor
+from benchpost.core.reporting import report
+from benchpost.links.targets import Attachment, Dead, Page, attach, locate
+from benchpost.news.entries import read_entries
+from benchpost.news.merge import Merger
+from benchpost.news.model import Item
+from benchpost.news.query import News
+from benchpost.problems import InputError, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from datetime import datetime
+
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.blog.model import Post
+    from benchpost.links.targets import Target
+    from benchpost.news.entries import Entry
+
+logger = getLogger(__name__)
+
+MAX_MEGABYTES = 1
+OWNER = "<benchpost-news>"
+"""Stands for a page at the root of the source folder, since ``news.yml`` is no document."""
+
+
+@dataclass
+class _Build:
+    entries: tuple[Entry, ...] = ()
+    problems: list[Problem] = field(default_factory=list)
+    news: News | None = None
+
+
+_BUILDS: WeakKeyDictionary[BuildEnvironment, _Build] = WeakKeyDictionary()
+
+
+def news_file(env: BuildEnvironment) -> Path:
+    usual, other = Path(env.srcdir, "news.yml"), Path(env.srcdir, "news.yaml")
+    return other if other.exists() and not usual.exists() else usual
+
+
+def news(env: BuildEnvironment) -> News:
+    """The site's news. Ask once all pages are read."""
+    build = _BUILDS[env]
+    if build.news is None:
+        found = catalogue(env)
+        posts = {post.docname: _item_of(env, post) for post in found.everything}
+        merger = Merger(posts, partial(_locate, env), partial(_title_of, env), build.problems)
+        entries = tuple(merger.items(build.entries))
+        build.news = News(entries, posts, found, normalise(env.config.language))
+    return build.news
+
+
+def problems(env: BuildEnvironment) -> list[Problem]:
+    """What is wrong with ``news.yml``, in the order of its lines."""
+    news(env)
+    path = news_file(env)
+    unique = dict.fromkeys(replace(problem, path=path) for problem in _BUILDS[env].problems)
+    return sorted(unique, key=lambda problem: problem.line or 1)
+
+
+def _read(app: Sphinx, env: BuildEnvironment) -> None:
+    build = _BUILDS[env] = _Build()
+    if not (path := news_file(env)).exists():
+        return
+    try:
+        text = files.read_text(path, MAX_MEGABYTES)
+    except InputError as error:
+        build.problems.append(error.problem)
+        return
+    blog = Surveyor(env)
+    entries, build.problems = read_entries(text, blog.directory)
+    build.entries = tuple(_publish(env, entries, blog.now))
+
+
+def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> Iterator[Entry]:
+    """The entries that are due, with their pictures added to the site."""
+    for entry in entries:
+        if entry.date and entry.date.is_after(now) and not env.config.benchpost_preview:
+            place = f"{news_file(env).name}:{entry.fields.line}"
+            logger.info("%s is withheld: it is dated %s", place, entry.date.isoformat())
+            continue
+        try:
+            image = entry.image and pictures.adopt(env, OWNER, entry.image)
+        except InputError as error:
+            image = ""
+            line = entry.fields.line_of("image")
+            _BUILDS[env].problems.append(replace(error.problem, line=line))
+        yield replace(entry, image=image, items=tuple(_publish(env, entry.items, now)))
+
+
+def _item_of(env: BuildEnvironment, post: Post) -> Item:
+    target = target_of(env, post)
+    return Item(
+        label=(post.title,),
+        target=target.instead if isinstance(target, Dead) else target,
+        date=post.date,
+        tags=post.tags,
+        authors=post.authors,
+        lang=post.lang,
+        image=post.image,
+        pinned=post.pinned,
+        post=post,
+        is_post=True,
+    )
+
+
+def _locate(env: BuildEnvironment, href: str) -> Target:
+    # A bare "#part" means the home page, which is where such a list is usually kept.
+    return locate(env, env.config.root_doc if href.startswith("#") else OWNER, href)
+
+
+def _title_of(env: BuildEnvironment, target: Target) -> str:
+    title = env.titles.get(target.name) if isinstance(target, Page) else None
+    return clean_astext(title) if title else ""
+
+
+def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    env.dlfiles.purge_doc(OWNER)
+    if not news_file(env).exists():
+        return []
+    for problem in problems(env):
+        report(env, problem)
+    # The README and the feed link to these even if no page does.
+    for item in (each for entry in news(env).entries for each in entry.walk()):
+        for target in (item.target, *item.links.values()):
+            if isinstance(target, Attachment):
+                attach(env, OWNER, target)
+    return []
+
+
+def register(app: Sphinx) -> None:
+    # After the catalogue is made, and before pictures get their final names.
+    app.connect("env-updated", _read, priority=10)
+    app.connect("env-get-updated", _check)

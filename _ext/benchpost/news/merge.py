@@ -1,0 +1,121 @@
+"""Follow the links of ``news.yml``, and let an entry take from a post what it leaves unsaid."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from benchpost.links.model import Dead, External, Page
+from benchpost.news.inline import Span, map_links, spans
+from benchpost.news.model import Item
+from benchpost.problems import Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+
+    from benchpost.links.model import Target
+    from benchpost.news.entries import Entry
+    from benchpost.news.inline import Inline
+
+_SCHEMES = ("http://", "https://", "//", "mailto:", "ftp://", "tel:", "irc:", "ircs:", "matrix:")
+
+
+def subject(target: Target | None) -> Target | None:
+    """One spelling for the links that lead to the same article."""
+    if isinstance(target, External):
+        return External(target.url.partition("//")[2].rstrip("/") or target.url)
+    return Page(target.name) if isinstance(target, Page) else target
+
+
+@dataclass
+class Merger:
+    """``posts`` has an item for every post and translation; ``locate`` follows a link."""
+
+    posts: Mapping[str, Item]
+    locate: Callable[[str], Target]
+    title_of: Callable[[Target], str]
+    problems: list[Problem] = field(default_factory=list)
+
+    def items(self, entries: Iterable[Entry]) -> list[Item]:
+        """The entries that have a date, of their own or from their post."""
+        items = []
+        for entry in entries:
+            known = len(self.problems)
+            item = self._item(entry)
+            item = replace(item, date=item.date or (item.post.date if item.post else None))
+            if item.date:
+                items.append(item)
+            elif len(self.problems) == known:
+                remedy = "add 'date: YYYY-MM-DD' or 'date: YYYY-MM'"
+                self._complain("the entry has no date", remedy, entry.fields.line)
+        return items
+
+    @cached_property
+    def _by_subject(self) -> dict[Target | None, Item]:
+        # A post with a page comes last, to win over a link-only post that leads to it.
+        posts = sorted(self.posts.values(), key=lambda item: not (item.post and item.post.link))
+        return {subject(item.target): item for item in posts if item.target}
+
+    def _item(self, entry: Entry) -> Item:
+        label, link, text = _parts(entry)
+        line = entry.fields.line_of("link" if entry.link else "text")
+        target = self._follow(link, line) if link else None
+        if link and not label:
+            label = ((self.title_of(target) if target else "") or link,)
+        found = {
+            span.href: self._follow(span.href, entry.fields.line_of("text"))
+            for span in spans(text, "a")
+        }
+        links = {href: target for href, target in found.items() if target}
+        post = self._by_subject.get(subject(target)) or self._announced(entry, links) or Item()
+        return Item(
+            label=post.label if post.post and label == (link,) else label,
+            target=target,
+            text=text,
+            links=links,
+            date=entry.date,
+            items=tuple(map(self._item, entry.items)),
+            tags=tuple(dict.fromkeys((*entry.tags, *post.tags))),
+            authors=entry.authors or post.authors,
+            lang=entry.lang or post.lang,
+            image=entry.image or post.image,
+            pinned=entry.pinned if "pinned" in entry.fields else post.pinned,
+            post=post.post,
+            line_number=line,
+        )
+
+    def _announced(self, entry: Entry, links: Mapping[str, Target]) -> Item | None:
+        """The post that a text is about. One from another month is merely mentioned."""
+        linked = (self._by_subject.get(subject(target)) for target in links.values())
+        posts = [item for item in linked if item]
+        if entry.link or len(posts) != 1:
+            return None
+        dates = filter(None, (entry.date, posts[0].date))
+        return posts[0] if len({(date.year, date.month) for date in dates}) == 1 else None
+
+    def _follow(self, href: str, line: int) -> Target | None:
+        target = self.locate(href)
+        if isinstance(target, Dead):
+            self._complain(target.problem.message, target.problem.remedy, line)
+            return target.instead
+        if isinstance(target, External) and not target.url.lower().startswith(_SCHEMES):
+            remedy = "write an https:// address, or the path of a page"
+            self._complain(f'news cannot link to "{href[:80]}"', remedy, line)
+            return None
+        return target
+
+    def _complain(self, message: str, remedy: str, line: int) -> None:
+        self.problems.append(Problem(Kind.NEWS, message, remedy, line))
+
+
+def _parts(entry: Entry) -> tuple[Inline, str, Inline]:
+    """The label, its link, and the text that follows it."""
+    if entry.title:
+        return (entry.title,), entry.link, entry.text
+    match entry.text:
+        case (Span("a", label, href),) if href and not entry.link:
+            return map_links(label, lambda _: ""), href, ()
+        case text if entry.link and not any(spans(text, "a")):
+            return map_links(text, lambda _: ""), entry.link, ()
+    return (), entry.link, entry.text

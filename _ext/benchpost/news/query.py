@@ -1,0 +1,135 @@
+"""Choose the news that a ``{news}`` directive or a README block asks for."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.blog.languages import parse_language
+from benchpost.blog.model import slug
+from benchpost.news.entries import split_names
+from benchpost.news.merge import subject
+from benchpost.problems import Kind, Problem, did_you_mean
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping
+
+    from benchpost.blog.model import Catalogue
+    from benchpost.news.model import Item
+
+OPTIONS = ("limit", "more", "tags", "author", "lang")
+
+
+@dataclass(frozen=True)
+class Query:
+    limit: int | None = None
+    more: int = 0
+    tags: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    lang: str = ""
+
+
+@dataclass(frozen=True)
+class Selection:
+    shown: tuple[Item, ...]
+    folded: tuple[Item, ...]
+
+
+def parse_query(options: Mapping[str, str], kind: Kind) -> tuple[Query, list[Problem]]:
+    """The query of the usable options, and a problem for each other."""
+    problems = []
+
+    def count(name: str) -> int | None:
+        if name in options and not re.fullmatch(r"[0-9]{1,9}", options[name].strip()):
+            message = f'{name} is "{options[name][:80]}"'
+            problems.append(Problem(kind, message, "make it a whole number, such as 5"))
+            return None
+        return int(options[name]) if name in options else None
+
+    def names(name: str) -> tuple[str, ...]:
+        listed = split_names(options.get(name, "").strip().removeprefix("[").removesuffix("]"))
+        return tuple(each.strip("\"'") for each in listed)
+
+    written = options.get("lang", "").strip()
+    lang = parse_language(written) if written else ""
+    if written and not lang:
+        message = f'"{written}" is not a language'
+        problems.append(Problem(kind, message, "write a tag such as ja or pt-BR"))
+    query = Query(count("limit"), count("more") or 0, names("tags"), names("author"), lang)
+    if query.more and "limit" not in options:
+        remedy = "add a limit, to say how many come before the fold"
+        problems.append(Problem(kind, "more has no effect without limit", remedy))
+    return query, problems
+
+
+@dataclass(frozen=True)
+class News:
+    """The entries of ``news.yml`` in their order, and an item for each post by its name."""
+
+    entries: tuple[Item, ...]
+    posts: Mapping[str, Item]
+    catalogue: Catalogue
+    lang: str
+
+    def select(self, query: Query) -> Selection:
+        """Pinned first, then newest first. Of one date, entries keep their order and lead."""
+        entries = [item for item in self.entries if self._entry_matches(item, query)]
+        announced = [each for item in entries for each in item.walk()]
+        subjects = {subject(item.target) for item in announced if item.target}
+        names = {item.post.docname for item in announced if item.post}
+        posts = [
+            item
+            for name, item in self._posts_in(query.lang)
+            if name not in names and subject(item.target) not in subjects and _matches(item, query)
+        ]
+        items = sorted([*entries, *posts], key=_rank, reverse=True)
+        limit = len(items) if query.limit is None else query.limit
+        return Selection(tuple(items[:limit]), tuple(items[limit : limit + query.more]))
+
+    def likely_typos(self, query: Query, kind: Kind) -> Iterator[Problem]:
+        """A name that nothing has yet is fine, unless it is nearly one that something has."""
+        items = [each for item in (*self.entries, *self.posts.values()) for each in item.walk()]
+        for what, wanted, names_of in (("tag", query.tags, _tags), ("author", query.authors, _by)):
+            known = {name for item in items for name in names_of(item)} if wanted else set()
+            for name in wanted:
+                if not _any_of([name], known) and (remedy := did_you_mean(name, known, "")):
+                    yield Problem(kind, f'no news has the {what} "{name}"', remedy)
+
+    def _posts_in(self, lang: str) -> Iterator[tuple[str, Item]]:
+        for post in self.catalogue.posts:
+            if version := self.catalogue.in_language(post, lang) if lang else post:
+                yield version.docname, self.posts[version.docname]
+
+    def _entry_matches(self, entry: Item, query: Query) -> bool:
+        languages = {item.lang for item in entry.walk() if item.lang}
+        if query.lang and _base(query.lang) not in map(_base, languages or [self.lang]):
+            return False
+        return _matches(entry, query)
+
+
+def _matches(item: Item, query: Query) -> bool:
+    return all(
+        not wanted or _any_of(wanted, (name for each in item.walk() for name in names_of(each)))
+        for wanted, names_of in ((query.tags, _tags), (query.authors, _by))
+    )
+
+
+def _tags(item: Item) -> Iterable[str]:
+    return item.tags
+
+
+def _by(item: Item) -> Iterable[str]:
+    return [name for author in item.authors for name in (author.name, author.key) if name]
+
+
+def _any_of(wanted: Iterable[str], names: Iterable[str]) -> bool:
+    return not set(map(slug, wanted)).isdisjoint(map(slug, names))
+
+
+def _base(lang: str) -> str:
+    return lang.split("-")[0]
+
+
+def _rank(item: Item) -> tuple[bool, tuple[float, ...]]:
+    return item.pinned, item.date.sort_key if item.date else ()

@@ -1,0 +1,74 @@
+"""Keep the news in a README equal to the news on the site."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost.news import gather
+from benchpost.news.query import OPTIONS, parse_query
+from benchpost.news.readme.files import find_readme
+from benchpost.news.readme.markdown import news_lines
+from benchpost.news.readme.markers import fill_blocks
+from benchpost.news.readme.urls import readme_url
+from benchpost.problems import InputError, Kind, Problem, did_you_mean
+
+if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.news.readme.files import Readme
+    from benchpost.news.readme.markers import Block
+
+_OPTIONS = (*OPTIONS, "builder")
+
+
+def synced_text(env: BuildEnvironment, readme: Readme) -> str:
+    """The README with today's news. Raises ``InputError`` if a marker's options are wrong."""
+    return fill_blocks(readme.text, readme.blocks, partial(_lines, env, readme))
+
+
+def readme_problem(env: BuildEnvironment) -> Problem | None:
+    """That the README's news is stale or its markers are wrong. Ask after a build."""
+    try:
+        readme = find_readme(Path(env.srcdir))
+        if readme is None or gather.problems(env):  # Then it is not known what it should say.
+            return None
+        for block in readme.blocks:
+            if synced_text(env, replace(readme, blocks=[block])) != readme.text:
+                remedy = "run 'benchpost news sync'"
+                return Problem(Kind.README, "the news is stale", remedy, block.line, readme.path)
+    except InputError as error:
+        return error.problem
+    return None
+
+
+def _lines(env: BuildEnvironment, readme: Readme, block: Block) -> list[str]:
+    news = gather.news(env)
+    options, problems = _options(block.options)
+    query, more_problems = parse_query(options, Kind.README)
+    for problem in (*problems, *more_problems):
+        raise InputError(replace(problem, line=block.line, path=readme.path))
+    url_of = partial(readme_url, env, readme.path.parent, options.get("builder", "html"))
+    return news_lines(news.select(query), url_of, query.lang or news.lang)
+
+
+def _options(text: str) -> tuple[dict[str, str], list[Problem]]:
+    example = 'write options as in: limit=5 tags="release, talk"'
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        return {}, [Problem(Kind.README, "the marker has an unclosed quote", example)]
+    options, problems = {}, []
+    for name, equals, value in (word.partition("=") for word in words):
+        if not equals or not value:
+            problems.append(Problem(Kind.README, f'"{name}" has no value', example))
+        elif name not in _OPTIONS:
+            remedy = did_you_mean(name, _OPTIONS, f"use {', '.join(_OPTIONS)}")
+            problems.append(Problem(Kind.README, f'unknown option "{name}"', remedy))
+        elif name == "builder" and value not in ("html", "dirhtml"):
+            problems.append(Problem(Kind.README, f'builder is "{value}"', "use html or dirhtml"))
+        options[name] = value
+    return options, problems

@@ -1,0 +1,118 @@
+"""News as standard nodes, which every builder can show."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.errors import NoUri
+
+from benchpost.blog.cards import Cards
+from benchpost.blog.model import Post
+from benchpost.links.syntax import ABSOLUTE
+from benchpost.links.targets import uri
+from benchpost.news.inline import Span, plain_text
+from benchpost.nodes import details, html_inline, line_break, summary
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from sphinx.builders import Builder
+
+    from benchpost.links.targets import Target
+    from benchpost.news.inline import Inline
+    from benchpost.news.model import Item
+    from benchpost.news.query import Selection
+
+_NODES: dict[str, type[nodes.TextElement]] = {
+    "em": nodes.emphasis,
+    "strong": nodes.strong,
+    "sub": nodes.subscript,
+    "sup": nodes.superscript,
+}
+
+
+class Renderer:
+    """Makes the nodes for one page, with dates in the given language."""
+
+    def __init__(self, builder: Builder, page: str, lang: str) -> None:
+        self.cards = Cards(builder, page)
+        self.cards.lang = lang
+
+    def news(self, selection: Selection, style: str) -> nodes.container:
+        group = self._grid if style == "cards" else self._list
+        result = nodes.container(classes=["bp-news"])
+        if selection.shown:
+            result += group(selection.shown)
+        if selection.folded:
+            result += details("", summary("", "More news"), group(selection.folded))
+        if not result.children:
+            result += nodes.paragraph("", "No news yet.")
+        return result
+
+    def _list(self, items: Iterable[Item]) -> nodes.Element:
+        return nodes.bullet_list("", *map(self._list_item, items), bullet="-")
+
+    def _list_item(self, item: Item) -> nodes.list_item:
+        if item.is_post and item.post:
+            return self.cards.list_item(item.post)
+        date = [self.cards.date(item.date), nodes.Text(" ")] if item.date else []
+        words = self._words(item, item.line(self._url))
+        line = nodes.paragraph("", "", *date, words, *self.cards.marks(_as_post(item)))
+        return nodes.list_item("", line, *self._nested(item))
+
+    def _grid(self, items: Iterable[Item]) -> nodes.Element:
+        return nodes.container("", *map(self._card, items), classes=["bp-cards"])
+
+    def _card(self, item: Item) -> nodes.container:
+        if item.is_post and item.post:
+            return self.cards.card(item.post)
+        text = nodes.container(classes=["bp-card-text"])
+        if item.label:
+            title = nodes.strong("", "", self._words(item, item.linked_label(self._url)))
+            text += nodes.paragraph("", "", title, classes=["bp-card-title"])
+        text += self.cards.details(_as_post(item))
+        if item.text:
+            words = self._words(item, item.linked_text(self._url))
+            text += nodes.paragraph("", "", words, classes=["bp-card-summary"])
+        elif item.post:
+            text += self.cards.summary(item.post)
+        text += self._nested(item)
+        return nodes.container("", *self.cards.picture(_as_post(item)), text, classes=["bp-card"])
+
+    def _nested(self, item: Item) -> list[nodes.Element]:
+        return [self._list(item.items)] if item.items else []
+
+    def _words(self, item: Item, inline: Inline) -> nodes.Element:
+        content = map(_node, inline)
+        if item.lang.split("-")[0] in ("", self.cards.lang.split("-")[0]):
+            return nodes.inline("", "", *content)
+        return html_inline("", "", *content, tag="span", html_attributes={"lang": item.lang})
+
+    def _url(self, target: Target) -> str:
+        try:
+            return uri(self.cards.builder, self.cards.page, target)
+        except NoUri:
+            return ""
+
+
+def _as_post(item: Item) -> Post:
+    """An entry in the form that the parts of a card take."""
+    return Post("", "", item.date, authors=item.authors, image=item.image, pinned=item.pinned)
+
+
+def _node(part: str | Span) -> nodes.Node:
+    if isinstance(part, str):
+        return nodes.Text(part)
+    children = map(_node, part.children)
+    match part.tag:
+        case "a":
+            is_local = not ABSOLUTE.match(part.href)
+            return nodes.reference("", "", *children, refuri=part.href, internal=is_local)
+        case "code":
+            return nodes.literal("", plain_text(part.children))
+        case "br":
+            return line_break("", "\n")
+        case "del":
+            return html_inline("", "", *children, tag="del")
+    return _NODES[part.tag]("", "", *children)
