@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.news import directive, gather, linkcheck
+    from benchpost.news import directive, feed, gather, linkcheck
 
     for extension in ("benchpost.links", "benchpost.blog.posts"):
         app.setup_extension(extension)
-    for module in (gather, directive, linkcheck):
+    for module in (gather, directive, feed, linkcheck):
         module.register(app)
     add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

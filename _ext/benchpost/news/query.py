@@ -72,7 +72,7 @@ class News:
     catalogue: Catalogue
     lang: str
 
-    def select(self, query: Query) -> Selection:
+    def select(self, query: Query, *, pins: bool = True) -> Selection:
         """Pinned first, then newest first. Of one date, entries keep their order and lead."""
         entries = [item for item in self.entries if self._entry_matches(item, query)]
         announced = [each for item in entries for each in item.walk()]
@@ -83,7 +83,7 @@ class News:
             for name, item in self._posts_in(query.lang)
             if name not in names and subject(item.target) not in subjects and _matches(item, query)
         ]
-        items = sorted([*entries, *posts], key=_rank, reverse=True)
+        items = sorted([*entries, *posts], key=lambda item: _rank(item, pins), reverse=True)
         limit = len(items) if query.limit is None else query.limit
         return Selection(tuple(items[:limit]), tuple(items[limit : limit + query.more]))
 
@@ -131,5 +131,5 @@ def _base(lang: str) -> str:
     return lang.split("-")[0]
 
 
-def _rank(item: Item) -> tuple[bool, tuple[float, ...]]:
-    return item.pinned, item.date.sort_key if item.date else ()
+def _rank(item: Item, pins: bool) -> tuple[bool, tuple[float, ...]]:
+    return pins and item.pinned, item.date.sort_key if item.date else ()

@@ -46,14 +46,14 @@ def _keep_card_links(tree: LexborHTMLParser) -> None:
 def _make_urls_absolute(tree: LexborHTMLParser, page_url: str) -> None:
     for name in _URL_ATTRIBUTES:
         for node in tree.css(f"[{name}]"):
-            node.attrs[name] = _absolute(page_url, node.attrs[name] or "")
+            node.attrs[name] = absolute(page_url, node.attrs[name] or "")
     for node in tree.css("[srcset]"):
         node.attrs["srcset"] = _SRCSET_URL.sub(
-            lambda match: _absolute(page_url, match[1]) + match[2], node.attrs["srcset"] or ""
+            lambda match: absolute(page_url, match[1]) + match[2], node.attrs["srcset"] or ""
         )
 
 
-def _absolute(page_url: str, url: str) -> str:
+def absolute(page_url: str, url: str) -> str:
     try:
         return urljoin(page_url, url.strip())
     except ValueError:  # A malformed host, so not a relative URL.

@@ -1,0 +1,98 @@
+"""``news.xml``: the merged list as an Atom feed, for a site that has a ``news.yml``."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from benchpost.blog.feeds import formats
+from benchpost.blog.feeds.channels import Channel, absolute_url, feed_of, page_url, people
+from benchpost.blog.feeds.discovery import announce
+from benchpost.blog.feeds.model import Entry, stable_id
+from benchpost.config import site_url
+from benchpost.core import ledger
+from benchpost.core.pages import GENERATED
+from benchpost.news.directive import Requests
+from benchpost.news.gather import news, news_file
+from benchpost.news.inline import plain_text
+from benchpost.news.query import Query
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from sphinx.application import Sphinx
+
+    from benchpost.links.targets import Target
+    from benchpost.news.inline import Inline
+    from benchpost.news.model import Item
+
+
+def _channels(app: Sphinx) -> list[Channel]:
+    if not site_url(app.config) or not news_file(app.env).exists():
+        return []
+    return [Channel("news.xml", f"{app.config.project}: news", app.config.root_doc)]
+
+
+def _write(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.name not in ("html", "dirhtml"):
+        return
+    for channel in _channels(app):
+        items = [item for item in news(app.env).select(Query(), pins=False).shown if item.date]
+        entries: dict[str, Entry] = {}
+        for item in items[: app.config.benchpost_feed_length]:
+            entry = _entry(app, item)
+            while entry.id in entries:
+                entry = replace(entry, id=stable_id(site_url(app.config), entry.id))
+            entries[entry.id] = entry
+        feed = feed_of(app.builder, channel, entries.values())
+        ledger.write_output(app, channel.path, formats.atom(feed))
+
+
+def _entry(app: Sphinx, item: Item) -> Entry:
+    assert item.date
+    url_of = partial(absolute_url, app.builder)
+    title = plain_text(item.label or item.text)
+    name = item.post.docname if item.post else f"{item.date.isoformat()} {title}"
+    summary = f"<p>{escape(item.post.summary)}</p>" if item.post and not item.text else ""
+    return Entry(
+        id=stable_id(site_url(app.config), f"news.xml#{name}"),
+        title=title,
+        url=url_of(item.target) or page_url(app.builder, app.config.root_doc),
+        published=item.date.instant,
+        updated=item.date.instant,
+        content=f"<p>{_html(item.line(url_of))}</p>{summary}{_nested(item, url_of)}",
+        authors=people(item.authors),
+        tags=item.tags,
+        language=item.lang,
+    )
+
+
+def _nested(item: Item, url_of: Callable[[Target], str]) -> str:
+    lines = (f"<li>{_html(each.line(url_of))}{_nested(each, url_of)}</li>" for each in item.items)
+    return f"<ul>{''.join(lines)}</ul>" if item.items else ""
+
+
+def _html(inline: Inline) -> str:
+    parts = []
+    for part in inline:
+        if isinstance(part, str):
+            parts.append(escape(part, quote=False))
+        else:
+            href = f' href="{escape(part.href)}"' if part.href else ""
+            end = "" if part.tag == "br" else f"</{part.tag}>"
+            parts.append(f"<{part.tag}{href}>{_html(part.children)}{end}")
+    return "".join(parts)
+
+
+def _add_link(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    if page in Requests.of(app.env) and app.builder.name in ("html", "dirhtml"):
+        announce(app, context, _channels(app))
+
+
+def register(app: Sphinx) -> None:
+    app.connect(GENERATED, lambda app: [channel.path for channel in _channels(app)])
+    app.connect(ledger.PAGE_INPUTS, lambda app: dict.fromkeys(Requests.of(app.env), _channels(app)))
+    app.connect("html-page-context", _add_link, priority=510)  # Readers offer the first feed.
+    app.connect("build-finished", _write)
