@@ -1,0 +1,95 @@
+"""Describe each page in its head. Sphinx itself writes the canonical link."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from html import unescape
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from benchpost.blog import pictures
+from benchpost.blog.header import read_summary
+from benchpost.blog.languages import normalise
+from benchpost.blog.model import Post
+from benchpost.blog.posts import catalogue, described
+from benchpost.blog.survey import page_header
+from benchpost.blog.values import Values, is_web_address
+from benchpost.config import site_url
+from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.problems import Kind
+from benchpost.web.metadata.tags import Description, json_ld, meta_tags
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+NOT_FOR_SEARCH_ENGINES = frozenset({"404", "search", "genindex"})
+
+_OTHER_PAGES: WeakKeyDictionary[BuildEnvironment, dict[str, Post]] = WeakKeyDictionary()
+
+
+def _read_other_pages(app: Sphinx, env: BuildEnvironment) -> None:
+    """A page that is no post may have a summary and a picture too."""
+    pages = _OTHER_PAGES[env] = {}
+    for docname in sorted(env.all_docs.keys() - catalogue(env).by_docname.keys()):
+        values = Values(page_header(env, docname).fields, Kind.FRONT_MATTER, [])
+        blank = Post(docname, "", lang=normalise(env.config.language))
+        pages[docname] = described(env, blank, read_summary(values))
+
+
+def _describe(app: Sphinx, name: str, title: str = "") -> Description:
+    env, config, site = app.env, app.config, site_url(app.config)
+    post = catalogue(env).by_docname.get(name)
+    page = post or _OTHER_PAGES[env].get(name) or Post(name, title, lang=normalise(config.language))
+    description = Description(
+        site_name=config.project,
+        title=page.title,
+        lang=page.lang,
+        url=site and site + app.builder.get_target_uri(name),
+        summary=page.summary,
+        image=_preview_picture(env, page.image),
+        schema="WebSite" if name == config.root_doc else "WebPage",
+    )
+    if post is None:
+        return description
+    return replace(
+        description,
+        schema="BlogPosting",
+        date=post.date,
+        updated=post.updated,
+        authors=post.authors,
+        tags=post.tags,
+    )
+
+
+def _preview_picture(env: BuildEnvironment, image: str) -> str:
+    site, path = site_url(env.config), pictures.site_path(env, image)
+    url = path if is_web_address(path) else site and path and site + path
+    return "" if url.lower().endswith(".svg") else url  # Link previews cannot show it.
+
+
+def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _: object) -> None:
+    if app.builder.name not in ("html", "dirhtml") or name in NOT_FOR_SEARCH_ENGINES:
+        return
+    title = unescape(re.sub(r"<[^>]*>", "", str(context.get("title", ""))))
+    page = _describe(app, name, title)
+    written = context.get("metatags", "")
+    # Tags from the page's html_meta, or from another extension, win.
+    taken = set(re.findall(r'\b(?:name|property)="([^"]*)"', written))
+    tags = [html for key, html in meta_tags(page) if key not in taken]
+    context["metatags"] = "\n".join([written, *tags, json_ld(page)])
+    if page.url and not context.get("pageurl"):
+        context["pageurl"] = page.url
+
+
+def _descriptions(app: Sphinx) -> dict[str, Description]:
+    is_website = app.builder.name in ("html", "dirhtml")
+    return {name: _describe(app, name) for name in app.env.all_docs} if is_website else {}
+
+
+def register(app: Sphinx) -> None:
+    # After the catalogue is made, and before pictures get their final names.
+    app.connect("env-updated", _read_other_pages, priority=10)
+    app.connect(PAGE_INPUTS, _descriptions)
+    app.connect("html-page-context", _add_tags, priority=700)

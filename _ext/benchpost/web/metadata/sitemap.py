@@ -1,0 +1,48 @@
+"""``sitemap.xml``, which lists every page for search engines."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from sphinx.builders.html import StandaloneHTMLBuilder
+
+from benchpost.blog.posts import catalogue
+from benchpost.config import site_url
+from benchpost.core import ledger
+from benchpost.core.pages import GENERATED, generated
+from benchpost.web.metadata.head import NOT_FOR_SEARCH_ENGINES
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+_NAME = "sitemap.xml"
+
+
+def _is_wanted(app: Sphinx) -> bool:
+    extras = [app.confdir / path for path in app.config.html_extra_path]
+    has_own = any(path.name == _NAME or (path / _NAME).is_file() for path in extras)
+    return bool(site_url(app.config)) and not has_own and "sphinx_sitemap" not in app.extensions
+
+
+def _write(app: Sphinx, error: Exception | None) -> None:
+    builder, env = app.builder, app.env
+    if error or builder.name not in ("html", "dirhtml") or not _is_wanted(app):
+        return
+    assert isinstance(builder, StandaloneHTMLBuilder)
+    listings = (name for name in generated(env) if builder.get_output_path(name).is_file())
+    site, posts = site_url(app.config), catalogue(env).by_docname
+    root = Element("urlset", xmlns="http://www.sitemaps.org/schemas/sitemap/0.9")
+    for name in sorted({*env.all_docs, *listings} - NOT_FOR_SEARCH_ENGINES):
+        url = SubElement(root, "url")
+        SubElement(url, "loc").text = site + builder.get_target_uri(name)
+        changed = (posts[name].updated or posts[name].date) if name in posts else None
+        if changed and changed.day:  # The sitemap schema has no date without a day.
+            SubElement(url, "lastmod").text = changed.isoformat()
+    indent(root)
+    ledger.write_output(app, _NAME, tostring(root, "utf-8", xml_declaration=True) + b"\n")
+
+
+def register(app: Sphinx) -> None:
+    app.connect(GENERATED, lambda app: [_NAME] if _is_wanted(app) else [])
+    app.connect("build-finished", _write)
