@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
+from benchpost.links.redirects.paths import read_paths
 from benchpost.problems import Kind, Problem
+from benchpost.yamltree import Scalar
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -22,6 +25,15 @@ class Redirect:
     old: OldPath
     docname: str
     source: Path
+    is_to_blog: bool = False
+
+    @property
+    def is_feed(self) -> bool:
+        return self.is_to_blog and self.old.path.endswith((".xml", ".atom", ".rss", ".json"))
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.old.path[1:],) if self.is_feed else self.old.files
 
     def problem(self, fault: str, remedy: str) -> Problem:
         message = f'redirect_from "{self.old.path}" {fault}'
@@ -41,7 +53,9 @@ def assign_files(
     problems = []
     for redirect in redirects:
         # The page's own file is no clash: a path may be old under html and current under dirhtml.
-        files = [file for file in redirect.old.files if owners.get(file) != redirect.docname]
+        files = [file for file in redirect.files if owners.get(file) != redirect.docname]
+        if redirect.is_feed:
+            files = [file for file in files if owners.get(file) != file]  # It is still there.
         faults = (_clash(file, owners, folders, assigned) for file in files)
         if fault := next(filter(None, faults), None):
             problems.append(redirect.problem(fault, "remove it, or move what is in its way"))
@@ -50,6 +64,23 @@ def assign_files(
             assigned[file], owners[file] = redirect, redirect.docname
             folders.update(_folders(file))
     return assigned, problems
+
+
+def last_in_chain(
+    docname: str, links: Mapping[str, str], files: Mapping[str, Redirect], site_url: str
+) -> str | None:
+    """Follow link-only posts that link to each other's old paths. ``None`` means a loop."""
+    seen = set()
+    while docname in links:
+        if docname in seen:
+            return None
+        seen.add(docname)
+        paths, _ = read_paths(Scalar(re.split("[?#]", links[docname])[0]), site_url)
+        onward = [files[file] for path in paths for file in path.files if file in files]
+        if not onward or onward[0].docname not in links:
+            break
+        docname = onward[0].docname
+    return docname
 
 
 def _clash(
