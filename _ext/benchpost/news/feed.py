@@ -55,14 +55,17 @@ def _entry(app: Sphinx, item: Item) -> Entry:
     url_of = partial(absolute_url, app.builder)
     title = plain_text(item.label or item.text)
     name = item.post.docname if item.post else f"{item.date.isoformat()} {title}"
-    summary = f"<p>{escape(item.post.summary)}</p>" if item.post and not item.text else ""
+    summary = item.post.summary if item.post and not item.text else ""
+    paragraphs = "".join(
+        f"<p>{_html(text)}</p>" for text in (item.line(url_of), (summary,)) if any(text)
+    )
     return Entry(
         id=stable_id(site_url(app.config), f"news.xml#{name}"),
         title=title,
         url=url_of(item.target) or page_url(app.builder, app.config.root_doc),
         published=item.date.instant,
         updated=item.date.instant,
-        content=f"<p>{_html(item.line(url_of))}</p>{summary}{_nested(item, url_of)}",
+        content=paragraphs + _nested(item, url_of),
         authors=people(item.authors),
         tags=item.tags,
         language=item.lang,

@@ -10,6 +10,8 @@ from urllib.parse import urljoin
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+    from benchpost.blog.feeds.model import Entry
+
 _NOT_CONTENT = ", ".join(
     (
         "script, style, link, template, button, input:not([type=checkbox])",
@@ -35,6 +37,12 @@ def feed_html(body: str, page_url: str) -> str:
     _make_urls_absolute(tree, page_url)
     _replace_styling(tree)
     return ((tree.body and tree.body.inner_html) or "").strip()
+
+
+def pointer_html(entry: Entry) -> str:
+    """What stands for a post that has no text of its own."""
+    summary = f"<p>{escape(entry.summary)}</p>" if entry.summary else ""
+    return f'{summary}<p><a href="{escape(entry.url)}">{escape(entry.title)}</a></p>'
 
 
 def _keep_card_links(tree: LexborHTMLParser) -> None:

@@ -39,8 +39,7 @@ def _atom_entry(entry: Entry) -> Element:
     for tag in entry.tags:
         SubElement(element, "category", term=tag)
     _add_texts(element, summary=entry.summary)
-    if entry.content:
-        SubElement(element, "content", type="html").text = entry.content
+    SubElement(element, "content", type="html").text = entry.content
     return element
 
 
@@ -76,7 +75,6 @@ def _json_item(entry: Entry) -> dict[str, object]:
         tags=entry.tags,
         language=entry.language,
         content_html=entry.content,
-        content_text="" if entry.content else entry.summary or entry.title,  # One is required.
     )
 
 

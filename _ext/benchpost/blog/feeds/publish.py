@@ -11,7 +11,7 @@ from sphinx.util.logging import getLogger
 from benchpost import __version__
 from benchpost.blog.feeds import formats
 from benchpost.blog.feeds.channels import all_channels, entry_of, feed_of
-from benchpost.blog.feeds.content import feed_html
+from benchpost.blog.feeds.content import feed_html, pointer_html
 from benchpost.blog.feeds.kept import Kept, digest
 from benchpost.blog.posts import catalogue
 from benchpost.config import site_url
@@ -56,7 +56,8 @@ def _write_feeds(app: Sphinx, error: Exception | None) -> None:
 
     @cache
     def full_entry(docname: str) -> Entry:
-        return replace(entry(docname), content=feed_html(body(docname), entry(docname).url))
+        bare = entry(docname)
+        return replace(bare, content=feed_html(body(docname), bare.url) or pointer_html(bare))
 
     kept.keep_only([post.docname for post in posts if not post.link] + [c.path for c in channels])
     for channel in channels:

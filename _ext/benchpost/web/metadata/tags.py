@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import textwrap
 from dataclasses import dataclass
 from html import escape
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from benchpost.blog.model import Author
 
 MAX_DESCRIPTION_LENGTH = 300
+
+_LOCALE = re.compile(r"[a-z]+-[A-Z]{2}")  # Open Graph knows no language without a territory.
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def _properties(page: Description) -> Iterator[tuple[str, str]]:
     yield "og:description", page.short_summary
     yield "og:url", page.url
     yield "og:image", page.image
-    yield "og:locale", page.lang.replace("-", "_")
+    yield "og:locale", page.lang.replace("-", "_") if _LOCALE.fullmatch(page.lang) else ""
     yield "twitter:card", "summary_large_image" if page.image else "summary"
     yield "article:published_time", _timestamp(page.date)
     yield "article:modified_time", _timestamp(page.updated)
@@ -67,7 +70,7 @@ def _properties(page: Description) -> Iterator[tuple[str, str]]:
 
 
 def json_ld(page: Description) -> str:
-    data = {
+    data: dict[str, object] = {
         "@context": "https://schema.org",
         "@type": page.schema,
         "headline" if page.schema == "BlogPosting" else "name": page.title,
