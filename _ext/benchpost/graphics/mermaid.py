@@ -20,12 +20,17 @@ DEFAULTS = {
     # What authors saw on GitHub. mmdr's own make every box wide, and so every diagram small.
     "look": "classic",
     "flowchart": {"minNodeWidth": 0, "wrappingWidth": 200},
+    "gantt": {"useWidth": 740},
     # An <img> cannot load a web font. The PDF has Inter, if nothing else.
     "fontFamily": "Arial, Helvetica, Inter, sans-serif",
 }
 
 _FRONT_MATTER = re.compile(r"\A\s*^---[ \t]*\n.*?^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
+# A Gantt chart's line for today would be wrong tomorrow, and make each build differ.
+_TODAY_MARKER = re.compile(r'<g class="today">.*?</g>')
+# Made opaque, or an edge strikes through its own label.
+_LABEL_BACKGROUND = re.compile(r'(labelBkg"><rect [^>]*fill=")rgba\(([^)]*),[^,)]*\)')
 _ROOT = re.compile(r"<svg\b[^>]*>")
 
 
@@ -87,7 +92,8 @@ def draw(source: str) -> str:
     if failure:
         reason = re.sub(r"^Diagram parse error \(.*?\): ", "", " ".join(failure.split()))
         raise error(reason[:1].lower() + reason[1:300].rstrip("."), "correct its Mermaid syntax")
-    return _ROOT.sub(_sized, svg, count=1)
+    svg = _TODAY_MARKER.sub("", svg)
+    return _ROOT.sub(_sized, _LABEL_BACKGROUND.sub(r"\1rgb(\2)", svg), count=1)
 
 
 def faulty_line(source: str) -> int | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,10 +14,11 @@ from sphinx.util.math import get_node_equation_number
 from benchpost.config import set_default
 from benchpost.core import METADATA
 from benchpost.core.assets import add_static_folder
+from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
 from benchpost.graphics.maths import dialect, formula, mathml
 from benchpost.graphics.maths.macros import expand
-from benchpost.graphics.maths.page import Maths, TypesetPage
+from benchpost.graphics.maths.page import Cited, Maths, TypesetPage, cited_numbers
 from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
 from benchpost.problems import InputError
 
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
     from sphinx.writers.html5 import HTML5Translator
+
+_SYMBOLS_ON_A_PHONE = 20
 
 
 def to_mathml(env: BuildEnvironment, tex: str, display: bool) -> str:
@@ -63,14 +67,17 @@ def _markup(translator: HTML5Translator, node: Maths, fallback_tag: str) -> str:
 
 
 def _visit_inline(translator: HTML5Translator, node: nodes.math) -> None:
-    opening = translator.starttag(node, "span", "", CLASS="math bp-math notranslate")
-    translator.body += [opening, _markup(translator, node, "code"), "</span>"]
+    markup = _markup(translator, node, "code")
+    is_long = len(re.sub(r"<[^>]*>", "", markup)) > _SYMBOLS_ON_A_PHONE
+    classes = "math bp-math notranslate" + " bp-long" * is_long
+    translator.body += [translator.starttag(node, "span", "", CLASS=classes), markup, "</span>"]
     raise nodes.SkipNode
 
 
 def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
     translator.body.append(translator.starttag(node, "div", CLASS="math bp-math notranslate"))
-    translator.body.append(f'<div class="bp-formula">{_markup(translator, node, "pre")}</div>')
+    markup = _markup(translator, node, "pre")
+    translator.body.append(f'<div class="bp-formula" tabindex="0">{markup}</div>')
     if node.get("number"):
         number = get_node_equation_number(translator, node) or node["number"]
         translator.body.append(f'<span class="eqno">({translator.encode(str(number))})')
@@ -92,7 +99,10 @@ def _choose_renderer(app: Sphinx, config: Config) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
     add_static_folder(app, Path(__file__).parent / "static")
     app.add_transform(TypesetPage)
+    app.add_domain(Cited)
+    app.connect(PAGE_INPUTS, cited_numbers)
     app.connect("config-inited", _choose_renderer, priority=100)
     return METADATA

@@ -40,6 +40,7 @@ _ENVIRONMENTS = {
 _COLUMNS = {"eqnarray": "{rcl}", "smallmatrix": "{" + "c" * 20 + "}"}
 _TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|normal|rm|sc|sf|tt|up)?|emph)")
 _IN_TEXT = {"_": r"\_", "#": r"\#", "&": r"\&", "^": "ˆ", r"\(": "$", r"\)": "$"}
+_ROW_SPACING = re.compile(r"(\\\\) ?\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|mu|px) *\]")
 _ANGLES = {"<": r"\langle", ">": r"\rangle", r"\lt": r"\langle", r"\gt": r"\rangle"}
 _DELIMITER_COMMAND = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 
@@ -48,6 +49,7 @@ def read(tex: str) -> list[str]:
     """Tokens, without the escapes that protect a formula from GitHub's Markdown."""
     if tex.count(r"\\{") == tex.count(r"\\}"):
         tex = re.sub(r"(?<!\\)\\(\\[{}])", r"\1", tex)
+    tex = _ROW_SPACING.sub(r"\1 ", tex)  # math-core would print it.
     return split(re.sub(r"(?<!\\)\\_\{", "_{", tex))
 
 
@@ -55,6 +57,8 @@ def for_math_core(tokens: list[str]) -> list[str]:
     stream, result = Stream(expand(tokens, dict(_SUBSTITUTES))), []
     for token in stream:
         if token.startswith(("\\begin{", "\\end{")):
+            if token.startswith("\\end{"):
+                _drop_empty_row(result)
             result += _environment(token, stream)
         elif _TEXT_COMMAND.fullmatch(token):
             result += _text(token, stream.argument(token))
@@ -65,6 +69,11 @@ def for_math_core(tokens: list[str]) -> list[str]:
         else:
             result.append(token)
     return result
+
+
+def _drop_empty_row(tokens: list[str]) -> None:
+    while tokens and (tokens[-1].isspace() or tokens[-1] == NEW_ROW):
+        tokens.pop()
 
 
 def _environment(token: str, stream: Stream) -> list[str]:

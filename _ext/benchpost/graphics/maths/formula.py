@@ -34,7 +34,7 @@ def parse(tokens: list[str]) -> list[Row]:
     name, is_numbered, body = _unwrap(tokens)
     # Sphinx's {math} directive starts a new equation at a blank line.
     lines = cut(body, NEW_ROW) if name else cut(body, NEW_ROW, BLANK_LINE)
-    lines = [line for line in map(_without_row_spacing, lines) if join(line).strip()]
+    lines = [line for line in lines if join(line).strip()]
     if name == "eqnarray":
         lines = [_as_two_columns(line) for line in lines]
     if (name and name not in _ONE_NUMBER) or body.count(r"\tag") > 1:
@@ -53,11 +53,6 @@ def _unwrap(tokens: list[str]) -> tuple[str, bool, list[str]]:
     if opening[1] == "alignat":
         body.argument(opening[0])
     return opening[1], not opening[2] and opening[1] != "displaymath", list(body)
-
-
-def _without_row_spacing(line: list[str]) -> list[str]:
-    spacing = re.match(r"\[-?[\d.]+ ?[a-z]{2}\]", "".join(line[:12]))
-    return line[spacing.end() :] if spacing else line
 
 
 def _as_two_columns(line: list[str]) -> list[str]:

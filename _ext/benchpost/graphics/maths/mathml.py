@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from benchpost.graphics.maths.dialect import for_math_core
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 
     from benchpost.graphics.maths.formula import Row
 
-MAX_ELEMENT_DEPTH = 150
+MAX_COMMANDS = 1_000
+MAX_ELEMENT_DEPTH = 100
 
 # math-core takes only some ASCII in a tag, so each row's is put in afterwards.
 _TAG_PLACE = "benchposttag"
@@ -99,9 +101,9 @@ def _tagged(rows: list[Row], lines: list[list[str]]) -> list[str]:
 def _run(tex: str, display: bool) -> str:
     from math_core import LatexError
 
-    # Commands nest without braces too, and math-core's parser recurses.
-    if re.search(rf"(?:\\(?:sqrt|hat|bar|not|frac|math[a-z]+)\s*){{{MAX_ELEMENT_DEPTH}}}", tex):
-        raise error("it is nested too deeply", "split it")
+    # Commands nest without braces too, and math-core's parser would overflow the stack.
+    if len(re.findall(r"\\[A-Za-z]", tex)) > MAX_COMMANDS:
+        raise error(f"it is over the limit of {MAX_COMMANDS:,} commands", "split it")
     try:
         mathml: str = _converter().convert_with_local_state(tex, displaystyle=display)
     except LatexError as failure:
@@ -111,4 +113,7 @@ def _run(tex: str, display: bool) -> str:
             raise error(reason, r"correct it, or define it with \newcommand") from failure
         near = tex[int(offset) :][:20].strip() if offset.isdigit() else ""
         raise error(f'{reason}, at "{near}"' if near else reason) from failure
+    steps = (-1 if closing else 1 for closing in re.findall(r"<(/?)[^>]*(?<!/)>", mathml))
+    if max(accumulate(steps)) > MAX_ELEMENT_DEPTH:
+        raise error("it is nested too deeply", "split it")
     return mathml

@@ -12,6 +12,7 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
 from benchpost.core.reporting import report, source_of
+from benchpost.core.store import PageStore
 from benchpost.graphics.maths import dialect, formula, mathml
 from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.settings import is_renderer, site_macros
@@ -20,6 +21,7 @@ from benchpost.problems import InputError
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
     from benchpost.graphics.maths.formula import Row
@@ -29,15 +31,34 @@ Maths = nodes.math | nodes.math_block
 _ONLY_A_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
 
 
+class Cited(PageStore[list[str]]):
+    """The labels in each page's ``{eq}`` roles."""
+
+    name = "benchpost-equations"
+
+
+def cited_numbers(app: Sphinx) -> dict[str, object]:
+    """A page shows the numbers that it cites, which may change on another page."""
+    known = app.env.domains.math_domain.equations
+    return {name: list(map(known.get, labels)) for name, labels in Cited.of(app.env).items()}
+
+
 class TypesetPage(SphinxTransform):
     """Give each formula its ``mathml``, or else a ``problem``."""
 
     default_priority = 250  # After substitutions; before a target hands its id to the equation.
 
     def apply(self, **kwargs: Any) -> None:
-        found = [node for node in self.document.findall(nodes.Element) if isinstance(node, Maths)]
+        found, roles = [], []
+        for node in self.document.findall(nodes.Element):
+            if isinstance(node, Maths):
+                found.append(node)
+            elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "math":
+                roles.append(node)
+        if roles:
+            Cited.of(self.env)[self.env.docname] = [role["reftarget"] for role in roles]
         if found:
-            _Page(self.env, self.document).typeset(found)
+            _Page(self.env, self.document).typeset(found, roles)
 
 
 class _Page:
@@ -50,7 +71,7 @@ class _Page:
         self.numbers: dict[str, str] = {}
         self.anchors: dict[str, str] = {}
 
-    def typeset(self, found: list[Maths]) -> None:
+    def typeset(self, found: list[Maths], roles: list[addnodes.pending_xref]) -> None:
         # Two passes, because a formula may refer to a later one.
         for node, rows in list(self._parse(found)):
             try:
@@ -59,7 +80,7 @@ class _Page:
             except InputError as error:
                 self._fail(node, error)
         if self.is_renderer and self.anchors:
-            self._link_references(found)
+            self._link_references(found, roles)
 
     def _parse(self, found: list[Maths]) -> Iterator[tuple[Maths, list[Row]]]:
         for node in found:
@@ -103,7 +124,7 @@ class _Page:
             number = self.numbers[label] = mathml.tag_text(tagged[0].tag or "")
             self.anchors[label] = nodes.make_id(f"equation-{label}")
             self.env.domains.math_domain.data["objects"][label] = (self.env.docname, number)
-        if len(tagged) == 1 and not tagged[0].is_tag_bare and (len(rows) == 1 or label):
+        if len(rows) == len(tagged) == 1 and not tagged[0].is_tag_bare:
             node["number"], tagged[0].tag = mathml.tag_text(tagged[0].tag or ""), None
             if not label and not node["ids"]:
                 self._anchor(node, node["number"])
@@ -131,19 +152,18 @@ class _Page:
         self.document.ids[anchor] = node
         return anchor
 
-    def _link_references(self, found: list[Maths]) -> None:
+    def _link_references(self, found: list[Maths], roles: list[addnodes.pending_xref]) -> None:
         r"""A ``\label`` belongs to its page, so a translation can use the same ones."""
         for node in found:
             reference = _ONLY_A_REFERENCE.fullmatch(node.astext())
             if reference and isinstance(node, nodes.math):
                 self._link(node, reference[2].strip(), "({number})" if reference[1] else "{number}")
-        known_to_sphinx = self.env.domains.math_domain.equations
-        for role in list(self.document.findall(addnodes.pending_xref)):
-            label = role["reftarget"]
-            if role.get("refdomain") == "math" and known_to_sphinx.get(label, ("",))[0] != (
-                self.env.docname
-            ):
-                self._link(role, label, self.env.config.math_eqref_format or "({number})")
+        for role in roles:
+            page, _ = self.env.domains.math_domain.equations.get(role["reftarget"], ("", 0))
+            if page != self.env.docname:
+                self._link(
+                    role, role["reftarget"], self.env.config.math_eqref_format or "({number})"
+                )
 
     def _link(self, node: nodes.Element, label: str, template: str) -> None:
         if label in self.anchors:
