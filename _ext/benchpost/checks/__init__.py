@@ -1,16 +1,1 @@
-"""Rules that find mistakes in pages."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from benchpost.core import METADATA
-
-if TYPE_CHECKING:
-    from sphinx.application import Sphinx
-    from sphinx.util.typing import ExtensionMetadata
-
-
-def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
-    return METADATA
+"""Find the mistakes in a site: all that a build warns of, and what the rules add."""

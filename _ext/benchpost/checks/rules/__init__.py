@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.checks.rules import alt_text, image_size, invalid_code, invisible
+from benchpost.checks.rules import alt_text, image_size, invalid_code, invisible, mention
 from benchpost.core.reporting import report
 
 if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
 
-_PAGE_RULES = (invalid_code, invisible, alt_text, image_size)
+_PAGE_RULES = (invalid_code, invisible, mention, alt_text, image_size)
 
 
 def _check_page(app: Sphinx, doctree: nodes.document) -> None:

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
     for image in doctree.findall(nodes.image):
-        if image.get("alt", "").strip() or image.get("decorative"):
+        if (
+            image.get("alt", "").strip()
+            or image.get("decorative")
+            or "bp-drawing" in image["classes"]
+        ):
             continue
         uri = image["uri"]
         name = "an embedded picture" if uri.startswith("data:") else f'"{PurePosixPath(uri).name}"'

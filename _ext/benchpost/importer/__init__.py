@@ -1,0 +1,1 @@
+"""Turn a Jekyll site and a folder of GitHub posts into a Benchpost site."""

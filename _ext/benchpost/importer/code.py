@@ -1,0 +1,42 @@
+"""Tell code from prose in Markdown source."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from markdown_it import MarkdownIt
+
+_BLOCKS = MarkdownIt("commonmark").disable("inline")
+_SPAN = re.compile(
+    r"(?<![`\\])(`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\1(?!`)"
+    r"|<(pre|code)\b(?s:.{1,20000}?)</\2>"
+)
+
+
+class Code:
+    """The offsets of a text that lie in code blocks and code spans."""
+
+    def __init__(self, text: str) -> None:
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self._edges: list[int] = []
+        position = 0
+        for token in _BLOCKS.parse(text):
+            if token.type in ("fence", "code_block") and token.map:
+                start, end = starts[token.map[0]], starts[token.map[1]]
+                self._add_spans(text, position, start)
+                self._edges += [start, position := end]
+        self._add_spans(text, position, len(text))
+
+    def _add_spans(self, text: str, start: int, end: int) -> None:
+        self._edges += [edge for span in _SPAN.finditer(text, start, end) for edge in span.span()]
+
+    def __contains__(self, offset: int) -> bool:
+        return bisect_right(self._edges, offset) % 2 == 1
+
+
+def fenced(info: str, content: str) -> str:
+    """A fenced block that nothing in its content can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
+    return f"{fence}{info}\n{content}\n{fence}" if content else f"{fence}{info}\n{fence}"

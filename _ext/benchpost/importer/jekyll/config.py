@@ -1,0 +1,149 @@
+"""A site's ``_config.yml``."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from dataclasses import dataclass, field, replace
+from datetime import UTC, tzinfo
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from benchpost import files, yamltree
+from benchpost.importer.model import Data, list_at, mapping_at, text_at
+from benchpost.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from benchpost.importer.model import Site
+
+CONFIG_FILES = tuple(
+    f"{folder}_config.{suffix}" for folder in ("", "docs/") for suffix in ("yml", "yaml")
+)
+_ALWAYS_EXCLUDED = (
+    *("gemfiles", "Gemfile", "node_modules"),
+    *("vendor/bundle/", "vendor/cache/", "vendor/gems/", "vendor/ruby/"),
+)
+
+
+def load_yaml(path: Path) -> object:
+    """As lenient as Ruby: of a repeated key, the last wins. Raises ``InputError``."""
+    try:
+        text = files.read_text(path, 5)
+        return yamltree.plain(yamltree.load(text, Kind.SETTING, on_repeated_key=lambda _: None))
+    except InputError as error:
+        raise InputError(replace(error.problem, path=path)) from error
+
+
+@dataclass(frozen=True)
+class Config:
+    values: Data = field(default_factory=dict)
+    path: str = ""
+    """The file's place in the folder being imported, or "" if there is no Jekyll site."""
+
+    @classmethod
+    def find(cls, site: Site) -> Config:
+        for path in filter(site.holds, CONFIG_FILES):
+            values = load_yaml(site.root / path) or {}
+            if not isinstance(values, dict):
+                remedy = "write lines of 'key: value'"
+                raise InputError(Problem(Kind.SETTING, "no settings", remedy, 1, site.root / path))
+            return cls(values, path)
+        return cls()
+
+    def text(self, *keys: str) -> str:
+        return text_at(self.values, *keys)
+
+    @cached_property
+    def folder(self) -> str:
+        """The site's root with a closing slash, or "" for the folder being imported."""
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), self.text("source")))
+        return "" if path == "." else f"{path}/"
+
+    def special_folder(self, name: str) -> str:
+        """Where the ``data`` or ``includes`` are."""
+        return self.folder + (self.text(f"{name}_dir").strip("/") or f"_{name}")
+
+    @property
+    def baseurl(self) -> str:
+        """Like ``/project``, or ""."""
+        return f"/{re.sub('^https?://[^/]*', '', self.text('baseurl')).strip('/')}".rstrip("/")
+
+    @property
+    def origin(self) -> str:
+        """Like ``https://example.org``, or ""."""
+        url = self.text("url").rstrip("/").removesuffix(self.baseurl)
+        return url if not url or "://" in url else f"https://{url.lstrip('/')}"
+
+    @cached_property
+    def zone(self) -> tzinfo | None:
+        """None if it is unknown. Without a setting it is that of GitHub's machines."""
+        try:
+            return ZoneInfo(self.text("timezone")) if self.text("timezone") else UTC
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            return None
+
+    @cached_property
+    def collections(self) -> dict[str, Data]:
+        """The settings of each, by name."""
+        listed = mapping_at(self.values, "collections")
+        names = listed or [n for n in list_at(self.values, "collections") if isinstance(n, str)]
+        return {name: mapping_at(listed, name) for name in names}
+
+    @cached_property
+    def markdown_suffixes(self) -> tuple[str, ...]:
+        listed = self.text("markdown_ext") or "markdown,mkdown,mkdn,mkd,md"
+        return tuple(f".{suffix.strip().lower()}" for suffix in listed.split(","))
+
+    def reads(self, path: str) -> bool:
+        """Whether Jekyll looks at a file or folder, given that it looks at the one above."""
+        name = posixpath.basename(path)
+        included = list_at(self.values, "include")
+        if _matches(path, included) or _matches(name, included):
+            return True
+        excluded = [*list_at(self.values, "exclude"), *_ALWAYS_EXCLUDED]
+        is_special = name.startswith((".", "_", "#", "~")) or name.endswith(("~", "."))
+        is_output = path == posixpath.normpath(self.text("destination") or "_site")
+        return not (is_special or is_output or _matches(path, excluded))
+
+    def defaults(self, path: str, collection: str) -> Data:
+        """The front matter defaults. A longer path wins, then a named type, then the later."""
+        applying = []
+        for entry in list_at(self.values, "defaults"):
+            folder, kind = text_at(entry, "scope", "path"), text_at(entry, "scope", "type")
+            folder = folder.lstrip("/")
+            within = folder.removeprefix(f"{self.text('collections_dir')}/")
+            is_inside = _has_folder_like(path, within) if "*" in within else path.startswith(within)
+            if isinstance(entry, dict) and is_inside and collection in _types(kind, collection):
+                applying.append(((len(folder), bool(kind)), mapping_at(entry, "values")))
+        merged: Data = {}
+        for _, values in sorted(applying, key=lambda pair: pair[0]):
+            merged = deep_merge(merged, values)
+        return merged
+
+
+def deep_merge(base: Data, over: Data) -> Data:
+    nested = (key for key in over if mapping_at(base, key) and mapping_at(over, key))
+    return base | over | {key: deep_merge(base[key], over[key]) for key in nested}
+
+
+def _types(kind: str, any_type: str) -> tuple[str, ...]:
+    """The collections that a scope's ``type`` covers. Drafts are posts."""
+    kind = f"{kind}s" if kind in ("page", "post", "draft") else kind or any_type
+    return (kind, "drafts") if kind == "posts" else (kind,)
+
+
+def _has_folder_like(path: str, pattern: str) -> bool:
+    parts, wanted = path.split("/"), pattern.rstrip("/").split("/")
+    if "**" in wanted:
+        return fnmatchcase(path, pattern.replace("**/", "*") + "*")
+    return len(parts) >= len(wanted) and all(map(fnmatchcase, parts, wanted))
+
+
+def _matches(path: str, patterns: list[object]) -> bool:
+    """Jekyll takes a pattern as a glob and also as a prefix, even of half a name."""
+    texts = (str(pattern).removeprefix("./").lstrip("/") for pattern in patterns)
+    return any(f"{path}/".startswith(text) or fnmatchcase(path, text) for text in texts if text)

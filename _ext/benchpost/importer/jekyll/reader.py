@@ -1,0 +1,160 @@
+"""Find the pages, posts, collections and static files of a Jekyll site."""
+
+from __future__ import annotations
+
+import codecs
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from benchpost.importer.jekyll.config import deep_merge
+from benchpost.importer.jekyll.permalinks import DATED_NAME, document_urls, page_url, words
+from benchpost.importer.model import BLOG, Asset, flag_at, text_at
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.model import Site
+
+MAX_FOLDER_DEPTH = 40
+
+_POST_FOLDERS = ("_posts", "_drafts")
+# GitHub Pages renders Markdown that has no front matter, but for these.
+_ABOUT_THE_REPOSITORY = re.compile(
+    r"(?:readme|licen[cs]e|copying|code_of_conduct|contributing|\w+_template)\.\w+", re.IGNORECASE
+)
+
+
+def walk(site: Site, folder: str, accepts: Callable[[str], bool]) -> Iterator[str]:
+    """The files below a folder, which is "" or ends in a slash, in order of name."""
+    for entry in sorted((site.root / folder).iterdir()):
+        source = folder + entry.name
+        if not accepts(source):
+            continue
+        if not site.holds(source):
+            site.note(source, "left_out", "a symbolic link that leads outside; copy its target in")
+        elif entry.is_file():
+            yield source
+        elif entry.is_symlink() and entry.parent.resolve().is_relative_to(entry.resolve()):
+            site.note(source, "left_out", "a symbolic link to a folder above it")
+        elif source.count("/") >= MAX_FOLDER_DEPTH:
+            site.note(source, "left_out", f"folders nest more than {MAX_FOLDER_DEPTH} deep")
+        elif entry.is_dir():
+            yield from walk(site, f"{source}/", accepts)
+
+
+def visible(path: str) -> str:
+    """A path without the underscores that marked its folders as special."""
+    return re.sub(r"(?:^|(?<=/))_+(?=[^/_][^/]*/)", "", path)
+
+
+class Reader:
+    """Adds to the site what Jekyll would read, each with the place that it would like."""
+
+    def __init__(self, site: Site, config: Config) -> None:
+        self.site = site
+        self.config = config
+        shelf = config.text("collections_dir").strip("/")
+        self.shelf = f"{shelf}/" if shelf else ""
+        self.collections = {f"{self.shelf}_{name}": name for name in config.collections}
+
+    def read(self) -> None:
+        if self.config.zone is None:
+            text = "the time zone is unknown, so old addresses assume UTC; check their days"
+            self.site.note(self.config.path, "setting", text)
+        for source in walk(self.site, self.config.folder, self.accepts):
+            path = source.removeprefix(self.config.folder)
+            inner = path.removeprefix(self.shelf)
+            top = self.shelf + inner.partition("/")[0]
+            if posts := re.fullmatch(r"(.*?/|)(_posts|_drafts)/(.+)", inner):
+                self.read_post(source, *posts.groups())
+            elif path.startswith(f"{top}/") and top in self.collections:
+                self.read_document(source, self.collections[top], inner.partition("/")[2])
+            else:
+                self.read_page(source, path)
+
+    def accepts(self, source: str) -> bool:
+        path = source.removeprefix(self.config.folder)
+        name = self.collections.get(path)
+        if name and name != "posts" and not flag_at(self.config.collections[name], "output"):
+            self.site.note(source, "left_out", "a collection that had no pages of its own")
+            return False
+        is_posts = posixpath.basename(path) in _POST_FOLDERS
+        return bool(name) or is_posts or f"{path}/" == self.shelf or self.config.reads(path)
+
+    def is_markdown(self, source: str) -> bool:
+        return source.lower().endswith(self.config.markdown_suffixes)
+
+    def is_page(self, source: str) -> bool:
+        is_html = source.lower().endswith((".html", ".htm"))
+        return self.is_markdown(source) or (is_html and self.has_header(source))
+
+    def has_header(self, source: str) -> bool:
+        with (self.site.root / source).open("rb") as file:
+            return file.readline(80).removeprefix(codecs.BOM_UTF8).rstrip() == b"---"
+
+    def add_file(self, source: str, dest: str, url: str) -> None:
+        if self.has_header(source):
+            text = "a template, or a page in neither Markdown nor HTML; redo it if you need it"
+            self.site.note(source, "left_out", text)
+        else:
+            self.site.assets[source] = Asset(source, dest, url)
+
+    def read_post(self, source: str, above: str, folder: str, path: str) -> None:
+        collection = folder[1:]
+        dest = f"{BLOG}/{visible(above + path)}"
+        if not self.is_page(source):
+            self.add_file(source, dest, "")
+            return
+        page = self.site.read_page(source, collection)
+        defaults = self.config.defaults(f"{above}{folder}/{path}", collection)
+        # Unlike any other key, the categories of the path, the defaults and the page add up.
+        page.data = deep_merge(defaults, page.written)
+        page.data["categories"] = [
+            *filter(None, above.split("/")),
+            *words(defaults, "", "categories"),
+            *words(page.data, "category", "categories"),
+        ]
+        page.dest = dest
+        if collection == "posts" and DATED_NAME.match(posixpath.basename(path)):
+            page.urls = document_urls(self.config, collection, path, page.data)
+        elif collection == "posts":
+            page.collection = "drafts"
+            text = "Jekyll ignored this post, whose name has no date, so it is now a draft"
+            self.site.note(source, "draft", text)
+        self.site.pages.append(page)
+
+    def read_document(self, source: str, collection: str, path: str) -> None:
+        dest = f"{collection}/{visible(path)}"
+        if not self.is_page(source):
+            self.add_file(source, dest, f"/{collection}/{path}")
+            return
+        page = self.site.read_page(source, collection)
+        defaults = self.config.defaults(f"_{collection}/{path}", collection)
+        page.data = deep_merge(defaults, page.written)
+        page.dest, page.urls = dest, document_urls(self.config, collection, path, page.data)
+        self.site.pages.append(page)
+
+    def read_page(self, source: str, path: str) -> None:
+        if not self.is_page(source):
+            self.add_file(source, visible(path), f"/{path}")
+            return
+        folder, name = posixpath.split(path)
+        is_plain = not self.has_header(source)
+        if is_plain and path.startswith(f"{BLOG}/"):
+            return  # A GitHub post, which is read with the others.
+        if is_plain and name.lower().startswith("readme.") and not self.has_index(source):
+            path = posixpath.join(folder, "index.md")
+        elif is_plain and not folder and _ABOUT_THE_REPOSITORY.fullmatch(name):
+            return
+        page = self.site.read_page(source, "pages")
+        page.data = deep_merge(self.config.defaults(path, "pages"), page.written)
+        page.dest, page.urls = visible(path), [page_url(self.config, path, page.data)]
+        if text_at(page.data, "permalink") == "/404.html" or path.startswith("404."):
+            self.site.note(source, "left_out", "the host's own page answers for a missing address")
+        else:
+            self.site.pages.append(page)
+
+    def has_index(self, source: str) -> bool:
+        return any((self.site.root / source).parent.glob("index.*"))

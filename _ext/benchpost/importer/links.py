@@ -1,0 +1,162 @@
+"""Rewrite the links and picture paths that moving a file would break, and only those."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
+
+from benchpost.importer.code import Code
+from benchpost.importer.jekyll.reader import visible
+from benchpost.importer.model import Asset, text_at
+from benchpost.importer.places import OWN_FILES, url_key
+from benchpost.importer.repository import readings
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.model import Page, Site
+    from benchpost.importer.repository import Repository
+
+_TARGET = re.compile(
+    r"""\]\(\s*+<?(?P<inline>(?:[^\s()<>]|\([^\s()]*\)|[ ]++(?![)"'])){1,2000}+)"""
+    r"""|^[ ]{0,3}\[(?!\^)[^\]\n]+\]:[ \t]*<?(?P<defined>[^\s<>]+)"""
+    r"""|\s(?:href|src|poster|srcset)\s*=\s*(?P<quote>["'])(?P<attribute>[^<>\n]*?)(?P=quote)""",
+    re.MULTILINE | re.IGNORECASE,
+)
+_HAS_ORIGIN = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
+_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", re.IGNORECASE)
+
+
+class Links:
+    """Where everything went. Make it once all pages have their places."""
+
+    def __init__(self, site: Site, config: Config, repository: Repository) -> None:
+        self.site = site
+        self.config = config
+        self.repository = repository
+        self.pages = {page.source: page for page in site.pages if page.source} | site.replaced
+        self.pages_by_url = {url_key(u): page for page in reversed(site.pages) for u in page.urls}
+        self.assets_by_url = {asset.url: asset for asset in site.assets.values() if asset.url}
+        self.asset_places = {asset.dest for asset in site.assets.values()}
+
+    def rewrite(self, page: Page, text: str) -> str:
+        code = Code(text)
+
+        def rewritten(match: re.Match[str]) -> str:
+            group = next(name for name in ("inline", "defined", "attribute") if match[name])
+            if match.start(group) in code:
+                return match[0]
+            start, end = (edge - match.start() for edge in match.span(group))
+            return match[0][:start] + self.target(page, match[group]) + match[0][end:]
+
+        return _TARGET.sub(lambda m: m[0] if m["attribute"] == "" else rewritten(m), text)
+
+    def target(self, page: Page, written: str) -> str:
+        """What a link in ``page`` must say now."""
+        address = re.split("[?#]", written, maxsplit=1)[0]
+        if not address or "{" in address:
+            return written
+        new = self._address(page, unquote(address))
+        if new is None:
+            return written
+        is_same = new == unquote(address) and " " not in address
+        return written if is_same else quote(new, safe="/:@+,=~!$&%") + written[len(address) :]
+
+    def page_for(self, page: Page, written: str) -> Page | None:
+        """The page that a link in ``page`` leads to."""
+        address = re.split("[?#]", written, maxsplit=1)[0]
+        if (source := self.repository.source_at(address)) is not None:
+            return next(filter(None, map(self.pages.get, readings(source))), None)
+        path = self._own_path(unquote(address))
+        if not path:
+            return None
+        by_url = self.pages_by_url.get(url_key(self._url_from(page, path)))
+        return by_url or next(filter(None, map(self.pages.get, self._sources(page, path))), None)
+
+    def dest_of(self, source: str) -> str | None:
+        found = self.pages.get(source) or self.site.assets.get(source)
+        return found.dest if found else None
+
+    def _own_path(self, address: str) -> str | None:
+        """The address without the site's own origin and base, or None if it is elsewhere."""
+        host = re.sub(r"^https?://(?:www\.)?", "", self.config.origin)
+        base = re.escape(self.config.baseurl)
+        own = rf"(?:https?:)?//(?:www\.)?{re.escape(host)}{base}(?=/|$)"
+        if host and (origin := re.match(own, address, re.IGNORECASE)):
+            return "/" + address[origin.end() :].lstrip("/")
+        if _HAS_ORIGIN.match(address):
+            return None
+        return re.sub(rf"^{base}(?:/+|$)", "/", address) if base else address
+
+    def _url_from(self, page: Page, path: str) -> str:
+        """What a browser made of a path on the old site; "?" if the page was not on it."""
+        if path.startswith("/"):
+            return path
+        if not (page.collection and page.urls):
+            return "?"
+        return posixpath.normpath(posixpath.join(posixpath.dirname(page.urls[0]), path))
+
+    def _sources(self, page: Page, path: str) -> Iterator[str]:
+        """What GitHub or an editor makes of a path."""
+        if not path.startswith("/"):
+            yield from readings(posixpath.join(posixpath.dirname(page.source), path))
+            return
+        for root in (self.config.folder, ""):
+            yield from readings(root + path.lstrip("/"))
+
+    def _address(self, page: Page, address: str) -> str | None:
+        path = self._own_path(address)
+        if path is None:
+            return None
+        if _MEDIA.search(path) and (found := self._under_media_folder(page, address)):
+            return found
+        url = self._url_from(page, path)
+        if asset := self.assets_by_url.get(url):
+            return _way(page, path, asset.dest)
+        if _HAS_ORIGIN.match(address):
+            return None  # The reader knows the site's own address.
+        if target := self.pages_by_url.get(url_key(url)):
+            return path if path.startswith("/") else _way(page, path, target.dest)
+        for source in self._sources(page, path):
+            if dest := self.dest_of(source):
+                return _way(page, path, dest)
+        return self._outside_the_site(page, path) or path
+
+    def _under_media_folder(self, page: Page, address: str) -> str | None:
+        """Chirpy puts a page's own prefix, and that of a CDN, before each picture's path."""
+        folder = text_at(page.data, "media_subpath") or text_at(page.data, "img_path")
+        cdn = self.config.text("cdn") or self.config.text("img_cdn")
+        if not (folder or cdn) or _HAS_ORIGIN.match(address):
+            return None
+        url = re.sub("/+", "/", f"/{folder}/{address}")
+        if url in self.assets_by_url:
+            return url
+        return cdn.rstrip("/") + url if _HAS_ORIGIN.match(cdn) else None
+
+    def _outside_the_site(self, page: Page, path: str) -> str | None:
+        """A file that was not imported: link to it on GitHub, or else bring it along."""
+        sources = (s for s in list(self._sources(page, path))[::3] if self.site.holds(s))
+        source = next(sources, None)
+        if source is None or re.search(r"(?:^|/)\.", source):
+            return None
+        if not _MEDIA.search(source) and self.repository.names:
+            return unquote(self.repository.url_of(source))
+        dest = visible(source.removeprefix(self.config.folder))
+        is_free = dest not in self.asset_places and dest.lower() not in OWN_FILES
+        if not is_free or source.endswith(".md") or not (self.site.root / source).is_file():
+            return None
+        self.site.assets[source] = Asset(source, dest)
+        self.asset_places.add(dest)
+        return _way(page, path, dest)
+
+
+def _way(page: Page, path: str, dest: str) -> str:
+    """``path`` if it still leads to ``dest``, or else a path of the same sort that does."""
+    folder = "/" if path.startswith("/") else posixpath.dirname(f"/{page.dest}")
+    joined = posixpath.join(folder, path).lstrip("/")
+    if dest in readings(joined):
+        return path
+    return f"/{dest}" if path.startswith("/") else posixpath.relpath(f"/{dest}", folder)

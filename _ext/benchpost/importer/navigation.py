@@ -1,0 +1,177 @@
+"""Put every page in one toctree, in the order that the old site showed."""
+
+from __future__ import annotations
+
+import math
+import posixpath
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from benchpost.importer import listings
+from benchpost.importer.code import fenced
+from benchpost.importer.jekyll import menus
+from benchpost.importer.model import BLOG, HOME, Page, flag_at, list_at, text_at
+from benchpost.importer.places import url_key
+
+if TYPE_CHECKING:
+    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Data, Site
+
+_BLOG_WORDS = re.compile(r"blog|posts|news|archives?", re.IGNORECASE)
+
+
+@dataclass
+class _Toctree:
+    caption: str = ""
+    lines: list[str] = field(default_factory=list)
+
+
+class Navigation:
+    def __init__(self, site: Site, config: Config, links: Links) -> None:
+        self.site = site
+        self.config = config
+        self.links = links
+        self.home = listings.home(site, config)
+        self.by_dest = {page.dest: page for page in site.pages}
+        self.placed: set[Page | str] = {self.home}
+        self.toctrees: dict[Page, list[_Toctree]] = defaultdict(list)
+        self.children: dict[Page, list[Page]] = defaultdict(list)
+
+    def build(self, data_files: Data) -> None:
+        pages = sorted(filter(_is_in_sidebar, self.site.pages), key=self.order)
+        self.add_section_pages(pages)
+        below = self.find_parents(pages)
+        self.add_entries(self.home, menus.read_menus(self.config, data_files))
+        for page in pages:
+            if page not in below:
+                self.add_page(self.home, page)
+        for parent, children in list(self.children.items()):
+            for child in children:
+                self.add_page(parent, child)
+        self.add_entries(self.home, menus.external_links(self.config))
+        for page, toctrees in self.toctrees.items():
+            self.write(page, toctrees)
+
+    def order(self, page: Page) -> tuple[float, str, str]:
+        settings = self.config.collections.get(page.collection, {})
+        name = page.source.partition(f"_{page.collection}/")[2]
+        if name in (listed := list_at(settings, "order")):
+            return listed.index(name) - len(listed), "", ""
+        keys = (text_at(settings, "sort_by"), "nav_order", "order", "weight")
+        rank = next(filter(None, (text_at(page.data, key) for key in keys)), "")
+        if re.fullmatch(r"-?\d+(?:\.\d+)?", rank):
+            return float(rank), "", page.dest
+        return math.inf, rank or "\U0010ffff", text_at(page.fields, "title").lower() or page.dest
+
+    def add_section_pages(self, pages: list[Page]) -> None:
+        """Give each collection a front page, unless the theme showed it without one."""
+        shown_flat = ("posts", "pages", "tabs")  # Chirpy's tabs are its top menu.
+        for name in self.config.collections:
+            members = [page for page in pages if page.collection == name]
+            is_free = url_key(name) not in self.links.pages_by_url
+            dest = f"{name}/{HOME}"
+            if members and name not in shown_flat and is_free and dest not in self.by_dest:
+                title = self.config.text("just_the_docs", "collections", name, "name")
+                title = title or re.sub("[-_]", " ", name).capitalize()
+                page = self.by_dest[dest] = Page(dest=dest, fields={"title": title})
+                self.links.pages_by_url[name] = page
+                self.site.pages.append(page)
+                pages.append(page)
+
+    def find_parents(self, pages: list[Page]) -> set[Page]:
+        """By the title that just-the-docs' ``parent`` names, or else the nearest index above."""
+        by_title = defaultdict(list)
+        for page in pages:
+            by_title[text_at(page.data, "title")].append(page)
+        below = set()
+        parents: dict[Page, Page] = {}
+        for page in pages:
+            named = by_title[title] if (title := text_at(page.data, "parent")) else []
+            grand = text_at(page.data, "grand_parent")
+            named = [one for one in named if not grand or text_at(one.data, "parent") == grand]
+            named.sort(key=lambda one: -len(posixpath.commonprefix([one.dest, page.dest])))
+            parent = next((one for one in named if one is not page), None) or self.index_above(page)
+            ancestor = parent
+            while ancestor and ancestor is not page:
+                ancestor = parents.get(ancestor)
+            if parent and not ancestor:
+                parents[page] = parent
+                self.children[parent].append(page)
+                below.add(page)
+        return below
+
+    def index_above(self, page: Page) -> Page | None:
+        if "nav_order" in page.data and page.collection == "pages":
+            return None  # In just-the-docs, folders mean nothing.
+        folder = page.dest
+        while folder := posixpath.dirname(folder):
+            index = self.by_dest.get(f"{folder}/{HOME}")
+            if index and index is not page and _is_in_sidebar(index):
+                return index
+        return None
+
+    def add_entries(self, parent: Page, entries: list[menus.Entry], caption: str = "") -> None:
+        for entry in entries:
+            page = self.page_for(entry)
+            if page and _is_in_sidebar(page):
+                self.add_page(parent, page, entry.title, caption)
+                self.add_entries(page, entry.children)
+                continue
+            if not page and re.match("https?://", entry.url) and entry.url not in self.placed:
+                self.placed.add(entry.url)
+                self.add_line(parent, entry.title or entry.url, entry.url, caption)
+            elif not page and entry.url.startswith("/"):
+                self.add_missing(entry)
+            self.add_entries(parent, entry.children, caption or entry.title)
+
+    def page_for(self, entry: menus.Entry) -> Page | None:
+        root = Page(self.config.path)
+        url = entry.url if re.match(r"\w+:|/|#|$", entry.url) else f"/{entry.url}"
+        return self.links.page_for(root, url)
+
+    def add_missing(self, entry: menus.Entry) -> None:
+        names = (entry.title, url_key(entry.url))
+        if any(map(_BLOG_WORDS.fullmatch, names)) and any(p.is_post for p in self.site.pages):
+            listings.blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
+        else:
+            text = f'the menu entry "{entry.title}" leads to {entry.url}, which is no page'
+            self.site.note(self.config.path, "left_out", text)
+
+    def add_page(self, parent: Page, page: Page, title: str = "", caption: str = "") -> None:
+        if page in self.placed:
+            return
+        if flag_at(page.data, "nav_exclude") and not title:
+            page.fields["orphan"] = "true"
+            return
+        self.placed.add(page)
+        path = posixpath.relpath(f"/{page.docname}", posixpath.dirname(f"/{parent.dest}"))
+        self.add_line(parent, title, f"/{page.docname}" if path.startswith("..") else path, caption)
+
+    def add_line(self, parent: Page, title: str, target: str, caption: str) -> None:
+        toctrees = self.toctrees[parent]
+        if not toctrees or toctrees[-1].caption != caption:
+            toctrees.append(_Toctree(caption))
+        title = _plain(title)
+        toctrees[-1].lines.append(f"{title} <{target}>" if title else target)
+
+    def write(self, page: Page, toctrees: list[_Toctree]) -> None:
+        is_empty = not re.sub(r"^#.*|\{:.*\}", "", page.body, flags=re.MULTILINE).strip()
+        is_shown = is_empty or (
+            flag_at(page.data, "has_children") and flag_at(page.data, "has_toc", True)
+        )
+        for toctree in toctrees:
+            options = [":maxdepth: 1" if is_shown else ":hidden:"]
+            if caption := _plain(toctree.caption).replace("'", "''"):
+                options.append(f":caption: '{caption}'")
+            page.append(fenced("{toctree}", "\n".join([*options, "", *toctree.lines])))
+
+
+def _is_in_sidebar(page: Page) -> bool:
+    return not page.dest.startswith(f"{BLOG}/") and "draft" not in page.fields
+
+
+def _plain(title: str) -> str:
+    return " ".join(re.sub(r"<[^<>]*>", "", title).split()).lstrip(":")

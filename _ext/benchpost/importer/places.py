@@ -1,0 +1,82 @@
+"""Give each page and file a place of its own in the new site."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from dataclasses import replace
+from itertools import count
+from typing import TYPE_CHECKING
+
+from benchpost.importer.model import BLOG, HOME, text_at
+
+if TYPE_CHECKING:
+    from benchpost.importer.model import Page, Site
+
+OWN_FILES = frozenset(
+    {"conf.py", "makefile", "requirements.txt", "news.yml", "authors.yml", "import-report.txt"}
+    | {"check-baseline.json", "index.html", "search.html", "genindex.html", "sitemap.xml"}
+)
+"""What the new site has or builds at its top, in lower case."""
+
+
+def url_key(url: str) -> str:
+    """One spelling for the addresses that GitHub Pages answers with the same page."""
+    return re.sub(r"(?:(?:^|/)index)?(?:\.html?)?$", "", url.strip("/"))
+
+
+def assign(site: Site) -> None:
+    folders = {posixpath.dirname(page.dest) for page in site.pages} - {"", BLOG}
+    for page in site.pages:
+        page.dest = _wanted(page, folders)
+    # No page may stand where another's old address must answer.
+    owners = {url_key(url).lower(): page for page in reversed(site.pages) for url in page.urls}
+    taken = {"search", "genindex"}
+    for page in sorted(site.pages, key=lambda page: (not page.urls, page.urls != ["/"])):
+        stem = page.docname
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        for name in names:
+            owner = owners.get(url_key(name).lower(), page)
+            if name.lower() not in taken and (owner is page or not page.collection):
+                break
+        taken.add(name.lower())
+        page.dest = f"{name}.md"
+    _drop_clashing_assets(site)
+
+
+def _wanted(page: Page, folders: set[str]) -> str:
+    key = url_key(page.urls[0]) if page.urls else None
+    if key == "" and page.collection != "posts":
+        return HOME
+    listed = text_at(page.data, "collection") if page.collection == "pages" else ""
+    for folder in (key, listed):
+        if folder in folders and not page.is_post:
+            return f"{folder}/{HOME}"
+    # These would mean something else in a toctree, or cannot be in a file name.
+    return re.sub(r'[<>:"\\|?*#\x00-\x1f]', "-", page.dest)
+
+
+def _drop_clashing_assets(site: Site) -> None:
+    taken = {page.dest for page in site.pages}
+    for source, asset in list(site.assets.items()):
+        if asset.dest.lower() in OWN_FILES or asset.dest in taken:
+            del site.assets[source]
+            site.note(source, "left_out", "the new site has a file of its own by this name")
+        elif asset.url and asset.url != f"/{asset.dest}":
+            site.assets[source] = replace(asset, dest=asset.url[1:])
+        taken.add(asset.dest)
+
+
+def drop_clashing_urls(site: Site) -> None:
+    """Jekyll let two pages have one address, and served only one. Real addresses go first."""
+    owners = {url_key(page.docname): page for page in site.pages}
+    shown = [page for page in site.pages if "draft" not in page.fields]
+    for page, url in [(page, page.urls[0]) for page in shown if page.urls]:
+        owners.setdefault(url_key(url), page)
+    for page in shown:
+        for url in list(page.urls):
+            owner = owners.setdefault(url_key(url), page)
+            if owner is not page:
+                page.urls.remove(url)
+                text = f"the old address {url} leads to {owner.dest}, which also had it"
+                site.note(page.source or page.dest, "redirect", text)

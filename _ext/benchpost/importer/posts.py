@@ -1,0 +1,104 @@
+"""Bring in the posts that were written for GitHub, and join them with what announced them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from benchpost.blog import git, translations
+from benchpost.blog.dates import date_in_path
+from benchpost.importer.jekyll.reader import walk
+from benchpost.importer.model import BLOG, Asset, list_at, text_at
+from benchpost.problems import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Page, Site
+
+
+def read_github_posts(site: Site) -> None:
+    if not (site.holds(BLOG) and (site.root / BLOG).is_dir()):
+        return
+    known = {page.source for page in site.pages} | site.assets.keys()
+
+    def is_wanted(source: str) -> bool:
+        return not posixpath.basename(source).startswith((".", "_posts", "_drafts", "node_modules"))
+
+    for source in walk(site, f"{BLOG}/", is_wanted):
+        if source in known:
+            continue
+        if source.lower().endswith((".md", ".markdown")):
+            page = site.read_page(source, collection="")
+            page.dest, page.fields = source, dict(page.written)
+            site.pages.append(page)
+        else:
+            site.assets[source] = Asset(source, source)
+
+
+def is_blank(body: str) -> bool:
+    return not re.sub(r"<!--(?:[^-]|-(?!->))*+-->", "", body).strip()
+
+
+def merge_pointers(site: Site, links: Links) -> None:
+    """A page that only points to another gives it its addresses, and a post its date and tags."""
+    for page in list(site.pages):
+        link = text_at(page.fields, "link")
+        is_pointer = link and (is_blank(page.body) or text_at(page.data, "redirect_to"))
+        if not (is_pointer and page.collection) or "draft" in page.fields:
+            continue
+        target = links.page_for(page, link)
+        if target is None or "link" in target.fields or not target.is_readable:
+            page.body = "" if page.is_post else f"\nThis page has moved to <{link}>.\n"
+        elif target.is_post or not page.is_post:
+            if target.is_post:
+                _inherit(target, page)
+            site.replace(page, target)
+
+
+def _inherit(post: Page, pointer: Page) -> None:
+    for key in ("date", "authors", "summary", "image", "pinned"):
+        if key in pointer.fields and not (key == "authors" and "author" in post.fields):
+            post.fields.setdefault(key, pointer.fields[key])
+    own = list_at(post.fields, "tags")
+    if isinstance(post.fields.get("tags"), str):
+        own = [tag.strip() for tag in post.fields["tags"].split(",")]
+    if new := [tag for tag in list_at(pointer.fields, "tags") if tag not in own]:
+        post.fields["tags"] = [*own, *new]
+
+
+def keep_dates(site: Site, announced: Mapping[Page, str]) -> None:
+    """Write down each date that only git or a news list knows, since neither comes along."""
+    posts = {page.docname: page for page in site.pages if page.is_post}
+    candidates = [
+        translations.Candidate(name, f"{BLOG}/", text_at(page.fields, "lang"))
+        for name, page in posts.items()
+    ]
+    families = translations.pair(candidates, "en").families
+    undated = [
+        family
+        for family in ([posts[version.docname] for version in one] for one in families)
+        if not any(map(_has_date, family))
+    ]
+    if not undated:
+        return
+    with TemporaryDirectory() as scratch:
+        added = git.read_history(site.root, [".md", ".markdown"], Path(scratch, "cache")).added
+    for family in undated:
+        original = family[0]
+        told = next(filter(None, map(announced.get, family)), "")
+        committed = added.get(original.source, "")[:10]
+        # Git has the day, but a list knows better in which month a post came out.
+        if date := committed if committed.startswith(told) else told:
+            original.fields["date"] = date
+
+
+def _has_date(page: Page) -> bool:
+    with suppress(InputError):
+        return "date" in page.fields or "draft" in page.fields or bool(date_in_path(page.dest))
+    return False
