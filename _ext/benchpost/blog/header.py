@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from benchpost.blog.model import Author
     from benchpost.blog.values import Values
 
+SUMMARY_KEYS = ("summary", "excerpt", "description")
+
 _JEKYLL_NAME = re.compile(r"\d{4}-\d\d?-\d\d?-")
 _BETWEEN_TAGS = re.compile(r"[,;，、]")
 _RST_FIELD = re.compile(r":([\w-]+):(?:\s+(.*))?")
@@ -32,8 +34,6 @@ class Header:
     updated: PostDate | None = None
     authors: tuple[Author, ...] = ()
     tags: tuple[str, ...] = ()
-    summary: str = ""
-    image: str = ""
     lang: str = ""
     pinned: bool = False
     link: str = ""
@@ -49,8 +49,6 @@ def read_header(values: Values, docname: str, directory: Directory) -> Header:
         updated=updated or (dates.date("updated") if dates else None),
         authors=read_authors(values, directory),
         tags=_tags(values, docname),
-        summary=read_summary(values),
-        image=read_image(values),
         lang=_language(values),
         pinned=values.flag("pinned"),
         link=_link(values),
@@ -63,7 +61,7 @@ def is_draft(values: Values) -> bool:
 
 
 def read_summary(values: Values) -> str:
-    return values.text(values.first_key("summary", "excerpt", "description"))
+    return values.text(values.first_key(*SUMMARY_KEYS))
 
 
 def read_image(values: Values) -> str:

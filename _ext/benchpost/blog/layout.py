@@ -50,9 +50,6 @@ class Layout:
         """The innermost blog folder that holds a page."""
         return max((p for p in self.prefixes if docname.startswith(p)), key=len, default=None)
 
-    def is_introduction(self, docname: str) -> bool:
-        return docname.startswith(self.root) and docname[len(self.root) :].lower() == "readme"
-
     def is_post(self, docname: str) -> bool:
         """Every page in a blog folder is, but for its front page and stand-ins for listings."""
         prefix = self.prefix_of(docname)

@@ -12,17 +12,19 @@ from weakref import WeakKeyDictionary
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import getLogger
 
-from benchpost.blog import compat, pictures, summaries
-from benchpost.blog.header import read_image
+from benchpost.blog import compat, pictures, roles, summaries
+from benchpost.blog.header import read_image, read_summary
+from benchpost.blog.languages import normalise
 from benchpost.blog.layout import Layout
-from benchpost.blog.model import Catalogue, Post, newest_first
+from benchpost.blog.model import Catalogue, Post, Status, newest_first
+from benchpost.blog.neighbours import Neighbours, find_neighbours
 from benchpost.blog.outline import Outline, outline
-from benchpost.blog.survey import Survey, Surveyor, page_header
-from benchpost.blog.values import Values, is_web_address
+from benchpost.blog.survey import Survey, Surveyor, page_values
+from benchpost.blog.values import is_web_address
 from benchpost.core import METADATA
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
-from benchpost.problems import InputError, Kind, Problem
+from benchpost.problems import InputError, Kind
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -31,6 +33,9 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 logger = getLogger(__name__)
+
+BYLINE_LINKS = "benchpost-byline-links"
+"""Event ``(app, post) -> Iterable[(label, path in the website)]``: files to offer in a byline."""
 
 
 class Outlines(PageStore[Outline]):
@@ -41,6 +46,8 @@ class Outlines(PageStore[Outline]):
 class _Build:
     survey: Survey = field(default_factory=Survey)
     catalogue: Catalogue = field(default_factory=Catalogue)
+    other_pages: dict[str, Post] = field(default_factory=dict)
+    neighbours: dict[str, Neighbours] = field(default_factory=dict)
 
 
 _BUILDS: WeakKeyDictionary[BuildEnvironment, _Build] = WeakKeyDictionary()
@@ -49,6 +56,15 @@ _BUILDS: WeakKeyDictionary[BuildEnvironment, _Build] = WeakKeyDictionary()
 def catalogue(env: BuildEnvironment) -> Catalogue:
     """The published posts. Ask once all pages are read."""
     return _BUILDS.get(env, _Build()).catalogue
+
+
+def other_pages(env: BuildEnvironment) -> dict[str, Post]:
+    """The title, summary and picture of each page that is no post."""
+    return _BUILDS.get(env, _Build()).other_pages
+
+
+def neighbours(env: BuildEnvironment) -> dict[str, Neighbours]:
+    return _BUILDS.get(env, _Build()).neighbours
 
 
 def survey(env: BuildEnvironment) -> Survey:
@@ -83,28 +99,21 @@ def _read_outline(app: Sphinx, doctree: nodes.document) -> None:
         env.metadata[docname].setdefault("orphan", "")  # The index lists it, not a toctree.
 
 
-def described(env: BuildEnvironment, post: Post, summary: str) -> Post:
-    """A post, or any page in the guise of one, with what its text says of it."""
+def _describe(env: BuildEnvironment, post: Post) -> Post:
+    """Add what the page's text says, where its front matter is silent."""
     own = Outlines.of(env).get(post.docname, Outline())
+    values = page_values(env, post.docname)
     image = own.image if own.image in env.images or is_web_address(own.image) else ""
-    return replace(
-        post,
-        title=own.title or post.title or _title_from(post.docname),
-        excerpt=summaries.from_markdown(summary) or own.excerpt,
-        image=_written_image(env, post.docname) or image,
-        minutes=own.minutes,
-    )
-
-
-def _written_image(env: BuildEnvironment, docname: str) -> str:
-    values = Values(page_header(env, docname).fields, Kind.FRONT_MATTER, [])
-    try:
-        written = read_image(values)
-        return pictures.adopt(env, docname, written) if written else ""
-    except InputError as error:
-        problem: Problem = replace(error.problem, line=values.fields.line_of("image"))
-        report(env, problem, Path(env.doc2path(docname)))
-        return ""
+    if written := read_image(values):
+        try:
+            image = pictures.adopt(env, post.docname, written)
+        except InputError as error:
+            values.complain("image", error.problem.message, error.problem.remedy, Kind.IMAGE)
+    excerpt = summaries.from_markdown(read_summary(values)) or own.excerpt
+    for problem in values.problems:
+        report(env, problem, Path(env.doc2path(post.docname)))
+    title = own.title or post.title or _title_from(post.docname)
+    return replace(post, title=title, excerpt=excerpt, image=image, minutes=own.minutes)
 
 
 def _title_from(docname: str) -> str:
@@ -117,14 +126,31 @@ def _title_from(docname: str) -> str:
 def _make_catalogue(app: Sphinx, env: BuildEnvironment) -> None:
     build = _BUILDS[env]
     env.images.purge_doc(pictures.OWNER)
-    posts = {
-        name: described(env, post, build.survey.headers[name].summary)
-        for name, post in build.survey.posts.items()
-    }
+    posts = {name: _describe(env, post) for name, post in build.survey.posts.items()}
     for name, post in posts.items():
         if post.original and not post.image:
             posts[name] = replace(post, image=posts[post.original].image)
     build.catalogue = Catalogue(newest_first(posts.values()))
+    lang = normalise(env.config.language)
+    for name in sorted(env.all_docs.keys() - posts.keys()):
+        status: Status = "draft" if name in build.survey.drafts else "published"
+        build.other_pages[name] = _describe(env, Post(name, "", lang=lang, status=status))
+
+
+def _resolve_roles(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    build, outlines = _BUILDS[env], Outlines.of(env)
+
+    def resolved(post: Post) -> Post:
+        own = outlines.get(post.docname)
+        if not own or not own.roles:
+            return post
+        excerpt = roles.resolve(app.builder, post.docname, post.excerpt, own.roles)
+        return replace(post, excerpt=excerpt)
+
+    build.catalogue = Catalogue(tuple(map(resolved, build.catalogue.everything)))
+    build.other_pages = {name: resolved(page) for name, page in build.other_pages.items()}
+    build.neighbours = find_neighbours(build.catalogue)
+    return []
 
 
 def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
@@ -142,8 +168,10 @@ def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     app.add_domain(Outlines)
+    app.add_event(BYLINE_LINKS)
     app.connect("env-get-outdated", _withhold, priority=10)
     app.connect("doctree-read", _read_outline, priority=850)
     app.connect("env-updated", _make_catalogue, priority=1)
+    app.connect("env-get-updated", _resolve_roles, priority=850)
     app.connect("html-collect-pages", _finish_website)
     return METADATA

@@ -51,6 +51,10 @@ def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
     return front_matter(env, docname)
 
 
+def page_values(env: BuildEnvironment, docname: str) -> Values:
+    return Values(page_header(env, docname).fields, Kind.FRONT_MATTER, [])
+
+
 def _source(env: BuildEnvironment, docname: str) -> str:
     try:
         return files.decode(files.read_bytes(Path(env.doc2path(docname)), MAX_PAGE_MEGABYTES))[0]

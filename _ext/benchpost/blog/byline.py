@@ -1,0 +1,124 @@
+"""What a post's page shows around its text.
+
+None of it enters the doctree, so it stays out of the search index, the feeds and the PDF.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from sphinx.errors import NoUri
+from sphinx.util.osutil import relative_uri
+
+from benchpost.blog import cards
+from benchpost.blog.citation import Citation
+from benchpost.blog.languages import own_name
+from benchpost.blog.model import slug
+from benchpost.blog.posts import BYLINE_LINKS, catalogue, layout, neighbours, survey
+from benchpost.blog.rendering import fill, website_builder
+from benchpost.compat import is_set_by_user
+from benchpost.config import site_url
+from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.links.targets import locate, uri
+
+if TYPE_CHECKING:
+    from docutils import nodes
+    from sphinx.application import Sphinx
+    from sphinx.builders import Builder
+
+    from benchpost.blog.model import Post
+    from benchpost.links.targets import Target
+
+
+def _href(builder: Builder, page: str, target: Target | None) -> str:
+    try:
+        return uri(builder, page, target) if target else ""
+    except NoUri:
+        return ""
+
+
+def _values(app: Sphinx, post: Post) -> dict[str, Any]:
+    """All that the templates show, which is therefore all that the page depends on."""
+    env, builder, blog = app.env, app.builder, layout(app.env)
+    here, base = builder.get_target_uri(post.docname), site_url(app.config)
+    url = partial(builder.get_relative_uri, post.docname)
+    href = partial(_href, builder, post.docname)
+
+    def entry(other: Post | None) -> tuple[str, str, str] | None:
+        return (other.title, href(cards.target_of(env, other)), other.lang) if other else None
+
+    near = neighbours(env)[post.docname]
+    versions = sorted(catalogue(env).versions(post), key=lambda one: (one.original, one.lang))
+    files = [link for links in app.emit(BYLINE_LINKS, post) for link in links]
+    pdf = next((base + quote(path) for _, path in files if base and path.endswith(".pdf")), "")
+    project = app.config.project if is_set_by_user(app.config, "project") else ""
+    owner = app.config.author if is_set_by_user(app.config, "author") else project
+    citation = Citation(post, project, owner, base and base + here, pdf)
+    return {
+        "post": post,
+        "status": cards.STATUS_LABELS.get(post.status, ""),
+        "authors": [(author, url(blog.author(author.slug))) for author in post.authors],
+        "tags": [(tag, url(blog.tag(slug(tag)))) for tag in post.tags],
+        "files": [(label, relative_uri(here, quote(path))) for label, path in files],
+        "elsewhere": post.elsewhere and href(locate(env, post.docname, post.elsewhere)),
+        "languages": [
+            (one.lang, own_name(one.lang), "" if one is post else href(cards.target_of(env, one)))
+            for one in versions
+            if post.translations
+        ],
+        "alternates": _alternates(app, post, [one for one in versions if not one.link]),
+        "older": entry(near.older),
+        "newer": entry(near.newer),
+        "related": [entry(other) for other in near.related],
+        "bibtex": citation.bibtex(),
+        "scholar_tags": citation.scholar_tags() if post.status == "published" else [],
+    }
+
+
+def _alternates(app: Sphinx, post: Post, versions: list[Post]) -> list[tuple[str, str]]:
+    if len(versions) < 2:
+        return []
+    base, builder = site_url(app.config), app.builder
+
+    def address(name: str) -> str:
+        if base:
+            return base + builder.get_target_uri(name)
+        own = builder.get_target_uri(name).rpartition("/")[2] or "./"
+        return builder.get_relative_uri(post.docname, name) or own
+
+    pairs = [(one.lang, address(one.docname)) for one in versions]
+    return [*pairs, ("x-default", pairs[0][1])]
+
+
+def _inputs(app: Sphinx) -> dict[str, object]:
+    posts = catalogue(app.env).everything if website_builder(app) else ()
+    return {post.docname: _values(app, post) for post in posts if not post.link}
+
+
+def _below_title(body: str, html: str) -> str:
+    above, title_end, rest = body.partition("</h1>")
+    return f"{above}{title_end}\n{html}{rest}" if title_end else html + body
+
+
+def _decorate(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    if doctree is None or not website_builder(app):
+        return
+    post = catalogue(app.env).by_docname.get(page)
+    if post:
+        values = _values(app, post)
+        body = _below_title(context["body"], fill("byline.html", **values))
+        context["body"] = body + fill("footer.html", **values)
+        context["metatags"] = context.get("metatags", "") + fill("head.html", **values)
+        context["language"] = post.lang
+    elif page in survey(app.env).drafts:
+        notice = fill("notice.html", status=cards.STATUS_LABELS["draft"])
+        context["body"] = _below_title(context["body"], notice)
+
+
+def register(app: Sphinx) -> None:
+    app.connect(PAGE_INPUTS, _inputs)
+    app.connect("html-page-context", _decorate, priority=400)

@@ -1,0 +1,126 @@
+"""``{gallery}``: tutorials, or any pages, as cards."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import docname_join
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.matching import patmatch
+
+from benchpost.blog import cards
+from benchpost.blog.posts import catalogue, other_pages, survey
+from benchpost.compat import builder_of
+from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.reporting import report
+from benchpost.core.store import PageStore
+from benchpost.problems import Kind, Problem, did_you_mean
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.blog.model import Post
+
+_DEFAULT = "/tutorials"
+
+
+class _Galleries(PageStore[list[tuple[int, list[str]]]]):
+    """The line and the entries of each gallery."""
+
+    name = "benchpost-galleries"
+
+
+class gallery(nodes.General, nodes.Element):  # noqa: N801
+    """Stands for the cards until all pages are read."""
+
+
+class Gallery(SphinxDirective):
+    has_content = True
+    optional_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        lines = "\n".join([*self.arguments, *self.content]).splitlines()
+        entries = [line.strip() for line in lines if line.strip()] or [_DEFAULT]
+        _Galleries.of(self.env).setdefault(self.env.docname, []).append((self.lineno, entries))
+        return [gallery(entries=entries, page=self.env.docname)]
+
+
+def _reading_order(env: BuildEnvironment) -> list[str]:
+    """As the toctrees have them; then the others by name, with 2 before 10."""
+    order: dict[str, None] = {}
+    waiting = [env.config.root_doc]
+    while waiting:
+        if (name := waiting.pop()) not in order:
+            order[name] = None
+            waiting += reversed(env.toctree_includes.get(name, []))
+    rest = sorted(env.all_docs, key=lambda name: re.sub(r"\d+", lambda m: m[0].zfill(9), name))
+    return list(order | dict.fromkeys(rest))
+
+
+def _is_named(entry: str, name: str) -> bool:
+    if patmatch(name, entry) or name == entry:
+        return True
+    folder, stem = posixpath.split(name)
+    is_front_page = folder == entry and stem.lower() in ("index", "readme")
+    return name.startswith(f"{entry}/".lstrip("/")) and not is_front_page
+
+
+def _matches(
+    env: BuildEnvironment, docname: str, entries: list[str]
+) -> Iterator[tuple[str, list[Post]]]:
+    pages = other_pages(env) | {post.docname: post for post in catalogue(env).posts}
+    names = [n for n in dict.fromkeys([*_reading_order(env), *pages]) if n in pages]
+    for entry in entries:
+        suffix = next((one for one in env.config.source_suffix if entry.endswith(one)), "")
+        wanted = docname_join(docname, entry.removesuffix(suffix))
+        found = [name for name in names if name != docname and _is_named(wanted, name)]
+        # A folder that holds only its README is that one page.
+        found = found or [name for name in names if posixpath.dirname(name) == wanted != ""]
+        if found or not any(_is_named(wanted, name) for name in survey(env).withheld):
+            yield entry, [pages[name] for name in found]
+
+
+def _pages(env: BuildEnvironment, docname: str, entries: list[str]) -> list[Post]:
+    found = (page for _, pages in _matches(env, docname, entries) for page in pages)
+    return list({page.docname: page for page in found if page.docname != docname}.values())
+
+
+def _check(app: Sphinx) -> dict[str, list[object]]:
+    env = app.env
+    inputs: dict[str, list[object]] = {}
+    for docname, galleries in sorted(_Galleries.of(env).items()):
+        for line, entries in galleries:
+            for entry, pages in _matches(env, docname, entries):
+                inputs.setdefault(docname, []).append([cards.shown(env, page) for page in pages])
+                if not pages:
+                    known = (f"/{name}" for name in env.all_docs)
+                    wanted = f"/{docname_join(docname, entry)}"
+                    remedy = did_you_mean(wanted, known, "name a page, a folder or a pattern")
+                    problem = Problem(Kind.LINK, f'the gallery finds no "{entry}"', remedy, line)
+                    report(env, problem, env.srcdir / env.doc2path(docname, base=False))
+    return inputs
+
+
+class ShowGalleries(SphinxPostTransform):
+    default_priority = 7
+
+    def run(self, **kwargs: object) -> None:
+        for node in list(self.document.findall(gallery)):
+            pages = _pages(self.env, node["page"], node["entries"])
+            node.replace_self(cards.Cards(builder_of(self.env), node["page"]).grid(pages))
+
+
+def register(app: Sphinx) -> None:
+    app.add_domain(_Galleries)
+    app.add_node(gallery)
+    app.add_directive("gallery", Gallery)
+    app.add_post_transform(ShowGalleries)
+    app.connect(PAGE_INPUTS, _check)

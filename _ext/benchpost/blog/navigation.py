@@ -1,0 +1,132 @@
+"""The blog's one entry in the sidebar, and toctrees that name the index or a draft."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from docutils.statemachine import StringList
+from sphinx import addnodes
+from sphinx.directives.other import TocTree
+from sphinx.util import docname_join
+from sphinx.util.nodes import explicit_title_re
+
+from benchpost.blog import compat
+from benchpost.blog.listings import TITLE
+from benchpost.blog.pages import has_blog, introduction
+from benchpost.blog.posts import layout, survey
+from benchpost.blog.rendering import digest_of, fill, website_builder
+from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.store import PageStore
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+
+class _Assumed(PageStore[dict[str, str]]):
+    """What each name in a page's toctrees stood for when the page was read."""
+
+    name = "benchpost-toctree-entries"
+
+
+def _kind_of(env: BuildEnvironment, name: str) -> str:
+    if name in env.found_docs:
+        return "page"
+    if name in survey(env).withheld or name in survey(env).posts:
+        return "pageless"
+    if name != layout(env).index:
+        return "missing"
+    return "index" if has_blog(env) else "pageless"
+
+
+class BlogAwareTocTree(TocTree):
+    def parse_content(self, toctree: addnodes.toctree) -> None:
+        env = self.env
+        assumed = _Assumed.of(env).setdefault(env.docname, {})
+        kept = []
+        for entry in self.content:
+            explicit = explicit_title_re.match(entry)
+            written = explicit[2] if explicit else entry
+            suffix = next((one for one in self.config.source_suffix if written.endswith(one)), "")
+            name = docname_join(env.docname, written.removesuffix(suffix))
+            if assumed.setdefault(name, _kind_of(env, name)) != "pageless":
+                kept.append(entry)
+        self.content = StringList(kept)
+        super().parse_content(toctree)
+        toctree["includefiles"] = [n for n in toctree["includefiles"] if n in env.found_docs]
+
+
+def _start(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
+    index = layout(env).index
+    if _kind_of(env, index) == "index":
+        has_index = website_builder(app) or app.builder.name == "pdf"
+        compat.allow_in_toctrees(index, index if has_index else app.config.root_doc, TITLE)
+    return [
+        docname
+        for docname, assumed in _Assumed.of(env).items()
+        if any(_kind_of(env, name) != kind for name, kind in assumed.items())
+    ]
+
+
+def _finish(app: Sphinx, error: Exception | None) -> None:
+    compat.forbid_in_toctrees(layout(app.env).index)
+
+
+def _reachable_toctrees(env: BuildEnvironment) -> Iterator[addnodes.toctree]:
+    waiting, seen = [env.config.root_doc], {env.config.root_doc}
+    while waiting:
+        toc = env.tocs.get(waiting.pop())
+        for toctree in toc.findall(addnodes.toctree) if toc else ():
+            yield toctree
+            waiting += [name for name in toctree["includefiles"] if name not in seen]
+            seen.update(toctree["includefiles"])
+
+
+class _Sidebar:
+    def __init__(self) -> None:
+        self.needs_entry = False
+
+    def inputs(self, app: Sphinx) -> dict[str, object]:
+        """Every page shows the sidebar, yet Sphinx rewrites none of them when it changes."""
+        env = app.env
+        if not website_builder(app):
+            return {}
+        toctrees = list(_reachable_toctrees(env))
+        names = [env.config.root_doc, *(name for tree in toctrees for _, name in tree["entries"])]
+        is_placed = {layout(env).index, introduction(env)}.intersection(names)
+        self.needs_entry = has_blog(env) and not is_placed
+        shown = (
+            self.needs_entry and layout(env).prefixes,
+            [
+                [tree.get(key) for key in ("caption", "entries", "hidden", "numbered", "maxdepth")]
+                for tree in toctrees
+            ],
+            [env.titles[name].pformat() for name in names if name in env.titles],
+        )
+        return dict.fromkeys(env.all_docs, digest_of(shown))
+
+    def add_entry(
+        self, app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+    ) -> None:
+        if not self.needs_entry or "toctree" not in context:
+            return
+        blog, toctree = layout(app.env), context["toctree"]
+        entry = fill(
+            "sidebar.html",
+            title=TITLE,
+            href=app.builder.get_relative_uri(page, blog.index) or "#",
+            is_current=blog.prefix_of(page) is not None,
+        )
+        context["toctree"] = lambda **options: entry + toctree(**options)
+
+
+def register(app: Sphinx) -> None:
+    sidebar = _Sidebar()
+    app.add_domain(_Assumed)
+    app.add_directive("toctree", BlogAwareTocTree, override=True)
+    app.connect("env-get-outdated", _start, priority=20)
+    app.connect(PAGE_INPUTS, sidebar.inputs)
+    app.connect("html-page-context", sidebar.add_entry, priority=400)
+    app.connect("build-finished", _finish, priority=950)

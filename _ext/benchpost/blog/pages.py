@@ -1,0 +1,185 @@
+"""Write the index and the pages of tags, authors and years, but only those that changed."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from docutils.utils import new_document
+from sphinx.util.logging import suppress_logging
+
+from benchpost.blog import cards, listings
+from benchpost.blog.posts import catalogue, layout, survey
+from benchpost.blog.rendering import digest_of, fill, move_links, to_html, website_builder
+from benchpost.core.ledger import PAGE_INPUTS, claim
+from benchpost.core.pages import GENERATED
+from benchpost.files import write_atomically
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.application import Sphinx
+    from sphinx.builders.html import StandaloneHTMLBuilder
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.blog.listings import Listing
+
+
+def introduction(env: BuildEnvironment) -> str:
+    """The README that opens the generated index, or ""."""
+    blog = layout(env)
+    if not blog.prefixes or blog.index in env.found_docs:
+        return ""
+    names = (blog.root + name for name in ("README", "Readme", "readme"))
+    return next((name for name in names if name in env.found_docs), "")
+
+
+def has_blog(env: BuildEnvironment) -> bool:
+    return bool(survey(env).posts or introduction(env))
+
+
+def planned(env: BuildEnvironment) -> dict[str, Listing]:
+    if not has_blog(env):
+        return {}
+    taken = {*env.found_docs, *env.config.html_additional_pages}
+    return listings.plan(catalogue(env), layout(env), env.config.benchpost_posts_per_page, taken)
+
+
+class _Writer:
+    def __init__(self, builder: StandaloneHTMLBuilder) -> None:
+        self.builder = builder
+        self.env = builder.env
+        self.layout = layout(self.env)
+        self.catalogue = catalogue(self.env)
+        # A post is on many pages, but those in one folder can share its card.
+        self.card = cache(self._card)
+        self.card_digest = cache(self._card_digest)
+
+    def inputs(self, listing: Listing) -> object:
+        posts = [self.card_digest(post.docname) for post in listing.posts]
+        return replace(listing, posts=()), posts, self._browse(listing), self._all_posts()
+
+    def body(self, listing: Listing, page: str, opening: str = "") -> str:
+        folder = posixpath.dirname(page)
+        # Under dirhtml, an index is one level above the pages beside it.
+        stand_in = page if listing.number == 1 else posixpath.join(folder, "_")
+        return fill(
+            "listing.html",
+            listing=listing,
+            opening=opening,
+            cards=[self.card(post.docname, stand_in) for post in listing.posts],
+            browse=self._browse(listing),
+            all_posts=self._all_posts(),
+            url=partial(self.builder.get_relative_uri, page),
+        )
+
+    def opening(self, docname: str) -> str:
+        builder = self.builder
+        with suppress_logging():  # The README is a page too, and has given its warnings.
+            document = self.env.get_and_resolve_doctree(docname, builder, tags=builder.tags)
+            html = to_html(builder, docname, document)
+        return move_links(html, *map(builder.get_target_uri, (docname, self.layout.index)))
+
+    def _all_posts(self) -> str:
+        is_users = self.layout.index in self.env.found_docs
+        return self.layout.page(1) if is_users else self.layout.index
+
+    def _browse(self, listing: Listing) -> dict[str, list[tuple[str, str, int]]]:
+        if listing.number != 1:
+            return {}
+        kinds = {
+            "Tags": (self.layout.tag, self.catalogue.tags.items()),
+            "Authors": (self.layout.author, self.catalogue.authors.items()),
+            "Years": (self.layout.year, list(reversed(self.catalogue.years.items()))),
+        }
+        return {
+            label: [(page(slug), group.name, len(group.posts)) for slug, group in groups]
+            for label, (page, groups) in kinds.items()
+            if groups
+        }
+
+    def _card_digest(self, docname: str) -> str:
+        return digest_of(cards.shown(self.env, self.catalogue.by_docname[docname]))
+
+    def _card(self, docname: str, page: str) -> str:
+        post = self.catalogue.by_docname[docname]
+        document = new_document(page, self.builder.docsettings)
+        document += cards.Cards(self.builder, page).card(post, heading="h2")
+        with suppress_logging():  # The post's own page reports a broken formula.
+            return to_html(self.builder, page, document)
+
+
+def _frame_digest(builder: StandaloneHTMLBuilder, page: str, scratch: Path) -> str:
+    """Whatever the theme puts around a page shows in an empty one."""
+    builder.handle_page(page, _context("", ""), outfilename=scratch)
+    last_full_read = builder.env.all_docs[builder.config.root_doc]
+    return digest_of((scratch.read_bytes(), builder.build_info.config_hash, last_full_read))
+
+
+def _context(title: str, body: str) -> dict[str, Any]:
+    return {"title": escape(title), "body": body, "meta": {}, "metatags": "", "parents": []}
+
+
+def _stamp(path: Path) -> list[int]:
+    with suppress(OSError):
+        status = path.stat()
+        return [status.st_mtime_ns, status.st_size]
+    return []
+
+
+def _collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
+    builder = website_builder(app)
+    wanted = planned(app.env) if builder else {}
+    if not builder or not wanted:
+        return
+    record = Path(app.doctreedir, "benchpost", f"listings-{digest_of(str(app.outdir))}.json")
+    written: dict[str, object] = {}
+    with suppress(OSError, ValueError, TypeError):
+        written = dict(json.loads(record.read_bytes()))
+    writer = _Writer(builder)
+    frame = _frame_digest(builder, next(iter(wanted)), record.with_suffix(".html"))
+    for name, listing in wanted.items():
+        path = builder.get_output_path(name)
+        claim(app, path)
+        readme = introduction(app.env) if listing.number == 1 else ""
+        opening = writer.opening(readme) if readme else ""
+        title = app.env.titles[readme].astext() if "<h1" in opening else listing.title
+        digest = digest_of((frame, opening, writer.inputs(listing)))
+        if written.get(name) != [digest, _stamp(path)]:
+            yield name, _context(title, writer.body(listing, name, opening)), "page.html"
+            written[name] = [digest, _stamp(path)]
+    write_atomically(record, json.dumps({name: written[name] for name in wanted}).encode())
+
+
+def _readme_inputs(app: Sphinx) -> dict[str, object]:
+    builder, readme = website_builder(app), introduction(app.env)
+    index = planned(app.env).get(layout(app.env).index) if builder and readme else None
+    return {readme: _Writer(builder).inputs(index)} if builder and index else {}
+
+
+def _list_on_readme(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    """Links and search results lead to the README's own page, so it is the index too."""
+    builder = website_builder(app)
+    if builder and doctree is not None and page == introduction(app.env):
+        if not (index := planned(app.env).get(layout(app.env).index)):
+            return
+        context["body"] = _Writer(builder).body(index, page, context["body"])
+        if context.get("pageurl"):
+            address = builder.get_target_uri(index.name)
+            context["pageurl"] = posixpath.join(app.config.html_baseurl, address)
+
+
+def register(app: Sphinx) -> None:
+    app.connect(GENERATED, lambda app: planned(app.env))
+    app.connect(PAGE_INPUTS, _readme_inputs)
+    app.connect("html-collect-pages", _collect)
+    app.connect("html-page-context", _list_on_readme, priority=400)

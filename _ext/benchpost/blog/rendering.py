@@ -1,0 +1,75 @@
+"""HTML for the parts of pages that no document holds."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from functools import cache
+from typing import TYPE_CHECKING, cast
+from urllib.parse import urljoin
+
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.util.osutil import relative_uri
+
+if TYPE_CHECKING:
+    from docutils import nodes
+    from jinja2 import Environment
+    from sphinx.application import Sphinx
+    from sphinx.writers.html5 import HTML5Translator
+
+_RELATIVE_URL = re.compile(r'(\s(?:href|src|poster)=")(?![#/"]|[a-zA-Z][\w+.-]*:)([^"#?]*)')
+
+
+def website_builder(app: Sphinx) -> StandaloneHTMLBuilder | None:
+    """The builder, if it is one that gets listing pages and bylines."""
+    builder = app.builder
+    is_website = builder.name in ("html", "dirhtml")
+    return builder if is_website and isinstance(builder, StandaloneHTMLBuilder) else None
+
+
+def digest_of(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+@cache
+def _templates() -> Environment:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    return Environment(
+        loader=PackageLoader("benchpost.blog"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def fill(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def to_html(builder: StandaloneHTMLBuilder, page: str, document: nodes.document) -> str:
+    """Write a resolved document as the builder would write it at ``page``."""
+    here = builder.get_target_uri(page)
+    builder.imgpath = relative_uri(here, builder.imagedir)
+    builder.dlpath = relative_uri(here, "_downloads")
+    builder.current_docname = page
+    builder.secnumbers = builder.env.toc_secnumbers.get(page, {})
+    builder.fignumbers = builder.env.toc_fignumbers.get(page, {})
+    builder.post_process_images(document)
+    document.settings = builder.docsettings
+    translator = cast("HTML5Translator", builder.create_translator(document, builder))
+    document.walkabout(translator)
+    return "".join(translator.fragment)
+
+
+def move_links(html: str, old_uri: str, new_uri: str) -> str:
+    """Keep the relative URLs in a piece of HTML right as it moves to another page."""
+
+    def moved(match: re.Match[str]) -> str:
+        target = urljoin(f"/{old_uri}", match[2]).removeprefix("/")
+        return match[1] + (relative_uri(new_uri, target) or "./")
+
+    is_same_folder = old_uri.rpartition("/")[0] == new_uri.rpartition("/")[0]
+    return html if is_same_folder else _RELATIVE_URL.sub(moved, html)
