@@ -49,7 +49,7 @@ def searcher(browser, build):
 
     def search(query):
         page.goto(f"{(build.out / 'search.html').as_uri()}?q={query}")
-        page.wait_for_function("Search.dots && !Search.dots.isConnected")  # It has finished.
+        page.wait_for_selector(".search-summary:not(:empty)", timeout=15_000)
         links = page.locator("ul.search a").evaluate_all("all => all.map(a => a.pathname)")
         assert not errors
         return list(dict.fromkeys(link.rpartition("/")[2].removesuffix(".html") for link in links))

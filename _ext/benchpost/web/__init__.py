@@ -12,6 +12,6 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for extension in ("benchpost.core", "benchpost.web.search"):
-        app.setup_extension(extension)
+    for part in ("metadata", "search"):
+        app.setup_extension(f"{__name__}.{part}")
     return METADATA

@@ -41,6 +41,7 @@ def _rewrite_all_without_index(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
     app.connect("builder-inited", _install)
     app.connect("env-get-updated", _rewrite_all_without_index)
     return METADATA

@@ -28,6 +28,10 @@ var splitQuery = (() => {
     };
   }
 
+  // In many languages Sphinx has no text for the number of results, or throws on looking for it.
+  const ngettext = Documentation.ngettext;
+  Documentation.ngettext = (one, many, n) => ngettext(one, many, n) || (n === 1 ? one : many);
+
   // A page on disk may not fetch the others to quote from them.
   if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
 
