@@ -6,18 +6,14 @@ import re
 from dataclasses import replace
 from html import unescape
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from benchpost.blog import pictures
-from benchpost.blog.header import read_summary
 from benchpost.blog.languages import normalise
 from benchpost.blog.model import Post
-from benchpost.blog.posts import catalogue, described
-from benchpost.blog.survey import page_header
-from benchpost.blog.values import Values, is_web_address
+from benchpost.blog.posts import catalogue, other_pages
+from benchpost.blog.values import is_web_address
 from benchpost.config import site_url
 from benchpost.core.ledger import PAGE_INPUTS
-from benchpost.problems import Kind
 from benchpost.web.metadata.tags import Description, json_ld, meta_tags
 
 if TYPE_CHECKING:
@@ -26,22 +22,11 @@ if TYPE_CHECKING:
 
 NOT_FOR_SEARCH_ENGINES = frozenset({"404", "search", "genindex"})
 
-_OTHER_PAGES: WeakKeyDictionary[BuildEnvironment, dict[str, Post]] = WeakKeyDictionary()
-
-
-def _read_other_pages(app: Sphinx, env: BuildEnvironment) -> None:
-    """A page that is no post may have a summary and a picture too."""
-    pages = _OTHER_PAGES[env] = {}
-    for docname in sorted(env.all_docs.keys() - catalogue(env).by_docname.keys()):
-        values = Values(page_header(env, docname).fields, Kind.FRONT_MATTER, [])
-        blank = Post(docname, "", lang=normalise(env.config.language))
-        pages[docname] = described(env, blank, read_summary(values))
-
 
 def _describe(app: Sphinx, name: str, title: str = "") -> Description:
     env, config, site = app.env, app.config, site_url(app.config)
     post = catalogue(env).by_docname.get(name)
-    page = post or _OTHER_PAGES[env].get(name) or Post(name, title, lang=normalise(config.language))
+    page = post or other_pages(env).get(name) or Post(name, title, lang=normalise(config.language))
     description = Description(
         site_name=config.project,
         title=page.title,
@@ -89,7 +74,5 @@ def _descriptions(app: Sphinx) -> dict[str, Description]:
 
 
 def register(app: Sphinx) -> None:
-    # After the catalogue is made, and before pictures get their final names.
-    app.connect("env-updated", _read_other_pages, priority=10)
     app.connect(PAGE_INPUTS, _descriptions)
     app.connect("html-page-context", _add_tags, priority=700)
