@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA
@@ -14,11 +13,10 @@ if TYPE_CHECKING:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.blog import byline, gallery, navigation, pages, written_links
-    from benchpost.core.assets import add_static_folder
 
     app.setup_extension("benchpost.links")
     app.setup_extension("benchpost.blog.posts")
+    app.setup_extension("benchpost.blog.feeds")
     for module in (pages, byline, navigation, gallery, written_links):
         module.register(app)
-    add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

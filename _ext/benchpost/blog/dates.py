@@ -36,10 +36,12 @@ _MONTH_FORMS = (
     rf"{_YEAR}[-/ ]{_NAME}",
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+# A zone's abbreviation may mean several zones, so a time with one counts as having none.
 _TIME = (
     r"(?:(?:t|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<seconds>\d\d)(?:[.,]\d+)?)?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?"
-    r" ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?)?)?"
+    r" ?(?:(?P<utc>z|utc|gmt)|[a-z]{2,4}t)?"
+    r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?)?)?"
 )
 _WRITTEN = [
     *(re.compile(_WEEKDAY + form + _TIME) for form in _DAY_FORMS),
@@ -49,11 +51,17 @@ _WRITTEN = [
 # Stricter than the above, since names also hold versions and sizes.
 _PATH_YEAR, _PATH_MONTH = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>0[1-9]|1[0-2])"
 _DAY_IN_PATH = (
-    rf"{_PATH_YEAR}[-/._]{_MONTH}[-/._]{_DAY}",
+    rf"{_PATH_YEAR}(?P<mark>[-._]){_MONTH}(?P=mark){_DAY}",
+    rf"{_PATH_YEAR}/{_MONTH}[-/]{_DAY}(?=/|$)",
+    rf"{_PATH_YEAR}/(?P<month>\d\d)-(?P<day>\d\d)",
     rf"{_PATH_YEAR}{_PATH_MONTH}(?P<day>0[1-9]|[12]\d|3[01])",
     rf"{_EITHER_WAY}{_PATH_YEAR}",
 )
-_MONTH_IN_PATH = (rf"{_PATH_YEAR}[-/_]{_PATH_MONTH}", rf"{_PATH_MONTH}[-_]{_PATH_YEAR}")
+_MONTH_IN_PATH = (
+    rf"{_PATH_YEAR}[-_]{_PATH_MONTH}",
+    rf"{_PATH_YEAR}/{_PATH_MONTH}(?=/|$)",
+    rf"{_PATH_MONTH}[-_]{_PATH_YEAR}",
+)
 _IN_PATH = [
     *(re.compile(rf"(?<![^-/_ ]){form}(?![^-/._ ])") for form in _DAY_IN_PATH),
     *(re.compile(rf"(?<![^/]){form}(?![^-/._ ])") for form in _MONTH_IN_PATH),

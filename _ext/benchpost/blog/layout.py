@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 _LISTING = re.compile(r"(?:tags|authors)/[^/]+|archive/\d{4}|page/\d+")
 
 
+def folder_prefix(folder: str) -> str:
+    path = posixpath.normpath(folder.replace("\\", "/").strip("/"))
+    return "" if path == "." else f"{path}/"
+
+
 @dataclass(frozen=True)
 class Layout:
     prefixes: tuple[str, ...]
@@ -22,8 +27,7 @@ class Layout:
 
     @classmethod
     def of(cls, folders: Iterable[str]) -> Layout:
-        paths = (posixpath.normpath(folder.replace("\\", "/").strip("/")) for folder in folders)
-        return cls(tuple("" if path == "." else f"{path}/" for path in paths))
+        return cls(tuple(map(folder_prefix, folders)))
 
     @property
     def root(self) -> str:

@@ -15,13 +15,16 @@ from sphinx.util.logging import getLogger
 from benchpost.blog import compat, pictures, roles, summaries
 from benchpost.blog.header import read_image, read_summary
 from benchpost.blog.languages import normalise
-from benchpost.blog.layout import Layout
+from benchpost.blog.layout import Layout, folder_prefix
 from benchpost.blog.model import Catalogue, Post, Status, newest_first
 from benchpost.blog.neighbours import Neighbours, find_neighbours
 from benchpost.blog.outline import Outline, outline
 from benchpost.blog.survey import Survey, Surveyor, page_values
 from benchpost.blog.values import is_web_address
+from benchpost.config import setting_problem
 from benchpost.core import METADATA
+from benchpost.core.assets import add_static_folder
+from benchpost.core.pages import FORWARDS
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
 from benchpost.problems import InputError, Kind
@@ -29,6 +32,7 @@ from benchpost.problems import InputError, Kind
 if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
+    from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
 
@@ -63,6 +67,10 @@ def other_pages(env: BuildEnvironment) -> dict[str, Post]:
     return _BUILDS.get(env, _Build()).other_pages
 
 
+def described(env: BuildEnvironment, page: Post, summary: str) -> Post:
+    return other_pages(env).get(page.docname, page)
+
+
 def neighbours(env: BuildEnvironment) -> dict[str, Neighbours]:
     return _BUILDS.get(env, _Build()).neighbours
 
@@ -74,6 +82,17 @@ def survey(env: BuildEnvironment) -> Survey:
 
 def layout(env: BuildEnvironment) -> Layout:
     return Layout.of(env.config.benchpost_blog_dirs)
+
+
+def _check_folders(app: Sphinx, config: Config) -> None:
+    folders = config.benchpost_blog_dirs
+    outside = [folder for folder in folders if folder_prefix(folder).startswith("../")]
+    for folder in outside:
+        message = f'the blog folder "{folder}" is outside the source folder'
+        remedy = "move it inside, or put a symbolic link to it there"
+        report(None, setting_problem(app, "benchpost_blog_dirs", message, remedy))
+    if outside:
+        config.benchpost_blog_dirs = [folder for folder in folders if folder not in outside]
 
 
 def _withhold(
@@ -153,6 +172,10 @@ def _resolve_roles(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return []
 
 
+def _links_of_pageless_posts(app: Sphinx) -> dict[str, str]:
+    return {name: post.link for name, post in survey(app.env).posts.items() if post.link}
+
+
 def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
     builder = app.builder
     assert isinstance(builder, StandaloneHTMLBuilder)
@@ -167,11 +190,14 @@ def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
+    add_static_folder(app, Path(__file__).parent / "static")  # Whatever shows cards loads this.
     app.add_domain(Outlines)
     app.add_event(BYLINE_LINKS)
+    app.connect("config-inited", _check_folders, priority=60)
     app.connect("env-get-outdated", _withhold, priority=10)
     app.connect("doctree-read", _read_outline, priority=850)
     app.connect("env-updated", _make_catalogue, priority=1)
     app.connect("env-get-updated", _resolve_roles, priority=850)
+    app.connect(FORWARDS, _links_of_pageless_posts)
     app.connect("html-collect-pages", _finish_website)
     return METADATA
