@@ -151,4 +151,4 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
 def register(app: Sphinx) -> None:
     # After the catalogue is made, and before pictures get their final names.
     app.connect("env-updated", _read, priority=10)
-    app.connect("env-get-updated", _check)
+    app.connect("env-get-updated", _check, priority=860)  # Once summaries are final.

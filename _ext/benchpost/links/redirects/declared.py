@@ -41,17 +41,18 @@ def forget(app: Sphinx, env: BuildEnvironment) -> None:
 
 def _read(env: BuildEnvironment) -> Declared:
     # Not at the top: the blog itself stands on links.
+    from benchpost.blog.pages import introduction
     from benchpost.blog.posts import layout, survey
     from benchpost.blog.survey import page_header
 
     result, blog = Declared(), layout(env)
     # A link-only post is no document.
     names = {*env.found_docs, *survey(env).posts}
-    has_index = blog.index in generated(env) and blog.index not in env.found_docs
+    readme = introduction(env) if blog.index in generated(env) else None
     for docname in sorted(names - survey(env).withheld.keys()):
         if value := page_header(env, docname).fields.get("redirect_from"):
             source = Path(env.doc2path(docname))
-            page = blog.index if has_index and blog.is_introduction(docname) else docname
+            page = blog.index if docname == readme else docname
             paths, problems = read_paths(value, site_url(env.config))
             result.redirects += [Redirect(old, page, source, page == blog.index) for old in paths]
             result.problems += [replace(problem, path=source) for problem in problems]

@@ -59,13 +59,13 @@ def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _:
         return
     title = unescape(re.sub(r"<[^>]*>", "", str(context.get("title", ""))))
     page = _describe(app, name, title)
+    page = replace(page, url=context.get("pageurl") or page.url)  # The canonical one.
     written = context.get("metatags", "")
     # Tags from the page's html_meta, or from another extension, win.
     taken = set(re.findall(r'\b(?:name|property)="([^"]*)"', written))
     tags = [html for key, html in meta_tags(page) if key not in taken]
     context["metatags"] = "\n".join([written, *tags, json_ld(page)])
-    if page.url and not context.get("pageurl"):
-        context["pageurl"] = page.url
+    context["pageurl"] = page.url or None
 
 
 def _descriptions(app: Sphinx) -> dict[str, Description]:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
+from benchpost.blog.pages import introduction
 from benchpost.blog.posts import catalogue
 from benchpost.config import site_url
 from benchpost.core import ledger
@@ -33,7 +34,7 @@ def _write(app: Sphinx, error: Exception | None) -> None:
     listings = (name for name in generated(env) if builder.get_output_path(name).is_file())
     site, posts = site_url(app.config), catalogue(env).by_docname
     root = Element("urlset", xmlns="http://www.sitemaps.org/schemas/sitemap/0.9")
-    for name in sorted({*env.all_docs, *listings} - NOT_FOR_SEARCH_ENGINES):
+    for name in sorted({*env.all_docs, *listings} - NOT_FOR_SEARCH_ENGINES - {introduction(env)}):
         url = SubElement(root, "url")
         SubElement(url, "loc").text = site + builder.get_target_uri(name)
         changed = (posts[name].updated or posts[name].date) if name in posts else None
