@@ -1,10 +1,16 @@
-"""Benchmark tables, and the charts and prose that draw on them."""
+"""Benchmark tables, and the charts and prose that draw on them.
+
+``readers`` make a ``model.Table``, ``steps`` apply the options to it, and ``display`` rounds,
+describes and charts it. None of those knows Sphinx; ``directive`` and ``role`` connect them.
+"""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA
+from benchpost.core.assets import add_static_folder
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -12,5 +18,11 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    from benchpost.benchmarks import caption, directive, role, store, website
+
+    for part in ("core", "captions.numbering", "graphics.svg"):
+        app.setup_extension(f"benchpost.{part}")
+    for module in (store, directive, caption, role, website):
+        module.register(app)
+    add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

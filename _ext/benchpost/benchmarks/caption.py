@@ -1,0 +1,73 @@
+"""What a caption adds to the author's words: the direction, the baseline and the provenance."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.transforms import SphinxTransform
+
+from benchpost.benchmarks.markup import literal_text
+from benchpost.benchmarks.options import PROVENANCE
+from benchpost.benchmarks.store import Benchmarks
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from sphinx.application import Sphinx
+
+    from benchpost.benchmarks.markup import Markup
+    from benchpost.benchmarks.options import Options
+
+_DETAIL = "bp-caption-detail"
+
+
+def details(
+    sentences: list[str],
+    options: Options,
+    from_file: Mapping[str, str],
+    words: Mapping[str, str],
+    markup: Markup,
+) -> Iterator[nodes.paragraph]:
+    """The further lines of a caption. They stand after the table until ``JoinCaptions`` runs."""
+    if sentences:
+        yield nodes.paragraph("", "", literal_text(" ".join(sentences)), classes=[_DETAIL])
+    line = nodes.paragraph(classes=[_DETAIL, "bp-provenance"])
+    for key in PROVENANCE:
+        option = options.get(key)
+        text = " ".join(option.text.split()) if option else from_file.get(key, "")
+        if not text:
+            continue
+        value: list[nodes.Node]
+        if key == "command" or (key == "commit" and text.replace("-", "").isalnum()):
+            code = text[1:-1] if text[0] == text[-1] == "`" and text.count("`") == 2 else text
+            value = [nodes.literal(code, code)]
+        else:
+            value = (
+                markup.parsed(text, None if option.path else option.line)
+                if option
+                else [literal_text(text)]
+            )
+        line += [nodes.Text(" · ")] if line.children else []
+        line += [nodes.inline("", f"{words[key]}:", classes=["bp-key"]), nodes.Text(" "), *value]
+    if line.children:
+        yield line
+
+
+class JoinCaptions(SphinxTransform):
+    default_priority = 875  # References have taken their text from the caption by now.
+
+    def apply(self, **kwargs: object) -> None:
+        if self.env.docname not in Benchmarks.of(self.env):
+            return
+        for line in list(self.document.findall(nodes.paragraph)):
+            if _DETAIL not in line["classes"]:
+                continue
+            table = line.parent.next_node(nodes.table)
+            if table and isinstance(title := table[0], nodes.title):
+                line.parent.remove(line)
+                title += nodes.inline("", " ", *line.children, classes=line["classes"])
+
+
+def register(app: Sphinx) -> None:
+    app.add_transform(JoinCaptions)

@@ -1,0 +1,208 @@
+"""The ``{benchmark}`` directive."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.util.docutils import SphinxDirective
+
+from benchpost.benchmarks import caption, defaults, readers, steps, syntax
+from benchpost.benchmarks.display import legend, vega
+from benchpost.benchmarks.display.chart import alt_text, chart_of
+from benchpost.benchmarks.display.export import to_csv
+from benchpost.benchmarks.display.words import words_for
+from benchpost.benchmarks.markup import Markup, is_restructuredtext, literal_text
+from benchpost.benchmarks.model import error
+from benchpost.benchmarks.options import NAMES, PROVENANCE, Option
+from benchpost.benchmarks.readers import pipes
+from benchpost.benchmarks.store import Benchmark, Benchmarks
+from benchpost.benchmarks.table import table_group
+from benchpost.core.pages import front_matter
+from benchpost.core.reporting import report
+from benchpost.graphics.cache import cached
+from benchpost.graphics.svg import themed_images
+from benchpost.problems import InputError, Kind, Problem, did_you_mean
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from sphinx.application import Sphinx
+
+    from benchpost.benchmarks.model import Table
+
+
+class _AnyOption(dict[str, "Callable[[str], Any]"]):
+    """Lets an unknown option through, so that the directive can offer the nearest name."""
+
+    def __missing__(self, name: str) -> Callable[[str], str]:
+        return directives.unchanged
+
+
+class BenchmarkDirective(SphinxDirective):
+    optional_arguments = 1
+    final_argument_whitespace = True
+    has_content = True
+    option_spec = _AnyOption.fromkeys(NAMES, directives.unchanged)
+
+    def run(self) -> list[nodes.Node]:
+        self.markup = Markup(self)
+        self.words = words_for(
+            front_matter(self.env, self.env.docname).text("lang") or self.config.language
+        )
+        self.own = defaults.page_defaults(self.env) | self.written_options()
+        # An empty option turns its default off.
+        given = defaults.site_defaults(self.env) | self.own
+        self.settings = {name: option for name, option in given.items() if option.text.strip()}
+        table, is_sound = self.results()
+        box = nodes.container(classes=["bp-benchmark"])
+        self.set_source_info(box)
+        node = self.table_node(table)
+        box += node
+        csv_path = self.record(node, table, is_sound=is_sound)
+        if table:
+            sentences = legend.reading(table, self.words)
+            box.extend(caption.details(sentences, *self.provenance(table), self.words, self.markup))
+            box += self.chart(table) if is_sound else []
+            box += self.notes(table, csv_path)
+        return [box]
+
+    def warn(self, problem: Problem) -> None:
+        path = problem.path or Path(self.get_source_info()[0] or "").absolute()
+        report(self.env, replace(problem, path=path, line=problem.line or self.source_line()))
+
+    def source_line(self, offset: int = 0) -> int:
+        """The line in its own file, which is not ``lineno`` in an included one."""
+        return (self.get_source_info()[1] or self.lineno) + offset
+
+    def written_options(self) -> dict[str, Option]:
+        lines, options = self.block_text.splitlines(), {}
+        for name, text in self.options.items():
+            start = re.compile(rf"\s*:?{re.escape(name)}:", re.IGNORECASE)
+            line = self.source_line(next((i for i, x in enumerate(lines) if start.match(x)), 0))
+            if name in NAMES:
+                options[name] = Option(text or "", line)
+            else:
+                remedy = did_you_mean(name, NAMES, f"choose from {', '.join(NAMES)}")
+                self.warn(Problem(Kind.BENCHMARK, f'there is no option "{name}"', remedy, line))
+        return options
+
+    def results(self) -> tuple[Table | None, bool]:
+        """The table, and whether it is finished. After an error, it is shown as it was read."""
+        table = None
+        try:
+            table = self.read()
+            return steps.finish(table, self.settings, self.warn), True
+        except InputError as failure:
+            self.warn(failure.problem)
+            return table and steps.as_read(table), False
+
+    def read(self) -> Table:
+        if any(map(str.strip, self.content)):
+            if self.options.get("data"):
+                raise error("there is both :data: and a table in the body", "keep one of them")
+            offset = self.content_offset + 1 - self.lineno * is_restructuredtext(self)
+            return pipes.read(list(self.content), self.source_line(offset), self.markup.plain)
+        if "data" not in self.settings:
+            remedy = "put a pipe table in the body, or name a file in :data:"
+            raise error("the benchmark has no results", remedy)
+        with self.settings["data"].blamed() as text:
+            items = [text] if self.path_of(text).is_file() else syntax.split(text) or [text]
+            named = [(syntax.unquote(old), new) for old, new in map(syntax.renaming, items)]
+            paths = [self.path_of(name) for name, _ in named]
+            for path in paths:
+                self.env.note_dependency(path)
+            tables = [
+                (label or path.stem, self.read_file(name, path))
+                for (name, label), path in zip(named, paths, strict=True)
+            ]
+            return readers.stacked(tables) if len(tables) > 1 else tables[0][1]
+
+    def path_of(self, name: str) -> Path:
+        return Path(self.env.relfn2path(name)[1])
+
+    def read_file(self, name: str, path: Path) -> Table:
+        if "://" in name:
+            raise error("a build does not fetch data", "save the file beside the page")
+        if not path.is_file():
+            beside = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
+            otherwise = "give its path from the page, or from the source folder after a /"
+            raise error(f'there is no file "{name}"', did_you_mean(path.name, beside, otherwise))
+        return readers.read_file(path)
+
+    def table_node(self, table: Table | None) -> nodes.table:
+        classes = self.settings.get("class", Option("")).text.split()
+        node = nodes.table(classes=["bp-benchmark-table", *map(nodes.make_id, classes)])
+        node["classes"].append("colwidths-auto")
+        self.set_source_info(node)
+        if self.arguments:
+            source = " ".join(self.arguments[0].split())
+            node += nodes.title(source, "", *self.markup.parsed(source, None))
+            self.set_source_info(node[0])
+        node += table_group(table, self.markup) if table else self.unread_group()
+        return node
+
+    def unread_group(self) -> nodes.tgroup:
+        """What could not be read stays on the page as it was typed."""
+        source = "\n".join(self.content) or self.settings.get("data", Option("")).text
+        row = nodes.row("", nodes.entry("", nodes.literal_block(source, source, language="text")))
+        return nodes.tgroup("", nodes.colspec(colwidth=1), nodes.tbody("", row), cols=1)
+
+    def provenance(self, table: Table) -> tuple[dict[str, Option], dict[str, str]]:
+        """What the author says, and what the result file says where the author is silent."""
+        from_file = {key: text for key, text in table.provenance.items() if key not in self.own}
+        return {key: self.settings[key] for key in PROVENANCE if key in self.settings}, from_file
+
+    def chart(self, table: Table) -> list[nodes.Element]:
+        if "chart" not in self.settings:
+            return []
+        try:
+            with self.settings["chart"].blamed() as text:
+                chart = chart_of(table, text, self.words)
+        except InputError as failure:
+            self.warn(failure.problem)
+            return []
+        light, dark = (
+            cached(self.env, "vl-convert-python", vega.specification(chart, scheme), vega.draw)
+            for scheme in (vega.LIGHT, vega.DARK)
+        )
+        images = themed_images(self.env, light, dark, alt_text(chart, self.words))
+        return [nodes.container("", nodes.paragraph("", "", *images), classes=["bp-chart"])]
+
+    def notes(self, table: Table, csv_path: str) -> nodes.container:
+        notes = nodes.container(classes=["bp-benchmark-notes"])
+        if option := self.settings.get("notes"):
+            line = None if option.path else option.line
+            notes += nodes.paragraph("", "", *self.markup.parsed(option.text.strip(), line))
+        if sentences := legend.notes(table, self.words):
+            notes += nodes.paragraph("", "", literal_text(" ".join(sentences)))
+        notes["csv_path"], notes["csv_text"] = csv_path, self.words["download"]
+        return notes
+
+    def record(self, node: nodes.table, table: Table | None, *, is_sound: bool) -> str:
+        """Keep the table for roles and for download, and return the path of its CSV."""
+        page = Benchmarks.of(self.env).setdefault(self.env.docname, [])
+        option = self.settings.get("name", Option(""))
+        name = nodes.fully_normalize_name(option.text)
+        if name and any(earlier.name == name for earlier in page):
+            message = f'two benchmarks on this page are named "{name}"'
+            self.warn(Problem(Kind.BENCHMARK, message, "rename one", option.line))
+            name = ""
+        if name:
+            node["names"].append(name)
+            self.state.document.note_explicit_target(node, node)
+        id_ = node["ids"][0] if name else ""
+        stem = id_ if id_ == name != "" else f"table_{len(page) + 1}"  # An id has no underscore.
+        path = f"_downloads/benchmarks/{self.env.docname}/{stem}.csv" if table else ""
+        quotable = table if name and is_sound else None
+        page.append(Benchmark(name, id_, quotable, path, to_csv(table) if table else b""))
+        return path
+
+
+def register(app: Sphinx) -> None:
+    app.add_directive("benchmark", BenchmarkDirective)
+    app.connect("builder-inited", defaults.check_setting)

@@ -1,0 +1,1 @@
+"""How a finished table looks: its numbers, caption, chart and download."""

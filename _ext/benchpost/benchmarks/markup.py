@@ -1,0 +1,87 @@
+"""Inline markup in cells and options, read by whichever parser reads the page."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from docutils.parsers.rst.states import RSTState
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.util.docutils import SphinxDirective
+
+_PLAIN = re.compile(r"(?:[^\W_]|[ .,%±×+/()-])*")
+_UNSAID = (nodes.footnote_reference, nodes.citation_reference, nodes.system_message, nodes.raw)
+
+
+def literal_text(text: str) -> nodes.inline:
+    """Text from a data file: ``--level`` must not become a dash."""
+    return nodes.inline("", text, support_smartquotes=False)
+
+
+def is_restructuredtext(directive: SphinxDirective) -> bool:
+    return isinstance(directive.state, RSTState)
+
+
+class Markup:
+    """Parses each piece once, since parsing registers footnotes and gives warnings."""
+
+    def __init__(self, directive: SphinxDirective) -> None:
+        self.directive = directive
+        self.waiting: dict[tuple[str, int], list[list[nodes.Node]]] = defaultdict(list)
+
+    def plain(self, source: str, line: int) -> str:
+        """What a cell says, without its markup."""
+        if _PLAIN.fullmatch(source):
+            return source
+        children = self._parse(source, line)
+        self.waiting[source, line].append(children)
+        return "".join(map(_said, children))
+
+    def parsed(self, source: str, line: int | None) -> list[nodes.Node]:
+        line = line or self.directive.lineno
+        if waiting := self.waiting[source, line]:
+            return waiting.pop(0)
+        return [literal_text(source)] if _PLAIN.fullmatch(source) else self._parse(source, line)
+
+    def _parse(self, source: str, line: int) -> list[nodes.Node]:
+        # MyST counts from the line before.
+        start = line if is_restructuredtext(self.directive) else line - 1
+        children, messages = self.directive.parse_inline(source, lineno=start)
+        return [*children, *messages]
+
+
+def _said(node: nodes.Node) -> str:
+    if isinstance(node, nodes.raw):
+        tag = node.astext().lower()
+        return " " if tag.startswith("<br") else "^" if tag.startswith("<sup") else ""
+    if isinstance(node, _UNSAID):
+        return ""
+    text = node.astext() if isinstance(node, nodes.Text) else "".join(map(_said, node.children))
+    is_struck = isinstance(node, nodes.Element) and node.get("tag") == "del"
+    # 10<sup>3</sup> is not 103, and a struck number is no result.
+    return f"^{text}" if isinstance(node, nodes.superscript) else f"~{text}~" if is_struck else text
+
+
+def _texts(node: nodes.Node) -> Iterator[nodes.Text]:
+    if isinstance(node, nodes.Text):
+        yield node
+    elif not isinstance(node, _UNSAID):
+        for child in node.children:
+            yield from _texts(child)
+
+
+def reworded(children: list[nodes.Node], wording: list[nodes.Node]) -> list[nodes.Node]:
+    """The same bold, links and footnotes around other words."""
+    holder = nodes.inline("", "", *children)
+    texts = [text for text in _texts(holder) if text.strip()]
+    for text in texts:
+        # Equal texts are equal to ``index`` and ``remove``, so this goes by identity.
+        parent = text.parent
+        at = next(index for index, child in enumerate(parent.children) if child is text)
+        parent[at : at + 1] = wording if text is texts[0] else []
+    return list(holder.children) if texts else wording

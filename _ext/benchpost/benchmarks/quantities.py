@@ -1,0 +1,147 @@
+"""Numbers with units, read as people type them."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+
+from benchpost.benchmarks.units import BILLION, NUMBER, SECOND, Unit, any_unit, known_unit
+
+MAX_LENGTH = 64
+_MAX_EXPONENT = 100  # Squares and products must still fit in a float.
+_MAX_EXACT_DIGITS = 15
+
+_DIGITS = (
+    r"(?:(?:[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:['’]\d{3})+|(?:_\d{3})+)|0|[1-9]\d*)"
+    r"(?:\.\d+)?|\.\d+)(?:[eE][-+−]?\d{1,3})?"
+)
+_SYMBOL = r"[^\d\s±+().,-]+"
+_QUANTITY = re.compile(
+    rf"(?P<sign>[-+−–])?(?P<currency>[$€£¥])?(?P<value>{_DIGITS})(?P<unit> ?{_SYMBOL})?"
+    rf"(?: ?(?:±|\+/?-) ?(?P<spread>{_DIGITS})(?P<spread_unit> ?{_SYMBOL})?)?",
+    re.ASCII,
+)
+_SCALED = re.compile(rf"(?P<count>{_DIGITS} ?[kKMB]) (?P<unit>{_SYMBOL})", re.ASCII)
+_DURATION_PART = re.compile(rf"(\d+(?:\.\d+)?) ?({_SYMBOL}) ?", re.ASCII)
+_CLOCK = re.compile(r"(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
+_GROUP_MARKS = str.maketrans({"−": "-"} | dict.fromkeys(", '’_"))
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    value: float
+    unit: Unit = NUMBER
+    spread: float | None = None
+    """One standard deviation, or whatever was typed after ±."""
+    runs: int | None = None
+    samples: tuple[float, ...] = ()
+    decimals: int | None = None
+    """The place of the last typed digit, or None if the value has not been rounded."""
+    spread_decimals: int | None = None
+    spelling: str = ""
+    """How it was typed, if digits and a unit would not say it as well: 2e-6, 33 hr 13 min."""
+
+    def to(self, unit: Unit) -> Quantity:
+        """The same quantity in another unit of its dimension."""
+        if unit == self.unit:
+            return self
+        factor = self.unit.scale / unit.scale
+        shift = math.floor(math.log10(factor) + 1e-9)
+        return Quantity(
+            self.value * factor,
+            unit,
+            None if self.spread is None else self.spread * factor,
+            self.runs,
+            tuple(sample * factor for sample in self.samples),
+            None if self.decimals is None else self.decimals - shift,
+            None if self.spread_decimals is None else self.spread_decimals - shift,
+        )
+
+
+def parse_quantity(text: str) -> Quantity | None:
+    """The one quantity that the text holds, or None if it holds none, several or more besides."""
+    text = " ".join(text.split())
+    if len(text) > MAX_LENGTH:
+        return None
+    if match := _QUANTITY.fullmatch(text):
+        return _simple(match)
+    return _scaled(text) or _duration(text)
+
+
+def _simple(match: re.Match[str]) -> Quantity | None:
+    unit = _unit(match["currency"] or match["unit"] or match["spread_unit"] or "")
+    number = _number(match["value"])
+    if not unit or not number or (match["currency"] and match["unit"]):
+        return None
+    value, decimals = number
+    is_scientific = "e" in match["value"].lower() and decimals is not None
+    quantity = Quantity(
+        -value if match["sign"] not in (None, "+") else value,
+        unit,
+        decimals=decimals,
+        spelling=match[0] if is_scientific else "",
+    )
+    return _with_spread(quantity, match) if match["spread"] else quantity
+
+
+def _with_spread(quantity: Quantity, match: re.Match[str]) -> Quantity | None:
+    unit = _unit(match["spread_unit"]) if match["spread_unit"] else quantity.unit
+    number = _number(match["spread"])
+    if not unit or not number:
+        return None
+    if unit.symbol == "%" != quantity.unit.symbol:
+        return replace(quantity, spread=abs(quantity.value) * number[0] / 100)
+    if unit.dimension != quantity.unit.dimension:
+        return None
+    spread = Quantity(number[0], unit, decimals=number[1]).to(quantity.unit)
+    return replace(quantity, spread=spread.value, spread_decimals=spread.decimals)
+
+
+def _number(digits: str) -> tuple[float, int | None] | None:
+    number = Decimal(digits.translate(_GROUP_MARKS))
+    _, significant, exponent = number.as_tuple()
+    decimals = -int(exponent)
+    is_identifier = digits.isdigit() and len(digits) > _MAX_EXACT_DIGITS
+    if is_identifier or abs(number.adjusted()) > _MAX_EXPONENT:
+        return None
+    # Nobody types 0.30000000000000004: a program printed it, and it still needs rounding.
+    is_unrounded = len(significant) > 6 and decimals > 4
+    return float(number), None if is_unrounded else decimals
+
+
+def _unit(written: str) -> Unit | None:
+    if written == "B":
+        return BILLION  # 7B is a model's size, and "7 B" is bytes.
+    # An unknown word is a unit only after a space: "3D" and "1st" are no quantities.
+    return any_unit(written[1:]) if written.startswith(" ") else known_unit(written)
+
+
+def _scaled(text: str) -> Quantity | None:
+    """``1.2k tokens/s``."""
+    match = _SCALED.fullmatch(text)
+    count = parse_quantity(match["count"]) if match else None
+    unit = any_unit(match["unit"]) if match else None
+    if not count or not unit or count.unit.dimension:
+        return None
+    return replace(count.to(NUMBER), unit=unit, spelling=text)
+
+
+def _duration(text: str) -> Quantity | None:
+    """``33 hr 13 min``, ``1m30.5s`` or ``1:02:03``."""
+    if clock := _CLOCK.fullmatch(text):
+        written = list(zip(clock.groups(), ("h", "min", "s"), strict=True))
+    elif not _DURATION_PART.sub("", text):
+        written = _DURATION_PART.findall(text)
+    else:
+        return None
+    units = [known_unit("min" if word == "m" else word) or NUMBER for _, word in written]
+    is_time = all(unit.dimension == SECOND.dimension for unit in units)
+    if len(units) < 2 or not is_time or any(a.scale <= b.scale for a, b in pairwise(units)):
+        return None
+    parts = zip(written, units, strict=True)
+    total = sum(float(digits) * unit.scale for (digits, _), unit in parts) / units[-1].scale
+    decimals = len(written[-1][0].partition(".")[2])
+    return Quantity(total, units[-1], decimals=decimals, spelling=text)

@@ -1,0 +1,67 @@
+"""Tell decimal commas from thousands separators by the other numbers in the file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from benchpost.benchmarks.model import error
+from benchpost.benchmarks.quantities import parse_quantity
+from benchpost.benchmarks.readers import grid
+
+if TYPE_CHECKING:
+    from benchpost.benchmarks.model import Cell, Column, Table
+
+_MARKED = re.compile(r"\d[.,]\d")
+_SWAPPED = str.maketrans(",.", ".,")
+
+
+def with_decimal_points(table: Table, *, is_comma_separated: bool) -> Table:
+    """The table as if it had been written with decimal points."""
+    proofs = [_proofs(column) for column in table.columns]
+    in_file = {mark for proof in proofs for mark in proof} or set("." if is_comma_separated else "")
+    header, columns = [], []
+    for column, proof in zip(table.columns, proofs, strict=True):
+        if len(proof) > 1:
+            message = f'column "{column.name}" has both "{proof["."].text}" and "{proof[","].text}"'
+            raise error(message, "use one decimal mark throughout", proof[","])
+        marks = set(proof) or in_file
+        if len(marks) != 1:
+            _refuse_ambiguous(column, doubted="," if not marks else ",.")
+        header.append(grid.cell_of(column.name, None, None))
+        columns.append([_swap(c) for c in column.cells] if marks == {","} else column.cells)
+    return grid.table_of(header, list(zip(*columns, strict=True))) if "," in in_file else table
+
+
+def _reads_with_comma(cell: Cell) -> bool:
+    return bool(_MARKED.search(cell.text) and parse_quantity(cell.text.translate(_SWAPPED)))
+
+
+def _proofs(column: Column) -> dict[str, Cell]:
+    """For each decimal mark, a cell that is a number only with that mark."""
+    proofs: dict[str, Cell] = {}
+    for cell in column.cells:
+        if not _MARKED.search(cell.text):
+            continue
+        if not cell.quantity and _reads_with_comma(cell):
+            proofs.setdefault(",", cell)
+        elif cell.quantity and "." not in proofs and not _reads_with_comma(cell):
+            proofs["."] = cell
+    return proofs
+
+
+def _refuse_ambiguous(column: Column, doubted: str) -> None:
+    for cell in column.cells:
+        if cell.quantity and any(mark in cell.text for mark in doubted) and _reads_with_comma(cell):
+            whole, fraction = re.sub("[.,]", "", cell.text), cell.text.replace(",", ".")
+            message = f'"{cell.text}" in column "{column.name}" could be {whole} or {fraction}'
+            remedy = "save the file with decimal points and no thousands separators"
+            raise error(message, remedy, cell)
+
+
+def _swap(cell: Cell) -> Cell:
+    if not _reads_with_comma(cell):
+        return cell
+    text = cell.text.replace(".", "").replace(",", ".")
+    return replace(cell, text=text, quantity=parse_quantity(text))

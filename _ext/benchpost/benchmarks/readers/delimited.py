@@ -1,0 +1,120 @@
+"""CSV and TSV, as programs write them and as spreadsheets save them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from benchpost.benchmarks.model import Cell, error
+from benchpost.benchmarks.readers import grid
+from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from benchpost.benchmarks.model import Table
+
+_DELIMITERS = "\t;|,"  # In a tie the comma loses: it also stands inside numbers and names.
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+_SAMPLE_ROWS = 50
+_MAX_PREAMBLE_ROWS = 10
+
+
+class _Row(NamedTuple):
+    line: int
+    texts: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.texts))
+
+
+def read(text: str, path: Path) -> Table:
+    if declared := _DECLARED.match(text):
+        text = text[declared.end() - 1 :]
+    delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _fit(text, d))
+    grid.check_size(max(text.count(delimiter), text.count("\n")))
+    rows = _without_empty_columns(_table_rows(_parse(text, delimiter)))
+    header, *body = rows
+    body = [row for row in body if row.texts != header.texts]  # As in files joined with cat.
+    cells = [[grid.cell_of(text, row.line, path) for text in row.texts] for row in body]
+    table = grid.table_of([Cell(text, None, header.line, path) for text in header.texts], cells)
+    return _without_row_numbers(with_decimal_points(table, is_comma_separated=delimiter == ","))
+
+
+def _fit(text: str, delimiter: str) -> int:
+    """How many of the first rows the delimiter splits into the same number of cells."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        reader = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
+        widths.update(len(row) for row in islice(reader, _SAMPLE_ROWS) if len(row) > 1)
+    # With one column and no delimiter at all, any will do, but the comma is the usual one.
+    return 2 * max(widths.values()) if widths else int(delimiter == ",")
+
+
+def _parse(text: str, delimiter: str) -> list[_Row]:
+    # A last row that cannot be mistaken shows whether an open quote swallowed the rest.
+    lines = io.StringIO(f"{text}\n\0")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows: list[_Row] = []
+    line = 1
+    with suppress(csv.Error):
+        for texts in reader:
+            if texts == ["\0"]:
+                return rows
+            if texts and texts[-1].endswith("\0"):
+                break
+            rows.append(_Row(line, [grid.clean(text) for text in texts]))
+            line = reader.line_num + 1
+    message = "a quote is never closed, or a cell is too long"
+    raise error(message, 'close the quote, and write one inside a cell as ""', Cell(line=line))
+
+
+def _table_rows(rows: list[_Row]) -> list[_Row]:
+    """The header and the data, without blank rows, comments, or a title and footer."""
+    width = max((row.filled for row in rows), default=0)
+    if not width:
+        raise error("the file is empty", "add a header and results")
+    usual = Counter(len(row.texts) for row in rows if row.filled).most_common(1)[0][0]
+
+    def is_comment(row: _Row) -> bool:
+        is_short = len(row.texts) != usual or row.filled == 1 < width
+        return row.filled > 0 and row.texts[0].startswith("#") and is_short
+
+    def is_remark(row: _Row) -> bool:
+        return not row.filled or (width > 1 and row.filled == 1 and bool(row.texts[0]))
+
+    rows = [row for row in rows if not is_comment(row)]
+    start = next((i for i, row in enumerate(rows) if not is_remark(row)), 0)
+    # Lines such as "Exported by,Ann" are narrower than the header, and a blank row follows.
+    for index, row in enumerate(rows[start : start + _MAX_PREAMBLE_ROWS], start):
+        if row.filled >= width or (row.filled == width - 1 > 0 and not row.texts[0]):
+            start = index if index > start and not rows[index - 1].filled else start
+            break
+    end = len(rows)
+    for index in range(len(rows) - 1, start + 1, -1):
+        if not is_remark(rows[index]):
+            break
+        end = end if rows[index].filled else index
+    if sum(bool(row.filled) for row in rows[start:end]) < 2:
+        end = len(rows)
+    return [row for row in rows[start:end] if row.filled]
+
+
+def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
+    used = {index for row in rows for index, text in enumerate(row.texts) if text}
+    return [_Row(row.line, [t for i, t in enumerate(row.texts) if i in used]) for row in rows]
+
+
+def _without_row_numbers(table: Table) -> Table:
+    """Drop the unnamed index that pandas and R write first."""
+    first, *others = table.columns
+    texts = [cell.text for cell in first.cells]
+    counts = [[str(start + row) for row in range(table.height)] for start in (0, 1)]
+    is_index = first.name in ("", "Unnamed: 0") and texts in counts and len(others) > 1
+    return table.with_columns(others) if is_index else table

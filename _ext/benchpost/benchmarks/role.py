@@ -1,0 +1,195 @@
+"""The ``{bench}`` role.
+
+Sphinx copies headings and captions into tables of contents, labels and listings while it reads
+a page, so a quoted number has to be in the text by then. A page that quotes a table which is
+read later, or which has changed, is therefore read once more.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.transforms import SphinxTransform
+from sphinx.util.docutils import SphinxRole
+from sphinx.util.logging import suppress_logging
+from sphinx.util.nodes import make_refnode
+
+from benchpost.benchmarks import lookup, store
+from benchpost.benchmarks.model import error
+from benchpost.benchmarks.quotes import answer, parse_quote
+from benchpost.core.reporting import report, source_of
+from benchpost.core.store import PageStore
+from benchpost.problems import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+    from sphinx.application import Sphinx
+    from sphinx.builders import Builder
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.problems import Problem
+
+UNKNOWN = "??"
+
+_Index: TypeAlias = "Callable[[], dict[str, list[tuple[str, store.Benchmark]]]]"
+_IN_MARKDOWN = re.compile(r"\{bench\}`([^`]+)`")
+_HAS_QUOTES = "benchpost_has_quotes"
+
+
+@dataclass(frozen=True)
+class _Answer:
+    text: str = UNKNOWN
+    docname: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class _Use:
+    target: str
+    shown: _Answer
+    path: Path | None
+    line: int | None
+
+
+class _Uses(PageStore[list[_Use]]):
+    name = "benchpost-quotes"
+
+    def resolve_xref(
+        self,
+        env: BuildEnvironment,
+        fromdocname: str,
+        builder: Builder,
+        typ: str,
+        target: str,
+        node: addnodes.pending_xref,
+        contnode: nodes.Element,
+    ) -> nodes.reference | None:
+        return make_refnode(builder, fromdocname, node["table_page"], node["table_id"], contnode)
+
+
+class BenchRole(SphinxRole):
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        # Empty for now, so that a heading's anchor does not change with the number.
+        node = addnodes.pending_xref(
+            self.rawtext,
+            nodes.inline(classes=["bp-quote"]),
+            refdomain=_Uses.name,
+            reftype="bench",
+            reftarget=self.text,
+            refdoc=self.env.docname,
+            refexplicit=True,
+        )
+        self.set_source_info(node)
+        self.env.current_document[_HAS_QUOTES] = True
+        return [node], []
+
+
+def _lazy_index(env: BuildEnvironment) -> _Index:
+    return cache(lambda: store.by_name(env))
+
+
+def _answer(
+    env: BuildEnvironment, docname: str, target: str, index: _Index
+) -> tuple[_Answer, Problem | None]:
+    try:
+        quote = parse_quote(target)
+        name = nodes.fully_normalize_name(quote.table)
+        own = [(docname, b) for b in store.Benchmarks.of(env).get(docname, ()) if b.name == name]
+        owners = own or index().get(name)
+        if not owners:
+            names = [each for each, [(_, found), *_] in index().items() if each == found.name]
+            raise lookup.unknown("benchmark", quote.table, names)
+        (page, first), *others = owners
+        # A table that has an error is reported where it stands.
+        text = answer(first.table, quote) if first.table else UNKNOWN
+        for other_page, other in others:
+            if _text_or_none(other, target) not in (text, None):
+                message = f'"{page}" and "{other_page}" have different tables named "{name}"'
+                raise error(message, f'say which, as in "{page}:{name}[…]"')
+    except InputError as failure:
+        return _Answer(), failure.problem
+    return _Answer(text, page, first.id), None
+
+
+def _text_or_none(benchmark: store.Benchmark, target: str) -> str | None:
+    """A translation may have other names for the rows, and then has no say."""
+    try:
+        return answer(benchmark.table, parse_quote(target)) if benchmark.table else None
+    except InputError:
+        return None
+
+
+class FillQuotes(SphinxTransform):
+    default_priority = 400
+
+    def apply(self, **kwargs: object) -> None:
+        if not self.env.current_document.get(_HAS_QUOTES):
+            return
+        docname, index = self.env.docname, _lazy_index(self.env)
+        uses = _Uses.of(self.env)[docname] = []
+        for node in list(self.document.findall(addnodes.pending_xref)):
+            if node.get("refdomain") != _Uses.name:
+                continue
+            shown, _ = _answer(self.env, docname, node["reftarget"], index)
+            uses.append(_Use(node["reftarget"], shown, *source_of(node)))
+            text = nodes.inline("", shown.text, classes=["bp-quote"], support_smartquotes=False)
+            node[:] = [text]
+            node["table_page"], node["table_id"] = shown.docname, shown.id
+            if not shown.id or _is_in_link(node):
+                node.parent.replace(node, text)
+
+
+def _is_in_link(node: nodes.Element) -> bool:
+    while node := node.parent:
+        if isinstance(node, nodes.reference | addnodes.pending_xref):
+            return True
+    return False
+
+
+def with_numbers(env: BuildEnvironment, docname: str, markdown: str, line: int | None) -> str:
+    """Front matter text with each ``{bench}`` role replaced. Call it once all pages are read."""
+    index = _lazy_index(env)
+
+    def number(match: re.Match[str]) -> str:
+        shown, problem = _answer(env, docname, match[1], index)
+        if problem:
+            report(env, replace(problem, line=line, path=env.doc2path(docname)))
+        return re.sub(r"[\\`*_\[<&$]", r"\\\g<0>", shown.text)
+
+    is_loaded = store.Benchmarks.name in env.domaindata
+    return _IN_MARKDOWN.sub(number, markdown) if is_loaded else markdown
+
+
+def _reread_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    index, stale = _lazy_index(env), set()
+    for docname, uses in sorted(_Uses.of(env).items()):
+        for use in uses:
+            shown, problem = _answer(env, docname, use.target, index)
+            if problem:
+                report(env, replace(problem, line=use.line, path=use.path))
+            if shown != use.shown:
+                stale.add(docname)
+    with suppress_logging():  # This build has given each page's warnings already.
+        for docname in sorted(stale):
+            _reread(app, docname)
+    return sorted(stale)
+
+
+def _reread(app: Sphinx, docname: str) -> None:
+    app.emit("env-purge-doc", app.env, docname)
+    app.env.clear_doc(docname)
+    app.builder.read_doc(docname)
+
+
+def register(app: Sphinx) -> None:
+    app.add_domain(_Uses)
+    app.add_role("bench", BenchRole())
+    app.add_transform(FillQuotes)
+    app.connect("env-updated", _reread_stale_pages, priority=0)

@@ -1,0 +1,101 @@
+"""``:better:``: which way is better for each cell, and which cells are best."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from benchpost.benchmarks import lookup, syntax
+from benchpost.benchmarks.model import Better, Role, comparable, error
+from benchpost.problems import did_you_mean
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.benchmarks.model import Column, Table
+
+_WORDS = {"lower": Better.LOWER, "higher": Better.HIGHER, "neither": None}
+_STATED = re.compile(r"[↑↓]|\b(?:lower|higher) is better", re.IGNORECASE)
+_ACROSS = " across"
+
+
+def stated_in(text: str) -> Better | None:
+    """The direction that a header or label gives itself, with an arrow or in words."""
+    if not (match := _STATED.search(text)):
+        return None
+    return Better(match[0]) if len(match[0]) == 1 else _WORDS[match[0].split()[0].lower()]
+
+
+def with_directions(table: Table, text: str) -> Table:
+    """A row's direction goes before its column's, and that before the table's."""
+    words = [
+        column for column in table.columns if column.role == Role.LABEL or not column.is_numeric
+    ]
+    default, is_across = table.better, table.is_across
+    columns: dict[str, Better | None] = {
+        column.name: way for column in table.columns if (way := stated_in(column.name))
+    }
+    rows: dict[int, Better | None] = {
+        row: way
+        for column in words
+        for row, cell in enumerate(column.cells)
+        if (way := stated_in(cell.text))
+    }
+    for name, word in syntax.assignments(text):
+        is_across |= word.endswith(_ACROSS)
+        way = _direction(word.removesuffix(_ACROSS))
+        found = lookup.matching_columns(table, name) if name else []
+        if not name:
+            default = way
+        elif found := [column for column in found if column.role != Role.LABEL]:
+            columns |= dict.fromkeys((column.name for column in found), way)
+            table = table.updated(replace(c, role=Role.VALUE) for c in found if way)
+        elif matched := lookup.matching_cells(words, name) or lookup.matching_rows(table, name):
+            rows |= dict.fromkeys(matched, way)
+        else:
+            known = [c.name for c in table.columns] + [x.text for c in words for x in c.cells]
+            raise lookup.unknown("row or column", syntax.unquote(name), known)
+
+    def directed(column: Column) -> Column:
+        own = columns.get(column.name, default)
+        if column.name in columns and own is None:
+            return replace(column, role=Role.DETAIL)
+        cells = (replace(x, better=rows.get(row, own)) for row, x in enumerate(column.cells))
+        return replace(column, cells=tuple(cells))
+
+    if default or columns or rows:
+        table = table.updated(directed(c) for c in table.columns if c.role != Role.LABEL)
+    return replace(table, is_across=is_across or (bool(rows) and len(table.results) > 1))
+
+
+def _direction(word: str) -> Better | None:
+    if word.lower() not in _WORDS:
+        remedy = did_you_mean(word, _WORDS, 'write "lower", "higher" or "Name = higher"')
+        raise error(f'"{word}" is not a direction', remedy)
+    return _WORDS[word.lower()]
+
+
+def with_best_marked(table: Table) -> Table:
+    cells = {column.name: list(column.cells) for column in table.results}
+    for contest in _contests(table):
+        for way in Better:
+            places = [(column, row) for column, row in contest if column.cells[row].better == way]
+            quantities = zip(places, comparable(table, places), strict=True)
+            values = [(place, quantity.value) for place, quantity in quantities if quantity]
+            best = (min if way == Better.LOWER else max)((v for _, v in values), default=0.0)
+            winners = [place for place, value in values if math.isclose(value, best, rel_tol=1e-12)]
+            for column, row in winners if len(winners) < len(values) else ():
+                cells[column.name][row] = replace(column.cells[row], is_best=True)
+    return table.updated(replace(c, cells=tuple(cells[c.name])) for c in table.results)
+
+
+def _contests(table: Table) -> Iterator[list[tuple[Column, int]]]:
+    """The sets of cells that each have one best value."""
+    if table.is_across:
+        columns = table.columns_across()
+        yield from ([(column, row) for column in columns] for row in range(table.height))
+    else:
+        groups = table.rivals().values()
+        yield from ([(column, row) for row in rows] for column in table.results for rows in groups)

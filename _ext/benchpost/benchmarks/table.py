@@ -1,0 +1,176 @@
+"""A finished table as standard nodes, so that every builder can write it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+
+from benchpost.benchmarks.display import legend
+from benchpost.benchmarks.display.numbers import style_of, with_unit
+from benchpost.benchmarks.markup import literal_text, reworded
+from benchpost.benchmarks.model import Cell, Role
+from benchpost.benchmarks.steps.directions import stated_in
+from benchpost.benchmarks.units import NUMBER
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.benchmarks.markup import Markup
+    from benchpost.benchmarks.model import Better, Column, Table
+
+_FIGURE_SPACE = "\N{FIGURE SPACE}"
+_NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
+_NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(".,", "\N{PUNCTUATION SPACE}")
+_NUMBER = ["bp-number", "text-right"]
+_WHOLE_PART = re.compile(r"[+−-]?[\d,]*")
+
+
+def table_group(table: Table, markup: Markup) -> nodes.tgroup:
+    columns = table.shown
+    column_arrows, row_arrows = legend.arrows(table)
+    group = nodes.tgroup(cols=len(columns))
+    for column in columns:
+        width = max(len(column.title), *(len(cell.text) for cell in column.cells), 8)
+        group += nodes.colspec(colwidth=width, stub=int(column.role == Role.LABEL))
+    group += nodes.thead("", *_header_rows(columns, column_arrows, markup))
+    rows = [nodes.row() for _ in range(table.height)]
+    for index, column in enumerate(columns):
+        if column.role != Role.LABEL:
+            for row, entry in enumerate(_value_entries(column, markup)):
+                rows[row] += entry
+            continue
+        is_last = index == len(table.labels) - 1
+        keys = table.keys(columns[: index + 1])
+        starts_groups = not index and not is_last and len(set(keys)) < table.height
+        for _, run in groupby(range(table.height), key=(int if is_last else keys.__getitem__)):
+            first, *others = run
+            cell = column.cells[first]
+            arrow = _arrow(row_arrows.get(first), cell.text) if is_last else []
+            entry = _entry([*_content(cell, markup), *arrow], ["bp-label", "text-left"])
+            rows[first] += _spanning(entry, "morerows", len(others))
+            if first and starts_groups:
+                rows[first]["classes"].append("bp-group-start")
+    group += nodes.tbody("", *rows)
+    return group
+
+
+def _entry(children: list[nodes.Node], classes: list[str]) -> nodes.entry:
+    return nodes.entry("", nodes.paragraph("", "", *children), classes=classes)
+
+
+def _spanning(entry: nodes.entry, attribute: str, more: int) -> nodes.entry:
+    if more:
+        entry[attribute] = int(more)
+    return entry
+
+
+def _inline(text: str, name: str) -> list[nodes.Node]:
+    return [nodes.inline("", text, classes=[name], support_smartquotes=False)] if text else []
+
+
+def _content(cell: Cell, markup: Markup) -> list[nodes.Node]:
+    return markup.parsed(cell.markup, cell.line) if cell.markup else [literal_text(cell.text)]
+
+
+def _arrow(way: Better | None, beside: str) -> list[nodes.Node]:
+    return (
+        _inline(f"{_NO_BREAK_SPACE}{way.value}", "bp-unit") if way and not stated_in(beside) else []
+    )
+
+
+def _header_unit(column: Column) -> str:
+    unit = style_of(column).unit if column.role != Role.LABEL else None
+    return unit.symbol if unit and not unit.is_suffix else ""
+
+
+def _header_rows(
+    columns: list[Column], arrows: dict[str, Better], markup: Markup
+) -> Iterator[nodes.row]:
+    upper, lower = nodes.row(), nodes.row()
+    has_groups = any(column.group for column in columns)
+
+    def heading(column: Column, unit: str) -> nodes.entry:
+        cell = column.heading or Cell(column.title)
+        content = _content(cell, markup)
+        if cell.text != column.title:
+            content = reworded(content, [literal_text(column.title)])
+        content += [nodes.Text(" "), *_inline(f"({unit})", "bp-unit")] if unit else []
+        content += _arrow(arrows.get(column.name), cell.text)
+        is_number = column.is_numeric and column.role != Role.LABEL
+        return _entry(content, ["text-right" if is_number else "text-left"])
+
+    for title, run in groupby(columns, key=lambda column: column.group):
+        members = [(column, _header_unit(column)) for column in run]
+        if not title:
+            upper += [_spanning(heading(*member), "morerows", has_groups) for member in members]
+            continue
+        units = {unit for _, unit in members}
+        shared = units.pop() if len(units) == 1 else ""
+        content = [literal_text(title), *_inline(shared and f" ({shared})", "bp-unit")]
+        upper += _spanning(
+            _entry(content, ["bp-span", "text-center"]), "morecols", len(members) - 1
+        )
+        lower += [heading(column, "" if shared else unit) for column, unit in members]
+    yield from (row for row in (upper, lower) if row.children)
+
+
+@dataclass(frozen=True)
+class _Figures:
+    """A number cut where it must line up with its neighbours."""
+
+    whole: str
+    tail: str
+    spread: str
+
+
+def _figures(column: Column) -> list[_Figures | None]:
+    style, found = style_of(column), list[_Figures | None]()
+    for cell in column.cells:
+        if not cell.quantity:
+            found.append(None)
+            continue
+        written = style.written(cell.quantity)
+        if style.unit is None:
+            found.append(_Figures(written.text(has_spread=True), "", ""))
+            continue
+        number = with_unit(written.number, written.unit if written.unit.is_suffix else NUMBER)
+        at = match.end() if (match := _WHOLE_PART.match(number)) else 0
+        found.append(_Figures(number[:at], number[at:], written.spread and f" ± {written.spread}"))
+    return found
+
+
+def _padding(text: str, longest: str) -> list[nodes.Node]:
+    """Spaces as wide as what the text lacks. Where digits are all one width, that is exact."""
+    lacking = Counter(map(_blank, longest)) - Counter(map(_blank, text))
+    return _inline("".join(lacking.elements()), "bp-pad")
+
+
+def _blank(character: str) -> str:
+    return _NARROW_SPACES.get(character, _FIGURE_SPACE)
+
+
+def _value_entries(column: Column, markup: Markup) -> Iterator[nodes.entry]:
+    figures = _figures(column)
+    tail = max((each.tail for each in figures if each), key=len, default="")
+    spread = max((each.spread for each in figures if each), key=len, default="")
+    is_numeric = column.is_numeric
+    for cell, each in zip(column.cells, figures, strict=True):
+        if not each:
+            classes = [*_NUMBER, *(["bp-gap"] * cell.is_gap)] if is_numeric else ["text-left"]
+            yield _entry(_content(cell, markup), classes)
+            continue
+        content: list[nodes.Node] = [nodes.Text(each.whole + each.tail)]
+        if cell.markup and cell.markup != cell.text:
+            content = reworded(markup.parsed(cell.markup, cell.line), content)
+        if cell.is_best:
+            content = [nodes.strong("", "", *content)]
+        content += _padding(each.tail, tail) + _inline(each.spread, "bp-spread")
+        if marks := "†" * cell.is_noise + "‡" * cell.is_partial:
+            content.append(nodes.superscript("", marks, classes=["bp-mark"]))
+        content += _padding(each.spread, spread)
+        yield _entry(content, [*_NUMBER, *(["bp-best"] * cell.is_best)])

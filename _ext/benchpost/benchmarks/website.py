@@ -1,0 +1,85 @@
+"""What only a website has: header cells with a scope, and a CSV to download."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.osutil import relative_uri
+
+from benchpost.benchmarks.store import Benchmarks
+from benchpost.compat import builder_of
+from benchpost.core import ledger
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.builders import Builder
+    from sphinx.writers.html5 import HTML5Translator
+
+
+class scoped_entry(nodes.entry):  # noqa: N801  (docutils finds visitors by this name)
+    """A cell that knows whether it is a header. Docutils miscounts beside cells that span rows."""
+
+
+def _visit_entry(self: HTML5Translator, node: scoped_entry) -> None:
+    attributes = {"scope": node["scope"]} if node["scope"] else {}
+    for ours, theirs in (("morerows", "rowspan"), ("morecols", "colspan")):
+        attributes |= {theirs: node[ours] + 1} if ours in node else {}
+    self.body.append(self.starttag(node, "th" if node["scope"] else "td", "", **attributes))
+
+
+def _depart_entry(self: HTML5Translator, node: scoped_entry) -> None:
+    self.body.append("</th>\n" if node["scope"] else "</td>\n")
+
+
+def _scope(entry: nodes.entry) -> str:
+    if not entry.astext().strip():
+        return ""
+    if isinstance(entry.parent.parent, nodes.thead):
+        return "col"
+    return "row" if "bp-label" in entry["classes"] else ""
+
+
+def _offers_downloads(builder: Builder) -> bool:
+    return isinstance(builder, StandaloneHTMLBuilder) and builder.download_support
+
+
+class AdaptToWebsite(SphinxPostTransform):
+    default_priority = 440
+    formats = ("html",)
+
+    def run(self, **kwargs: object) -> None:
+        builder, docname = builder_of(self.env), self.env.docname
+        if docname not in Benchmarks.of(self.env) and builder.name != "singlehtml":
+            return
+        for node in list(self.document.findall(nodes.Element)):
+            if "bp-benchmark-table" in node["classes"] and isinstance(node, nodes.table):
+                for row in node.findall(nodes.row):
+                    row[:] = [self.scoped(entry) for entry in row if isinstance(entry, nodes.entry)]
+            elif "csv_path" in node.attributes and _offers_downloads(builder):
+                page = "" if builder.name == "singlehtml" else builder.get_target_uri(docname)
+                uri = relative_uri(page, quote(node["csv_path"]))
+                link = addnodes.download_reference("", node["csv_text"], refuri=uri)
+                node += nodes.paragraph("", "", link, classes=["bp-download"])
+
+    def scoped(self, entry: nodes.entry) -> scoped_entry:
+        return scoped_entry("", *entry.children, scope=_scope(entry), **entry.attributes)
+
+
+def _write_downloads(app: Sphinx, failure: Exception | None) -> None:
+    if failure or not _offers_downloads(app.builder):
+        return
+    for benchmarks in Benchmarks.of(app.env).values():
+        for benchmark in benchmarks:
+            if benchmark.csv_path:
+                ledger.write_output(app, benchmark.csv_path, benchmark.csv)
+
+
+def register(app: Sphinx) -> None:
+    app.add_node(scoped_entry, html=(_visit_entry, _depart_entry))
+    app.add_post_transform(AdaptToWebsite)
+    app.connect("build-finished", _write_downloads)
