@@ -1,4 +1,4 @@
-"""The PDF builder: doctrees to Typst."""
+"""The PDF builder: doctrees to Typst. Only a build that prints imports the rest of the package."""
 
 from __future__ import annotations
 
@@ -7,10 +7,56 @@ from typing import TYPE_CHECKING
 from benchpost.core import METADATA
 
 if TYPE_CHECKING:
+    from docutils import nodes
     from sphinx.application import Sphinx
     from sphinx.util.typing import ExtensionMetadata
 
+    from benchpost.blog.model import Post
+
+_WEBSITE_BUILDERS = ("html", "dirhtml")
+
+
+def post_path(docname: str) -> str:
+    """Where the website keeps a post's PDF."""
+    return f"_pdf/{docname}.pdf"
+
+
+def _prints_posts(app: Sphinx) -> bool:
+    return bool(app.config.benchpost_pdf_per_post) and app.builder.name in _WEBSITE_BUILDERS
+
+
+def _byline_link(app: Sphinx, post: Post) -> list[tuple[str, str]]:
+    return [("PDF", post_path(post.docname))] if _prints_posts(app) and not post.link else []
+
+
+class _Printer:
+    def __init__(self) -> None:
+        self.rewritten: set[str] = set()
+
+    def note_page(self, app: Sphinx, doctree: nodes.document, docname: str) -> None:
+        self.rewritten.add(docname)
+
+    def finish(self, app: Sphinx, error: Exception | None) -> None:
+        from benchpost.pdf.builder import PdfBuilder
+
+        if not error and isinstance(app.builder, PdfBuilder):
+            from benchpost.pdf.jobs import write_pdf
+
+            write_pdf(app, app.builder)
+        elif not error and _prints_posts(app):
+            from benchpost.pdf.per_post import write_posts
+
+            write_posts(app, frozenset(self.rewritten))
+        self.rewritten.clear()
+
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
+
     app.setup_extension("benchpost.core")
+    app.add_builder(PdfBuilder)
+    app.add_config_value(PAGE_SETTING, "", "", str)
+    printer = _Printer()
+    app.connect("doctree-resolved", printer.note_page)
+    app.connect("build-finished", printer.finish, priority=100)
     return METADATA

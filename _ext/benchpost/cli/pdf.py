@@ -1,0 +1,53 @@
+"""``benchpost pdf``."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from benchpost.cli.site import run_sphinx, source_argument, strict_option
+from benchpost.problems import did_you_mean
+
+_SUFFIXES = (".md", ".markdown", ".rst")
+_FOLDER_PAGES = ("index", "README", "readme")
+
+
+@click.command("pdf")
+@source_argument
+@click.option(
+    "--page",
+    metavar="DOC",
+    help="Print only this page, as a paper, into SRC/_build/pdf/pages. "
+    "Give its name, its file or its folder.",
+)
+@strict_option
+def command(source: Path, page: str | None, strict: bool) -> None:
+    """Print the site as one book, into SRC/_build/pdf."""
+    from benchpost.pdf.builder import PAGE_SETTING
+
+    options = [] if page is None else ["-D", f"{PAGE_SETTING}={_docname(source, page)}"]
+    raise SystemExit(run_sphinx(source, "pdf", strict=strict, options=options))
+
+
+def _docname(source: Path, page: str) -> str:
+    """The page that a name or path means, from the site's folder or from the current one."""
+    here = Path(page).absolute()
+    for base in (source / page.lstrip("/"), here, here.resolve()):
+        stems = [base, *(base / name for name in _FOLDER_PAGES)]
+        for file in (base, *(Path(f"{stem}{suffix}") for stem in stems for suffix in _SUFFIXES)):
+            path = Path(os.path.normpath(file))
+            if path.is_relative_to(source) and path.is_file():
+                return path.relative_to(source).with_suffix("").as_posix()
+    remedy = did_you_mean(page, _page_names(source), "name it from the site's folder")
+    raise click.BadParameter(f"there is no page {page}; {remedy}", param_hint="--page")
+
+
+def _page_names(source: Path) -> list[str]:
+    names = []
+    for folder, subfolders, file_names in os.walk(source):
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "_build"))]
+        paths = (Path(folder, name).relative_to(source) for name in file_names)
+        names += [path.with_suffix("").as_posix() for path in paths if path.suffix in _SUFFIXES]
+    return names

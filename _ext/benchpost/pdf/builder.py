@@ -1,0 +1,60 @@
+"""``sphinx-build -b pdf``."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, ClassVar
+from urllib.parse import quote
+
+from sphinx.builders import Builder
+
+if TYPE_CHECKING:
+    from collections.abc import Set
+
+    from docutils import nodes
+
+PAGE_SETTING = "benchpost_internal_pdf_page"
+"""How ``benchpost pdf --page`` names its page to the builder."""
+
+
+class PdfBuilder(Builder):
+    """Resolves pages for print. ``jobs.write_pdf`` prints them once Sphinx is done."""
+
+    name = "pdf"
+    format = "pdf"
+    supported_image_types: ClassVar[list[str]] = [
+        "image/svg+xml",
+        "application/pdf",
+        "image/png",
+        "image/webp",
+        "image/jpeg",
+        "image/gif",
+    ]
+    # Otherwise Sphinx would download the former, and fail on a broken one of the latter.
+    supported_remote_images = True
+    supported_data_uri_images = True
+
+    website: Builder | None = None
+    """The builder of the site that the PDF is published with, if it is."""
+
+    def get_outdated_docs(self) -> str:
+        return "all documents"
+
+    def get_target_uri(self, docname: str, typ: str | None = None) -> str:
+        """The page's address on the website. Links within the file are found again by it."""
+        if self.website:
+            return self.website.get_target_uri(docname, typ)
+        suffixes = (self.config.html_link_suffix, self.config.html_file_suffix, ".html")
+        return quote(docname) + str(next(suffix for suffix in suffixes if suffix is not None))
+
+    def write_documents(self, docnames: Set[str]) -> None:
+        """Nothing is written page by page."""
+
+    def resolved_doctree(self, docname: str) -> nodes.document:
+        return self.env.get_and_resolve_doctree(docname, self, tags=self.tags)
+
+    @property
+    def book_name(self) -> str:
+        # Read the Docs wants exactly one dot.
+        words = re.findall(r"\w+", self.config.project.lower())
+        return f"{'-'.join(words)[:60] or 'book'}.pdf"

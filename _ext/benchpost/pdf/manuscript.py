@@ -1,0 +1,177 @@
+"""A book or a paper as Typst files in a scratch folder."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.locale import _
+from sphinx.util.display import status_iterator
+
+from benchpost.blog.posts import catalogue, survey
+from benchpost.config import site_url
+from benchpost.pdf import metadata
+from benchpost.pdf.addresses import Addresses, anchor_name
+from benchpost.pdf.render.page import Page, plain_page, render_page
+from benchpost.pdf.render.writer import Writer
+from benchpost.pdf.source import Place, Source
+from benchpost.pdf.syntax import Code, call, dictionary, join, optional_string, string, unprinted
+from benchpost.pdf.typesetting import MAIN, Options, Typesetter
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from benchpost.pdf.builder import PdfBuilder
+    from benchpost.pdf.contents import Entry
+    from benchpost.problems import Problem
+
+# Beyond this the contents list only the pages; the bookmarks always hold every heading.
+_MOST_CONTENTS_LINES = 150
+
+
+class Manuscript:
+    """Write a book or a paper, then typeset it. ``problems`` collects the warnings of both."""
+
+    def __init__(self, builder: PdfBuilder, options: Options, folder: Path) -> None:
+        self.builder = builder
+        self.env = builder.env
+        self.config = builder.config
+        self.options = options
+        self.folder = folder
+        self.posts = catalogue(self.env).by_docname
+        self.addresses = Addresses({}, "")
+        self.sources: dict[str, Source] = {}
+        self.problems: list[Problem] = []
+
+    def write_book(self, entries: Sequence[Entry]) -> None:
+        self._address([entry.docname for entry in entries])
+        lines = sum(1 + self._count_sections(entry.docname) for entry in entries)
+        contents_depth = 2 if lines <= _MOST_CONTENTS_LINES else 1
+        progress = ("writing output... ", "darkgreen", len(entries), self.config.verbosity)
+        for index, entry in enumerate(status_iterator(entries, *progress, _name_of)):
+            opens_part = bool(entry.part) and (not index or entries[index - 1].part != entry.part)
+            level = 1 + bool(entry.part) + sum(p in self.addresses.pages for p in entry.parents)
+            writer = self._writer(entry.docname, level, contents_depth)
+            frame = partial(self._chapter, writer, entry.part if opens_part else "")
+            self._write_page(f"page-{index}.typ", writer, frame)
+        cover = Source(Place(Path(self.builder.confdir, "conf.py"), 1), self._book())
+        self.sources[MAIN] = cover
+
+    def write_paper(self, docname: str) -> None:
+        self._address([docname])
+        writer = self._writer(docname, level=0, contents_depth=1)
+        self._write_page(MAIN, writer, partial(self._paper, docname))
+
+    def typeset(self) -> bytes:
+        """The PDF. Raises ``InputError``."""
+        typesetter = Typesetter(self.folder, self.sources, self.options)
+        try:
+            return typesetter.run()
+        finally:
+            self.problems += typesetter.problems
+
+    def _address(self, docnames: list[str]) -> None:
+        pages = {name: self.builder.get_target_uri(name) for name in docnames}
+        self.addresses = Addresses(pages, site_url(self.config))
+
+    def _count_sections(self, docname: str) -> int:
+        below_title = self.env.tocs[docname].next_node(nodes.bullet_list)
+        return len(below_title) if below_title is not None else 0
+
+    def _language(self, docname: str) -> str:
+        return self.posts[docname].lang if docname in self.posts else str(self.config.language)
+
+    def _writer(self, docname: str, level: int, contents_depth: int) -> Writer:
+        source = Source(Place(Path(self.env.doc2path(docname)), 1))
+        return Writer(
+            self.env,
+            docname,
+            source,
+            self.addresses,
+            self.folder,
+            language=metadata.language(self._language(docname)),
+            level=level,
+            contents_depth=contents_depth,
+            problems=self.problems,
+        )
+
+    def _write_page(self, file_name: str, writer: Writer, frame: Callable[[Page], str]) -> None:
+        doctree = self.builder.resolved_doctree(writer.docname)
+        page = render_page(doctree, writer)
+        writer.source.text = frame(page)
+        writer.source.plain_text = frame(plain_page(doctree, writer.docname, page.name))
+        self.sources[file_name] = writer.source
+
+    def _book(self) -> str:
+        config = self.config
+        title, authors = metadata.project(config) or "Documentation", metadata.site_authors(config)
+        info = dictionary(
+            **self._common_info(title, site_url(config)),
+            authors=metadata.authors(authors),
+            date=string(metadata.book_date(config)),
+            version=optional_string(config.release or config.version),
+            copyright=optional_string(metadata.copyright_notice(config)),
+            contents=string(str(_("Contents"))),
+        )
+        chapters = join(f"pagebreak(weak:true);include {string(name)}" for name in self.sources)
+        return _file(
+            metadata.set_document(title, authors, metadata.today()),
+            f"set {call('text', **metadata.language(config.language))}",
+            call("base", call("book", info, f"{{{chapters}}}")),
+        )
+
+    def _chapter(self, writer: Writer, part: str, page: Page) -> str:
+        heading = [
+            page.anchors,
+            call("part", string(part)) if part else "",
+            call("section", page.title, level=writer.level, depth=1, **writer.language),
+        ]
+        info = dictionary(
+            **self._page_info(writer.docname, page, join(heading)),
+            start=call("label", unprinted(anchor_name(writer.docname))),
+        )
+        body = call("in-language", page.body, **writer.language)
+        return _file(f"set {call('text', **writer.language)}", call("chapter", info, body))
+
+    def _paper(self, docname: str, page: Page) -> str:
+        post, language = self.posts.get(docname), metadata.language(self._language(docname))
+        # A summary that was taken from the text would only say its first lines twice.
+        summary = post.summary if post and survey(self.env).headers[docname].summary else ""
+        info = dictionary(
+            **self._page_info(docname, page, join([page.anchors, call("title", page.title)])),
+            summary=optional_string(summary),
+        )
+        authors = post.authors if post and post.authors else metadata.site_authors(self.config)
+        return _file(
+            metadata.set_document(page.name, authors, metadata.day_of(post), post),
+            f"set {call('text', **language)}",
+            call("base", call("paper", info, call("in-language", page.body, **language))),
+        )
+
+    def _common_info(self, title: str, url: str) -> dict[str, Code]:
+        return {
+            "paper": string(self.options.paper),
+            "fonts": "fallback-fonts",
+            "project": string(metadata.project(self.config)),
+            "title": string(title),
+            "url": optional_string(url),
+        }
+
+    def _page_info(self, docname: str, page: Page, heading: Code) -> dict[str, Code]:
+        post, site = self.posts.get(docname), site_url(self.config)
+        return {
+            **self._common_info(page.name, site and site + self.addresses.pages[docname]),
+            "heading": heading,
+            "authors": metadata.authors(post.authors if post else ()),
+            "date": optional_string(post.date.format(post.lang) if post and post.date else ""),
+        }
+
+
+def _name_of(entry: Entry) -> str:
+    return entry.docname
+
+
+def _file(*statements: Code) -> str:
+    return f'#import "prelude.typ": *\n#{{{";".join(statements)}}}\n'

@@ -1,0 +1,183 @@
+"""Tables. ``tables.typ`` sizes the columns, from the cells and words that are picked out here."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import nlargest
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+
+from benchpost.pdf import wrapping
+from benchpost.pdf.render import figures
+from benchpost.pdf.render.blocks import is_transparent
+from benchpost.pdf.render.writer import Writer, alignment, ancestors, render
+from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# Measuring is slow, so only so many of a column's cells and words are measured.
+_CANDIDATES = 4
+_LONGEST_UNBROKEN_CELL = 250
+_MOST_UNBROKEN_ROWS = 15
+_SHORT_FORMULA = 60
+_ROOM_FOR_A_BLOCK = "box(width:7em)"
+_NOT_WORDS = (nodes.math, nodes.math_block, nodes.raw, nodes.comment, nodes.literal_block)
+
+
+@dataclass(eq=False)
+class _Cell:
+    entry: nodes.Element
+    x: int
+    y: int
+    colspan: int
+    rowspan: int
+    is_header: bool
+    is_stub: bool
+
+    @cached_property
+    def text(self) -> str:
+        return self.entry.astext()
+
+    @cached_property
+    def has_blocks(self) -> bool:
+        kinds = (nodes.image, nodes.literal_block, nodes.table, nodes.math_block, nodes.Sequential)
+        return self.entry.next_node(lambda node: isinstance(node, kinds)) is not None
+
+    @cached_property
+    def length(self) -> int:
+        return max(map(wrapping.columns, self.text.split("\n\n")))
+
+
+@render.register
+def _table(node: nodes.table, writer: Writer) -> Code:
+    heading, writer.held_heading = writer.held_heading, ""
+    title = next((child for child in node if isinstance(child, nodes.title)), None)
+    caption = figures.caption(node, title, writer)
+    tables = []
+    for group in (child for child in node if isinstance(child, nodes.tgroup)):
+        if cells := list(_cells(group)):
+            tables.append(_data_table(node, group, cells, writer, caption, heading))
+            caption, heading = None, ""
+    return join([heading, call("p", caption) if caption else "", *tables])
+
+
+def _data_table(
+    node: nodes.table,
+    group: nodes.tgroup,
+    cells: list[_Cell],
+    writer: Writer,
+    caption: Code | None,
+    heading: Code,
+) -> Code:
+    width = max(cell.x + cell.colspan for cell in cells)
+    by_column = defaultdict(list)
+    for cell in cells:
+        by_column[cell.x].append(cell)
+    widest = {cell for column in by_column.values() for cell in _widest(column)}
+    weights = [spec.get("colwidth") or 1 for spec in group if isinstance(spec, nodes.colspec)]
+    are_given = "colwidths-given" in node["classes"] and len(weights) == width
+    return call(
+        "data-table",
+        *(_cell(cell, cell in widest, writer) for cell in cells),
+        words=array(array(_longest_words(by_column[x], writer)) for x in range(width)),
+        shares=array(weight / sum(weights) for weight in weights) if are_given else None,
+        caption=caption,
+        heading=heading or None,
+        may_turn=all(map(is_transparent, ancestors(node))),
+        is_short=cells[-1].y < _MOST_UNBROKEN_ROWS,
+    )
+
+
+def _cells(group: nodes.tgroup) -> Iterator[_Cell]:
+    """Each entry with its position, which the spans of earlier ones decide."""
+    stubs = [bool(spec.get("stub")) for spec in group if isinstance(spec, nodes.colspec)]
+    taken: set[tuple[int, int]] = set()
+    top = 0
+    for part in (child for child in group if isinstance(child, nodes.thead | nodes.tbody)):
+        for y, row in enumerate(part.children, top):
+            x = 0
+            for entry in (child for child in row.children if isinstance(child, nodes.entry)):
+                while (x, y) in taken:
+                    x += 1
+                rowspan = min(entry.get("morerows", 0) + 1, top + len(part) - y)
+                wanted = entry.get("morecols", 0) + 1
+                colspan = next((n for n in range(wanted) if (x + n, y) in taken), wanted)
+                taken.update((x + i, y + j) for i in range(colspan) for j in range(rowspan))
+                is_header, is_stub = isinstance(part, nodes.thead), any(stubs[x : x + 1])
+                yield _Cell(entry, x, y, colspan, rowspan, is_header, is_stub)
+        top += len(part)
+
+
+def _cell(cell: _Cell, may_be_widest: bool, writer: Writer) -> Code:
+    entry, classes = cell.entry, cell.entry["classes"]
+    only = entry[0] if len(entry) == 1 else None
+    if isinstance(only, nodes.paragraph) and not alignment(only):
+        body = join([writer.anchors(entry), writer.children(only)])
+    else:
+        body = writer.children(entry)
+    if "bp-gap" in classes:
+        body = call("quiet", body)
+    if cell.is_header or (cell.is_stub and "bp-label" not in classes):
+        body = call("header-text", body)
+    if body and not cell.text.isascii():  # So that a missing glyph is reported at its row.
+        body = writer.source.mark(body, writer.place(entry if only is None else only))
+    side = "right" if "bp-number" in classes else "center" if "bp-span" in classes else None
+    is_tall = cell.has_blocks or len(cell.text) > _LONGEST_UNBROKEN_CELL or cell.rowspan > 4
+    return dictionary(
+        x=cell.x,
+        y=cell.y,
+        body=join([writer.anchors(entry.parent), body]),
+        colspan=cell.colspan if cell.colspan > 1 else None,
+        rowspan=cell.rowspan if cell.rowspan > 1 else None,
+        align=alignment(entry) or side,
+        is_header=cell.is_header or None,
+        is_tall=is_tall or None,
+        is_best="bp-best" in classes or None,
+        starts_group="bp-group-start" in entry.parent["classes"] or None,
+        may_be_widest=may_be_widest or None,
+    )
+
+
+def _widest(column: list[_Cell]) -> list[_Cell]:
+    special = [cell for cell in column if cell.is_header or cell.has_blocks or cell.colspan > 1]
+    plain = (cell for cell in column if not cell.is_header and cell.colspan == 1)
+    return special + nlargest(_CANDIDATES, plain, key=lambda cell: cell.length)
+
+
+def _longest_words(column: list[_Cell], writer: Writer) -> list[Code]:
+    """What cannot be broken, and so sets the least width of a column."""
+    single = [cell for cell in column if cell.colspan == 1]
+    words = {word: length for cell in single for length, word in _words(cell)}
+    formulas = (formula for cell in single for formula in cell.entry.findall(nodes.math))
+    return [
+        *nlargest(_CANDIDATES, words, key=words.__getitem__),
+        *(writer.node(formula) for formula in formulas if len(formula.astext()) <= _SHORT_FORMULA),
+        *([_ROOM_FOR_A_BLOCK] if any(cell.has_blocks for cell in single) else []),
+    ]
+
+
+def _words(cell: _Cell) -> Iterator[tuple[float, Code]]:
+    """A cell's words with their rough widths, each in the widest style that the cell uses."""
+    is_bold = cell.is_header or cell.is_stub or cell.entry.next_node(nodes.strong) is not None
+    if "bp-number" in cell.entry["classes"] and not cell.is_header:
+        yield len(cell.text), call("header-text", string(cell.text))
+        return
+    code = {text for literal in cell.entry.findall(nodes.literal) for text in _split(literal)}
+    for word in _split(cell.entry):
+        is_code = any(text in word for text in code)
+        styled = call("raw", string(word)) if is_code else string(word)
+        width = sum(1.3 if is_code or c.isupper() or c.isdigit() else 1 for c in word)
+        yield width, call("header-text", styled) if is_bold else styled
+
+
+def _split(node: nodes.Element) -> list[str]:
+    parts = []
+    for part in node.findall(lambda part: isinstance(part, nodes.Text | nodes.Body)):
+        is_shown = isinstance(part, nodes.Text) and not isinstance(part.parent, _NOT_WORDS)
+        if not isinstance(part, nodes.Inline):
+            parts.append(part.astext() if is_shown else " ")
+    return wrapping.unbreakable_words("".join(parts))

@@ -1,0 +1,72 @@
+"""The PDF's settings, checked."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost.config import setting_problem
+from benchpost.core.reporting import report
+from benchpost.pdf.typesetting import Options, template_files
+from benchpost.problems import InputError, did_you_mean
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+_USUAL_PAPERS = ("a4", "us-letter")
+# As Sphinx's LaTeX builder calls them.
+_OTHER_NAMES = {"letter": "us-letter", "legal": "us-legal", "b5": "iso-b5"}
+
+
+def read_options(app: Sphinx) -> Options:
+    """Raises ``InputError`` for a template that cannot be used; the rest have defaults."""
+    return Options(_paper(app), _template(app), _font_folders(app))
+
+
+def _paper(app: Sphinx) -> str:
+    written = app.config.benchpost_pdf_paper
+    name = written.strip().lower().replace(" ", "-").removesuffix("paper")
+    name = _OTHER_NAMES.get(name, name)
+    if name in _USUAL_PAPERS or name in _papers():
+        return str(name)
+    remedy = did_you_mean(name, _papers(), 'use a name that Typst knows, such as "us-letter"')
+    message = f"there is no paper size {json.dumps(written)}, so A4 is used"
+    report(None, setting_problem(app, "benchpost_pdf_paper", message, remedy))
+    return _USUAL_PAPERS[0]
+
+
+@cache
+def _papers() -> list[str]:
+    """Typst lists them only in the error for an unknown one."""
+    import typst
+
+    try:
+        typst.compile(b'#set page(paper: "")', ignore_system_fonts=True)
+    except typst.TypstError as error:
+        return re.findall(r'"([a-z][a-z0-9-]+)"', error.message)
+    return list(_USUAL_PAPERS)
+
+
+def _template(app: Sphinx) -> Path | None:
+    if not (name := app.config.benchpost_pdf_template):
+        return None
+    path = Path(app.confdir, name).resolve()
+    if not path.is_file():
+        message, remedy = f"there is no template {name}", "give its path from conf.py's folder"
+        raise InputError(setting_problem(app, "benchpost_pdf_template", message, remedy))
+    template_files(path)
+    return path
+
+
+def _font_folders(app: Sphinx) -> tuple[Path, ...]:
+    folders = []
+    for name in app.config.benchpost_pdf_font_dirs:
+        if (path := Path(app.confdir, name).resolve()).is_dir():
+            folders.append(path)
+        else:
+            message, remedy = f"there is no folder {name}", "give its path from conf.py's folder"
+            report(None, setting_problem(app, "benchpost_pdf_font_dirs", message, remedy))
+    return tuple(folders)

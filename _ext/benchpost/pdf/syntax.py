@@ -1,0 +1,65 @@
+"""Typst expressions, in code mode. A page's text only ever appears in them as string literals."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+Code: TypeAlias = str
+"""A Typst expression, or "" for nothing."""
+
+Argument: TypeAlias = Code | int | float | bool | None
+
+# Browsers hide control characters, and a lone surrogate cannot be saved.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_ESCAPES = str.maketrans(
+    {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\u2028": "\\n", "\u2029": "\\n"}
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+def string(text: str) -> Code:
+    """A string literal, always on one line of the source."""
+    return f'"{_UNPRINTABLE.sub("", text).translate(_ESCAPES)}"'
+
+
+def unprinted(text: str) -> Code:
+    """A string that needs no font, such as an address. The glyph check does not see into it."""
+    return _NOT_ASCII.sub(lambda match: f"\\u{{{ord(match[0]):x}}}", string(text))
+
+
+def optional_string(text: str) -> Code:
+    return string(text) if text else "none"
+
+
+def call(function: str, /, *positional: Argument, **named: Argument) -> Code:
+    """A call. Named arguments that are ``None`` are left out, and ``_`` in a name becomes ``-``."""
+    return f"{function}({','.join([*map(_value, positional), *_pairs(named)])})"
+
+
+def array(items: Iterable[Argument]) -> Code:
+    return f"({''.join(f'{_value(item)},' for item in items)})"
+
+
+def dictionary(**named: Argument) -> Code:
+    return f"({','.join(_pairs(named)) or ':'})"
+
+
+def join(parts: Iterable[Code]) -> Code:
+    """The parts, one after another."""
+    present = [part for part in parts if part]
+    return f"{{{';'.join(present)}}}" if len(present) > 1 else "".join(present)
+
+
+def _pairs(named: dict[str, Argument]) -> list[str]:
+    present = ((name, value) for name, value in named.items() if value is not None)
+    return [f"{name.replace('_', '-')}:{_value(value)}" for name, value in present]
+
+
+def _value(value: Argument) -> Code:
+    if isinstance(value, str):
+        return value or "[]"
+    return "none" if value is None else str(value).lower()

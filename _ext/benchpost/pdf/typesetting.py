@@ -1,0 +1,169 @@
+"""Run Typst, and turn what it objects to into problems located in the site's sources."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost import files
+from benchpost.pdf import fonts
+from benchpost.pdf.source import Place, Source
+from benchpost.pdf.syntax import array, string, unprinted
+from benchpost.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+LIBRARY = Path(__file__).parent / "typst"
+MAIN = "main.typ"
+
+_DIAGNOSTIC = re.compile(r"^(?:error|warning): ", re.MULTILINE)
+_SPAN = re.compile(r"^ *┌─ (.+):(\d+):\d+$", re.MULTILINE)
+_IMPORT = re.compile(r'^(?:(?!//).)*?\b(?:import|include)\s*"([^"]+)"')
+_CHARACTERS_NAMED = 5
+_MAX_TEMPLATE_MEGABYTES = 5
+
+
+@dataclass(frozen=True)
+class Options:
+    paper: str
+    template: Path | None
+    font_folders: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class _Diagnostic:
+    message: str
+    spans: list[tuple[Path, int]]
+    """Innermost first."""
+
+
+class Typesetter:
+    """Compiles ``sources``, by file name, in a scratch ``folder`` that holds their pictures."""
+
+    def __init__(self, folder: Path, sources: Mapping[str, Source], options: Options) -> None:
+        self.folder = folder.resolve()
+        self.sources = sources
+        self.options = options
+        self.problems: list[Problem] = []
+
+    def run(self) -> bytes:
+        """The PDF. Raises ``InputError`` if Typst fails on something that has no stand-in."""
+        import typst
+
+        template = self.options.template
+        characters = set[str]().union(*(source.text for source in self.sources.values()))
+        chosen = fonts.choose(characters, self.options.font_folders, use_system=bool(template))
+        self.problems += self._missing_glyphs(chosen.missing)
+        root = self._write_library(chosen)
+        while True:
+            for name, source in self.sources.items():
+                (self.folder / name).write_text(source.text, "utf-8")
+            try:
+                pdf, warnings = typst.compile_with_warnings(
+                    self.folder / MAIN, root=root, font_paths=chosen.fonts
+                )
+            except typst.TypstError as error:
+                self._recover(self._parse(error.diagnostic or f"error: {error}"))
+                continue
+            for warning in self._parse("\n".join(warning.diagnostic for warning in warnings)):
+                message = f"Typst warns: {warning.message}"
+                remedy = "look at this place in the PDF, and change it if it is wrong"
+                self.problems.append(self._place(warning).problem(Kind.PDF, message, remedy))
+            return pdf
+
+    def _write_library(self, chosen: fonts.FontSet) -> Path:
+        """Write what every page imports, and return the folder that Typst may read in."""
+        for path in LIBRARY.glob("*.typ"):
+            shutil.copyfile(path, self.folder / path.name)
+        root, replacement = self.folder, "#let replacement = none"
+        if template := self.options.template:
+            root = Path(os.path.commonpath([self.folder, template.parent]))
+            name = unprinted(f"/{template.relative_to(root).as_posix()}")
+            replacement = f"#import {name} as replacement"
+        settings = f"#let fallback-fonts = {array(map(string, chosen.fallbacks))}\n{replacement}\n"
+        (self.folder / "settings.typ").write_text(settings, "utf-8")
+        return root
+
+    def _missing_glyphs(self, missing: frozenset[str]) -> Iterator[Problem]:
+        """One problem for each page and font to install."""
+        for source in self.sources.values() if missing else ():
+            by_remedy = defaultdict(list)
+            for character in sorted(missing.intersection(source.text), key=source.text.index):
+                by_remedy[fonts.remedy(character)].append(character)
+            for remedy, characters in by_remedy.items():
+                named = ", ".join(map(fonts.describe, characters[:_CHARACTERS_NAMED]))
+                others = len(characters) - _CHARACTERS_NAMED
+                message = f"no font has {named}" + (f" and {others} more" if others > 0 else "")
+                yield source.place_of_character(characters[0]).problem(Kind.GLYPH, message, remedy)
+
+    def _parse(self, text: str) -> list[_Diagnostic]:
+        return [
+            _Diagnostic(
+                part.partition("\n")[0].replace(f"{self.folder}{os.sep}", ""),
+                [(Path(path).resolve(), int(line)) for path, line in _SPAN.findall(part)],
+            )
+            for part in _DIAGNOSTIC.split(text)[1:]
+        ]
+
+    def _origin(self, diagnostic: _Diagnostic) -> tuple[Source, int] | Place | None:
+        """The line of a page, or else the place in the user's template, that is at fault."""
+        for path, line in diagnostic.spans:
+            if path.parent != self.folder:
+                return Place(path, line)
+            if path.name in self.sources:
+                return self.sources[path.name], line
+        return None
+
+    def _place(self, diagnostic: _Diagnostic) -> Place:
+        origin = self._origin(diagnostic)
+        if isinstance(origin, tuple):
+            return origin[0].place_of(origin[1])
+        template = self.options.template
+        return origin or (Place(template, 1) if template else self.sources[MAIN].start)
+
+    def _recover(self, errors: list[_Diagnostic]) -> None:
+        """Print something plainer for what Typst refuses, or raise ``InputError``."""
+        recovered = len(self.problems)
+        for error in errors:
+            origin = self._origin(error)
+            if isinstance(origin, tuple) and (stand_in := origin[0].fall_back(origin[1])):
+                message = f"Typst cannot print {stand_in.subject} ({error.message})"
+                place = self._place(error)
+                self.problems.append(place.problem(stand_in.kind, message, stand_in.remedy))
+        if len(self.problems) > recovered:
+            return
+        origin = self._origin(errors[0])
+        message = f"Typst fails: {errors[0].message}"
+        problem = self._place(errors[0]).problem(Kind.PDF, message, "no PDF was written")
+        if not isinstance(origin, tuple) or origin[0].plain_text in ("", origin[0].text):
+            raise InputError(problem)
+        origin[0].text = origin[0].plain_text
+        remedy = "the page is printed as plain text until this part is simplified"
+        self.problems.append(replace(problem, remedy=remedy))
+
+
+def template_files(template: Path) -> dict[Path, str]:
+    """The text of a template and of the files that it imports.
+
+    Raises ``InputError`` for a package, which Typst would download.
+    """
+    texts: dict[Path, str] = {}
+    waiting = [template]
+    while waiting:
+        if (path := waiting.pop()) in texts or not path.is_file():
+            continue
+        texts[path] = files.read_text(path, _MAX_TEMPLATE_MEGABYTES)
+        for number, line in enumerate(texts[path].split("\n"), 1):
+            if match := _IMPORT.match(line):
+                if match[1].startswith("@preview/"):
+                    message = f"the package {match[1]} would be downloaded"
+                    remedy = "copy its files beside the template and import those"
+                    raise InputError(Problem(Kind.PDF, message, remedy, number, path))
+                waiting.append((path.parent / match[1]).resolve())
+    return texts

@@ -1,0 +1,195 @@
+// What the pages are made of, apart from code, tables and maths.
+#import "settings.typ": fallback-fonts
+
+#let muted = rgb("#5b6270")
+#let wash = rgb("#f5f6f8")
+#let hairline = 0.5pt + rgb("#d3d7de")
+#let tones = (
+  neutral: muted,
+  info: rgb("#1d4ed8"),
+  success: rgb("#15733a"),
+  warning: rgb("#a04b06"),
+  danger: rgb("#b91c1c"),
+)
+// A web page's column of about 730 pixels becomes the width of the text.
+#let px = 0.62pt
+
+#let sans = text.with(font: ("Inter", ..fallback-fonts))
+#let sp = [ ]
+// A place to break a line that leaves no character in the text. Typst ignores a width of zero.
+#let wbr = h(0.001pt)
+#let p(body) = parbreak() + body + parbreak()
+// A paragraph that stays with what it introduces.
+#let lead-in(body) = context block(sticky: true, width: 100%, spacing: par.spacing, p(body))
+
+#let quiet = text.with(fill: muted)
+#let small = text.with(size: 0.85em)
+#let control(body) = sans(size: 0.85em, weight: 500, body)
+#let task = text.with(font: "DejaVu Sans Mono")
+#let overhang(body) = box(width: 0pt, align(start, body))
+#let header-text = strong.with(delta: 200)
+#let note(mark, body) = footnote(numbering: _ => mark, body)
+
+// The contents repeat a heading outside its chapter, so it carries its language with it.
+#let section(body, lang: "en", region: none, ..rank) = {
+  heading(..rank, bookmarked: true, text(lang: lang, region: region, body))
+}
+#let part(name) = [#heading(level: 1, depth: 1, name) <part>]
+
+#let base(body) = {
+  // The packaged font for these scripts has no bold face.
+  let thicken(it) = {
+    show regex("[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+"): run => context {
+      text(stroke: 0.022em + text.fill, run)
+    }
+    it
+  }
+  show strong: thicken
+  show heading: thicken
+  show title: thicken
+  show "✅": set text(fill: tones.success)
+  show "❌": set text(fill: tones.danger)
+  show figure: set block(breakable: true)
+  body
+}
+
+#let in-language(body, lang: "en", region: none) = {
+  set text(size: 0.91em) if lang in ("zh", "ja", "ko")
+  set par(leading: 0.85em, spacing: 1.3em) if lang in ("zh", "ja", "ko")
+  body
+}
+
+#let anchor(name) = [#metadata(none)#label(name)]
+
+// A link to the first of the anchors that exists. Typst's own fails on a missing or repeated label.
+#let jump(body, ..names) = context {
+  let found = names.pos().map(name => query(label(name))).flatten()
+  if found == () { body } else { link(found.first().location(), body) }
+}
+
+#let aligned(side, body) = {
+  set align(side)
+  set par(justify: false)
+  p(body)
+}
+
+// A block that stays on one page, unless it is too tall for that to be worth the gap.
+#let keep(body, ..style) = layout(size => {
+  let height = measure(body, width: size.width).height
+  block(width: 100%, breakable: height > 0.3 * size.height, ..style, body)
+})
+
+#let small-title(body, fill: auto, above: 1.3em) = block(sticky: true, above: above, below: 0.75em, {
+  set par(justify: false)
+  set text(fill: fill) if fill != auto
+  sans(size: 0.84em, strong(delta: 200, body))
+})
+
+#let panel(title, body, tone: none) = block(spacing: 1.2em, {
+  set align(start)
+  let colour = tones.at(if tone == none { "neutral" } else { tone })
+  keep(
+    fill: if tone != none { colour.lighten(95%) },
+    stroke: (left: if tone == none { 1.5pt + hairline.paint } else { 2pt + colour }),
+    inset: (left: 10pt, right: if tone == none { 0pt } else { 10pt }, y: if tone == none { 3pt } else { 9pt }),
+    {
+      if title != none { small-title(fill: colour, title) }
+      body
+    },
+  )
+})
+
+#let quotation(body) = {
+  show quote: it => block(stroke: (left: 1.5pt + hairline.paint), inset: (left: 10pt, y: 3pt), width: 100%, {
+    set text(fill: muted.darken(30%))
+    it.body
+  })
+  quote(block: true, body)
+}
+
+#let indented(body) = block(inset: (left: 1.4em), above: 0.7em, width: 100%, body)
+#let term(body) = block(sticky: true, below: 0.7em, { set par(justify: false); body })
+#let verse(body, nested: false) = block(
+  width: 100%,
+  inset: (left: if nested { 1.4em } else { 0pt }),
+  spacing: if nested { 0.62em } else { 1.05em },
+  { set par(justify: false, spacing: 0.62em); body },
+)
+#let hanging(mark, body) = grid(columns: (auto, 1fr), column-gutter: 0.6em, mark, body)
+#let rule = block(spacing: 1.5em, line(length: 100%, stroke: hairline))
+
+#let listing(function, tight: true, ..arguments) = context block(width: 100%, spacing: par.spacing, {
+  set align(start)
+  set par(spacing: par.leading + if tight { 0.1em } else { 0.3em })
+  function(tight: false, ..arguments)
+})
+
+#let badge(body, tone: "neutral") = box(
+  fill: tones.at(tone).lighten(90%),
+  inset: (x: 0.35em),
+  outset: (y: 0.25em),
+  radius: 0.25em,
+  sans(size: 0.76em, weight: 500, fill: tones.at(tone), body),
+)
+#let key(body) = box(stroke: hairline, inset: (x: 0.25em), outset: (y: 0.22em), radius: 0.2em, body)
+
+// Side by side, each item as (share of the width, whether it is a card, content).
+#let side-by-side(..items) = block(spacing: 8pt, keep({
+  set par(justify: false)
+  grid(
+    columns: items.pos().map(((share, ..)) => share * 1fr),
+    column-gutter: 8pt,
+    ..items.pos().map(((_, is-card, body)) => {
+      if is-card { grid.cell(stroke: hairline, inset: 9pt, body) } else { body }
+    }),
+  )
+}))
+
+// `width` and `height` are what the page asks for; the picture shrinks to fit where it must.
+#let picture(body, width: auto, height: auto, natural: auto, scale: 1) = box(layout(space => {
+  let own = measure(body)
+  let aspect = own.width / own.height
+  let natural = if natural == auto { own.width * (px / 0.75pt) } else { natural }
+  let wanted = if type(width) == ratio {
+    if space.width.pt() == calc.inf { natural } else { width * space.width }
+  } else if width != auto { width } else if height != auto { height * aspect } else { natural }
+  // A tall picture may take more of the page, or it could not be read.
+  let tallest = space.height * calc.clamp(0.56 / calc.sqrt(aspect), 0.34, 0.8)
+  let width = calc.min(wanted.to-absolute() * scale, space.width, tallest * aspect)
+  set image(width: width, height: width / aspect)
+  body
+}))
+
+#let pictures(side, body) = block(width: 100%, spacing: 1.3em, {
+  set par(leading: 6pt)
+  aligned(side, body)
+})
+#let icon(body) = box(baseline: 0.12em, { set image(height: 0.9em); body })
+#let stand-in(kind, body) = sans(size: 0.8em, fill: muted, "[" + kind + ":") + [ ] + body + sans(size: 0.8em, fill: muted, "]")
+
+#let caption-text(label, body) = {
+  if label != none { strong(delta: 200, label) + [ ] + h(0.3em) }
+  body
+}
+
+#let caption-detail(body) = linebreak() + text(size: 0.9em, fill: muted, body)
+#let table-notes(body) = block(width: 100%, above: 0.9em, below: 1.5em, sans(size: 8pt, fill: muted, {
+  set par(justify: false, spacing: 0.8em)
+  body
+}))
+
+#let captioned(kind, caption, above: false, body) = {
+  show figure.caption: it => block(sticky: above, breakable: false, inset: (x: if kind == raw { 0pt } else { 1.5em }), {
+    set par(justify: false)
+    align(start, it.body)
+  })
+  show figure.caption: set block(width: 100%) if kind == raw
+  figure(
+    kind: kind,
+    numbering: none,
+    outlined: false,
+    gap: 0.8em,
+    caption: if caption != none { figure.caption(position: if above { top } else { bottom }, caption) },
+    block(width: 100%, sticky: caption != none and not above, body),
+  )
+}

@@ -1,0 +1,14 @@
+// What every page imports.
+#import "elements.typ": *
+#import "code.typ": *
+#import "tables.typ": data-table
+#import "maths.typ" as maths
+#import "template.typ"
+#import "settings.typ": fallback-fonts, replacement
+
+#let chosen = if replacement == none { (:) } else { dictionary(replacement) }
+#assert(
+  replacement == none or ("book", "chapter", "paper").any(name => name in chosen),
+  message: "the template defines none of the functions book, chapter and paper",
+)
+#let (book, chapter, paper) = dictionary(template) + chosen

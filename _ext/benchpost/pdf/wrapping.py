@@ -1,0 +1,56 @@
+"""Where a word that may be too long for its line can break.
+
+The breaks hold no character, so text copied from the PDF gains no hyphen or zero-width space.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+from unicodedata import category, east_asian_width
+
+LONGEST_WHOLE_WORD = 24
+
+# Scripts from U+2E80 on break between any two characters, and so do Thai, Lao, Myanmar and Khmer.
+_LETTER = r"[^\s\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0010ffff]"
+_WORD = re.compile(f"{_LETTER}+")
+_LONG_WORD = re.compile(f"{_LETTER}{{{LONGEST_WHOLE_WORD + 1},}}")
+# Before a hyphen, not after: PDF readers drop a hyphen that ends a line.
+_JOINT = re.compile(r"(?<=[_/,;=&?(\[\\|])(?=\w)|(?<=\w)(?=[-.:])|(?<=[a-z])(?=[A-Z][a-z])")
+_SHORTEST_PIECE = 4
+
+
+def pieces(text: str) -> list[str]:
+    """The text, cut at each place where a long word may break."""
+    cuts = [0, *break_offsets(text), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+def break_offsets(text: str) -> list[int]:
+    offsets = []
+    for word in _LONG_WORD.finditer(text):
+        last = offset = word.start()
+        parts = [bit for part in _JOINT.split(word[0]) for bit in _chop(part)]
+        for part in parts[:-1]:
+            offset += len(part)
+            if offset - last >= _SHORTEST_PIECE and not category(text[offset]).startswith("M"):
+                offsets.append(last := offset)
+    return offsets
+
+
+def _chop(part: str) -> list[str]:
+    if len(part) <= LONGEST_WHOLE_WORD:
+        return [part]
+    size = LONGEST_WHOLE_WORD // 2
+    return [part[start : start + size] for start in range(0, len(part), size)]
+
+
+def unbreakable_words(text: str) -> list[str]:
+    return [word for piece in pieces(text) for word in _WORD.findall(piece)]
+
+
+def columns(text: str) -> int:
+    """The width of the text in a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
