@@ -44,7 +44,9 @@ def replace_listings(site: Site, config: Config) -> None:
         successor.urls += [url for url in page.urls if url_key(url) != "search"]
     if posts:
         taken = {url_key(url) for page in site.pages for url in page.urls}
-        if urls := [url for url in _generated_urls(config, posts) if url_key(url) not in taken]:
+        if urls := [
+            url for url in _generated_urls(site, config, posts) if url_key(url) not in taken
+        ]:
             blog_front(site).urls += urls
 
 
@@ -55,13 +57,18 @@ def _is_listing(page: Page) -> bool:
     return bool(lists) and page.is_readable and not _NOT_PROSE.sub("", page.body).strip()
 
 
-def _generated_urls(config: Config, posts: list[Page]) -> Iterator[str]:
+def _generated_urls(site: Site, config: Config, posts: list[Page]) -> Iterator[str]:
     """The addresses that jekyll-paginate, jekyll-archives and jekyll-feed gave out."""
     published = [post for post in posts if post.urls and "draft" not in post.fields]
     if re.fullmatch(r"[1-9]\d{0,5}", size := config.text("paginate")):
         path = "/" + (config.text("paginate_path") or "page:num").strip("/")
         numbers = range(2, math.ceil(len(published) / int(size)) + 1)
         yield from (f"{path.replace(':num', str(number))}/" for number in numbers)
+    plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
+    has_feed = "jekyll-feed" in plugins or "minima" in config.text("theme")
+    has_feed |= any(site.holds(f"{config.folder}{path}feed.xml") for path in ("", "assets/"))
+    if published and has_feed:
+        yield "/" + (config.text("feed", "path") or "feed.xml").lstrip("/")
     archives = mapping_at(config.values, "jekyll-archives")
     for singular, plural in (("tag", "tags"), ("category", "categories")):
         if {plural, "all"} & set(map(str, list_at(archives, "enabled"))):

@@ -22,8 +22,8 @@ _ONLY_A_LINK = re.compile(rf"\[([^\[\]*_`\\<]+)\]\(({_URL})\)\.?")
 @dataclass
 class News:
     entries: list[Data] = field(default_factory=list)
-    announced: dict[Page, str] = field(default_factory=dict)
-    """The date under which each post is listed."""
+    announced: dict[str, str] = field(default_factory=dict)
+    """The date of each item, by the path of its page or, if it is elsewhere, its plain title."""
 
 
 def collect(site: Site, links: Links, variables: dict[str, str]) -> News:
@@ -45,7 +45,7 @@ def collect(site: Site, links: Links, variables: dict[str, str]) -> News:
             lists.append((page, found.items))
     news = News()
     # A link-only post is in the news already.
-    seen = {_plain(text_at(page.fields, "link")): "" for page in site.pages if page.is_post}
+    seen = {plain(text_at(page.fields, "link")): "" for page in site.pages if page.is_post}
     for page, items in lists:
         earlier = dict(seen)
         at_root = Page(page.source, "news.yml", page.collection, urls=page.urls)
@@ -53,7 +53,7 @@ def collect(site: Site, links: Links, variables: dict[str, str]) -> News:
             for one in (item, *item.items):  # news.yml has no variables.
                 one.text = _VARIABLE.sub(lambda found: variables.get(found[1], found[0]), one.text)
             entry = _entry(item, at_root, links, news)
-            keys = {_plain(entry[key]) for key in ("link", "title", "text") if key in entry}
+            keys = {plain(entry[key]) for key in ("link", "title", "text") if key in entry}
             is_repeat = any(item.date.startswith(earlier.get(key, "never")) for key in keys - {""})
             if entry not in news.entries and (not is_repeat or item.items):
                 news.entries.append(entry)
@@ -69,9 +69,11 @@ def _entry(item: newslists.Item, page: Page, links: Links, news: News) -> Data:
         if target := links.page_for(page, url):
             url = target.dest.replace(" ", "%20") + "".join(url.partition("#")[1:])
             if item.date:
-                news.announced[target] = item.date
+                news.announced[target.dest] = item.date
         else:
             url = links.target(page, url)
+            if item.date:
+                news.announced[plain(title)] = item.date
         entry |= {"title": html.unescape(title).strip(), "link": url}
     else:
         entry["text"] = links.rewrite(page, item.text)
@@ -80,5 +82,6 @@ def _entry(item: newslists.Item, page: Page, links: Links, news: News) -> Data:
     return entry
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """One spelling for a title or an address."""
     return re.sub(r"^https?://(?:www\.)?|\W", "", text).lower()

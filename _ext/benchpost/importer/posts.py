@@ -13,6 +13,7 @@ from benchpost.blog import git, translations
 from benchpost.blog.dates import date_in_path
 from benchpost.importer.jekyll.reader import walk
 from benchpost.importer.model import BLOG, Asset, list_at, text_at
+from benchpost.importer.news import plain
 from benchpost.problems import InputError
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def _inherit(post: Page, pointer: Page) -> None:
         post.fields["tags"] = [*own, *new]
 
 
-def keep_dates(site: Site, announced: Mapping[Page, str]) -> None:
+def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
     """Write down each date that only git or a news list knows, since neither comes along."""
     posts = {page.docname: page for page in site.pages if page.is_post}
     candidates = [
@@ -91,7 +92,9 @@ def keep_dates(site: Site, announced: Mapping[Page, str]) -> None:
         added = git.read_history(site.root, [".md", ".markdown"], Path(scratch, "cache")).added
     for family in undated:
         original = family[0]
-        told = next(filter(None, map(announced.get, family)), "")
+        heading = re.search("^# (.*)", original.body, re.MULTILINE)
+        names = [*(page.dest for page in family), plain(heading[1]) if heading else ""]
+        told = next((announced[name] for name in names if name in announced), "")
         committed = added.get(original.source, "")[:10]
         # Git has the day, but a list knows better in which month a post came out.
         if date := committed if committed.startswith(told) else told:

@@ -7,14 +7,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.checks.rules import alt_text, image_size, invalid_code, invisible, mention
+from benchpost.checks.rules import (
+    alt_text,
+    image_size,
+    invalid_code,
+    invisible,
+    mention,
+    unparsed_link,
+)
 from benchpost.core.reporting import report
+from benchpost.news.readme import readme_problem
 
 if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
 
-_PAGE_RULES = (invalid_code, invisible, mention, alt_text, image_size)
+_PAGE_RULES = (invalid_code, invisible, mention, unparsed_link, alt_text, image_size)
 
 
 def _check_page(app: Sphinx, doctree: nodes.document) -> None:
@@ -23,5 +31,11 @@ def _check_page(app: Sphinx, doctree: nodes.document) -> None:
             report(app.env, problem, node)
 
 
+def _check_readme(app: Sphinx, error: Exception | None) -> None:
+    if not error and "benchpost.news" in app.extensions and (problem := readme_problem(app.env)):
+        report(app.env, problem)
+
+
 def register(app: Sphinx) -> None:
+    app.connect("build-finished", _check_readme)
     app.connect("doctree-read", _check_page, priority=900)

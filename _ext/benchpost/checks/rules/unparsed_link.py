@@ -1,0 +1,35 @@
+"""Links so mistyped that they stay text, brackets and all."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+
+from benchpost.problems import Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.environment import BuildEnvironment
+
+_ADDRESS = r"https?://[^\s()\[\]]+"
+_MISTYPED = re.compile(
+    rf"\[[^\[\]]*\]\(+(?:{_ADDRESS}|[^()\n]{{1,200}}\.(?:md|html|pdf|png|jpe?g|gif|svg)\))"
+    rf"|\([^()]*\)\[{_ADDRESS}\]"
+)
+
+
+def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
+    for paragraph in doctree.findall(nodes.paragraph):
+        for match in _MISTYPED.finditer(_prose(paragraph)):
+            message = f'"{" ".join(match[0].split())[:100]}" is shown as text, not as a link'
+            remedy = "write [text](address), with matching brackets and %20 for a space"
+            yield Problem(Kind.LINK_SYNTAX, message, remedy), paragraph
+
+
+def _prose(node: nodes.Node) -> str:
+    if isinstance(node, nodes.literal | nodes.math | nodes.raw | nodes.comment):
+        return "…"
+    return node if isinstance(node, nodes.Text) else "".join(map(_prose, node.children))

@@ -1,0 +1,42 @@
+"""Small Jekyll sites that tests write and import."""
+
+from textwrap import dedent
+
+from benchpost.importer import output, plan
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        is_text = isinstance(content, str)
+        path.write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
+    return root
+
+
+def page(body="Text.", **fields):
+    lines = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    return f"---\n{lines}---\n{dedent(body).strip()}\n"
+
+
+class Imported:
+    """The plan for importing some files."""
+
+    def __init__(self, root, files):
+        self.site = plan.plan(
+            write(root, {"_config.yml": "", **files} if _at_root(files) else files)
+        )
+        self.pages = {page.dest: page for page in self.site.pages}
+        self.notes = [str(note) for note in self.site.notes]
+        self.settings = {}
+        exec(self.site.texts["conf.py"], self.settings)
+
+    def body(self, dest):
+        return self.pages[dest].body.strip()
+
+    def text(self, dest):
+        return output.page_text(self.pages[dest])
+
+
+def _at_root(files):
+    return "docs/_config.yml" not in files
