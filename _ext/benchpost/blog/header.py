@@ -57,7 +57,9 @@ def read_header(values: Values, docname: str, directory: Directory) -> Header:
 
 def is_draft(values: Values) -> bool:
     """When in doubt it is: publishing cannot be undone."""
-    return values.flag("draft", if_unclear=True) or not values.flag("published", True)
+    # For Jekyll "published" is a flag; for other generators it is a date.
+    is_flag = not re.search(r"\d{4}", str(values.fields.get("published")))
+    return values.flag("draft", if_unclear=True) or (is_flag and not values.flag("published", True))
 
 
 def read_summary(values: Values) -> str:

@@ -19,8 +19,9 @@ from benchpost.blog import cards, listings
 from benchpost.blog.posts import catalogue, layout, survey
 from benchpost.blog.rendering import digest_of, fill, move_links, to_html, website_builder
 from benchpost.core.ledger import PAGE_INPUTS, claim
-from benchpost.core.pages import GENERATED
+from benchpost.core.pages import GENERATED, generated
 from benchpost.files import write_atomically
+from benchpost.links.targets import Output, uri
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -58,18 +59,21 @@ class _Writer:
         self.env = builder.env
         self.layout = layout(self.env)
         self.catalogue = catalogue(self.env)
+        self.generated = generated(self.env)
         # A post is on many pages, but those in one folder can share its card.
         self.card = cache(self._card)
         self.card_digest = cache(self._card_digest)
 
     def inputs(self, listing: Listing) -> object:
         posts = [self.card_digest(post.docname) for post in listing.posts]
-        return replace(listing, posts=()), posts, self._browse(listing), self._all_posts()
+        links = self._browse(listing), self._all_posts(), self._feed(listing)
+        return replace(listing, posts=()), posts, links
 
     def body(self, listing: Listing, page: str, opening: str = "") -> str:
         folder = posixpath.dirname(page)
         # Under dirhtml, an index is one level above the pages beside it.
         stand_in = page if listing.number == 1 else posixpath.join(folder, "_")
+        feed = self._feed(listing)
         return fill(
             "listing.html",
             listing=listing,
@@ -77,6 +81,7 @@ class _Writer:
             cards=[self.card(post.docname, stand_in) for post in listing.posts],
             browse=self._browse(listing),
             all_posts=self._all_posts(),
+            feed=feed and uri(self.builder, page, Output(feed)),
             url=partial(self.builder.get_relative_uri, page),
         )
 
@@ -90,6 +95,10 @@ class _Writer:
     def _all_posts(self) -> str:
         is_users = self.layout.index in self.env.found_docs
         return self.layout.page(1) if is_users else self.layout.index
+
+    def _feed(self, listing: Listing) -> str:
+        path = f"{self.layout.root}atom.xml" if listing.number else f"{listing.name}.xml"
+        return path if path in self.generated else ""
 
     def _browse(self, listing: Listing) -> dict[str, list[tuple[str, str, int]]]:
         if listing.number != 1:
