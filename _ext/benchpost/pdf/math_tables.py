@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 _TAB = "maths.tab"
 
 
-def _style(element: Element, name: str) -> str:
+def style(element: Element, name: str) -> str:
     match = re.search(rf"(?:^|;)\s*{name}:\s*([^;]+)", element.get("style", ""))
     return match[1].strip() if match else ""
 
 
 def has_row_numbers(table: Element) -> bool:
     """Whether each row starts with a spacer and ends with a cell for its number."""
-    return _style(table, "width") == "100%"
+    return style(table, "width") == "100%"
 
 
 def convert(table: Element, convert_row: Callable[[Element], Code]) -> Code:
@@ -54,7 +54,7 @@ def convert(table: Element, convert_row: Callable[[Element], Code]) -> Code:
 
 
 def _is_margin(cell: Element) -> bool:
-    return _style(cell, "width").endswith("%")
+    return style(cell, "width").endswith("%")
 
 
 def _columns(row: list[Element], content: Callable[[Element], Code]) -> list[Code]:
@@ -62,14 +62,14 @@ def _columns(row: list[Element], content: Callable[[Element], Code]) -> list[Cod
     columns: list[Code] = []
     is_open = False
     for cell in row:
-        code, side = content(cell), _style(cell, "text-align")
+        code, side = content(cell), style(cell, "text-align")
         if is_open and side.endswith("left"):
             columns[-1] = join([columns[-1], code])
         elif side.endswith("right"):
             columns.append(join([code, _TAB]))
         else:
             columns.append(join([_TAB, code]) if side.endswith("left") else code)
-        is_open = side.endswith("right") and _style(cell, "padding-right") == "0"
+        is_open = side.endswith("right") and style(cell, "padding-right") == "0"
     return columns
 
 
@@ -85,4 +85,4 @@ def _rules(rows: list[list[Element]]) -> Code | None:
 
 
 def _has(cell: Element, side: str) -> bool:
-    return bool(_style(cell, f"border-{side}"))
+    return bool(style(cell, f"border-{side}"))

@@ -110,6 +110,8 @@ def _length(value: str | None) -> Code | None:
 
 def _identifier(element: Element) -> Code:
     text = _text(element)
+    if text and not _is_one_character(text):
+        return call("math.class", '"normal"', call("math.op", string(text)))
     is_upright = element.get("mathvariant") == "normal"
     return call("math.upright", _symbol(text)) if is_upright else _symbol(text)
 
@@ -122,7 +124,8 @@ def _operator(element: Element) -> Code:
     spaces = element.get("lspace"), element.get("rspace")
     if text and unicodedata.category(text[0]) in ("Ps", "Pe"):
         return code
-    if text and spaces == ("0", "0") and not _is_large(text):
+    is_tight = spaces == ("0", "0") or (text in (",", ";") and spaces[1] == "0")
+    if text and is_tight and not _is_large(text):
         return call("math.class", '"normal"', code)
     if text and (None in spaces or _is_large(text)):
         return code  # Typst spaces operators by TeX's rules, as the converter does.
@@ -151,6 +154,12 @@ def _verbatim(text: str | None) -> Code:
 def _space(element: Element) -> Code:
     width = _length(element.get("width")) or _length(element.get("style"))
     return call("h", width) if width else ""
+
+
+def _padded(element: Element) -> Code:
+    widths = (_length(math_tables.style(element, f"padding-{side}")) for side in ("left", "right"))
+    left, right = (call("h", width) if width else "" for width in widths)
+    return join([left, _row(element), right])
 
 
 def _is_fence(element: Element) -> bool:
@@ -249,7 +258,8 @@ def _enclosed(element: Element) -> Code:
 
 
 _ELEMENTS: dict[str, Callable[[Element], Code]] = {
-    **dict.fromkeys(("math", "mrow", "mstyle", "mpadded", "a", "none"), _row),
+    **dict.fromkeys(("math", "mrow", "mstyle", "a", "none"), _row),
+    "mpadded": _padded,
     "semantics": lambda element: _row(element[:1]),
     "mi": _identifier,
     "mn": lambda element: _verbatim(_text(element)),

@@ -83,7 +83,7 @@ def _group(
     return writer.children(node)
 
 
-@render.register(nodes.Bibliographic)
+@render.register(nodes.Bibliographic)  # type: ignore[misc]  # A mix-in of nodes.
 @render.register(nodes.subtitle)
 @render.register(nodes.caption)
 def _lone_text(node: nodes.Element, writer: Writer) -> Code:
@@ -104,7 +104,7 @@ def _rubric(node: nodes.rubric | nodes.title | own.summary, writer: Writer) -> C
     return call("small-title", writer.children(node))
 
 
-@render.register(nodes.Admonition)
+@render.register(nodes.Admonition)  # type: ignore[misc]  # A mix-in of nodes.
 def _admonition(node: nodes.Element, writer: Writer) -> Code:
     names = [node.tagname, *(name.rpartition("-")[2] for name in node["classes"])]
     tone = next(filter(None, map(_TONES.get, names)), "info")

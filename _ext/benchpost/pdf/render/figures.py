@@ -71,7 +71,7 @@ def _figure(node: nodes.figure, writer: Writer) -> Code:
 
 @render.register
 def _legend(node: nodes.legend, writer: Writer) -> Code:
-    return call("table-notes", writer.children(node))
+    return call("legend", writer.children(node))
 
 
 def labelled_link(node: nodes.Node, kind: str, text: str, href: str, writer: Writer) -> Code:

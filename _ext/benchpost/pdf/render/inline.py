@@ -15,6 +15,8 @@ from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, call, join, string
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from benchpost.pdf.render.writer import TextMode
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
@@ -60,16 +62,20 @@ _BADGE_TONES = {
 def text_code(text: str, mode: TextMode = "prose") -> Code:
     """Text whose spaces collapse as in a browser, unless it is verbatim."""
     if mode == "verbatim":
-        return ";wbr;".join(map(string, wrapping.pieces(text))).join("{}")
+        return _breakable(map(string, wrapping.pieces(text)))
     if "\n" in text:
         text = _LINE_END_IN_CJK.sub("", text)
     text = _SPACES.sub(" ", text)
+    if mode == "code":
+        return _breakable(call("raw", string(piece)) for piece in wrapping.pieces(text))
     if not (core := text.strip(" ")):
         return "sp" if text else ""
-    parts = ["sp" if text[0] == " " else ""]
-    for piece in wrapping.pieces(core):
-        parts += [call("raw", string(piece)) if mode == "code" else string(piece), "wbr"]
-    return join([*parts[:-1], "sp" if text[-1] == " " else ""])
+    before, after = ("sp" if end == " " else "" for end in (text[0], text[-1]))
+    return join([before, _breakable(map(string, wrapping.pieces(core))), after])
+
+
+def _breakable(pieces: Iterable[Code]) -> Code:
+    return join([part for piece in pieces for part in ("wbr", piece)][1:])
 
 
 @render.register

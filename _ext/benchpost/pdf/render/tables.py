@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,7 @@ _CANDIDATES = 4
 _LONGEST_UNBROKEN_CELL = 250
 _MOST_UNBROKEN_ROWS = 15
 _SHORT_FORMULA = 60
+_NUMBER = re.compile(r"[-+−]?[\d.,]{1,20} ?\S{0,3}")
 _ROOM_FOR_A_BLOCK = "box(width:7em)"
 _NOT_WORDS = (nodes.math, nodes.math_block, nodes.raw, nodes.comment, nodes.literal_block)
 
@@ -41,6 +43,11 @@ class _Cell:
     @cached_property
     def text(self) -> str:
         return self.entry.astext()
+
+    @cached_property
+    def is_number(self) -> bool:
+        is_marked = "bp-number" in self.entry["classes"]
+        return not self.is_header and (is_marked or _NUMBER.fullmatch(self.text) is not None)
 
     @cached_property
     def has_blocks(self) -> bool:
@@ -119,13 +126,16 @@ def _cell(cell: _Cell, may_be_widest: bool, writer: Writer) -> Code:
         body = join([writer.anchors(entry), writer.children(only)])
     else:
         body = writer.children(entry)
+    if cell.is_number:
+        body = call("number", body)
     if "bp-gap" in classes:
         body = call("quiet", body)
     if cell.is_header or (cell.is_stub and "bp-label" not in classes):
         body = call("header-text", body)
     if body and not cell.text.isascii():  # So that a missing glyph is reported at its row.
         body = writer.source.mark(body, writer.place(entry if only is None else only))
-    side = "right" if "bp-number" in classes else "center" if "bp-span" in classes else None
+    side = "right" if "bp-number" in classes else None
+    side = "center" if cell.is_header and cell.colspan > 1 else side
     is_tall = cell.has_blocks or len(cell.text) > _LONGEST_UNBROKEN_CELL or cell.rowspan > 4
     return dictionary(
         x=cell.x,
@@ -163,8 +173,9 @@ def _longest_words(column: list[_Cell], writer: Writer) -> list[Code]:
 def _words(cell: _Cell) -> Iterator[tuple[float, Code]]:
     """A cell's words with their rough widths, each in the widest style that the cell uses."""
     is_bold = cell.is_header or cell.is_stub or cell.entry.next_node(nodes.strong) is not None
-    if "bp-number" in cell.entry["classes"] and not cell.is_header:
-        yield len(cell.text), call("header-text", string(cell.text))
+    if cell.is_number:
+        digits = call("number", string(cell.text))
+        yield 1.3 * len(cell.text), call("header-text", digits) if is_bold else digits
         return
     code = {text for literal in cell.entry.findall(nodes.literal) for text in _split(literal)}
     for word in _split(cell.entry):

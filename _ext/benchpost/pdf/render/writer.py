@@ -126,9 +126,9 @@ class Writer:
             self.mode = earlier
 
     def place(self, node: nodes.Node) -> Place:
-        source, line = get_source_line(node)
-        line = line or next((parent.line for parent in ancestors(node) if parent.line), None)
-        return Place(_path(source) if source else self.source.start.path, line or 1)
+        source, _ = get_source_line(node)
+        line = next((one.line for one in (node, *ancestors(node)) if one.line), 1)
+        return Place(_path(source) if source else self.source.start.path, line)
 
     def warn(self, node: nodes.Node, message: str, remedy: str, kind: Kind = Kind.PDF) -> None:
         self.problems.append(self.place(node).problem(kind, message, remedy))

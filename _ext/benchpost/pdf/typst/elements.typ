@@ -2,7 +2,7 @@
 #import "settings.typ": fallback-fonts
 
 #let muted = rgb("#5b6270")
-#let wash = rgb("#f5f6f8")
+#let wash = rgb(20, 40, 90, 4.5%)
 #let hairline = 0.5pt + rgb("#d3d7de")
 #let tones = (
   neutral: muted,
@@ -28,7 +28,8 @@
 #let task = text.with(font: "DejaVu Sans Mono")
 #let overhang(body) = box(width: 0pt, align(start, body))
 #let header-text = strong.with(delta: 200)
-#let note(mark, body) = footnote(numbering: _ => mark, body)
+#let number(body) = box(text(number-width: "tabular", body))
+#let note(mark, body) = footnote(numbering: _ => mark, h(0.25em) + body)
 
 // The contents repeat a heading outside its chapter, so it carries its language with it.
 #let section(body, lang: "en", region: none, ..rank) = {
@@ -82,6 +83,7 @@
 #let small-title(body, fill: auto, above: 1.3em) = block(sticky: true, above: above, below: 0.75em, {
   set par(justify: false)
   set text(fill: fill) if fill != auto
+  set strong(delta: 0)
   sans(size: 0.84em, strong(delta: 200, body))
 })
 
@@ -134,11 +136,11 @@
 #let key(body) = box(stroke: hairline, inset: (x: 0.25em), outset: (y: 0.22em), radius: 0.2em, body)
 
 // Side by side, each item as (share of the width, whether it is a card, content).
-#let side-by-side(..items) = block(spacing: 8pt, keep({
+#let side-by-side(..items) = block(spacing: 10pt, keep({
   set par(justify: false)
   grid(
     columns: items.pos().map(((share, ..)) => share * 1fr),
-    column-gutter: 8pt,
+    column-gutter: 10pt,
     ..items.pos().map(((_, is-card, body)) => {
       if is-card { grid.cell(stroke: hairline, inset: 9pt, body) } else { body }
     }),
@@ -177,6 +179,8 @@
   set par(justify: false, spacing: 0.8em)
   body
 }))
+
+#let legend(body) = table-notes(align(center, body))
 
 #let captioned(kind, caption, above: false, body) = {
   show figure.caption: it => block(sticky: above, breakable: false, inset: (x: if kind == raw { 0pt } else { 1.5em }), {

@@ -3,7 +3,7 @@
 // A symbol takes its slant and spacing from what it is; a string is upright text.
 #let s(character) = [#symbol(character)]
 #let tab = $&$.body
-#let boxed(body) = box(stroke: 0.5pt, inset: 0.3em, baseline: 0.3em, math.equation(math.display(body)))
+#let boxed(body) = box(stroke: 0.5pt, inset: 0.3em, math.equation(math.display(body)))
 
 #let inline(formula, alt: none) = math.equation(alt: alt, formula(1em))
 

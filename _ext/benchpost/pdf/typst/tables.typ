@@ -71,6 +71,8 @@
   groups
 }
 
+#let rows(cells) = cells.fold(0, (most, cell) => calc.max(most, cell.y + cell.rowspan))
+
 #let draw(cells, columns, shown, shares, width) = {
   let columns = shown.map(x => columns.at(x))
   let size = type-sizes.find(size => least(columns) * size <= width)
@@ -100,17 +102,16 @@
     )
     if cell.is-header { head.push(placed) } else { body.push(placed) }
   }
-  let header-rows = calc.max(0, ..cells.filter(cell => cell.is-header).map(cell => cell.y + cell.rowspan))
-  set text(size: size, number-width: "tabular")
+  let header-rows = rows(cells.filter(cell => cell.is-header))
+  set text(size: size, top-edge: 0.73em)
   set par(justify: false, leading: 0.55em, spacing: 0.8em)
-  show raw: set text(size: 1.15em)
   table(
     columns: widths.map(width => width * size),
     inset: (x: padding, y: 0.6em),
     stroke: (_, y) => (top: if y == 0 { strong-rule } else { hairline }, bottom: hairline),
     ..if head != () { (table.header(..head, table.hline(y: header-rows, stroke: thin-rule)),) },
     ..body,
-    table.hline(stroke: strong-rule),
+    table.hline(y: rows(cells), stroke: strong-rule),
   )
 }
 

@@ -24,6 +24,8 @@
     footer: context align(center, sans(info, size: 8pt, fill: muted, counter(page).display())),
   )
   set text(font: ("Libertinus Serif", ..info.fonts), size: 11pt, fill: ink, hyphenate: false)
+  // Otherwise a character from another font would push its line down.
+  set text(top-edge: 0.66em)
   set par(justify: true, leading: 0.62em, spacing: 1.05em)
   set list(indent: 0.4em, body-indent: 0.6em, marker: ([•], [–]).map(text.with(fill: muted)))
   set enum(indent: 0.2em, body-indent: 0.6em)
@@ -31,8 +33,12 @@
   show raw: set text(font: ("DejaVu Sans Mono", ..info.fonts))
   show math.equation: set text(font: ("New Computer Modern Math", ..info.fonts))
   show footnote.entry: set par(justify: false)
-  set footnote.entry(separator: line(length: 25%, stroke: hairline))
+  set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt)
   show table: set text(font: ("Inter", ..info.fonts))
+  // Beside Inter, code needs less shrinking than beside the serif.
+  show table: it => { show raw: set text(size: 1.15em); it }
+  // For labels in drawings whose own font is not at hand.
+  show image: set text(font: ("Inter", ..info.fonts))
   show figure: set block(spacing: 1.5em)
   show figure.caption: set text(font: ("Inter", ..info.fonts), size: 8.5pt)
 
@@ -40,7 +46,7 @@
   show heading: set par(justify: false, leading: 0.5em)
   show heading: set block(above: 17pt, below: 9pt)
   show heading.where(depth: 1): set text(size: 21pt, weight: 700)
-  show heading.where(depth: 1): set block(above: 28pt, below: 16pt)
+  show heading.where(depth: 1): set block(above: 10pt, below: 16pt)
   show heading.where(depth: 2): set text(size: 14pt)
   show heading.where(depth: 2): set block(above: 24pt, below: 11pt)
   show heading.where(depth: 3): set text(size: 11.5pt)
