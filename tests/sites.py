@@ -94,3 +94,30 @@ class Site:
         text = strip_escape_sequences(warnings.getvalue()).replace(f"{self.src}{os.sep}", "")
         found = re.split(r"\n(?=(?:\S[^\n]*: )?(?:WARNING|ERROR|CRITICAL): )", text.strip())
         return Build(app, out, log.getvalue(), [warning for warning in found if warning])
+
+
+class Pages:
+    """Many one-page cases in one build, which is far quicker than a build for each.
+
+    ``cases`` maps a name to Markdown. Each page may use ``a.png`` and ``b.png``.
+    """
+
+    def __init__(self, root, cases, files=(), **settings):
+        self.site = Site(root).configure(suppress_warnings=["toc.not_included"], **settings)
+        self.site.write({"a.png": picture(), "b.png": picture(colour="navy"), **dict(files)})
+        self.build = self.site.write({f"{name}.md": text for name, text in cases.items()}).build()
+
+    def __getitem__(self, name):
+        body = self.build.body(name)
+        for permalink in body.select("a.headerlink"):
+            permalink.decompose()
+        return body
+
+    def texts(self, name, selector):
+        return [" ".join(found.get_text().split()) for found in self[name].select(selector)]
+
+    def warnings(self, name):
+        """Each warning about a page, as ``(line, kind, text)``."""
+        pattern = rf"{re.escape(name)}\.md:(\d*):? \w+: (.*?)(?: \[(?:benchpost\.)?([\w.]+)\])?"
+        found = (re.fullmatch(pattern, warning, re.DOTALL) for warning in self.build.warnings)
+        return [(int(match[1] or 0), match[3], match[2]) for match in found if match]

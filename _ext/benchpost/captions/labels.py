@@ -13,9 +13,10 @@ _WORDS = {
 WORD = "(?i:" + "|".join(f"(?P<{key.replace('-', '_')}>{x})" for key, x in _WORDS.items()) + ")"
 NUMBER = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}(?![\w-]))*(?:[a-z](?![a-z]))?|[IVX]+\b|[A-Z]\b"
 
+# Asterisks are left as text where emphasis is unclosed, or touches CJK punctuation.
 _LABEL = re.compile(
-    rf"\s*(?P<label>{WORD}(?:\s*(?P<number>{NUMBER})(?P<part>\s?\([a-z]\)(?=\s*[:：.]))?)?)"
-    r"(?P<separator>\s*[:：．|]|\.(?!\d)|\s+[-–—]+(?=\s)|\s*[–—](?!\d))?(?P<space>\s*)"
+    rf"\s*\*{{0,3}}(?P<label>{WORD}(?:\s*(?P<number>{NUMBER})(?P<part>\s?\([a-z]\)(?=\s*[:：.]))?)?)"
+    r"(?P<separator>\s*[:：．|]|\.(?!\d)|\s+[-–—]+(?=\s)|\s*[–—](?!\d))?\*{0,3}(?P<space>\s*)"
 )
 # "图 1 展示了…" and "図1 は…" are sentences.
 _CJK_SENTENCE = re.compile(

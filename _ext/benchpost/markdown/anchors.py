@@ -29,6 +29,7 @@ class AssignAnchors(SphinxTransform):
             if wanted and wanted not in self.document.ids and not _UNSAFE.search(wanted):
                 self.document.ids[wanted] = node
                 node["ids"].append(wanted)
+                node.attributes.pop("refid", None)
             elif isinstance(node, nodes.target) and not node["ids"]:
                 node.parent.remove(node)
 

@@ -126,10 +126,11 @@ class Renderer(HtmlRenderer):
         super().render_image(token)
         plain = self.current_node[-1]
         assert isinstance(plain, nodes.image)
+        plain.rawsource = f"![]({source})"  # Without it, Sphinx resets the line to 0.
         if token.meta.get("is_decorative"):
             plain["decorative"] = True
         if style := token.meta.get("style"):
-            self.current_node[-1] = styled = styled_image(**plain.attributes, style=style)
+            self.current_node[-1] = styled = styled_image(plain.rawsource, **plain.attributes, style=style)
             styled.source, styled.line = plain.source, plain.line
 
     # Code

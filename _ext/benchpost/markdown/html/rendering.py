@@ -68,7 +68,8 @@ class HtmlRenderer(SphinxRenderer):
         self.add(nodes.caption(), token)
 
     def render_anchor(self, token: SyntaxTreeNode) -> None:
-        self.add(nodes.target(html_id=token.content), token)
+        # Until it has its id, the "refid" keeps docutils from merging it into the next node.
+        self.add(nodes.target(html_id=token.content, refid=""), token)
 
     def render_comment(self, token: SyntaxTreeNode) -> None:
         text = token.content.strip()

@@ -59,7 +59,7 @@ class Vocabulary:
 
     def is_markup(self, tag: re.Match[str]) -> bool:
         name = tag["name"].lower()
-        if name in _ALWAYS_MARKUP or (name == "table" and tag["closes"]):
+        if name in _ALWAYS_MARKUP or (name in BLOCKS and tag["closes"]):
             return True
         if name not in _KNOWN:
             is_custom_element = re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", name)

@@ -21,7 +21,7 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
         kramdown.attribute_line,
         {"alt": ["paragraph", "reference", "blockquote", "list"]},
     )
-    md.inline.ruler.push("kramdown_span", kramdown.attribute_span)
+    md.inline.ruler.after("text", "kramdown_span", kramdown.attribute_span)
     is_lenient = config.dmath_allow_space or config.dmath_allow_digits
     if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
         md.inline.ruler.at("math_inline", dollars.inline_math)
