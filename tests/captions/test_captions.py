@@ -15,7 +15,7 @@ ADOPTED = {
     "two-divs": f"<div align=center>\n\n{A}\n\n</div>\n<div><i>Figure 1: Text</i></div>",
     "unclosed": f"<div align=center>\n\n{A}\n\n<div align=left>\n\nFigure 1: Text\n\nProse.",
     "quoted": f"{A}\n\n> Figure 1: Text",
-    "figcaption": '<figure><img src=a.png alt=A><figcaption>Figure 1: Text</figcaption></figure>',
+    "figcaption": "<figure><img src=a.png alt=A><figcaption>Figure 1: Text</figcaption></figure>",
     "counted": '<figure><img src="a.png" alt="A"><figcaption>Text</figcaption></figure>',
     "layout-table": f"| {A} |\n|:-:|\n| *Figure 1: Text* |",
     "in-list": f"- Step\n\n  {A}\n\n  Figure 1: Text",
