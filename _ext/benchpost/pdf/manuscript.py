@@ -10,7 +10,7 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.display import status_iterator
 
-from benchpost.blog.posts import catalogue, survey
+from benchpost.blog.posts import catalogue
 from benchpost.config import site_url
 from benchpost.pdf import metadata
 from benchpost.pdf.addresses import Addresses, anchor_name
@@ -98,10 +98,9 @@ class Manuscript:
         )
 
     def _write_page(self, file_name: str, writer: Writer, frame: Callable[[Page], str]) -> None:
-        doctree = self.builder.resolved_doctree(writer.docname)
-        page = render_page(doctree, writer)
+        page = render_page(self.builder.resolved_doctree(writer.docname), writer)
         writer.source.text = frame(page)
-        writer.source.plain_text = frame(plain_page(doctree, writer.docname, page.name))
+        writer.source.plain_text = frame(plain_page(page, writer.docname))
         self.sources[file_name] = writer.source
 
     def _book(self) -> str:
@@ -137,8 +136,7 @@ class Manuscript:
 
     def _paper(self, docname: str, page: Page) -> str:
         post, language = self.posts.get(docname), metadata.language(self._language(docname))
-        # A summary that was taken from the text would only say its first lines twice.
-        summary = post.summary if post and survey(self.env).headers[docname].summary else ""
+        summary = post.summary if post and not page.opens_with(post.summary) else ""
         info = dictionary(
             **self._page_info(docname, page, join([page.anchors, call("title", page.title)])),
             summary=optional_string(summary),

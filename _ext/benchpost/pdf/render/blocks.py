@@ -83,10 +83,8 @@ def _group(
     return writer.children(node)
 
 
-@render.register(nodes.Bibliographic)  # type: ignore[misc]  # A mix-in of nodes.
-@render.register(nodes.subtitle)
-@render.register(nodes.caption)
-def _lone_text(node: nodes.Element, writer: Writer) -> Code:
+@render.register
+def _lone_text(node: nodes.subtitle | nodes.caption, writer: Writer) -> Code:
     return call("p", writer.children(node))
 
 
@@ -104,7 +102,6 @@ def _rubric(node: nodes.rubric | nodes.title | own.summary, writer: Writer) -> C
     return call("small-title", writer.children(node))
 
 
-@render.register(nodes.Admonition)  # type: ignore[misc]  # A mix-in of nodes.
 def _admonition(node: nodes.Element, writer: Writer) -> Code:
     names = [node.tagname, *(name.rpartition("-")[2] for name in node["classes"])]
     tone = next(filter(None, map(_TONES.get, names)), "info")
@@ -113,6 +110,11 @@ def _admonition(node: nodes.Element, writer: Writer) -> Code:
     label = admonitionlabels.get(node.tagname)
     title = string(str(label)) if label else None
     return call("panel", title, writer.children(node), tone=string(tone))
+
+
+# These two are mix-ins, which a type annotation cannot name as nodes.
+render.register(nodes.Admonition, _admonition)
+render.register(nodes.Bibliographic, _lone_text)
 
 
 @render.register

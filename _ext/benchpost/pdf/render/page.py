@@ -13,6 +13,9 @@ from benchpost.pdf.render.sections import heading_text, title_section
 from benchpost.pdf.render.writer import Writer
 from benchpost.pdf.syntax import Code, call, join, unprinted
 
+_OPENING = 10_000
+_ENOUGH_TO_MATCH = 60
+
 
 @dataclass(frozen=True)
 class Page:
@@ -21,6 +24,13 @@ class Page:
     anchors: Code
     title: Code
     body: Code
+    text: str
+    """All of the page as plain text."""
+
+    def opens_with(self, summary: str) -> bool:
+        """Whether a summary was taken from the text, so that printing it would say it twice."""
+        words, opening = ("".join(text.split()) for text in (summary, self.text[:_OPENING]))
+        return words.rstrip("…")[:_ENOUGH_TO_MATCH] in opening
 
 
 def render_page(doctree: nodes.document, writer: Writer) -> Page:
@@ -28,17 +38,18 @@ def render_page(doctree: nodes.document, writer: Writer) -> Page:
     top = _top(writer.docname)
     if (section := title_section(doctree)) is None:
         name = writer.docname.rpartition("/")[2]
-        return Page(name, top, text_code(name), writer.children(doctree))
+        return Page(name, top, text_code(name), writer.children(doctree), doctree.astext())
     anchors, title = heading_text(section, writer)
     at = doctree.index(section)
     body = writer.blocks([*doctree[:at], *section[1:], *doctree[at + 1 :]])
-    return Page(" ".join(section[0].astext().split()), join([top, anchors]), title, body)
+    name = " ".join(section[0].astext().split())
+    return Page(name, join([top, anchors]), title, body, doctree.astext())
 
 
-def plain_page(doctree: nodes.document, docname: str, name: str) -> Page:
+def plain_page(page: Page, docname: str) -> Page:
     """Only the words, which Typst cannot refuse."""
-    paragraphs = (call("p", text_code(text)) for text in doctree.astext().split("\n\n"))
-    return Page(name, _top(docname), text_code(name), join(paragraphs))
+    paragraphs = (call("p", text_code(text)) for text in page.text.split("\n\n"))
+    return Page(page.name, _top(docname), text_code(page.name), join(paragraphs), page.text)
 
 
 def _top(docname: str) -> Code:
