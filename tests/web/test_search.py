@@ -16,7 +16,7 @@ PAGES = {
     "zh.md": "# 调试方法\n\n我们使用DeepSpeed训练大型模型，**节**省内\n存。𠮷野家 2024年\n",
     "ja.md": "# 概要\n\nこのオプティマイザはOffloadingで学習を高速化します。ＧＰＵとﾒﾓﾘ\n",
     "ko.md": "# 소개\n\n모델을 학습합니다\n",
-    "en.md": "# Training\n\nDeepSpeed trains large models for universities. Only 模 and 型 here.\n",
+    "en.md": "# Training\n\nDeepSpeed trains large models for universities, at intervals. Only 模 and 型 here.\n",
     "title.md": "# 模型\n\nNothing else.\n",
 }
 OBJECTS = """
@@ -84,6 +84,7 @@ def search(tmp_path_factory, browser):
         ("gpu メモリ", ["ja"]),
         ("ｇｐｕ", ["ja"]),
         ("모델", ["ko"]),
+        ("interval", ["en"]),  # Snowball 3.0 and 3.1 stem it differently.
         ("trained the university", ["en"]),
     ],
 )

@@ -121,8 +121,11 @@ def _merge(
     for number, terms in enumerate(fresh):
         for term in terms:
             found[term].append(number)
-    for term, value in earlier.items() if max(renumbered, default=-1) >= 0 else ():
-        old = [value] if isinstance(value, int) else value
-        if kept := [number for each in old if (number := renumbered[each]) >= 0]:
+    moved = {old for old, new in enumerate(renumbered) if old != new}
+    for term, value in earlier.items():
+        kept = [value] if isinstance(value, int) else value
+        if not moved.isdisjoint(kept):
+            kept = [number for old in kept if (number := renumbered[old]) >= 0]
+        if kept:
             found[term] = sorted(kept + found[term]) if term in found else kept
     return {term: pages[0] if len(pages) == 1 else pages for term, pages in found.items()}

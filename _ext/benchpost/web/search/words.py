@@ -7,6 +7,7 @@ dictionary, and finds the words that no dictionary has.
 from __future__ import annotations
 
 import re
+import sys
 import unicodedata
 from functools import cache
 from itertools import chain
@@ -19,7 +20,7 @@ CJK = (
     "\uac00-\ud7a3"  # Hangul
 )
 # A line break or a change of emphasis does not end a word in these scripts.
-_CJK_RUN = re.compile(f"[{CJK}][{CJK}\n]*")
+_CJK_RUN = f"([{CJK}][{CJK}\n]*)"  # Slow to compile, and many sites never need it.
 _OTHER_WIDTH = re.compile("[\uff01-\uff9f]+")
 
 
@@ -38,15 +39,15 @@ class Vocabulary:
 
     def _find_stems(self, spelling: str) -> tuple[str, ...]:
         words = filter(self._language.word_filter, self._language.split(spelling))
-        return tuple(map(self._language.stem, words))
+        return tuple(sys.intern(self._language.stem(word)) for word in words)
 
     def terms(self, text: str) -> set[str]:
         terms: set[str] = set()
         if not text.isascii():
             text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-            if runs := _CJK_RUN.findall(text):
-                text = _CJK_RUN.sub(" ", text)
-            for run in runs:
+            parts = re.split(_CJK_RUN, text)
+            text = " ".join(parts[::2])
+            for run in parts[1::2]:
                 characters = run.replace("\n", "")
                 terms.update(characters, map(add, characters, characters[1:]))
         terms.update(chain.from_iterable(map(self._stems, set(text.lower().split()))))
