@@ -11,8 +11,8 @@ from benchpost.links.redirects import old_urls
 from benchpost.links.redirects.paths import OldPath, read_paths
 from benchpost.links.redirects.plan import Redirect, assign_files
 from benchpost.problems import Kind
+from tests.news.samples import link_post, post
 
-EXTENSIONS = ["benchpost", "benchpost.links.redirects"]
 
 
 def read(text):
@@ -92,7 +92,7 @@ def test_a_clash_is_refused(path, fault):
 
 def test_both_builders_leave_redirects_and_spare_the_page_itself(site):
     old = ["/2020/09/08/z.html", "/tutorials/zero/", "/tutorials/zero.html", "/tutorials/zero"]
-    site.configure(extensions=EXTENSIONS, html_baseurl="https://example.org/en/stable/")
+    site.configure(html_baseurl="https://example.org/en/stable/")
     site.write({"tutorials/zero.md": page("A `<b>` & c", *old)})
 
     html = site.build()
@@ -112,7 +112,6 @@ def test_both_builders_leave_redirects_and_spare_the_page_itself(site):
 
 
 def test_pages_that_name_each_other_both_stay_and_warn_on_every_build(site):
-    site.configure(extensions=EXTENSIONS)
     site.write({"a.md": page("A", "/b.html", "/search.html"), "b.md": page("B", "/a.html")})
     first, second = site.build(), site.build()
     assert [warning.split(": ")[0] for warning in first.warnings] == ["a.md:3", "a.md:3", "b.md:3"]
@@ -122,7 +121,6 @@ def test_pages_that_name_each_other_both_stay_and_warn_on_every_build(site):
 
 
 def test_a_renamed_page_is_replaced_by_its_redirect_which_goes_when_withdrawn(site):
-    site.configure(extensions=EXTENSIONS)
     site.write({"old.md": page("Page")}).build()
     renamed = site.write({"old.md": None, "new.md": page("Page", "/old.html", "/a/b/")}).build()
     assert destination(renamed, "old.html") == "new.html"
@@ -131,8 +129,48 @@ def test_a_renamed_page_is_replaced_by_its_redirect_which_goes_when_withdrawn(si
     assert not (withdrawn.out / "a").exists()
 
 
+def test_old_paths_of_a_blog_lead_to_links_the_index_and_the_feed(site):
+    site.configure(html_baseurl="https://example.org/")
+    day = "2024-01-02"
+    site.write(
+        {
+            "blogs/README.md": page("Blog", "/posts/", "/feed.xml", "/blogs/atom.xml"),
+            "blogs/away.md": link_post("A", day, "https://example.com/?a&b#c", redirect_from="/a/"),
+            "blogs/near.md": link_post("N", day, "README.md#part", redirect_from="/n/"),
+            "blogs/onward.md": link_post("O", day, "/a/", redirect_from="/o/"),
+            "blogs/draft.md": post("D", day, draft="true", redirect_from="/d/"),
+        }
+    )
+    build = site.build()
+    assert build.warnings == []
+    assert destination(build, "posts/index.html") == "../blogs/index.html"
+    assert destination(build, "a/index.html") == "https://example.com/?a&b#c"
+    assert destination(build, "o/index.html") == "https://example.com/?a&b#c"
+    assert destination(build, "n/index.html") == "../blogs/README.html#part"
+    assert build.text("feed.xml") == build.text("blogs/atom.xml")
+    assert not (build.out / "d").exists()
+    assert "/posts/" not in build.text("sitemap.xml")
+
+
+def test_link_only_posts_that_lead_to_each_others_old_paths_are_a_loop(site):
+    site.configure(html_baseurl="https://example.org/")
+    first = link_post("A", "2024-01-02", "https://example.org/b/", redirect_from="/a/")
+    second = link_post("B", "2024-01-02", "/a/index.html", redirect_from="/b/")
+    build = site.write({"blogs/a.md": first, "blogs/b.md": second}).build()
+    loops = [warning.split(": ")[0] for warning in build.warnings if "benchpost.redirect" in warning]
+    assert loops == ["blogs/a.md:5", "blogs/b.md:5"]
+    assert not [*build.out.glob("[ab]/index.html")]
+
+
+def test_a_redirect_replaces_no_copied_file(site):
+    site.configure(html_extra_path=["extra"])
+    site.write({"extra/own.html": "Mine", "a.md": page("A", "/own.html", "/objects.inv")})
+    build = site.build()
+    assert len(build.warnings) == 2
+    assert build.text("own.html") == "Mine"
+
+
 def test_a_browser_arrives_with_its_query_and_fragment(site, browser):
-    site.configure(extensions=EXTENSIONS)
     build = site.write({"new page.md": page("Page", "/news/old")}).build()
     handler = partial(SimpleHTTPRequestHandler, directory=build.out)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:

@@ -67,10 +67,6 @@ def other_pages(env: BuildEnvironment) -> dict[str, Post]:
     return _BUILDS.get(env, _Build()).other_pages
 
 
-def described(env: BuildEnvironment, page: Post, summary: str) -> Post:
-    return other_pages(env).get(page.docname, page)
-
-
 def neighbours(env: BuildEnvironment) -> dict[str, Neighbours]:
     return _BUILDS.get(env, _Build()).neighbours
 

@@ -87,6 +87,9 @@ def map_links(inline: Inline, new_href: Callable[[str], str]) -> Inline:
 @cache
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+
+    from benchpost.markdown.rules.emoji import replace_shortcodes
 
     class Parser(MarkdownIt):
         # Links are judged later, where a refusal can be reported.
@@ -96,7 +99,9 @@ def _parser() -> MarkdownIt:
         def normalizeLink(self, url: str) -> str:  # noqa: N802
             return url
 
-    return Parser("commonmark").enable("strikethrough")
+    parser = Parser("commonmark").enable("strikethrough").use(gfm_autolink_plugin)
+    parser.core.ruler.push("emoji", replace_shortcodes)
+    return parser
 
 
 @dataclass

@@ -14,6 +14,7 @@ from benchpost.yamltree import Items, Value
 MAX_ATTEMPTS = 5
 
 _ITEM = re.compile(r" *-(?=\s|$)")
+_ANCHOR = re.compile(r"&([\w-]+)")
 
 
 def load_list(text: str, kind: Kind) -> tuple[Value, list[Problem]]:
@@ -21,14 +22,13 @@ def load_list(text: str, kind: Kind) -> tuple[Value, list[Problem]]:
     problems: list[Problem] = []
     lines = text.split("\n")
     starts = _item_starts(lines)
-    for attempt in range(MAX_ATTEMPTS):
+    for _ in range(MAX_ATTEMPTS):
         repeats: list[Problem] = []
         try:
             value = yamltree.load("\n".join(lines), kind, on_repeated_key=repeats.append)
         except InputError as error:
-            # An open quote is noticed in a later item, so each is first tried alone.
-            found = [] if attempt else _syntax_errors(lines, starts, kind)
-            for problem in found or [error.problem]:
+            # An open quote is noticed only in a later item, so each is tried alone.
+            for problem in _faults_of_items(lines, starts, kind) or [error.problem]:
                 problems.append(problem)
                 _blank_item(lines, starts, (problem.line or 1) - 1)
         else:
@@ -43,15 +43,18 @@ def _item_starts(lines: list[str]) -> list[int]:
     return sorted({0, len(lines), *(n for n, column in dashes.items() if column == outermost)})
 
 
-def _syntax_errors(lines: list[str], starts: list[int], kind: Kind) -> list[Problem]:
+def _faults_of_items(lines: list[str], starts: list[int], kind: Kind) -> list[Problem]:
     problems = []
+    anchors: set[str] = set()
     for start, end in pairwise(starts):
         item = "\n".join(lines[start:end])
         try:
             yamltree.load(item, kind, first_line=start + 1, on_repeated_key=lambda _: None)
         except InputError as error:
-            if not error.problem.message.startswith("unknown alias"):  # Another item may define it.
+            if error.problem.message.removeprefix("unknown alias *") not in anchors:
                 problems.append(replace(error.problem, line=min(error.problem.line or end, end)))
+                continue
+        anchors.update(_ANCHOR.findall(item))
     return problems
 
 

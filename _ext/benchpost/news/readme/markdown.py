@@ -74,7 +74,7 @@ def _span(span: Span, stands_alone: bool) -> str:
         return "<br>"
     # Delimiters count only next to a letter, and can fuse with others; a tag always works.
     if stands_alone and text and all(isinstance(child, str) for child in span.children):
-        if span.tag == "code" and "`" not in text and text == text.strip():
+        if span.tag == "code" and not re.search("`|<!--", text) and text == text.strip():
             return f"`{text}`"
         if span.tag in _DELIMITERS and text[0].isalnum() and text[-1].isalnum():
             return f"{_DELIMITERS[span.tag]}{content}{_DELIMITERS[span.tag]}"

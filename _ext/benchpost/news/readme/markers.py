@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 START = "<!-- news:start -->"
 END = "<!-- news:end -->"
 
-_MARKER = re.compile(r"([ \t\ufeff]*)<!--[ \t]*news:(start|end)\b(.*?)-->")
+_MARKER_OR_CODE = re.compile(
+    r"(?<!`)(`++).{1,200}?\1|<!--[ \t]*news:(?P<name>start|end)\b(?P<options>.{0,1000}?)-->"
+)
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 
 
@@ -66,16 +68,21 @@ def _unpaired(name: str, remedy: str, line: int) -> InputError:
 
 
 def _markers(text: str) -> Iterator[tuple[str, Block]]:
-    """Markers that start a line outside code, so that a README may also write about them."""
+    """Markers outside code, so that a README may also write about them."""
     code = _code_lines(text) if "news:" in text else set()
     newline = "\n"
     for index, line in enumerate(_LINE.finditer(text)):
         newline = line[2] or newline
-        position = line.start()
-        while index not in code and (match := _MARKER.match(text, position, line.end(1))):
-            indent = match[1].replace("\ufeff", "")
-            yield match[2], Block(match[3], index + 1, match.end(), match.end(1), indent, newline)
-            position = match.end()
+        if index in code or "news:" not in line[1]:
+            continue
+        spaces = len(line[1]) - len(line[1].lstrip(" "))
+        indent = " " * spaces if spaces < 4 else ""  # Four would make the list a code block.
+        for match in _MARKER_OR_CODE.finditer(text, *line.span(1)):
+            if name := match["name"]:
+                block = Block(
+                    match["options"], index + 1, match.end(), match.start(), indent, newline
+                )
+                yield name, block
 
 
 def _code_lines(text: str) -> set[int]:
