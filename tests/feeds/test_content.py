@@ -20,7 +20,10 @@ PAGE = f"{FOLDER}post.html"
 @pytest.mark.parametrize(
     ("body", "shown"),
     [
-        ('<h1>T<a class="headerlink">¶</a></h1><h2>S<a class="headerlink">¶</a></h2>', "<h2>S</h2>"),
+        (
+            '<h1>T<a class="headerlink">¶</a></h1><h2>S<a class="headerlink">¶</a></h2>',
+            "<h2>S</h2>",
+        ),
         ('<a href="#x">a</a>', f'<a href="{PAGE}#x">a</a>'),
         ('<a href="b.html?c=1&amp;d">a</a>', f'<a href="{FOLDER}b.html?c=1&amp;d">a</a>'),
         ('<a href="mailto:a@example.org">a</a>', '<a href="mailto:a@example.org">a</a>'),
@@ -33,7 +36,7 @@ PAGE = f"{FOLDER}post.html"
         ("<script>go()</script><style>p {}</style>a", "a"),
         ('<iframe src="https://e.org/v" title="V"></iframe>', '<a href="https://e.org/v">V</a>'),
         (
-            '<div class="highlight"><pre><span class="linenos">1</span><b>a</b> &lt; "b"</pre></div>',
+            '<div class="highlight"><pre><i class="linenos">1</i><b>a</b> &lt; "b"</pre></div>',
             '<div class="highlight"><pre><code>a &lt; "b"</code></pre></div>',
         ),
         (
@@ -48,7 +51,9 @@ def test_content_needs_no_stylesheet_script_or_base_url(body, shown):
 
 
 @settings(max_examples=40)
-@given(st.lists(st.sampled_from([*"a<>&\"'\x00\x0c\ufffe中😀", "]]>", "<b>", "&amp;"])).map("".join))
+@given(
+    st.lists(st.sampled_from([*"a<>&\"'\x00\x0c\ufffe中😀", "]]>", "<b>", "&amp;"])).map("".join)
+)
 def test_any_text_stays_text(noise):
     text = f"a{noise}z"
     moment = datetime(2024, 1, 2, tzinfo=UTC)

@@ -125,6 +125,7 @@ def test_rebuilt_feeds_equal_clean_ones_and_unchanged_posts_are_not_redone(site,
         "index.md": "# New home\n",
     }
     rebuilt = site.write(edits).build(jobs=jobs)
+    assert len(converted) == len(set(converted)) == 6  # Once each, however many feeds hold it.
     entries = read(rebuilt).entries
     assert [entry.title for entry in entries] == ["Retitled", "P5", "P4"]
     assert [entry.id for entry in entries[:2]] == ids[1:]

@@ -48,7 +48,9 @@ def test_other_pages_are_described_too(built):
 
 def test_the_sitemap_lists_exactly_the_canonical_pages(built):
     urls = ElementTree.parse(built.out / "sitemap.xml").getroot()
-    changed = {built_file(built, url.findtext("{*}loc")): url.findtext("{*}lastmod") for url in urls}
+    changed = {
+        built_file(built, url.findtext("{*}loc")): url.findtext("{*}lastmod") for url in urls
+    }
     path_of = built.app.builder.get_output_path
     unlisted = set(map(path_of, ["search", "genindex", "blogs/README"]))
     assert changed.keys() == set(built.out.rglob("*.html")) - unlisted

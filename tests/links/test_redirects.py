@@ -14,7 +14,6 @@ from benchpost.problems import Kind
 from tests.news.samples import link_post, post
 
 
-
 def read(text):
     return read_paths(yamltree.load(text, Kind.FRONT_MATTER), "https://example.org/docs/")
 
@@ -157,7 +156,9 @@ def test_link_only_posts_that_lead_to_each_others_old_paths_are_a_loop(site):
     first = link_post("A", "2024-01-02", "https://example.org/b/", redirect_from="/a/")
     second = link_post("B", "2024-01-02", "/a/index.html", redirect_from="/b/")
     build = site.write({"blogs/a.md": first, "blogs/b.md": second}).build()
-    loops = [warning.split(": ")[0] for warning in build.warnings if "benchpost.redirect" in warning]
+    loops = [
+        warning.split(": ")[0] for warning in build.warnings if "benchpost.redirect" in warning
+    ]
     assert loops == ["blogs/a.md:5", "blogs/b.md:5"]
     assert not [*build.out.glob("[ab]/index.html")]
 
