@@ -14,6 +14,7 @@ ADOPTED = {
     "html": '<p align="center"><img src="a.png" alt="A"><br><em>Figure 1: Text</em></p>',
     "two-divs": f"<div align=center>\n\n{A}\n\n</div>\n<div><i>Figure 1: Text</i></div>",
     "unclosed": f"<div align=center>\n\n{A}\n\n<div align=left>\n\nFigure 1: Text\n\nProse.",
+    "loose-html": '<hr>\nA\n\n<a href=a.png>\n<img src=a.png alt=A></a>\nFigure 1. Text',
     "quoted": f"{A}\n\n> Figure 1: Text",
     "figcaption": "<figure><img src=a.png alt=A><figcaption>Figure 1: Text</figcaption></figure>",
     "counted": '<figure><img src="a.png" alt="A"><figcaption>Text</figcaption></figure>',

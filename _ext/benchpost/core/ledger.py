@@ -64,13 +64,13 @@ def rewrite_next_time(app: Sphinx, docname: str) -> None:
         ledger.digests.pop(docname, None)
 
 
-def _digest(value: object) -> str:
+def digest_of(value: object) -> str:
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _open(app: Sphinx, *_: object) -> list[str]:
     # Builders share the doctree folder, and the output folder is published.
-    name = f"ledger-{app.builder.name}-{_digest(str(app.outdir))}.json"
+    name = f"ledger-{app.builder.name}-{digest_of(str(app.outdir))}.json"
     ledger = _LEDGERS[app] = _Ledger(app.doctreedir / "benchpost" / name)
     with suppress(OSError, ValueError, KeyError, TypeError):  # Then every page is rewritten.
         content = json.loads(ledger.path.read_bytes())
@@ -85,7 +85,7 @@ def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
             inputs[docname].append(value)
     ledger = _LEDGERS[app]
     # The time of reading catches a page that another builder read since this one wrote it.
-    digests = {name: _digest((read, inputs[name])) for name, read in env.all_docs.items()}
+    digests = {name: digest_of((read, inputs[name])) for name, read in env.all_docs.items()}
     fresh = dict(digests.items() & ledger.digests.items())
     ledger.digests = digests
     ledger.files.update(_files_of_pages(app))

@@ -224,7 +224,9 @@ class _Site:
             message = f'the link "{href}" leads to a folder with no published README or index page'
             return Problem(Kind.LINK, message, "add one, or link to a file")
         pages = (name + suffix for name, suffix in self.sources.items())
-        known = [*pages, *self.moved, *neighbours(self.srcdir, path)]
+        known = [*pages, *neighbours(self.srcdir, path)]
+        if not path.endswith(self.suffixes):
+            known += (url for url in self.moved if url not in self.sources)
         remedy = did_you_mean(f"/{path}", (f"/{name}" for name in known), "correct or remove it")
         return Problem(Kind.LINK, f'the link "{href}" leads to no page or file', remedy)
 

@@ -130,7 +130,9 @@ class Renderer(HtmlRenderer):
         if token.meta.get("is_decorative"):
             plain["decorative"] = True
         if style := token.meta.get("style"):
-            self.current_node[-1] = styled = styled_image(plain.rawsource, **plain.attributes, style=style)
+            self.current_node[-1] = styled = styled_image(
+                plain.rawsource, **plain.attributes, style=style
+            )
             styled.source, styled.line = plain.source, plain.line
 
     # Code

@@ -11,7 +11,7 @@ from benchpost.markdown.html import inlines
 from benchpost.markdown.html.inlines import anchors, phrase
 from benchpost.markdown.html.nesting import push_down
 from benchpost.markdown.html.tags import HEADINGS
-from benchpost.markdown.html.tree import TEXT, Element
+from benchpost.markdown.html.tree import COMMENT, TEXT, Element
 from benchpost.markdown.tokens import inline, leaf, rewrap, wrap
 
 if TYPE_CHECKING:
@@ -29,8 +29,23 @@ def flow(elements: list[Element]) -> list[Token]:
         if is_block:
             tokens += [token for member in group for token in _block(member)]
         else:
-            tokens += _paragraph(list(group), None)
+            tokens += [token for run in _runs(list(group)) for token in _paragraph(run, None)]
     return tokens
+
+
+def _runs(elements: list[Element]) -> list[list[Element]]:
+    """A blank line ends a paragraph, but not a row of pictures."""
+    runs: list[list[Element]] = []
+    follows_text = True
+    for is_gap, group in groupby(elements, lambda element: element.is_gap):
+        if not is_gap:
+            run = list(group)
+            has_text = any(element.plain_text().strip() for element in run)
+            if has_text or follows_text:
+                runs.append([])
+            runs[-1] += run
+            follows_text = has_text
+    return runs
 
 
 def _paragraph(content: list[Element], opening: Token | None) -> list[Token]:
@@ -124,7 +139,7 @@ def _definitions(element: Element) -> list[Token] | None:
 
 def _pre(element: Element) -> list[Token]:
     parts = [element, *element.descendants()]
-    if any(part.tag not in {"pre", "code", "p", TEXT} for part in parts):
+    if any(part.tag not in {"pre", "code", "p", TEXT, COMMENT} for part in parts):
         children = [t for c in element.children for t in inlines.convert(c, keep_space=True)]
         return wrap("preformatted", element.line, [inline(element.line, children)])
     token = leaf("fence", element.line, element.plain_text().strip("\n") + "\n")

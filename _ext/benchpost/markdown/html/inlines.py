@@ -61,7 +61,7 @@ def convert(element: Element, *, keep_space: bool = False) -> list[Token]:
         text = element.text if keep_space else _SPACE.sub(_one_space, element.text)
         return [leaf("text", line, text)]
     if element.tag == COMMENT:
-        return [leaf("comment", line, element.text)]
+        return [] if element.is_gap else [leaf("comment", line, element.text)]
     if element.origin and element.tag == "img":
         return [element.origin[0].copy()]
     if whole := _as_a_whole(element):

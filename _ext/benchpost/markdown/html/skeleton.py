@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 ORIGIN = "data-bp-origin"
 """The attribute that gives the index of the Markdown that an element stands for."""
 LINE = "data-bp-line"
+GAP = "bp-gap"
+"""The comment that marks the blank line after a block of HTML."""
 
 _COMMENT_OR_TAG = re.compile(rf"<!--(?:-?>|.*?(?:-->|\Z))|{TAG.pattern}|<(?=\S)", re.DOTALL)
 
@@ -67,6 +69,8 @@ class Skeleton:
             line += match[0].count("\n")
             done = match.end()
         self.parts.append(text[done:])
+        if token.type == "html_block":
+            self.parts.append("\n" if self.verbatim else f"<!--{GAP}-->")
 
     def next_tag(self, text: str, start: int) -> re.Match[str] | None:
         if not self.verbatim:

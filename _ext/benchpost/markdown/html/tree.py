@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from benchpost.markdown.html.skeleton import LINE, ORIGIN
+from benchpost.markdown.html.skeleton import GAP, LINE, ORIGIN
 from benchpost.markdown.html.tags import BLOCKS, OPAQUE
 from benchpost.markdown.tokens import MAX_NESTING, line_of
 
@@ -43,8 +43,12 @@ class Element:
         return self.tag in BLOCKS or is_custom_block
 
     @property
+    def is_gap(self) -> bool:
+        return self.tag == COMMENT and self.text == GAP
+
+    @property
     def is_blank(self) -> bool:
-        return self.tag == TEXT and not self.text.strip(" \t\n")
+        return self.is_gap or self.tag == TEXT and not self.text.strip(" \t\n")
 
     def descendants(self) -> Iterator[Element]:
         for child in self.children:
@@ -53,6 +57,8 @@ class Element:
 
     def plain_text(self) -> str:
         if self.origin and not self.children:
+            if self.origin[0].type == "image":
+                return ""
             return "".join(token.content for token in self.origin)
         if self.tag in {TEXT, "br"}:
             return self.text or "\n"
@@ -116,7 +122,7 @@ class TreeReader:
         self.line = line_of(origin[0]) if origin else int(line) if line.isdecimal() else self.line
         element = Element(node.tag or "span", self.line, attributes, origin=origin)
         if element.tag in _KEPT_WHOLE and ORIGIN not in (html := node.html or ""):
-            element.text = re.sub(f' {LINE}="\\d+"', "", html)
+            element.text = re.sub(f' {LINE}="\\d+"|<!--{GAP}-->', "", html)
         element.align = _take_alignment(element)
         attributes.pop("markdown", None)
         return element

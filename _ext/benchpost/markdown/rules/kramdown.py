@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
-_ITEM = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'}]+))|([.#])([\w:-]+)""")
+_ITEM = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'}]+))|([.#])([^\W\d][\w:-]*)""")
 _LIST = re.compile(rf"\{{:(?:\s*+(?:(?>{_ITEM.pattern})|toc\b|no_toc\b))++\s*\}}")
 _OPTIONS = re.compile(r"\{::options [^}]*/\}")
 _HEADING_ID = re.compile(r"\s+\{#([\w:-]+)\}$")
