@@ -48,7 +48,7 @@ class Element:
 
     @property
     def is_blank(self) -> bool:
-        return self.is_gap or self.tag == TEXT and not self.text.strip(" \t\n")
+        return self.is_gap or (self.tag == TEXT and not self.text.strip(" \t\n"))
 
     def descendants(self) -> Iterator[Element]:
         for child in self.children:
