@@ -37,7 +37,7 @@ def test_the_tutorials_are_shown_in_reading_order_and_kept_up_to_date(lessons):
 
 
 def test_entries_choose_and_order_the_pages(lessons):
-    entries = "part2/\na.md\nsecret\n/tutorials/part*\nzz\n"
+    entries = "part2/\na.md\nsecret\npart[2]\n/tutorials/part*\nzz\n"
     build = lessons.write(
         {"tutorials/pick.md": f"{lesson('Pick')}\n```{{gallery}}\n{entries}```\n"}
     )

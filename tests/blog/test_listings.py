@@ -141,6 +141,23 @@ def test_a_toctree_can_place_the_blog(site):
     assert build.page("blogs/a").select(".sidebar-tree a")[1]["href"] == "index.html"
 
 
+def test_a_link_to_a_link_only_post_leads_on(site):
+    site.write({"index.md": "# Home\n\n[Talk](blogs/a.md)\n"})
+    build = site.write(
+        {"blogs/a.md": BLOG["blogs/away.md"].partition("summary")[0] + "---\n"}
+    ).build()
+    assert (build.warnings, build.body().p.a["href"]) == ([], "https://example.com/a")
+
+
+def test_listings_offer_their_feeds(site):
+    site.configure(html_baseurl="https://example.org/")
+    build = site.write({"blogs/a.md": post(tags="x")}).build("dirhtml")
+    for page, feed in {"blogs/index": "blogs/atom.xml", "blogs/tags/x": "blogs/tags/x.xml"}.items():
+        assert (
+            destination(build, page, build.body(page).find("a", string="Atom feed")["href"]) == feed
+        )
+
+
 def test_a_post_with_a_link_and_text_keeps_its_page(site):
     build = site.write({"blogs/a.md": post(link="https://example.com/a")}).build()
     assert build.body("blogs/index").select_one(".bp-card-title a")["href"] == "a.html"

@@ -39,7 +39,7 @@ def test_unpublished_pages_appear_nowhere(secretive):
         {
             "index.md": "# Home\n\n```{toctree}\nlesson\n```\n",
             "lesson.md": post("Zyzzyva", "Zyzzyva.", draft="true"),
-            "blogs/draft.md": post("Zyzzyva", SECRET, draft="true", **fields),
+            "blogs/draft.md": post("Zyzzyva", SECRET, draft="true", date="TBD", **fields),
             "blogs/draft.zh.md": post("Zyzzyva", SECRET, date=None),
             "blogs/future.md": post("Zyzzyva", SECRET, date="2024-06-16", **fields),
             "blogs/today.ja.md": post("Zyzzyva", SECRET, draft="true"),
@@ -78,17 +78,18 @@ def test_a_preview_shows_and_marks_them_and_leaves_nothing_behind(secretive):
     )
     build = secretive.build(benchpost_preview=True)
     assert build.warnings == []
-    assert texts(build.body("blogs/index"), ".bp-mark") == ["Scheduled", "Draft"]
+    assert texts(build.body("blogs/index"), ".bp-badge") == ["Scheduled", "Draft"]
     for page, mark in {"lesson": "Draft", "blogs/draft": "Draft", "blogs/future": "Sch"}.items():
         assert texts(build.body(page), ".bp-notice")[0].startswith(mark)
     assert leaks(secretive.build()) == []
 
 
-def test_a_post_with_unreadable_front_matter_is_withheld_with_a_warning(secretive):
-    secretive.write({"blogs/a.md": "---\ndraft: true\ntitle: a: b\n---\n# Zyzzyva\n"})
+@pytest.mark.parametrize("name", ["blogs/a.md", "lesson.md"])
+def test_a_draft_with_unreadable_front_matter_is_withheld_with_a_warning(secretive, name):
+    secretive.write({name: "---\ndraft: true\ntitle: a: b\n---\n# Zyzzyva\n"})
     for build in (secretive.build(), secretive.build()):
         [warning] = build.warnings
-        assert warning.startswith("blogs/a.md:3: WARNING: the post is withheld: invalid YAML")
+        assert warning.startswith(f"{name}:3: WARNING: the page is withheld: invalid YAML")
         assert leaks(build) == []
 
 

@@ -10,6 +10,8 @@ from tests.sites import Site, picture
 
 REAL = "This is the first real paragraph."
 TABLE = ":::{table} Times\n:name: times\n\n| a |\n|---|\n| 1 |\n:::"
+BENCHMARK = ":::{benchmark} T\n:name: t\n:better: lower\n\n"
+BENCHMARK += "| X | Time |\n|-|-|\n| A | 4 s |\n| B | 2 s |\n:::"
 CASES = {
     "plain": (f"{REAL}\n\nThe second.", REAL),
     "marker": ("One.\n\n- Two\n\n```\ncode\n```\n\n<!-- more -->\n\nFour.", "One. • Two"),
@@ -26,6 +28,8 @@ CASES = {
         REAL,
     ),
     "centred": (f'<div align="center">\n\n{REAL}\n\n</div>', REAL),
+    "bibtex": (f"@misc{{key,\n\ntitle={{A title. In two parts}},\n\n{REAL}", REAL),
+    "bench": (f"{BENCHMARK}\n\nIt takes {{bench}}`t[B][Time]` now.", "It takes 2 s now."),
     "fragment": ("Just a few words", "Just a few words"),
     "footnote": ("Fast[^1] and\ngood.\n\n[^1]: Note.", "Fast and good."),
     "roles": (
@@ -40,13 +44,22 @@ CASES = {
 @pytest.fixture(scope="module")
 def build(tmp_path_factory):
     posts = {f"blogs/{name}.md": post(name, text) for name, (text, _) in CASES.items()}
+    posts["blogs/quote.md"] = post("quote", summary="'Down from {bench}`t[A][Time]`.'")
     site = Site(tmp_path_factory.mktemp("summaries"))
     return site.write({**posts, "blogs/p.png": picture()}).build("dirhtml")
 
 
+def summary_of(build, name):
+    return " ".join(catalogue(build.app.env).by_docname[f"blogs/{name}"].summary.split())
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_the_summary_that_a_text_gives(build, name):
-    assert catalogue(build.app.env).by_docname[f"blogs/{name}"].summary == CASES[name][1]
+    assert summary_of(build, name) == CASES[name][1]
+
+
+def test_a_summary_in_front_matter_can_quote_a_benchmark(build):
+    assert summary_of(build, "quote") == "Down from 4 s."
 
 
 def test_cards_show_roles_maths_and_the_first_picture(build):

@@ -91,7 +91,7 @@ class Cards:
     def marks(self, post: Post) -> list[nodes.Node]:
         """That the post is pinned, or is seen only in a preview."""
         labels = [STATUS_LABELS.get(post.status), "Pinned" if post.pinned else None]
-        badges = (nodes.inline("", label, classes=["bp-mark"]) for label in labels if label)
+        badges = (nodes.inline("", label, classes=["bp-badge"]) for label in labels if label)
         return [node for badge in badges for node in (nodes.Text(" "), badge)]
 
     def details(self, post: Post) -> list[nodes.paragraph]:

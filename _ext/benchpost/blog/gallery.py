@@ -69,8 +69,9 @@ def _is_named(entry: str, name: str) -> bool:
     if patmatch(name, entry) or name == entry:
         return True
     folder, stem = posixpath.split(name)
-    is_front_page = folder == entry and stem.lower() in ("index", "readme")
-    return name.startswith(f"{entry}/".lstrip("/")) and not is_front_page
+    if stem.lower() in ("index", "readme") and patmatch(folder, entry):
+        return folder != entry  # It stands for its folder, so it is not one of the pages in it.
+    return name.startswith(f"{entry}/".lstrip("/"))
 
 
 def _matches(

@@ -38,10 +38,11 @@ _ABOUT_THE_POST = re.compile(
     r"|(?:posted|written|translated) by|(?:figure|fig\.|table|[图図表]) ?\d+ ?[:：.])",
     re.IGNORECASE,
 )
+_LOOSE_BIBTEX = re.compile(r"@\w+\{|\w+ ?= ?\{")
 _BADGE = re.compile(r"shields\.io|badge|^data:", re.IGNORECASE)
 _MIN_WIDTH = 60
 _MIN_PIXELS = 100
-_PARAGRAPHS_TRIED = 8
+_PARAGRAPHS_TRIED = 15
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def _blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
         is_wrapper = isinstance(node, nodes.section | nodes.container | nodes.compound)
         if isinstance(node, details) or not isinstance(node, nodes.Element):
             continue
-        if is_wrapper and "design_component" not in node:
+        if is_wrapper and "design_component" not in node and "bp-benchmark" not in node["classes"]:
             yield from _blocks(node)
         else:
             yield node
@@ -115,7 +116,11 @@ def _first_real_paragraph(doctree: nodes.document, roles: list[nodes.Element]) -
     for paragraph in islice(with_text, _PARAGRAPHS_TRIED):
         spans = summaries.tidy(_spans(paragraph, Span(""), roles))
         text = "".join(span.text for span in spans)
-        if _ABOUT_THE_POST.match(text) or _is_mostly_names(spans, text):
+        if (
+            _ABOUT_THE_POST.match(text)
+            or _LOOSE_BIBTEX.match(text)
+            or _is_mostly_names(spans, text)
+        ):
             continue
         is_sentence = bool(re.search(r"[.!?。！？…][\"”’)）]?$|[.!?] |[。！？]", text))
         if is_sentence or (summaries.width(text) >= _MIN_WIDTH and text[-1] not in ":："):

@@ -13,14 +13,14 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import getLogger
 
 from benchpost.blog import compat, pictures, roles, summaries
-from benchpost.blog.header import read_image, read_summary
+from benchpost.blog.header import SUMMARY_KEYS, read_image, read_summary
 from benchpost.blog.languages import normalise
 from benchpost.blog.layout import Layout, folder_prefix
 from benchpost.blog.model import Catalogue, Post, Status, newest_first
 from benchpost.blog.neighbours import Neighbours, find_neighbours
 from benchpost.blog.outline import Outline, outline
 from benchpost.blog.survey import Survey, Surveyor, page_values
-from benchpost.blog.values import is_web_address
+from benchpost.blog.values import Values, is_web_address
 from benchpost.config import setting_problem
 from benchpost.core import METADATA
 from benchpost.core.assets import add_static_folder
@@ -124,11 +124,22 @@ def _describe(env: BuildEnvironment, post: Post) -> Post:
             image = pictures.adopt(env, post.docname, written)
         except InputError as error:
             values.complain("image", error.problem.message, error.problem.remedy, Kind.IMAGE)
-    excerpt = summaries.from_markdown(read_summary(values)) or own.excerpt
+    excerpt = summaries.from_markdown(_with_numbers(env, post.docname, values)) or own.excerpt
     for problem in values.problems:
         report(env, problem, Path(env.doc2path(post.docname)))
     title = own.title or post.title or _title_from(post.docname)
     return replace(post, title=title, excerpt=excerpt, image=image, minutes=own.minutes)
+
+
+def _with_numbers(env: BuildEnvironment, docname: str, values: Values) -> str:
+    summary = read_summary(values)
+    if "{bench}`" not in summary:
+        return summary
+    from benchpost.benchmarks.role import with_numbers
+
+    return with_numbers(
+        env, docname, summary, values.fields.line_of(values.first_key(*SUMMARY_KEYS))
+    )
 
 
 def _title_from(docname: str) -> str:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from benchpost.blog.model import Status
 
 _AUTHORS_FILES = ("authors.yml", "authors.yaml", ".authors.yml")
+_DRAFT = re.compile(r"^draft:[ \t]*(?:true|yes)\b", re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:[^-]|-(?!->))*+(?:-->)?")
 
 
@@ -125,14 +126,17 @@ class Surveyor:
             self.result.drafts.add(docname)
             if not self.preview:
                 self.result.withheld[docname] = "it is a draft"
-        if not is_post:
-            return
-        if not matter.is_readable:  # It may say "draft: true".
+        # A post is withheld on suspicion; another page only if it seems to say so.
+        if not matter.is_readable and (is_post or _DRAFT.search(_source(self.env, docname))):
             self.result.withheld[docname] = "its front matter cannot be read"
             problems += [
-                replace(problem, message=f"the post is withheld: {problem.message}")
+                replace(problem, message=f"the page is withheld: {problem.message}")
                 for problem in matter.problems
             ]
+        if not is_post:
+            return
+        if docname in self.result.withheld:  # A draft may well say "date: TBD".
+            values = replace(values, problems=[])
         header = read_header(values, docname, self.directory)
         self.result.headers[docname] = replace(header, date=header.date or self._path_date(docname))
 
