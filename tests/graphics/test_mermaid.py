@@ -27,7 +27,7 @@ KINDS = [
 def test_each_kind_is_a_plain_sized_svg(source):
     svg = mermaid.draw(mermaid.with_defaults(source, mermaid.DEFAULTS))
     root = ElementTree.fromstring(svg)
-    assert 0 < int(root.get("width")) <= 800
+    assert 0 < int(root.get("width")) <= 900
     assert not root.findall(".//{*}foreignObject")
     assert 'class="today"' not in svg
     assert "Word" in mermaid.description(svg)

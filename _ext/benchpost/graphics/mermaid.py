@@ -20,7 +20,7 @@ DEFAULTS = {
     # What authors saw on GitHub. mmdr's own make every box wide, and so every diagram small.
     "look": "classic",
     "flowchart": {"minNodeWidth": 0, "wrappingWidth": 200},
-    "gantt": {"useWidth": 740},
+    "gantt": {"useWidth": 900},
     # An <img> cannot load a web font. The PDF has Inter, if nothing else.
     "fontFamily": "Arial, Helvetica, Inter, sans-serif",
 }
