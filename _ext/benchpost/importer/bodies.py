@@ -46,9 +46,7 @@ def _convert_page(site: Site, page: Page, context: liquid.Context) -> None:
     else:
         page.body = liquid.keep_literal(page.body)
     for line, text in context.left:
-        site.note(
-            page.source, "liquid", f"{text}; rewrite it in {page.dest}", page.first_line + line
-        )
+        site.note(page.source, "liquid", f"{text} in {page.dest}", page.first_line + line)
     if page.is_html:
         page.body = _html_as_markdown(page.body)
     separator = text_at(page.data, "excerpt_separator")

@@ -41,7 +41,7 @@ def replace_listings(site: Site, config: Config) -> None:
         site.pages.remove(page)
         successor = blog_front(site) if posts else home(site, config)
         site.replaced[page.source] = successor
-        successor.urls += [url for url in page.urls if url_key(url) != "search"]
+        successor.urls += page.urls
     if posts:
         taken = {url_key(url) for page in site.pages for url in page.urls}
         if urls := [
@@ -59,7 +59,7 @@ def _is_listing(page: Page) -> bool:
 
 def _generated_urls(site: Site, config: Config, posts: list[Page]) -> Iterator[str]:
     """The addresses that jekyll-paginate, jekyll-archives and jekyll-feed gave out."""
-    published = [post for post in posts if post.urls and "draft" not in post.fields]
+    published = [post for post in posts if post.urls and not post.is_draft]
     if re.fullmatch(r"[1-9]\d{0,5}", size := config.text("paginate")):
         path = "/" + (config.text("paginate_path") or "page:num").strip("/")
         numbers = range(2, math.ceil(len(published) / int(size)) + 1)

@@ -47,7 +47,10 @@ def translate(page: Page, config: Config) -> None:
         fields["authors"] = (
             [*map(person, authors)] if isinstance(authors, list) else person(authors)
         )
-    tags = [*words(data, "tag", "tags"), *words(data, "category", "categories")]
+    # Jekyll split at spaces only, but whoever wrote commas meant them.
+    listed = text_at(data, "tags")
+    tags = listed.split(",") if "," in listed else words(data, "tag", "tags")
+    tags += words(data, "category", "categories")
     if tags := list(dict.fromkeys(filter(None, (tag.strip(", ") for tag in tags)))):
         fields["tags"] = tags
     if flag_at(data, "pin") or flag_at(data, "sticky"):

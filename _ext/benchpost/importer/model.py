@@ -89,6 +89,10 @@ class Page:
         return self.dest.startswith(f"{BLOG}/") and self.dest not in (BLOG_FRONT, f"{BLOG}/{HOME}")
 
     @property
+    def is_draft(self) -> bool:
+        return flag_at(self.fields, "draft")
+
+    @property
     def is_html(self) -> bool:
         return self.source.lower().endswith((".html", ".htm"))
 

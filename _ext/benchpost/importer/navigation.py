@@ -45,6 +45,10 @@ class Navigation:
         self.add_section_pages(pages)
         below = self.find_parents(pages)
         self.add_entries(self.home, menus.read_menus(self.config, data_files))
+        for section in [page for page in pages if not page.source and page not in self.placed]:
+            if self.placed.issuperset(self.children[section]):  # The menu had no use for it.
+                pages.remove(section)
+                self.site.pages.remove(section)
         for page in pages:
             if page not in below:
                 self.add_page(self.home, page)
@@ -170,7 +174,7 @@ class Navigation:
 
 
 def _is_in_sidebar(page: Page) -> bool:
-    return not page.dest.startswith(f"{BLOG}/") and "draft" not in page.fields
+    return not page.dest.startswith(f"{BLOG}/") and not page.is_draft
 
 
 def _plain(title: str) -> str:

@@ -19,10 +19,12 @@ OWN_FILES = frozenset(
 )
 """What the new site has or builds at its top, in lower case."""
 
+_SPHINX_PAGES = ("search", "genindex")
+
 
 def url_key(url: str) -> str:
     """One spelling for the addresses that GitHub Pages answers with the same page."""
-    return re.sub(r"(?:(?:^|/)index)?(?:\.html?)?$", "", url.strip("/"))
+    return re.sub(r"(?:(?:^|/)index)?(?:\.html?)?$", "", url).strip("/")
 
 
 def assign(site: Site) -> None:
@@ -31,7 +33,7 @@ def assign(site: Site) -> None:
         page.dest = _wanted(page, folders)
     # No page may stand where another's old address must answer.
     owners = {url_key(url).lower(): page for page in reversed(site.pages) for url in page.urls}
-    taken = {"search", "genindex"}
+    taken = set(_SPHINX_PAGES)
     for page in sorted(site.pages, key=lambda page: (not page.urls, page.urls != ["/"])):
         stem = page.docname
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
@@ -70,10 +72,11 @@ def _drop_clashing_assets(site: Site) -> None:
 def drop_clashing_urls(site: Site) -> None:
     """Jekyll let two pages have one address, and served only one. Real addresses go first."""
     owners = {url_key(page.docname): page for page in site.pages}
-    shown = [page for page in site.pages if "draft" not in page.fields]
+    shown = [page for page in site.pages if not page.is_draft]
     for page, url in [(page, page.urls[0]) for page in shown if page.urls]:
         owners.setdefault(url_key(url), page)
     for page in shown:
+        page.urls = [url for url in page.urls if url_key(url) not in _SPHINX_PAGES]
         for url in list(page.urls):
             owner = owners.setdefault(url_key(url), page)
             if owner is not page:

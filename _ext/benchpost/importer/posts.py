@@ -51,7 +51,7 @@ def merge_pointers(site: Site, links: Links) -> None:
     for page in list(site.pages):
         link = text_at(page.fields, "link")
         is_pointer = link and (is_blank(page.body) or text_at(page.data, "redirect_to"))
-        if not (is_pointer and page.collection) or "draft" in page.fields:
+        if not (is_pointer and page.collection) or page.is_draft:
             continue
         target = links.page_for(page, link)
         if target is None or "link" in target.fields or not target.is_readable:
@@ -103,5 +103,5 @@ def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
 
 def _has_date(page: Page) -> bool:
     with suppress(InputError):
-        return "date" in page.fields or "draft" in page.fields or bool(date_in_path(page.dest))
+        return "date" in page.fields or page.is_draft or bool(date_in_path(page.dest))
     return False

@@ -25,7 +25,8 @@ def conf_py(site: Site, config: Config, repository: Repository, variables: dict[
         "project": project,
         "author": next(filter(None, (config.text(*keys) for keys in authors)), project),
         "language": _language(config),
-        "extensions": ["benchpost"],
+        # Without the second, GitHub Pages would run Jekyll on the built site.
+        "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if config.path else [])],
         "html_title": project,
         "html_favicon": "favicon.ico" if "favicon.ico" in _places(site) else "",
         "exclude_patterns": _not_pages(site),

@@ -15,6 +15,7 @@ from benchpost.checks.rules import (
     mention,
     unparsed_link,
 )
+from benchpost.checks.rules import liquid
 from benchpost.core.reporting import report
 from benchpost.news.readme import readme_problem
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
 
-_PAGE_RULES = (invalid_code, invisible, mention, unparsed_link, alt_text, image_size)
+_PAGE_RULES = (invalid_code, invisible, mention, unparsed_link, liquid, alt_text, image_size)
 
 
 def _check_page(app: Sphinx, doctree: nodes.document) -> None:

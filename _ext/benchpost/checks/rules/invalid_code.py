@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
+from benchpost.checks.characters import hidden_in_code
 from benchpost.checks.places import first_line_of_code
 from benchpost.checks.syntax import SampleError, json_sample, toml_sample, yaml_sample
 from benchpost.problems import Kind, Problem
@@ -36,6 +37,8 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
         try:
             validate(block.astext())
         except SampleError as error:
+            if any(map(hidden_in_code, block.astext().split("\n")[error.line - 1 : error.line])):
+                continue  # The rule for invisible characters names the cause.
             line = first_line_of_code(block) + error.line - 1
             message = f"invalid {name}: {error.message}"
             yield Problem(Kind.INVALID_CODE, message, error.remedy, line), block

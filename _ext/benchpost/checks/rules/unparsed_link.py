@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
+from benchpost.checks.prose import prose
 from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -23,13 +24,7 @@ _MISTYPED = re.compile(
 
 def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
     for paragraph in doctree.findall(nodes.paragraph):
-        for match in _MISTYPED.finditer(_prose(paragraph)):
+        for match in _MISTYPED.finditer(prose(paragraph)):
             message = f'"{" ".join(match[0].split())[:100]}" is shown as text, not as a link'
             remedy = "write [text](address), with matching brackets and %20 for a space"
             yield Problem(Kind.LINK_SYNTAX, message, remedy), paragraph
-
-
-def _prose(node: nodes.Node) -> str:
-    if isinstance(node, nodes.literal | nodes.math | nodes.raw | nodes.comment):
-        return "…"
-    return node if isinstance(node, nodes.Text) else "".join(map(_prose, node.children))

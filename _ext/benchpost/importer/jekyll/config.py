@@ -51,7 +51,12 @@ class Config:
             if not isinstance(values, dict):
                 remedy = "write lines of 'key: value'"
                 raise InputError(Problem(Kind.SETTING, "no settings", remedy, 1, site.root / path))
-            return cls(values, path)
+            config = cls(values, path)
+            if not (site.holds(config.folder) and (site.root / config.folder).is_dir()):
+                message = f'source is "{config.text("source")}", which is no folder in SRC'
+                remedy = "correct it, or import a folder further up"
+                raise InputError(Problem(Kind.SETTING, message, remedy, 1, site.root / path))
+            return config
         return cls()
 
     def text(self, *keys: str) -> str:
@@ -102,7 +107,7 @@ class Config:
         """Whether Jekyll looks at a file or folder, given that it looks at the one above."""
         name = posixpath.basename(path)
         included = list_at(self.values, "include")
-        if _matches(path, included) or _matches(name, included):
+        if path in included or _matches(name, included):
             return True
         excluded = [*list_at(self.values, "exclude"), *_ALWAYS_EXCLUDED]
         is_special = name.startswith((".", "_", "#", "~")) or name.endswith(("~", "."))

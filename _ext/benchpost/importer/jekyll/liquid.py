@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 8
 MAX_GROWTH = 5_000_000  # Characters that one page may gain, since includes can multiply.
+MAX_LEFT = 100  # A page with more unconverted tags is a program, and the rest is not looked at.
+_COST_OF_INCLUDE = 1000
 
 _TOKEN = re.compile(
     r"\{%-?\s*(?P<tag>\w+|#)(?P<arguments>(?:(?!\{%|%\}).)*+)%\}"
@@ -46,7 +48,7 @@ class Context:
     include: Callable[[str, str], str | None]
     """The text for a tag, ``include`` or ``include_relative``, and a file name."""
     left: list[tuple[int, str]] = field(default_factory=list)
-    """The line, from 0, of each piece that stays, and why."""
+    """The line, from 0, of each piece that needs the author, and what to do."""
     variables: dict[str, str] = field(default_factory=dict)
     """The ``{{ site.name }}`` variables that stay for the reader."""
     growth: int = 0
@@ -83,7 +85,9 @@ class _Converter:
 
     def run(self) -> str:
         parts = []
-        while token := _TOKEN.search(self.text, self.position):
+        while len(self.context.left) < MAX_LEFT and (
+            token := _TOKEN.search(self.text, self.position)
+        ):
             before, self.position = self.text[self.position : token.start()], token.end()
             try:
                 result = self.tag(token) if token["tag"] else self.output(token)
@@ -93,7 +97,8 @@ class _Converter:
             except UnconvertibleError as error:
                 result = self.text[token.start() : self.position]
                 shown = textwrap.shorten(token[0], 70, placeholder=" …")
-                self.context.left.append((self.line(token), f"{shown} is not converted: {error}"))
+                text = f"{shown} is not converted: {error}; rewrite it"
+                self.context.left.append((self.line(token), text))
             parts += [before, result]
         return "".join([*parts, self.text[self.position :]])
 
@@ -145,6 +150,8 @@ class _Converter:
                 return self.define(token, arguments)
             case "for" if loop := _POSTS_LOOP.fullmatch(arguments):
                 self.content(name)
+                text = "a loop over the posts became a {news} list; adjust its options"
+                self.context.left.append((self.line(token), text))
                 return "\n\n" + fenced("{news}", f":limit: {loop[1] or 10}") + "\n\n"
         if name in _BLOCK_TAGS:
             self.content(name)  # One report covers all that is inside.
@@ -222,9 +229,12 @@ class _Converter:
 
     def whole(self, text: str, token: re.Match[str], names: Data) -> str:
         """Convert text from elsewhere, all of it or none."""
+        self.context.growth += _COST_OF_INCLUDE
+        if self.context.growth > MAX_GROWTH:
+            raise UnconvertibleError("the page would grow too large")
         inner = replace(self.context, names=self.context.names | names, left=[])
         result = self.within(text, token, inner, self.is_code or token.start() in self.code)
-        self.context.growth = inner.growth + 100  # Even an empty include costs time.
+        self.context.growth = inner.growth
         if inner.left:
             raise UnconvertibleError("it holds Liquid that has no equivalent")
         self.context.names |= {key: inner.names[key] for key in inner.names.keys() - names.keys()}
