@@ -59,7 +59,10 @@ suppress_warnings: [invalid_code, myst.directive_unknown]
 def checked(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("rules")).configure(benchpost_feed_lenght=1)
     bodies = {name: body for name, (body, *_) in FAULTY.items()}
-    bodies |= {f"more/{name}": body.replace("](l", "](../l").replace('"small', '"../small') for name, body in FINE.items()}
+    bodies |= {
+        f"more/{name}": body.replace("](l", "](../l").replace('"small', '"../small')
+        for name, body in FINE.items()
+    }
     site.write({f"{name}.md": f"# Page\n\n{body}\n".encode() for name, body in bodies.items()})
     site.write(
         {

@@ -10,6 +10,8 @@ SITE = {
     "_includes/note.md": "**{{ include.who | default: 'Note' }}:** {{ site.name }}",
     "_includes/loop.md": "{% for x in y %}{% endfor %}",
     "_includes/self.md": "{% include self.md %}" * 20,
+    "_includes/base": "{% if site.url %}{% assign root = site.url | append: site.baseurl %}"
+    "{% endif %}{% if include.more %}more{% endif %}",
     "_data/team.yml": "lead: The maintainers",
 }
 
@@ -48,6 +50,9 @@ def converted(imported):
         ("{% assign v = site.name | upcase %}{{ v }}", "TOOL"),
         ("{% include note.md who='Tip' %}", "**Tip:** {{ site.name }}"),
         ("{% include note.md %}", "**Note:** {{ site.name }}"),
+        ("{% if site.name == 'x' %}a{% elsif site.name %}b{% else %}c{% endif %}", "b"),
+        ("{% unless site.name %}{% if a %}{% else %}{% endif %}{% else %}c{% endunless %}", "c"),
+        ("{% include base %}[x]({{ root }}/assets/a.pdf)", "[x](/assets/a.pdf)"),
     ],
 )
 def test_common_liquid_is_converted(converted, liquid, markdown):
@@ -61,6 +66,7 @@ def test_common_liquid_is_converted(converted, liquid, markdown):
     [
         "{% if page.x %}{{ a }}{% if b %}{% endif %}{% endif %}",
         "{% gist 123 %}",
+        "{% if site.posts %}a{% endif %}",
         "{% include missing.html %}",
         "{% include ../../outside.md %}",
         "{% include loop.md %}",

@@ -12,10 +12,10 @@ from benchpost.checks.rules import (
     image_size,
     invalid_code,
     invisible,
+    liquid,
     mention,
     unparsed_link,
 )
-from benchpost.checks.rules import liquid
 from benchpost.core.reporting import report
 from benchpost.news.readme import readme_problem
 

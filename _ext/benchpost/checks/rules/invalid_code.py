@@ -37,6 +37,7 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
         try:
             validate(block.astext())
         except SampleError as error:
+            block["force"] = True  # Or the highlighter would warn of the same mistake.
             if any(map(hidden_in_code, block.astext().split("\n")[error.line - 1 : error.line])):
                 continue  # The rule for invisible characters names the cause.
             line = first_line_of_code(block) + error.line - 1

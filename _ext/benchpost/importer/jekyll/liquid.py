@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 import textwrap
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import Code, fenced
+from benchpost.importer.jekyll.conditions import chosen_branch
 from benchpost.importer.jekyll.expressions import TERM, UnconvertibleError, evaluate
 from benchpost.importer.jekyll.includes import theme_include
 
@@ -102,6 +102,9 @@ class _Converter:
             parts += [before, result]
         return "".join([*parts, self.text[self.position :]])
 
+    def in_code(self, token: re.Match[str]) -> bool:
+        return self.is_code or token.start() in self.code
+
     def line(self, token: re.Match[str]) -> int:
         return self.first_line + self.text.count("\n", 0, token.start())
 
@@ -112,7 +115,7 @@ class _Converter:
 
     def output(self, token: re.Match[str]) -> str:
         expression = token["output"].strip("-").strip()
-        is_code = self.is_code or token.start() in self.code
+        is_code = self.in_code(token)
         if not is_code and (root := _ROOT_BEFORE_LINK.match(self.text, token.start())):
             self.position = root.end()
             return ""
@@ -144,10 +147,12 @@ class _Converter:
                 return self.include(token, self.filled(arguments))
             case "comment" | "#":
                 content = self.content(name) if name == "comment" else f" {arguments} "
-                is_code = self.is_code or token.start() in self.code
-                return "" if is_code else f"<!--{content.replace('--', '- -')}-->"
+                return "" if self.in_code(token) else f"<!--{content.replace('--', '- -')}-->"
             case "assign" | "capture":
                 return self.define(token, arguments)
+            case "if" | "unless":
+                branch = chosen_branch(name, arguments, self.content(name), self.context.names)
+                return self.whole(branch, token, {})
             case "for" if loop := _POSTS_LOOP.fullmatch(arguments):
                 self.content(name)
                 text = "a loop over the posts became a {news} list; adjust its options"
@@ -174,7 +179,7 @@ class _Converter:
 
     def raw(self, token: re.Match[str]) -> str:
         content = self.content("raw")
-        if (self.is_code or token.start() in self.code) and self.indent(token) is not None:
+        if self.in_code(token) and self.indent(token) is not None:
             # Tags on lines of their own would leave blank lines in the code.
             content = re.sub(r"\A[ \t]*\n" + (self.indent(token) or ""), "", content)
             if self.text.startswith("\n", self.position):
@@ -221,10 +226,8 @@ class _Converter:
         text = self.context.include(token["tag"], name)
         if text is None:
             raise UnconvertibleError("the file is not in the site")
-        if posixpath.splitext(name)[1] == ".html" and not (
-            self.is_code or token.start() in self.code
-        ):
-            text = re.sub(r"\n\s*\n", "\n", text.strip())
+        if name.endswith(".html") and "<pre" not in text and not self.in_code(token):
+            text = re.sub(r"(?m)^[ \t]+", "", text.strip())  # Indented, it would be code.
         return self.whole(text, token, {"include": given})
 
     def whole(self, text: str, token: re.Match[str], names: Data) -> str:
@@ -233,7 +236,7 @@ class _Converter:
         if self.context.growth > MAX_GROWTH:
             raise UnconvertibleError("the page would grow too large")
         inner = replace(self.context, names=self.context.names | names, left=[])
-        result = self.within(text, token, inner, self.is_code or token.start() in self.code)
+        result = self.within(text, token, inner, self.in_code(token))
         self.context.growth = inner.growth
         if inner.left:
             raise UnconvertibleError("it holds Liquid that has no equivalent")
