@@ -178,19 +178,21 @@ def test_mistakes_are_located_on_every_build_and_the_rest_still_shows(site):
         - date: 2024-01-04
           title: Broken: here
         - {date: 2024-01-03, title: No picture, image: gone.png}
+        - {date: 2024-01-02, title: Secret, link: blogs/draft.md}
         """
     site.write(
         {
             "news.yml": wrong,
             "blogs/one.md": post("One", "2023-01-02", tags="release"),
             "index.md": news_page(),
+            "blogs/draft.md": post("Secret", "2024-01-02", draft="true"),
             "options.md": news_page(limit="many", style="grid", tags="relese"),
         }
     )
     first, second = site.build(), site.build()
     assert sorted(first.warnings) == sorted(second.warnings)
     places = sorted(warning.split(": ")[0] for warning in first.warnings)
-    assert places == [*(f"news.yml:{n}" for n in (1, 2, 3, 3, 4, 6, 7)), *["options.md:6"] * 3]
+    assert places == [*(f"news.yml:{n}" for n in (1, 2, 3, 3, 4, 6, 7, 8)), *["options.md:6"] * 3]
     assert 'did you mean "/blogs/one.md"' in "".join(first.warnings)
     assert 'did you mean "release"' in "".join(first.warnings)
     titles = [line.split(" ", 3)[3] for line in lines(second.body())]

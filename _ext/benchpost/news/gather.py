@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
 from sphinx.util.logging import getLogger
@@ -15,7 +17,7 @@ from benchpost import files
 from benchpost.blog import pictures
 from benchpost.blog.cards import target_of
 from benchpost.blog.languages import normalise
-from benchpost.blog.posts import catalogue
+from benchpost.blog.posts import catalogue, survey
 from benchpost.blog.survey import Surveyor
 from benchpost.core.reporting import report
 from benchpost.links.targets import Attachment, Dead, Page, attach, locate
@@ -23,7 +25,7 @@ from benchpost.news.entries import read_entries
 from benchpost.news.merge import Merger
 from benchpost.news.model import Item
 from benchpost.news.query import News
-from benchpost.problems import InputError, Problem
+from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -99,6 +101,12 @@ def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> 
             place = f"{news_file(env).name}:{entry.fields.line}"
             logger.info("%s is withheld: it is dated %s", place, entry.date.isoformat())
             continue
+        if reason := _why_withheld(env, entry.link):  # Its title would give the post away.
+            message = f'the entry is withheld with "{entry.link}": {reason}'
+            remedy = "publish that page, or date the entry for the day that you will"
+            line = entry.fields.line_of("link")
+            _BUILDS[env].problems.append(Problem(Kind.NEWS, message, remedy, line))
+            continue
         try:
             image = entry.image and pictures.adopt(env, OWNER, entry.image)
         except InputError as error:
@@ -106,6 +114,12 @@ def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> 
             line = entry.fields.line_of("image")
             _BUILDS[env].problems.append(replace(error.problem, line=line))
         yield replace(entry, image=image, items=tuple(_publish(env, entry.items, now)))
+
+
+def _why_withheld(env: BuildEnvironment, href: str) -> str:
+    path = posixpath.normpath(unquote(href.partition("#")[0])).lstrip("/")
+    names = (posixpath.splitext(path)[0], path, f"{path}/README", f"{path}/index")
+    return next(filter(None, map(survey(env).withheld.get, names)), "") if href else ""
 
 
 def _item_of(env: BuildEnvironment, post: Post) -> Item:

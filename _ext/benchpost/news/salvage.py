@@ -52,10 +52,19 @@ def _faults_of_items(lines: list[str], starts: list[int], kind: Kind) -> list[Pr
             yamltree.load(item, kind, first_line=start + 1, on_repeated_key=lambda _: None)
         except InputError as error:
             if error.problem.message.removeprefix("unknown alias *") not in anchors:
-                problems.append(replace(error.problem, line=min(error.problem.line or end, end)))
+                line = min(error.problem.line or end, end)
+                remedy = _unseen_cause(item) or error.problem.remedy
+                problems.append(replace(error.problem, line=line, remedy=remedy))
                 continue
         anchors.update(_ANCHOR.findall(item))
     return problems
+
+
+def _unseen_cause(item: str) -> str:
+    """The remedy for a fault that an editor does not show."""
+    if re.search(r"^ *\t", item, re.MULTILINE):
+        return "indent with spaces, not tabs"
+    return "replace the no-break space with a plain one" if re.search(r"[-:]\xa0", item) else ""
 
 
 def _blank_item(lines: list[str], starts: list[int], index: int) -> None:

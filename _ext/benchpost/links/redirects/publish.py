@@ -75,7 +75,7 @@ def _site_files(app: Sphinx) -> Iterator[tuple[str, str]]:
 def _copied_files(app: Sphinx) -> Iterator[str]:
     extras = [Path(app.confdir, name) for name in app.config.html_extra_path]
     copied = [(path, path if path.is_dir() else path.parent) for path in extras]
-    public = getattr(app.config, "benchpost_public_files", ())
+    public = app.config.benchpost_public_files
     for path, root in [*copied, *((Path(app.srcdir, name), app.srcdir) for name in public)]:
         for file in filter(Path.is_file, [path, *path.rglob("*")]):
             if file.is_relative_to(root):

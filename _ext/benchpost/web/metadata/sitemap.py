@@ -22,6 +22,7 @@ _NAME = "sitemap.xml"
 
 def _is_wanted(app: Sphinx) -> bool:
     extras = [app.confdir / path for path in app.config.html_extra_path]
+    extras += [app.srcdir / name for name in app.config.benchpost_public_files if name == _NAME]
     has_own = any(path.name == _NAME or (path / _NAME).is_file() for path in extras)
     return bool(site_url(app.config)) and not has_own and "sphinx_sitemap" not in app.extensions
 
