@@ -45,8 +45,8 @@ def from_wheel(repository, tmp_path):
 
 
 def from_git(repository, tmp_path):
-    url = f"git+{repository.as_uri()}"
-    return url, f"{url}@{run('git', 'rev-parse', 'HEAD', cwd=repository).strip()}"
+    commit = run("git", "rev-parse", "HEAD", cwd=repository).strip()
+    return f"git+{repository.as_uri()}", f"git+file://localhost{repository}@{commit}"
 
 
 def install(requirement, folder):

@@ -81,7 +81,10 @@ GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc", "requested_revision": "mai
         ({"url": "ssh://git@example.org/b", **GIT}, "git+ssh://git@example.org/b@abc"),
         ({"url": "https://token@example.org/b", **GIT}, "git+https://example.org/b@abc"),
         ({"url": "https://${T}@example.org/b", **GIT}, "git+https://${T}@example.org/b@abc"),
-        ({"url": "file:///b", "subdirectory": "s", **GIT}, "git+file:///b@abc#subdirectory=s"),
+        (
+            {"url": "file:///b", "subdirectory": "s", **GIT},
+            "git+file://localhost/b@abc#subdirectory=s",
+        ),
     ],
 )
 def test_the_requirement_names_the_origin(record, url):

@@ -144,3 +144,16 @@ def test_class_trees(site):
     build = site.configure(**ALONE).write({"index.md": text}).build()
     assert "ValueError" in build.body().img["alt"]
     assert [warning.partition(": ")[0] for warning in build.warnings] == ["index.md:6"]
+
+
+def test_what_a_drawing_cannot_show_is_not_lost_in_silence(site):
+    text = page(
+        directive('graph LR\nA["cost $$x^2$$"]\n'),
+        directive('graph LR\n%% $$not this$$\nA@{ img: "a.png", label: "Logo" }\n'),
+    )
+    build = site.configure(**ALONE).write({"index.md": text}).build()
+    assert [warning.partition(" in a diagram")[0] for warning in build.warnings] == [
+        "index.md:5: WARNING: maths",
+        "index.md:11: WARNING: a picture",
+    ]
+    assert "cost $x^2$" in build.text(build.body().img["src"])

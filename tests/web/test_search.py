@@ -16,7 +16,7 @@ PAGES = {
     "zh.md": "# 调试方法\n\n我们使用DeepSpeed训练大型模型，**节**省内\n存。𠮷野家 2024年\n",
     "ja.md": "# 概要\n\nこのオプティマイザはOffloadingで学習を高速化します。ＧＰＵとﾒﾓﾘ\n",
     "ko.md": "# 소개\n\n모델을 학습합니다\n",
-    "en.md": "# Training\n\nDeepSpeed trains large models for universities, at intervals. Only 模 and 型 here.\n",
+    "en.md": "# Training\n\nDeepSpeed trains for universities at intervals. 模 or 型.\n",
     "title.md": "# 模型\n\nNothing else.\n",
 }
 OBJECTS = """
@@ -134,3 +134,8 @@ def test_the_users_own_splitter_wins(site):
     options = {"type": "sphinx.search.ja.DefaultSplitter"}
     build = site.configure(**ALONE, language="ja", html_search_options=options).build()
     assert type(build.app.builder.indexer) is IndexBuilder
+
+
+def test_a_page_can_stay_out(site):
+    site.write({"index.md": HOME + "\nShown\n", "a.md": "---\nno-search: true\n---\n# A\n\nHush\n"})
+    assert {"shown", "hush"} & index_of(site.build())["terms"].keys() == {"shown"}

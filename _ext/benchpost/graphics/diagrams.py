@@ -52,10 +52,15 @@ class Diagram(SphinxDirective):
             written = code = self.read_source()
             code = self._with_options(written)
             shown: list[nodes.Element] = [*self._draw(code)]
+            problem = mermaid.omission(written)
         except InputError as error:
-            shown = [self._undrawn(written, error.problem)]
+            shown, problem = [self._undrawn(written)], error.problem
+        problem = problem and self._located(problem, written)
         if not is_renderer(self.config):
-            shown[0]["mermaid"] = self._upstream_attributes(code)
+            # Mermaid itself may know better, so the problem waits for an output that lacks it.
+            shown[0].attributes.update(mermaid=self._upstream_attributes(code), problem=problem)
+        elif problem:
+            report(self.env, problem)
         for node in shown:
             self.set_source_info(node)
         block = self._wrap(shown)
@@ -104,21 +109,15 @@ class Diagram(SphinxDirective):
         alt = self.options.get("alt") or mermaid.description(light)
         return themed_images(self.env, light, dark, alt)
 
-    def _undrawn(self, source: str, problem: Problem) -> nodes.literal_block:
+    def _undrawn(self, source: str) -> nodes.literal_block:
         text = source or " ".join(self.arguments)
-        block = nodes.literal_block(text, text, language="text", classes=["bp-undrawn"])
-        problem = self._located(problem, source)
-        if is_renderer(self.config):
-            report(self.env, problem)
-        else:
-            block["problem"] = problem  # Mermaid itself may know better; the PDF does not.
-        return block
+        return nodes.literal_block(text, text, language="text", classes=["bp-undrawn"])
 
     def _located(self, problem: Problem, source: str) -> Problem:
         if problem.path:
             return problem
         path, line = self.get_source_info()
-        offset = mermaid.faulty_line(source)
+        offset = problem.line or mermaid.faulty_line(source)
         if offset and self.file:
             return replace(problem, path=self.file, line=offset)
         if offset and line:
@@ -190,7 +189,7 @@ class _ReportUndrawn(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         for node in _marked(self.document):
-            if "problem" in node:
+            if node["problem"]:
                 report(self.env, node["problem"])
 
 

@@ -31,11 +31,13 @@ _DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
 _TODAY_MARKER = re.compile(r'<g class="today">.*?</g>')
 # Made opaque, or an edge strikes through its own label.
 _LABEL_BACKGROUND = re.compile(r'(labelBkg"><rect [^>]*fill=")rgba\(([^)]*),[^,)]*\)')
+_MATHS = re.compile(r"\$\$(.+?)\$\$")
+_PICTURE = re.compile(r"<img\s|\bimg\s*:\s*[\"']")
 _ROOT = re.compile(r"<svg\b[^>]*>")
 
 
-def error(message: str, remedy: str, line: int | None = None) -> InputError:
-    return InputError(Problem(Kind.DIAGRAM, f"cannot draw the diagram: {message}", remedy, line))
+def error(message: str, remedy: str) -> InputError:
+    return InputError(Problem(Kind.DIAGRAM, f"cannot draw the diagram: {message}", remedy))
 
 
 def _split(source: str) -> tuple[str, str]:
@@ -76,15 +78,30 @@ def with_title(source: str, title: str) -> str:
 
 def has_own_colours(source: str) -> bool:
     """Whether the author chose colours, which were then chosen for one background."""
-    fills = re.search(r"^\s*(?:(?:style|classDef)\b.*\bfill\s*:|(?:rect|box)\s+rgb)", source, re.M)
+    fills = re.search(
+        r"(?:^|;)[ \t]*(?:(?:style|classDef)\b.*\bfill\s*:|(?:rect|box)\s+rgb)", source, re.M
+    )
     return bool(fills) or any(_sets(source, key) for key in ("theme", "themeVariables"))
+
+
+def omission(source: str) -> Problem | None:
+    """The first thing in the labels that a drawing will not show as it was meant."""
+    remedy = 'use plain text, or set mermaid_output_format = "raw" to draw in the browser'
+    for number, line in enumerate(source.splitlines(), 1):
+        if line.lstrip().startswith("%%"):
+            continue
+        if _MATHS.search(line):
+            return Problem(Kind.DIAGRAM, "maths in a diagram is shown as TeX", remedy, number)
+        if _PICTURE.search(line):
+            return Problem(Kind.DIAGRAM, "a picture in a diagram is left out", remedy, number)
+    return None
 
 
 def draw(source: str) -> str:
     """A standalone SVG file with a size; raises ``InputError``."""
     if len(source) > MAX_CHARACTERS:
         raise error(f"it is over the limit of {MAX_CHARACTERS:,} characters", "split it")
-    svg, failure = _render(source)
+    svg, failure = _render(_MATHS.sub(r"$\1$", source))  # mmdr would drop the maths.
     if failure.startswith("resource limit"):
         raise error("it is too large or nested too deeply to lay out", "split it")
     if failure.startswith("No Mermaid diagram type"):

@@ -31,5 +31,7 @@ def pip_url(record: dict[str, Any]) -> str:
     if at and "${" not in login and (parts.password or parts.scheme != "ssh"):
         url = url.replace(f"{login}@", "", 1)
     if vcs := record.get("vcs_info"):
+        # The pip that comes with Python 3.11 and early 3.12 refuses "git+file:" with no host.
+        url = url.replace("file:///", "file://localhost/", 1)
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     return f"{url}#subdirectory={record['subdirectory']}" if record.get("subdirectory") else url

@@ -54,7 +54,8 @@ def read(tex: str) -> list[str]:
 
 
 def for_math_core(tokens: list[str]) -> list[str]:
-    stream, result = Stream(expand(tokens, dict(_SUBSTITUTES))), []
+    stream = Stream(expand(tokens, dict(_SUBSTITUTES)))
+    result: list[str] = []
     for token in stream:
         if token.startswith(("\\begin{", "\\end{")):
             if token.startswith("\\end{"):
