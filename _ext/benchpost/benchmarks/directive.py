@@ -67,8 +67,8 @@ class BenchmarkDirective(SphinxDirective):
         if table:
             sentences = legend.reading(table, self.words)
             box.extend(caption.details(sentences, *self.provenance(table), self.words, self.markup))
-            box += self.chart(table) if is_sound else []
             box += self.notes(table, csv_path)
+            box += self.chart(table) if is_sound else []
         return [box]
 
     def warn(self, problem: Problem) -> None:
@@ -179,7 +179,9 @@ class BenchmarkDirective(SphinxDirective):
             line = None if option.path else option.line
             notes += nodes.paragraph("", "", *self.markup.parsed(option.text.strip(), line))
         if sentences := legend.notes(table, self.words):
-            notes += nodes.paragraph("", "", literal_text(" ".join(sentences)))
+            notes += nodes.paragraph(
+                "", "", literal_text(" ".join(sentences)), classes=["bp-legend"]
+            )
         notes["csv_path"], notes["csv_text"] = csv_path, self.words["download"]
         return notes
 

@@ -30,6 +30,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     names = [each for each in dict.fromkeys(known) if each]
     listed = ", ".join(f'"{each}"' for each in names[:_NAMES_LISTED])
     otherwise = f"choose from {listed}{', …' if len(names) > _NAMES_LISTED else ''}"
+    otherwise = otherwise if names else "give one that name"
     return error(f'there is no {kind} "{name}"', did_you_mean(name, names, otherwise))
 
 

@@ -82,7 +82,8 @@ class Column:
     def title(self) -> str:
         """The header's text, without a unit."""
         text = self.heading.text if self.heading else self.name
-        return split_header(text)[0] if self.is_numeric and self.role != Role.LABEL else text
+        has_unit = self.unit and self.is_numeric
+        return split_header(text)[0] if has_unit and self.role != Role.LABEL else text
 
     @property
     def is_numeric(self) -> bool:
@@ -95,6 +96,8 @@ class Table:
     provenance: Mapping[str, str] = field(default_factory=dict)
     better: Better | None = None
     """The direction that the file's format implies."""
+    is_suite: bool = False
+    """Whether the rows are unrelated benchmarks, of which none is the best."""
     summaries: tuple[str, ...] = ()
     """The columns that sum up the others, and so are the ones to compare."""
     is_across: bool = False
@@ -185,7 +188,9 @@ def comparable(table: Table, places: Iterable[tuple[Column, int]]) -> list[Quant
         if first and cell.quantity and cell.quantity.unit.dimension != first.unit.dimension:
             other = f"in {first.unit.symbol}" if first.unit.symbol else "without a unit"
             message = f"the unit of {describe(table, column, row)} clashes with values {other}"
-            raise error(message, "give them units of one kind", cell)
+            raise error(
+                message, "give them units of one kind, or keep it out of the calculation", cell
+            )
         found.append(cell.quantity.to(first.unit) if first and cell.quantity else None)
     return found
 

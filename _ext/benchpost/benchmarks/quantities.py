@@ -27,6 +27,8 @@ _QUANTITY = re.compile(
 _SCALED = re.compile(rf"(?P<count>{_DIGITS} ?[kKMB]) (?P<unit>{_SYMBOL})", re.ASCII)
 _DURATION_PART = re.compile(rf"(\d+(?:\.\d+)?) ?({_SYMBOL}) ?", re.ASCII)
 _CLOCK = re.compile(r"(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
+# Not NFKC, which would read 10³ as 103.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _GROUP_MARKS = str.maketrans({"−": "-"} | dict.fromkeys(", '’_"))
 
 
@@ -63,9 +65,9 @@ class Quantity:
 
 def parse_quantity(text: str) -> Quantity | None:
     """The one quantity that the text holds, or None if it holds none, several or more besides."""
-    text = " ".join(text.split())
-    if len(text) > MAX_LENGTH:
+    if len(text := " ".join(text.split())) > MAX_LENGTH:
         return None
+    text = text.translate(_FULL_WIDTH)
     if match := _QUANTITY.fullmatch(text):
         return _simple(match)
     return _scaled(text) or _duration(text)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
-from typing import TYPE_CHECKING
+from itertools import groupby, takewhile
+from typing import TYPE_CHECKING, cast
 
 from docutils import nodes
 
@@ -40,23 +40,35 @@ def table_group(table: Table, markup: Markup) -> nodes.tgroup:
     group += nodes.thead("", *_header_rows(columns, column_arrows, markup))
     rows = [nodes.row() for _ in range(table.height)]
     for index, column in enumerate(columns):
-        if column.role != Role.LABEL:
-            for row, entry in enumerate(_value_entries(column, markup)):
-                rows[row] += entry
-            continue
-        is_last = index == len(table.labels) - 1
-        keys = table.keys(columns[: index + 1])
-        starts_groups = not index and not is_last and len(set(keys)) < table.height
-        for _, run in groupby(range(table.height), key=(int if is_last else keys.__getitem__)):
-            first, *others = run
-            cell = column.cells[first]
-            arrow = _arrow(row_arrows.get(first), cell.text) if is_last else []
-            entry = _entry([*_content(cell, markup), *arrow], ["bp-label", "text-left"])
-            rows[first] += _spanning(entry, "morerows", len(others))
-            if first and starts_groups:
-                rows[first]["classes"].append("bp-group-start")
+        is_label = column.role == Role.LABEL
+        entries = (
+            _label_entries(table, index, markup) if is_label else _value_entries(column, markup)
+        )
+        for row, entry in zip(rows, entries, strict=True):
+            row.extend([entry] if entry else [])
+    # The arrow belongs with the last words before the numbers, which often name the metric.
+    worded = list(takewhile(lambda c: c.role == Role.LABEL or not c.is_numeric, columns))
+    for number, way in row_arrows.items():
+        said = " ".join(column.cells[number].text for column in worded)
+        last = rows[number].children[len(worded) - len(columns) - 1]
+        cast("nodes.Element", last.children[0]).extend(_arrow(way, said))
+    for row in (
+        rows[1:] if len(table.labels) > 1 and len(table.rows_by(columns[:1])) < len(rows) else ()
+    ):
+        row["classes"] += ["bp-group-start"] if len(row) == len(columns) else []
     group += nodes.tbody("", *rows)
     return group
+
+
+def _label_entries(table: Table, index: int, markup: Markup) -> Iterator[nodes.entry | None]:
+    """A label that repeats from the row above is part of that row's cell, and has no entry."""
+    labels = table.labels
+    keys = table.keys(labels[: index + 1]) if index < len(labels) - 1 else range(table.height)
+    for _, run in groupby(range(table.height), key=keys.__getitem__):
+        first, *others = run
+        entry = _entry(_content(labels[index].cells[first], markup), ["bp-label", "text-left"])
+        yield _spanning(entry, "morerows", len(others))
+        yield from [None] * len(others)
 
 
 def _entry(children: list[nodes.Node], classes: list[str]) -> nodes.entry:

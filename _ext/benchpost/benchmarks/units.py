@@ -50,13 +50,15 @@ _KNOWN = {
     **{prefix + "B": Unit(prefix + "B", "B", scale) for prefix, scale in _BINARY_PREFIXES.items()},
     **dict.fromkeys(("byte", "bytes"), BYTE),
     **dict.fromkeys(("x", "X", "×"), TIMES),
-    **dict.fromkeys(("%", "％"), PERCENT),
+    "%": PERCENT,
     **{sign: Unit(sign, sign) for sign in "$€£¥"},
     "pp": POINTS,
 }
 _FLOPS = re.compile(r"([kmgtp]?)flop(?:s|/s)", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d_]+(?:/[^\W\d_]+)*")
-_IN_HEADER = re.compile(r"(?P<title>.*\S)\s*[(\[](?P<unit>[^()\[\]]+)[)\]](?P<arrow>\s*[↑↓])?")
+_IN_HEADER = re.compile(
+    r"(?P<title>.*\S)\s*[(\[（](?P<unit>[^()\[\]（）]{1,30})[)\]）](?P<arrow>\s*[↑↓])?"
+)
 
 
 def known_unit(symbol: str) -> Unit | None:
@@ -83,7 +85,7 @@ def any_unit(symbol: str) -> Unit | None:
 
 def split_header(name: str) -> tuple[str, Unit | None]:
     """``Time (ms)`` as its title and unit. ``INT4 (coarse)`` has no unit."""
-    match = _IN_HEADER.fullmatch(name) if name.endswith((")", "]", "↑", "↓")) else None
+    match = _IN_HEADER.fullmatch(name) if name.endswith((")", "]", "）", "↑", "↓")) else None
     unit = known_unit(match["unit"].strip()) if match else None
     # In "Parameters (B)" and "Run (K)", a lone capital may mean anything.
     if not match or not unit or not unit.dimension or match["unit"] == "B":

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.display.numbers import style_of
-from benchpost.benchmarks.model import DASH, Role, comparable, describe, error
+from benchpost.benchmarks.model import DASH, Cell, Column, Role, comparable, describe, error
+from benchpost.benchmarks.quantities import Quantity
+from benchpost.benchmarks.units import NUMBER
 from benchpost.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.units import Unit
 
 MAX_SERIES = 8
@@ -42,7 +44,8 @@ class Chart:
     value_title: str
     is_log: bool = False
     is_log_x: bool = False
-    is_stacked: bool = False
+    totals: tuple[str, ...] = ()
+    """For each category, if the bars are stacked."""
 
     @property
     def series(self) -> list[str]:
@@ -72,7 +75,7 @@ def chart_of(table: Table, text: str, words: Mapping[str, str]) -> Chart:
     is_log_x = kind == "line" and "log x" in flags
     is_log = bool(flags & {"log", "log y"}) or (kind == "bar" and "log x" in flags)
     axis = _axis_labels(table, columns, kind)
-    points, unit = _points(table, columns, axis, is_log=is_log, is_stacked="stacked" in flags)
+    points, unit = _points(table, columns, kind, is_log=is_log, is_stacked="stacked" in flags)
     if is_log_x and not all(point.x and point.x > 0 for point in points):
         raise error(f'"{axis[0].name}" is not all numbers above zero', 'remove "log x"')
     groups = {column.group for column in columns}
@@ -85,7 +88,7 @@ def chart_of(table: Table, text: str, words: Mapping[str, str]) -> Chart:
         _titled(title, unit.symbol, log if is_log else ""),
         is_log,
         is_log_x,
-        "stacked" in flags,
+        _totals(points, unit) if "stacked" in flags else (),
     )
     if len(chart.series) > MAX_SERIES or len(points) > MAX_POINTS[kind]:
         message = f"a {kind} chart holds at most {MAX_SERIES} series and {MAX_POINTS[kind]} values"
@@ -121,8 +124,9 @@ def _axis_labels(table: Table, columns: Sequence[Column], kind: str) -> list[Col
 
 
 def _points(
-    table: Table, columns: Sequence[Column], axis: list[Column], *, is_log: bool, is_stacked: bool
+    table: Table, columns: Sequence[Column], kind: str, *, is_log: bool, is_stacked: bool
 ) -> tuple[list[Point], Unit]:
+    axis = _axis_labels(table, columns, kind)
     places = [(column, row) for row in range(table.height) for column in columns]
     quantities = comparable(table, places)
     styles = {column.name: style_of(column) for column in columns}
@@ -130,8 +134,8 @@ def _points(
     if not first or any(column.role == Role.LABEL for column in columns):
         raise error(f'column "{columns[0].name}" holds no results to chart', "choose another")
     unit = styles[columns[0].name].unit or first.unit
-    categories = table.keys(axis)
-    others = table.keys([label for label in table.labels if all(label is not c for c in axis)])
+    categories = _names(table, axis, is_bare=kind == "line")
+    others = _names(table, [c for c in table.labels if all(c is not each for each in axis)])
     positions = _positions(axis)
     points = []
     for (column, row), quantity in zip(places, quantities, strict=True):
@@ -151,6 +155,29 @@ def _points(
         )
         points.append(point)
     return points, unit
+
+
+def _names(table: Table, labels: Sequence[Column], *, is_bare: bool = False) -> list[list[str]]:
+    """Each row's labels. Away from its header, "8" says nothing: it becomes "GPUs 8"."""
+
+    def name(column: Column, cell: Cell) -> str:
+        is_number = cell.quantity and cell.quantity.unit == NUMBER
+        return f"{column.title} {cell.text}".strip() if is_number and not is_bare else cell.text
+
+    return [[name(c, c.cells[row]) for c in labels] for row in range(table.height)]
+
+
+def _totals(points: Sequence[Point], unit: Unit) -> tuple[str, ...]:
+    """The sum of each stack, unless it has a gap."""
+    stacks: dict[str, list[float | None]] = {}
+    for point in points:
+        stacks.setdefault(point.category, []).append(point.value)
+    sums = [
+        None if None in each else Quantity(sum(filter(None, each)), unit)
+        for each in stacks.values()
+    ]
+    style = style_of(Column("", tuple(Cell(quantity=total) for total in sums)))
+    return tuple(style.written(total).text(has_spread=False) if total else "" for total in sums)
 
 
 def _positions(axis: Sequence[Column]) -> list[float]:

@@ -90,7 +90,9 @@ class Style:
         if self.is_forced:
             return self.decimals or 0
         if quantity.decimals is not None:
-            return quantity.decimals
+            return min(
+                quantity.decimals, quantity.decimals if self.decimals is None else self.decimals
+            )
         if self.decimals is None:
             return _fitting_decimals([quantity])
         return min(self.decimals, _decimals_for(quantity.value, _MOST_SIGNIFICANT))
@@ -124,7 +126,7 @@ def _common_unit(column: Column, quantities: Sequence[Quantity]) -> Unit | None:
     units = [quantity.unit for quantity in quantities]
     if not units or len({unit.dimension for unit in units}) > 1:
         return None
-    if column.unit:
+    if column.unit and column.unit.dimension == units[0].dimension:
         return column.unit
     smallest = min(units, key=lambda unit: unit.scale)
     is_wide = max(unit.scale for unit in units) > smallest.scale * _WIDEST_CONVERSION

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 MAX_MEGABYTES = 50
 
-_JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|\Z))')
+# JSON below a comment or inside a code fence is broken JSON, not CSV.
+_JSON_START = re.compile(r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z))')
 
 
 def read_file(path: Path) -> Table:

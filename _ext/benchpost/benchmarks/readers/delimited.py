@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchpost.benchmarks.model import Cell, error
 from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
+from benchpost.benchmarks.units import known_unit
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -42,9 +43,22 @@ def read(text: str, path: Path) -> Table:
     rows = _without_empty_columns(_table_rows(_parse(text, delimiter)))
     header, *body = rows
     body = [row for row in body if row.texts != header.texts]  # As in files joined with cat.
+    if body and _is_row_of_units(body[0], header):
+        units = (f" ({unit})" if unit.strip("-") else "" for unit in _bare(body.pop(0).texts))
+        header = _Row(header.line, list(map(str.__add__, header.texts, units)))
     cells = [[grid.cell_of(text, row.line, path) for text in row.texts] for row in body]
     table = grid.table_of([Cell(text, None, header.line, path) for text in header.texts], cells)
     return _without_row_numbers(with_decimal_points(table, is_comma_separated=delimiter == ","))
+
+
+def _bare(texts: list[str]) -> list[str]:
+    return [text.strip("()[]") for text in texts]
+
+
+def _is_row_of_units(row: _Row, header: _Row) -> bool:
+    first, *others = (text.strip("-") for text in _bare(row.texts))
+    is_whole = len(row.texts) == len(header.texts)
+    return is_whole and not first and any(others) and all(map(known_unit, others))
 
 
 def _fit(text: str, delimiter: str) -> int:

@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 1_000_000
 
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _parse = lru_cache(maxsize=4096)(parse_quantity)
 
 
 def clean(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(_INVISIBLE.sub("", _COLOUR_CODE.sub("", text)).split())
 
 
 def cell_of(text: str, line: int | None, path: Path | None, markup: str = "") -> Cell:
@@ -49,24 +50,41 @@ def table_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Table:
     for heading in header:
         if heading.text in seen:
             named = f'are named "{heading.text}"' if heading.text else "have no name"
-            raise error(f"two columns {named}", "give each a name of its own", heading)
+            raise error(
+                f"two columns {named}", "give each its own name, in one header row", heading
+            )
         seen.add(heading.text)
     return Table(tuple(map(_column, header, zip(*rows, strict=True))))
 
 
 def _column(heading: Cell, cells: tuple[Cell, ...]) -> Column:
-    if unit := split_header(heading.text)[1]:
-        cells = relabelled(cells, NUMBER, unit)
-    if any(cell.quantity and cell.quantity.unit.dimension == BYTE.dimension for cell in cells):
-        cells = relabelled(cells, BILLION, BYTE)  # Beside 4KB, 512B is not 512 billion.
+    unit = split_header(heading.text)[1]
+    units = {cell.quantity.unit for cell in cells if cell.quantity}
+    if unit and unit.symbol == "min" and not units & {NUMBER, unit}:
+        unit = None  # Above "12 ms", "Latency (min)" is a minimum.
+    if any(each and each.dimension == BYTE.dimension for each in (unit, *units)):
+        # Beside 4KB, 512B is not 512 billion.
+        cells = tuple(_in(cell, BYTE) if _unit_of(cell) == BILLION else cell for cell in cells)
+    cells = with_unit_assumed(cells, unit) if unit else cells
     return Column(heading.text, cells, heading=heading if heading.markup else None, unit=unit)
 
 
-def relabelled(cells: Sequence[Cell], old: Unit, new: Unit) -> tuple[Cell, ...]:
-    """The cells with one unit read as another, and their numbers unchanged."""
-    return tuple(
-        replace(cell, quantity=replace(cell.quantity, unit=new))
-        if cell.quantity and cell.quantity.unit == old
-        else cell
-        for cell in cells
-    )
+def _unit_of(cell: Cell) -> Unit | None:
+    return cell.quantity.unit if cell.quantity else None
+
+
+def _in(cell: Cell, unit: Unit) -> Cell:
+    return replace(cell, quantity=cell.quantity and replace(cell.quantity, unit=unit))
+
+
+def with_unit_assumed(cells: Sequence[Cell], unit: Unit) -> tuple[Cell, ...]:
+    """The cells with a unit for each number that has none."""
+
+    def assumed(cell: Cell) -> Cell:
+        if not cell.quantity or cell.quantity.unit.dimension or not unit.dimension:
+            return cell
+        if cell.quantity.unit != NUMBER and unit.dimension == BYTE.dimension:
+            return cell  # Under "GB", 40G is not forty billion of them.
+        return _in(replace(cell, quantity=cell.quantity.to(NUMBER)), unit)
+
+    return tuple(map(assumed, cells))

@@ -84,7 +84,7 @@ def table_of(
         title = f"{name} parameter" if any(c.name == name for c in columns) else name
         columns.append(Column(grid.clean(title), cells, Role.PARAMETER, is_hidden=True))
     known = {key: grid.clean(value) for key, value in provenance.items() if value}
-    return Table(tuple(columns), known, Better.LOWER)
+    return Table(tuple(columns), known, Better.LOWER, is_suite=True)
 
 
 def _units(means: Sequence[Quantity | None]) -> list[Unit]:

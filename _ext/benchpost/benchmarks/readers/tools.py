@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,8 @@ def read(content: Any, path: Path) -> Table | None:
         try:
             return reader(content, path)
         except (LookupError, TypeError, ValueError, AttributeError) as failure:
-            reason = f"{failure} is missing" if isinstance(failure, KeyError) else failure
+            is_missing = isinstance(failure, KeyError)
+            reason = f"{failure} is missing" if is_missing else "a value is of the wrong kind"
             message = f"this is not quite what {tool} writes ({reason})"
             raise error(message, f"have {tool} write the file again") from failure
     return None
@@ -57,11 +59,12 @@ def _hyperfine(content: _Json, path: Path) -> Table:
     def measurement(result: _Json) -> Measurement:
         parameters, times = result.get("parameters", {}), result.get("times") or []
         details = _seconds(result, "median", "min", "max", "user", "system")
-        has_failed = any(code != "0" for code in result.get("exit_codes", ()))
+        has_failed = any(code is None or number(code) for code in result.get("exit_codes", ()))
         name = result["command"] + (" (failed)" if has_failed else "")
         return Measurement(name, _summary(result, len(times), times), details, parameters)
 
-    return table_of("Command", list(map(measurement, content["results"])), {}, path)
+    table = table_of("Command", list(map(measurement, content["results"])), {}, path)
+    return replace(table, is_suite=False)
 
 
 def _pytest_benchmark(content: _Json, path: Path) -> Table:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 MAX_ROWS = 10_000
 MAX_COLUMNS = 100
 
+_MAKE_RIVALS = {"better", "baseline", "pivot", "labels"}
+
 
 def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> Table:
     """Apply the options. ``warn`` hears of typed numbers that are wrong; errors are raised."""
@@ -51,8 +53,9 @@ def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
     step("compute", partial(formulas.added, warn=warn))
     step("better", directions.with_directions, always=True)
     step("baseline", comparisons.with_baseline)
-    table = directions.with_best_marked(table)
     step("compare", partial(comparisons.added, warn=warn))
+    if not table.is_suite or len(table.labels) > 1 or options.keys() & _MAKE_RIVALS:
+        table = directions.with_best_marked(table)
     step("sort", arrange.sorted_by)
     step("columns", arrange.with_columns)
     step("unit", scales.with_units, always=True)

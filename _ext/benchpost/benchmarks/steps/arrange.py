@@ -81,7 +81,7 @@ def with_columns(table: Table, text: str) -> Table:
     """Labels are always shown, and first. A column that is left out can still be quoted."""
     entries = list(_entries(table, lookup.items_of(table, text), ""))
     named = {column.name for columns, _ in entries for column in columns}
-    rest = [column for column in table.shown if column.name not in named]
+    rest = [c for c in table.shown if c.name not in named and c.role != Role.LABEL]
     chosen = {
         column.name: replace(column, group=group or column.group, is_hidden=False)
         for columns, group in entries

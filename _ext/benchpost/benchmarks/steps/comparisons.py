@@ -68,9 +68,11 @@ def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:
     if not table.rival_labels and not any(column.is_baseline for column in table.columns):
         raise error("there is nothing to compare with", "name a row or column in :baseline:")
     requests = [_request(item) for item in syntax.split(text)]
-    typed = {c.name for _, _, name in requests if (c := namesake(table, name))}
-    # A typed column that is about to be checked is no result, and has no best value.
     usual = table.columns_across() if table.is_across else table.main_results
+    # A typed column that is about to be checked is not a result to compare.
+    names = [name for _, _, name in requests]
+    names += [f"{column.title} {name}" for column in usual for name in names]
+    typed = {column.name for name in names if (column := namesake(table, name))}
     usual = [column for column in usual if column.name not in typed and not column.is_baseline]
     for form, source, name in requests:
         sources = lookup.find_columns(table, [source]) if source else usual

@@ -72,7 +72,10 @@ def _column(table: Table, name: str, formula: str) -> Column:
             message = f'"{name}" has no value in row "{table.row_name(row)}": {failure.args[-1]}'
             raise error(message, "correct the formula or the row") from failure
         cells.append(Cell("", result, is_partial=any(cell.is_partial for cell in used)))
-    return Column(name, tuple(cells), unit=declared)
+    shares = [abs(x.quantity.value) for x in cells if x.quantity and declared == PERCENT]
+    return Column(
+        name, tuple(cells), unit=declared, decimals=1 if max(shares, default=0) >= 10 else None
+    )
 
 
 def _parse(formula: str) -> ast.expr:

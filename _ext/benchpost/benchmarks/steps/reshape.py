@@ -12,6 +12,7 @@ from benchpost.benchmarks.model import DASH, Cell, Column, Role, describe, error
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.readers.grid import check_size
 from benchpost.benchmarks.steps.summaries import summary
+from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -65,6 +66,8 @@ def _is_ordered(table: Table, column: Column, row: int, sign: str, value: str) -
     cell, limit = column.cells[row], parse_quantity(value)
     if not limit:
         raise error(f'"{value}" is not a number', f"put a number after {sign}")
+    if column.unit and not limit.unit.dimension:
+        limit = replace(limit.to(NUMBER), unit=column.unit)
     if cell.is_gap:
         return False
     if not cell.quantity or cell.quantity.unit.dimension != limit.unit.dimension:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.model import Role, describe, error
-from benchpost.benchmarks.readers.grid import relabelled
-from benchpost.benchmarks.units import NUMBER, any_unit, split_header
+from benchpost.benchmarks.readers.grid import with_unit_assumed
+from benchpost.benchmarks.units import any_unit, split_header
 
 if TYPE_CHECKING:
     from benchpost.benchmarks.model import Column, Table
@@ -36,7 +36,7 @@ def with_units_assumed(table: Table, text: str) -> Table:
         else:
             is_in_use = any(_has(column, unit.dimension) for column in table.results)
             columns = [] if is_in_use and not _names_columns(text) else table.main_results
-        table = table.updated(replace(c, cells=relabelled(c.cells, NUMBER, unit)) for c in columns)
+        table = table.updated(replace(c, cells=with_unit_assumed(c.cells, unit)) for c in columns)
     return table
 
 
@@ -53,14 +53,16 @@ def with_units(table: Table, text: str) -> Table:
         columns = lookup.find_columns(table, [name]) if name else fitting
         wanted |= {column.name: unit for column in columns}
     for column in table.shown:
-        if column.heading and (stated := split_header(column.heading.text)[1]):
-            wanted.setdefault(column.name, stated)
+        is_renamed = column.heading and column.heading.text != column.name
+        stated = split_header(column.heading.text)[1] if column.heading and is_renamed else None
+        if header_unit := stated or column.unit:
+            wanted.setdefault(column.name, header_unit)
     columns = [c for c in table.columns if c.name in wanted and c.role != Role.LABEL]
     return table.updated(_shown_in(table, column, wanted[column.name]) for column in columns)
 
 
 def _shown_in(table: Table, column: Column, unit: Unit) -> Column:
-    cells = relabelled(column.cells, NUMBER, unit) if unit.dimension else column.cells
+    cells = with_unit_assumed(column.cells, unit)
     for row, cell in enumerate(cells):
         if cell.quantity and cell.quantity.unit.dimension != unit.dimension:
             message = f"{describe(table, column, row)} cannot be shown in {unit.symbol}"
