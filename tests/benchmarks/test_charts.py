@@ -32,7 +32,7 @@ def bar_lengths(svg):
     """The width of each rounded bar, from the x coordinates of its outline."""
     root = ElementTree.fromstring(svg)
     groups = [g for g in root.findall(".//{*}g") if "mark-rect" in g.get("class", "")]
-    outlines = [re.findall(r"(-?[\d.]+),", path.get("d")) for path in groups[0]]
+    outlines = [re.findall(r"-?[\d.]+", path.get("d"))[::2] for path in groups[0]]
     return [max(map(float, xs)) - min(map(float, xs)) for xs in outlines]
 
 

@@ -69,6 +69,7 @@ def test_a_variant_gives_the_same_table(file, name):
         ('N,V\n"a,1\nb,2\n', 2, "never closed"),
         ("N,V\n", 1, "no rows"),
         ("", 1, "empty"),
+        ("#\n# a, b\n# c\n", 2, "has 2 cells"),
         ("N,V\nGrößer,1".encode("cp1252"), 2, "not UTF-8"),
         (b"PK\3\4\0\0", 1, "not UTF-8 text"),
         ('[{"a": 1},\n]', 2, "invalid JSON"),

@@ -286,7 +286,9 @@ def test_it_loads_alone_in_restructuredtext_under_any_theme(site):
     ],
 )
 def test_other_builders(site, builder, path):
-    site.configure(extensions=["myst_parser", "benchpost.benchmarks"], myst_enable_extensions=["colon_fence"])
+    site.configure(
+        extensions=["myst_parser", "benchpost.benchmarks"], myst_enable_extensions=["colon_fence"]
+    )
     build = site.write({"index.md": "# Home\n" + BINDING}).build(builder)
     assert build.warnings == []
     assert all(text in build.text(path) for text in ("2497", "1.16", "Qwen2.5"))

@@ -103,7 +103,8 @@ def _table_rows(rows: list[_Row]) -> list[_Row]:
     def is_remark(row: _Row) -> bool:
         return not row.filled or (width > 1 and row.filled == 1 and bool(row.texts[0]))
 
-    rows = [row for row in rows if not is_comment(row)]
+    if any(row.filled and not is_comment(row) for row in rows):
+        rows = [row for row in rows if not is_comment(row)]
     start = next((i for i, row in enumerate(rows) if not is_remark(row)), 0)
     # Lines such as "Exported by,Ann" are narrower than the header, and a blank row follows.
     for index, row in enumerate(rows[start : start + _MAX_PREAMBLE_ROWS], start):

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.display.chart import Chart
 
 # Narrow, so that the text is still legible when a phone scales the chart down.
-_WIDTH = 400
+_WIDTH = 350
 _FONT_SIZE = 13
-_LEGEND_LENGTH = 48  # In characters.
+_LEGEND_LENGTH = 44  # In characters.
 
 LIGHT = Scheme(
     "#1f2328",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.display.chart import Chart, Point
 
 _NAME_HEIGHT, _BAR_HEIGHT, _BAR_GAP, _GROUP_GAP = 20, 17, 2, 9
-_NAME_LENGTH = 62
+_NAME_LENGTH = 64
 
 
 @dataclass

@@ -20,8 +20,8 @@ from benchpost.benchmarks.display.vega.parts import (
 if TYPE_CHECKING:
     from benchpost.benchmarks.display.chart import Chart
 
-_HEIGHT = 250
-_AXIS_LENGTH = 62  # In characters.
+_HEIGHT = 220
+_AXIS_LENGTH = 54  # In characters.
 _MAX_TICKS, _MAX_MARKERS = 9, 24
 _SHAPES = (
     *("circle", "square", "triangle-up", "diamond"),

@@ -1,0 +1,72 @@
+"""Whatever is typed, the outcome is a table or a located problem."""
+
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchpost.benchmarks.display import legend, vega
+from benchpost.benchmarks.display.chart import alt_text, chart_of
+from benchpost.benchmarks.display.export import to_csv
+from benchpost.benchmarks.display.words import words_for
+from benchpost.problems import InputError
+from tests.benchmarks.tables import make, quote, shown
+
+WORDS = words_for("en")
+CELLS = [*["1", "2", "0", "-3", "1.5", "1e-99", "9e99", "2s", "5ms", "3GB", "4%", "2x", "7B", "1±0.1", "0±0", "OOM", "1/2", "1m5s", "$4"], ""]
+OPTIONS = {
+    "filter": ["A > 1", "K = x", "K != x or y", "A", "="],
+    "labels": ["N, K", "A", "N .. B", "*", ","],
+    "runs": ["A", "A, B", "*", "N .. B", ","],
+    "pivot": ["A by K", "A by N", "A by A", "K by A", "by"],
+    "rows": ["a", "x as z, *", "*", "a, a", ","],
+    "mean": ["A, B", "*", "A as B", "A, no spread", "no spread", "K", ","],
+    "median": ["A .. B", "Mean", "A"],
+    "geomean": ["A, B"],
+    "compute": ["C = A / B", "C (%) = A ** B", "C (s) = A * B - 1", "B = 2", "C = K", "="],
+    "better": ["lower", "higher across", "A = lower, x = higher", "neither", "B = neither", "="],
+    "baseline": ["a", "x", "A", "a, x", "*", "Mean", ","],
+    "compare": ["speedup", "gain, difference", "ratio of B as A", "change of K", "relative", ","],
+    "sort": ["A", "K descending, B", "N", ","],
+    "columns": ["B", "G [A, *]", "G [N, A]", "A as B", "N", ","],
+    "unit": ["ms", "A = GB", "%", "K", "="],
+    "decimals": ["0", "A = 12"],
+}
+options = st.lists(st.sampled_from(list(OPTIONS)), max_size=4).flatmap(
+    lambda names: st.fixed_dictionaries({name: st.sampled_from(OPTIONS[name]) for name in names})
+)
+cells = st.lists(st.sampled_from(CELLS), min_size=1, max_size=3).flatmap(
+    lambda few: st.lists(st.sampled_from(few), min_size=8, max_size=8)
+)
+
+
+def check(table):
+    assert {len(texts) for texts in shown(table).values()} == {table.height}
+    assert to_csv(table).count(b"\r\n") == table.height + 1
+    legend.reading(table, WORDS)
+    legend.notes(table, WORDS)
+    for brackets in ("[a, x]", "[a, x / b, y][A]", "[a, x][A / B][difference, spread]"):
+        with suppress(InputError):
+            assert quote(table, brackets)
+    for kind in ("bar", "bar, log", "bar, stacked", "line, log y"):
+        with suppress(InputError):
+            chart = chart_of(table, kind, WORDS)
+            assert alt_text(chart, WORDS)
+            assert "NaN" not in vega.specification(chart, vega.LIGHT)
+
+
+@settings(max_examples=200)
+@given(cells, options)
+def test_any_cells_with_any_options(values, chosen):
+    source = "|N|K|A|B|\n|a|x|{}|{}|\n|a|y|{}|{}|\n|b|x|{}|{}|\n|b|y|{}|{}|".format(*values)
+    with suppress(InputError):
+        check(make(source, [], **chosen))
+
+
+@settings(max_examples=200)
+@given(st.text('a1.,;\t\n"#[]{}: ', max_size=30))
+def test_any_file(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_text(text)
+    with suppress(InputError):
+        check(make(path))
