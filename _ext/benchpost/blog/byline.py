@@ -40,7 +40,6 @@ def _href(builder: Builder, page: str, target: Target | None) -> str:
 
 
 def _values(app: Sphinx, post: Post) -> dict[str, Any]:
-    """All that the templates show, which is therefore all that the page depends on."""
     env, builder, blog = app.env, app.builder, layout(app.env)
     here, base = builder.get_target_uri(post.docname), site_url(app.config)
     url = partial(builder.get_relative_uri, post.docname)
@@ -92,9 +91,22 @@ def _alternates(app: Sphinx, post: Post, versions: list[Post]) -> list[tuple[str
     return [*pairs, ("x-default", pairs[0][1])]
 
 
+def _shown(app: Sphinx, post: Post) -> object:
+    """What ``_values`` depends on. This is asked of every post on every build, so makes no URL."""
+    env = app.env
+    near = neighbours(env)[post.docname]
+    others = (near.older, near.newer, *near.related, *catalogue(env).versions(post)[1:])
+    return (
+        post,
+        [other and (other.title, other.lang, cards.target_of(env, other)) for other in others],
+        post.elsewhere and locate(env, post.docname, post.elsewhere),
+        [list(links) for links in app.emit(BYLINE_LINKS, post)],
+    )
+
+
 def _inputs(app: Sphinx) -> dict[str, object]:
     posts = catalogue(app.env).everything if website_builder(app) else ()
-    return {post.docname: _values(app, post) for post in posts if not post.link}
+    return {post.docname: _shown(app, post) for post in posts if not post.link}
 
 
 def _below_title(body: str, html: str) -> str:

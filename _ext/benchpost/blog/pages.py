@@ -60,7 +60,8 @@ class _Writer:
         self.layout = layout(self.env)
         self.catalogue = catalogue(self.env)
         self.generated = generated(self.env)
-        # A post is on many pages, but those in one folder can share its card.
+        # A post is on many pages, so its card is made once and only its links are changed.
+        self.nowhere = f"{self.layout.root}_/_"
         self.card = cache(self._card)
         self.card_digest = cache(self._card_digest)
 
@@ -70,15 +71,14 @@ class _Writer:
         return replace(listing, posts=()), posts, links
 
     def body(self, listing: Listing, page: str, opening: str = "") -> str:
-        folder = posixpath.dirname(page)
-        # Under dirhtml, an index is one level above the pages beside it.
-        stand_in = page if listing.number == 1 else posixpath.join(folder, "_")
+        made_for, here = map(self.builder.get_target_uri, (self.nowhere, page))
+        html = [move_links(self.card(post.docname), made_for, here) for post in listing.posts]
         feed = self._feed(listing)
         return fill(
             "listing.html",
             listing=listing,
             opening=opening,
-            cards=[self.card(post.docname, stand_in) for post in listing.posts],
+            cards=html,
             browse=self._browse(listing),
             all_posts=self._all_posts(),
             feed=feed and uri(self.builder, page, Output(feed)),
@@ -117,8 +117,8 @@ class _Writer:
     def _card_digest(self, docname: str) -> str:
         return digest_of(cards.shown(self.env, self.catalogue.by_docname[docname]))
 
-    def _card(self, docname: str, page: str) -> str:
-        post = self.catalogue.by_docname[docname]
+    def _card(self, docname: str) -> str:
+        post, page = self.catalogue.by_docname[docname], self.nowhere
         document = new_document(page, self.builder.docsettings)
         document += cards.Cards(self.builder, page).card(post, heading="h2")
         with suppress_logging():  # The post's own page reports a broken formula.

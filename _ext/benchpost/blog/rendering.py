@@ -69,7 +69,7 @@ def move_links(html: str, old_uri: str, new_uri: str) -> str:
 
     def moved(match: re.Match[str]) -> str:
         target = urljoin(f"/{old_uri}", match[2]).removeprefix("/")
-        return match[1] + (relative_uri(new_uri, target) or "./")
+        return match[1] + (relative_uri(new_uri, target) or new_uri.rpartition("/")[2] or "./")
 
     is_same_folder = old_uri.rpartition("/")[0] == new_uri.rpartition("/")[0]
     return html if is_same_folder else _RELATIVE_URL.sub(moved, html)
