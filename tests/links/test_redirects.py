@@ -171,6 +171,13 @@ def test_a_redirect_replaces_no_copied_file(site):
     assert build.text("own.html") == "Mine"
 
 
+def test_a_path_that_differs_only_in_case_spares_the_page_where_case_is_ignored(site):
+    out = site.write({"post.md": page("Post")}).build().out
+    if not (out / "Post.html").exists():
+        (out / "Post.html").symlink_to("post.html")  # What such a file system amounts to.
+    assert site.write({"post.md": page("Post", "/Post.html")}).build().body("post").h2
+
+
 def test_a_browser_arrives_with_its_query_and_fragment(site, browser):
     build = site.write({"new page.md": page("Page", "/news/old")}).build()
     handler = partial(SimpleHTTPRequestHandler, directory=build.out)

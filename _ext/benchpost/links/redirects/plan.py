@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from benchpost.links.redirects.paths import read_paths
@@ -101,4 +100,4 @@ def _clash(
 
 
 def _folders(file: str) -> list[str]:
-    return [str(folder) for folder in PurePosixPath(file).parents[:-1]]
+    return [file[: slash.start()] for slash in re.finditer("/", file)]

@@ -84,7 +84,9 @@ def _copied_files(app: Sphinx) -> Iterator[str]:
 
 def _is_same_file(app: Sphinx, file: str, by_folded_name: Mapping[str, str]) -> bool:
     """Where letter case is ignored, as on macOS, ``Post.html`` is the page ``post.html``."""
-    paths = [app.outdir / file, app.outdir / by_folded_name.get(file.casefold(), "")]
+    if file.casefold() not in by_folded_name:
+        return False
+    paths = [app.outdir / file, app.outdir / by_folded_name[file.casefold()]]
     return all(map(Path.is_file, paths)) and paths[0].samefile(paths[1])
 
 
