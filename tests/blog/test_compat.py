@@ -20,8 +20,9 @@ def test_the_words_of_a_pruned_page_are_forgotten(site):
 
 
 def test_sphinx_keeps_pages_without_a_source_in_one_table():
+    compat.reset_toctree_names()
     before = dict(StandardDomain._virtual_doc_names)
     assert before["genindex"] == ("genindex", "Index")
     compat.allow_in_toctrees("blogs/index", "blogs/index", "Blog")
-    compat.forbid_in_toctrees("blogs/index")
+    compat.reset_toctree_names()
     assert StandardDomain._virtual_doc_names == before

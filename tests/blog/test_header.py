@@ -89,6 +89,8 @@ def test_the_names_that_jekyll_and_mkdocs_use():
         ("date: [2024-02-03]", "is not text"),
         ("updated: soon", "is not a date"),
         ("tags: {a: b}", "not text"),
+        pytest.param(f"tags: {list(range(501))}", "only the first 500", id="many tags"),
+        pytest.param(f"authors: {list(range(501))}", "only the first 500", id="many authors"),
         ("pinned: maybe", "neither true nor false"),
         ("lang: klingonese", "is not a language"),
         ("link: 'javascript:alert(1)'", "cannot link"),

@@ -71,7 +71,8 @@ def read_authors(values: Values, directory: Directory) -> tuple[Author, ...]:
         entries = list(value)
     elif isinstance(value, Scalar) and not directory.find(one_line(value)):
         entries = [Scalar(name) for name in _BETWEEN_NAMES.split(one_line(value))]
-    authors = (_read_author(entry, key, values, directory) for entry in entries if entry)
+    named = values.limited(key, [entry for entry in entries if entry])
+    authors = (_read_author(entry, key, values, directory) for entry in named)
     return tuple(dict.fromkeys(author for author in authors if author))
 
 

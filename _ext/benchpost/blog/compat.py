@@ -9,6 +9,8 @@ from sphinx.domains.std import StandardDomain
 if TYPE_CHECKING:
     from sphinx.search import IndexBuilder
 
+_ALLOWED: set[str] = set()
+
 
 def forget_unused_terms(indexer: IndexBuilder) -> None:
     """Sphinx keeps the words of a withdrawn page in the search index, with no page to them."""
@@ -20,8 +22,10 @@ def forget_unused_terms(indexer: IndexBuilder) -> None:
 def allow_in_toctrees(name: str, leads_to: str, title: str) -> None:
     """Let toctrees name a page that has no source, as they may name ``genindex``."""
     StandardDomain._virtual_doc_names[name] = (leads_to, title)
+    _ALLOWED.add(name)
 
 
-def forbid_in_toctrees(name: str) -> None:
-    """The table belongs to the class, so the next site in this process would inherit the entry."""
-    StandardDomain._virtual_doc_names.pop(name, None)
+def reset_toctree_names() -> None:
+    """The table belongs to the class, so a build inherits the entries of the one before."""
+    while _ALLOWED:
+        del StandardDomain._virtual_doc_names[_ALLOWED.pop()]

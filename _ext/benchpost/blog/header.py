@@ -94,7 +94,7 @@ def _tags(values: Values, docname: str) -> tuple[str, ...]:
         parts = tags[0].split() if by_spaces else _BETWEEN_TAGS.split(tags[0])
         tags = tuple(filter(None, map(str.strip, parts)))
     unique: dict[str, str] = {}
-    for tag in tags:
+    for tag in values.limited("tags", tags):
         unique.setdefault(slug(tag), tag)
     return tuple(unique.values())
 

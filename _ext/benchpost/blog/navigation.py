@@ -70,10 +70,6 @@ def _start(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     ]
 
 
-def _finish(app: Sphinx, error: Exception | None) -> None:
-    compat.forbid_in_toctrees(layout(app.env).index)
-
-
 def _reachable_toctrees(env: BuildEnvironment) -> Iterator[addnodes.toctree]:
     waiting, seen = [env.config.root_doc], {env.config.root_doc}
     while waiting:
@@ -129,4 +125,3 @@ def register(app: Sphinx) -> None:
     app.connect("env-get-outdated", _start, priority=20)
     app.connect(PAGE_INPUTS, sidebar.inputs)
     app.connect("html-page-context", sidebar.add_entry, priority=400)
-    app.connect("build-finished", _finish, priority=950)

@@ -94,6 +94,7 @@ def _check_folders(app: Sphinx, config: Config) -> None:
 def _withhold(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> set[str]:
+    compat.reset_toctree_names()
     found = Surveyor(env).survey()
     _BUILDS[env] = _Build(found)
     for docname, reason in sorted(found.withheld.items()):

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from benchpost.blog.dates import parse_date
 from benchpost.problems import InputError, Kind, Problem
 from benchpost.yamltree import Fields, Items, Scalar
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from benchpost.blog.dates import PostDate
+
+T = TypeVar("T")
+
+MAX_ITEMS = 500
 
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
@@ -35,6 +41,13 @@ class Values:
 
     def complain(self, key: str, message: str, remedy: str, kind: Kind | None = None) -> None:
         self.problems.append(Problem(kind or self.kind, message, remedy, self.fields.line_of(key)))
+
+    def limited(self, key: str, items: Sequence[T]) -> Sequence[T]:
+        """Each tag and author costs a page."""
+        if len(items) > MAX_ITEMS:
+            message = f'"{key}" has {len(items):,} entries, and only the first {MAX_ITEMS} are used'
+            self.complain(key, message, "list fewer")
+        return items[:MAX_ITEMS]
 
     def first_key(self, *keys: str) -> str:
         """Of several names for one thing, the first that has a value."""
