@@ -1,3 +1,4 @@
+import multiprocessing
 import re
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import pytest
 
 from benchpost.benchmarks.display import vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
+from benchpost.benchmarks.display.vega.renderer import draw
 from benchpost.benchmarks.display.words import words_for
 from tests.benchmarks.tables import make, problem
 
@@ -21,7 +23,7 @@ def chart(option, source=SOURCE, **options):
 
 
 def drawn(option, scheme=vega.LIGHT, **options):
-    return vega.draw(vega.specification(chart(option, **options), scheme))
+    return draw(vega.specification(chart(option, **options), scheme))
 
 
 def texts(svg):
@@ -55,6 +57,14 @@ def test_lines_on_log_axes_with_error_bars():
     assert {"GPUs (log scale)", "0.1", "1", "10", "2", "16"} <= set(texts(svg))
     assert "mark-rule role-mark" in svg
     assert svg == drawn("line, log x, log y")
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_reader_forked_after_a_drawing_can_still_draw():
+    svg = drawn("bar")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        spec = vega.specification(chart("bar"), vega.LIGHT)
+        assert pool.apply_async(draw, [spec]).get(timeout=120) == svg
 
 
 def test_lines_over_names():

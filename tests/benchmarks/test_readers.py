@@ -69,7 +69,7 @@ def test_a_variant_gives_the_same_table(file, name):
         ('N,V\n"a,1\nb,2\n', 2, "never closed"),
         ("N,V\n", 1, "no rows"),
         ("", 1, "empty"),
-        ("#\n# a, b\n# c\n", 2, "has 2 cells"),
+        ("#\n# a, b\n# c\n", 3, "has one cell"),
         ("N,V\nGrößer,1".encode("cp1252"), 2, "not UTF-8"),
         (b"PK\3\4\0\0", 1, "not UTF-8 text"),
         ('[{"a": 1},\n]', 2, "invalid JSON"),
@@ -93,6 +93,13 @@ def test_a_file_over_the_limit_is_not_read(file):
     with path.open("wb") as sparse:
         sparse.truncate(readers.MAX_MEGABYTES * 1_000_000 + 1)
     assert "over the limit" in problem(make, path).message
+
+
+@pytest.mark.parametrize(
+    "content", ["N,V\n" + "a,1\n" * 50 + '"open', json.dumps([{"a": [[]]}] * 50)]
+)
+def test_too_many_rows_are_refused_before_the_rest_is_read(file, content):
+    assert "more than 20 rows" in problem(readers.read_file, file(content), 20).message
 
 
 def test_lists_in_records_are_runs(file):

@@ -13,7 +13,10 @@ from benchpost.problems import InputError
 from tests.benchmarks.tables import make, quote, shown
 
 WORDS = words_for("en")
-CELLS = [*["1", "2", "0", "-3", "1.5", "1e-99", "9e99", "2s", "5ms", "3GB", "4%", "2x", "7B", "1±0.1", "0±0", "OOM", "1/2", "1m5s", "$4"], ""]
+CELLS = [
+    *("1", "2", "0", "-3", "1.5", "1e-99", "9e99", "2s", "5ms", "3GB", "4%", "2x", "7B"),
+    *("1±0.1", "0±0", "OOM", "1/2", "1m5s", "$4", ""),
+]
 OPTIONS = {
     "filter": ["A > 1", "K = x", "K != x or y", "A", "="],
     "labels": ["N, K", "A", "N .. B", "*", ","],

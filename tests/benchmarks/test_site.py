@@ -40,7 +40,7 @@ def built(tmp_path_factory):
     pages = {
         "index.md": "# Home\n" + said + "\n```{toctree}\n:glob:\na/*\n```\n",
         "a/post.md": "---\nbenchmark:\n  hardware: 2×A100\n  source: ''\n---\n"
-        "# Gives {bench}`binding[Bound][Speedup]`\n" + said + BINDING,
+        "# Gives {bench}`binding[Bound][Speedup]`\n" + said + BINDING + "\n- [](#binding)",
         "a/post.zh.md": "---\nlang: zh\n---\n# 绑核\n" + said + BINDING,
         "a/data.md": """
             # Data
@@ -58,6 +58,8 @@ def built(tmp_path_factory):
             :hardware:
             ```
         """,
+        "blogs/p.md": "---\ndate: 2024-01-01\n"
+        "summary: Fully {bench}`binding[Bound][Speedup]` as fast\n---\n# P\n",
         "a/text.csv": "Name,A,B\n<b>*x*</b> --y {{ site.z }},1.5 s,2 s\n",
         "pyperf.json": (FIXTURES / "pyperf.json").read_bytes(),
     }
@@ -110,6 +112,14 @@ def test_a_name_is_looked_up_on_the_same_page_first(built, page, label, href):
     paragraph = next(p for p in built.body(page).select("p") if p.text.startswith("It is"))
     assert paragraph.text == f"It is 2497 ms: {label}, Step time, 1.16× apart."
     assert [link["href"] for link in paragraph.select("a")] == [href] * 3
+
+
+def test_a_link_takes_only_the_authors_words_from_the_caption(built):
+    assert built.body("a/post").select_one("li a").text == "Step time, 1.16× apart"
+
+
+def test_a_quote_in_a_summary(built):
+    assert "Fully 1.16× as fast" in built.body("blogs/index").text
 
 
 def test_a_translation_has_its_own_words(built):

@@ -200,7 +200,7 @@ def test_names_with_commas_and_brackets():
         ("|N|V|\n|a|9 hours ($290)|", {"baseline": "a", "compare": "ratio"}, 2, "($290)"),
         ("|N|V|W|\n|a|1|0|", {"geomean": "V, W"}, 2, "not above zero"),
         ("|N|V|\n|-|-|\n|a|1|2|", {}, 3, "has 3 cells and the header has 2"),
-        ("|N|V|\n|a|", {}, 2, "has 1 cells"),
+        ("|N|V|\n|a|", {}, 2, "has one cell"),
         ("|N|V|V|\n|a|1|2|", {}, 1, 'two columns are named "V"'),
         ("|N|V|\n|a|1|\nSome prose.", {}, 3, "not a row of a pipe table"),
     ],

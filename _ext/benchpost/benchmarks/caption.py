@@ -29,7 +29,7 @@ def details(
     words: Mapping[str, str],
     markup: Markup,
 ) -> Iterator[nodes.paragraph]:
-    """The further lines of a caption. They stand after the table until ``JoinCaptions`` runs."""
+    """The further lines of a caption. They wait among the notes until ``JoinCaptions`` runs."""
     if sentences:
         yield nodes.paragraph("", "", literal_text(" ".join(sentences)), classes=[_DETAIL])
     line = nodes.paragraph(classes=[_DETAIL, "bp-provenance"])
@@ -55,7 +55,7 @@ def details(
 
 
 class JoinCaptions(SphinxTransform):
-    default_priority = 875  # References have taken their text from the caption by now.
+    default_priority = 885  # Labels and links have taken their text from the caption by now.
 
     def apply(self, **kwargs: object) -> None:
         if self.env.docname not in Benchmarks.of(self.env):
@@ -63,7 +63,7 @@ class JoinCaptions(SphinxTransform):
         for line in list(self.document.findall(nodes.paragraph)):
             if _DETAIL not in line["classes"]:
                 continue
-            table = line.parent.next_node(nodes.table)
+            table = line.parent.parent.next_node(nodes.table)
             if table and isinstance(title := table[0], nodes.title):
                 line.parent.remove(line)
                 title += nodes.inline("", " ", *line.children, classes=line["classes"])

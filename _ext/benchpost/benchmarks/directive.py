@@ -15,6 +15,7 @@ from benchpost.benchmarks import caption, defaults, readers, steps, syntax
 from benchpost.benchmarks.display import legend, vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
 from benchpost.benchmarks.display.export import to_csv
+from benchpost.benchmarks.display.vega.renderer import draw
 from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.markup import Markup, is_restructuredtext, literal_text
 from benchpost.benchmarks.model import error
@@ -65,9 +66,10 @@ class BenchmarkDirective(SphinxDirective):
         box += node
         csv_path = self.record(node, table, is_sound=is_sound)
         if table:
-            sentences = legend.reading(table, self.words)
-            box.extend(caption.details(sentences, *self.provenance(table), self.words, self.markup))
-            box += self.notes(table, csv_path)
+            sentences, notes = legend.reading(table, self.words), self.notes(table, csv_path)
+            details = caption.details(sentences, *self.provenance(table), self.words, self.markup)
+            notes[:0] = list(details)
+            box += notes
             box += self.chart(table) if is_sound else []
         return [box]
 
@@ -132,7 +134,7 @@ class BenchmarkDirective(SphinxDirective):
             beside = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
             otherwise = "give its path from the page, or from the source folder after a /"
             raise error(f'there is no file "{name}"', did_you_mean(path.name, beside, otherwise))
-        return readers.read_file(path)
+        return readers.read_file(path, steps.most_rows(self.settings))
 
     def table_node(self, table: Table | None) -> nodes.table:
         classes = self.settings.get("class", Option("")).text.split()
@@ -167,7 +169,7 @@ class BenchmarkDirective(SphinxDirective):
             self.warn(failure.problem)
             return []
         light, dark = (
-            cached(self.env, "vl-convert-python", vega.specification(chart, scheme), vega.draw)
+            cached(self.env, "vl-convert-python", vega.specification(chart, scheme), draw)
             for scheme in (vega.LIGHT, vega.DARK)
         )
         images = themed_images(self.env, light, dark, alt_text(chart, self.words))

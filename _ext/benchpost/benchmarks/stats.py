@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.units import Unit
 
 SIGNIFICANCE = 0.05
+_TERMS = 80
 
 
 def mean_of(samples: Sequence[float], unit: Unit) -> Quantity:
@@ -65,7 +66,7 @@ def _incomplete_beta(x: float, a: float, b: float) -> float:
     if x > (a + 1) / (a + b + 2):  # The fraction converges quickly only below this point.
         return 1 - _incomplete_beta(1 - x, b, a)
     fraction = 1.0
-    for m in range(200, -1, -1):
+    for m in range(_TERMS, -1, -1):
         even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
         odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
         fraction = 1 + odd / (1 + even / fraction)

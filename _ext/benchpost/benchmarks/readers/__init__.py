@@ -21,15 +21,15 @@ MAX_MEGABYTES = 50
 _JSON_START = re.compile(r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z))')
 
 
-def read_file(path: Path) -> Table:
+def read_file(path: Path, max_rows: int | None = None) -> Table:
     text = files.read_text(path, MAX_MEGABYTES).lstrip("\ufeff")
     try:
         if "\0" in text:
             raise error("the file is not UTF-8 text", "save it as CSV or JSON, in UTF-8")
         if not _JSON_START.match(text):
-            return delimited.read(text, path)
+            return delimited.read(text, path, max_rows)
         content = records.load(text)
-        return tools.read(content, path) or records.read(content, path)
+        return tools.read(content, path) or records.read(content, path, max_rows)
     except InputError as failure:
         problem = failure.problem
         raise InputError(replace(problem, path=path, line=problem.line or 1)) from failure

@@ -35,12 +35,12 @@ class _Row(NamedTuple):
         return sum(map(bool, self.texts))
 
 
-def read(text: str, path: Path) -> Table:
+def read(text: str, path: Path, max_rows: int | None) -> Table:
     if declared := _DECLARED.match(text):
         text = text[declared.end() - 1 :]
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _fit(text, d))
     grid.check_size(max(text.count(delimiter), text.count("\n")))
-    rows = _without_empty_columns(_table_rows(_parse(text, delimiter)))
+    rows = _without_empty_columns(_table_rows(_parse(text, delimiter, max_rows)))
     header, *body = rows
     body = [row for row in body if row.texts != header.texts]  # As in files joined with cat.
     if body and _is_row_of_units(body[0], header):
@@ -71,12 +71,12 @@ def _fit(text: str, delimiter: str) -> int:
     return 2 * max(widths.values()) if widths else int(delimiter == ",")
 
 
-def _parse(text: str, delimiter: str) -> list[_Row]:
+def _parse(text: str, delimiter: str, max_rows: int | None) -> list[_Row]:
     # A last row that cannot be mistaken shows whether an open quote swallowed the rest.
     lines = io.StringIO(f"{text}\n\0")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows: list[_Row] = []
-    line = 1
+    line, filled = 1, 0
     with suppress(csv.Error):
         for texts in reader:
             if texts == ["\0"]:
@@ -84,7 +84,8 @@ def _parse(text: str, delimiter: str) -> list[_Row]:
             if texts and texts[-1].endswith("\0"):
                 break
             rows.append(_Row(line, [grid.clean(text) for text in texts]))
-            line = reader.line_num + 1
+            line, filled = reader.line_num + 1, filled + bool(rows[-1].filled)
+            grid.check_rows(filled - _MAX_PREAMBLE_ROWS, max_rows)
     message = "a quote is never closed, or a cell is too long"
     raise error(message, 'close the quote, and write one inside a cell as ""', Cell(line=line))
 

@@ -38,12 +38,18 @@ def check_size(cells: int) -> None:
         raise error(f"there are more than {MAX_CELLS:,} values", "sum them up in a smaller file")
 
 
+def check_rows(count: int, limit: int | None) -> None:
+    if limit and count > limit:
+        raise error(f"there are more than {limit:,} rows", "choose fewer with :filter: or :runs:")
+
+
 def table_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Table:
     if not rows:
         raise error("the table has no rows", "add results below its header", header[0])
     for row in rows:
         if len(row) != len(header):
-            message = f"this row has {len(row)} cells and the header has {len(header)}"
+            count = f"{len(row)} cells" if len(row) > 1 else "one cell"
+            message = f"this row has {count} and the header has {len(header)}"
             remedy = "add or remove cells, and quote or escape a separator inside one"
             raise error(message, remedy, row[0])
     seen = set()

@@ -52,8 +52,9 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def read(content: Any, path: Path) -> Table:
+def read(content: Any, path: Path, max_rows: int | None) -> Table:
     records, beside = _find_records(content)
+    grid.check_rows(len(records), max_rows)
     rows = [_flattened(record) for record in records]
     names = list(dict.fromkeys(name for row in rows for name in row))
     if not names:

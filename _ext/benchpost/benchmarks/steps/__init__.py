@@ -64,6 +64,11 @@ def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
     return table
 
 
+def most_rows(options: Options) -> int | None:
+    """The limit on a file's rows, unless an option may yet make them fewer."""
+    return None if options.keys() & {"filter", "runs", "pivot", "rows"} else MAX_ROWS
+
+
 def as_read(table: Table) -> Table | None:
     """What to show when the options fail: the table itself, unless that is too large."""
     if table.height > MAX_ROWS or len(table.shown) > MAX_COLUMNS:

@@ -71,12 +71,6 @@ def specification(chart: Chart, scheme: Scheme) -> str:
     )
 
 
-def draw(spec: str) -> str:
-    import vl_convert  # Takes half a second.
-
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-
-
 def _legend_columns(chart: Chart) -> int:
     names = chart.series
     if sum(len(name) + 4 for name in names) <= _LEGEND_LENGTH + 8:
