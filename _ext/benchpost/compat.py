@@ -27,3 +27,10 @@ def builder_of(env: BuildEnvironment) -> Builder:
 def relative_to_including_page(renderer: SphinxRenderer, destination: str) -> str:
     """Apply the ``relative-docs`` option of MyST's ``include``, as its own links do."""
     return renderer._handle_relative_docs(destination)
+
+
+def limit_doctree_caches(env: BuildEnvironment, size: int) -> None:
+    """Forget the doctrees past the first ``size``. Sphinx loads them again from their files."""
+    for doctrees in (env._write_doc_doctree_cache, env._pickled_doctree_cache):
+        while len(doctrees) > size:
+            doctrees.popitem()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import hashlib
 import os
 import shutil
 from pathlib import Path
@@ -66,3 +67,8 @@ def write_atomically(path: Path, data: bytes) -> bool:
     finally:
         partial.unlink(missing_ok=True)
     return True
+
+
+def digest_of(value: object) -> str:
+    """A short name for a value's ``repr``, to tell whether it has changed."""
+    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()

@@ -12,6 +12,13 @@ from benchpost.cli.site import run_sphinx, source_argument, strict_option
 @click.command("build")
 @source_argument
 @strict_option
-def command(source: Path, strict: bool) -> None:
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes to use. By default, several when there are many pages to read and 4 cores.",
+)
+def command(source: Path, strict: bool, jobs: int | None) -> None:
     """Build the website into SRC/_build/html."""
-    raise SystemExit(run_sphinx(source, "html", strict=strict))
+    raise SystemExit(run_sphinx(source, "html", strict=strict, jobs=jobs))

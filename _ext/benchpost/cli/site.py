@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
+import gc
+import os
+import re
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from benchpost.problems import InputError, Kind, Problem
+
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
+
+    from sphinx.application import Sphinx
+    from sphinx.errors import SphinxError
+
+# Forking and merging cost more than they save for fewer pages, and one core only merges.
+_PAGES_WORTH_FORKING = 200
+_CORES_WORTH_FORKING = 4
+_MOST_JOBS = 8
 
 
 def _require_site(ctx: click.Context, param: click.Parameter, source: Path) -> Path:
     if not (source / "conf.py").is_file():
-        message = (
-            f"{source} has no conf.py. Name a site's folder, or make one with 'benchpost init'."
-        )
-        raise click.BadParameter(message)
+        remedy = "Name a site's folder, or make one with 'benchpost init'."
+        raise click.BadParameter(f"{source} has no conf.py. {remedy}")
     return source
 
 
@@ -31,11 +44,67 @@ source_argument = click.argument(
 strict_option = click.option("-W", "--strict", is_flag=True, help="Exit with 1 on any warning.")
 
 
-def run_sphinx(source: Path, builder: str, *, strict: bool, options: Sequence[str] = ()) -> int:
-    """Build into ``SRC/_build/<builder>``, and return the exit status."""
-    from sphinx.cmd.build import build_main
+@contextmanager
+def sphinx_session(source: Path) -> Iterator[None]:
+    """Surrounds the life of a Sphinx application. What stops a build becomes an ``InputError``."""
+    from sphinx.errors import SphinxError
+    from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+    try:
+        with patch_docutils(source), docutils_namespace():
+            yield
+    except SphinxError as error:
+        raise InputError(_fatal(error, source / "conf.py")) from error
+
+
+def _fatal(error: SphinxError, conf: Path) -> Problem:
+    text = str(error).strip()
+    lines = re.findall(r'conf\.py"?, line (\d+)', text)
+    message = f"the site cannot be built: {text.splitlines()[-1] if text else error.category}"
+    remedy = "correct it, or run sphinx-build -T for the details"
+    return Problem(Kind.SETTING, message.rstrip("."), remedy, int(lines[-1]) if lines else 1, conf)
+
+
+def run_sphinx(
+    source: Path,
+    builder: str,
+    *,
+    strict: bool,
+    jobs: int | None = 1,
+    options: Sequence[str] = (),
+) -> int:
+    """Build into ``SRC/_build/<builder>`` and return the exit status. ``jobs=None`` chooses."""
+    # A build makes millions of objects that stay alive, and the collector would revisit them all.
+    gc.set_threshold(100_000, 10, 10)
+    from sphinx.application import Sphinx
+    from sphinx.util.console import color_terminal, nocolor
+
+    if not color_terminal():
+        nocolor()
     build = source / "_build"
-    arguments = ["-b", builder, "-d", str(build / "doctrees"), *options]
-    arguments += ["--fail-on-warning"] if strict else []
-    return min(build_main([*arguments, str(source), str(build / builder)]), 1)
+    with sphinx_session(source):
+        app = Sphinx(
+            source,
+            source,
+            build / builder,
+            build / "doctrees",
+            builder,
+            dict(option.split("=", 1) for option in options[1::2]),
+            sys.stdout,
+            sys.stderr,
+            warningiserror=strict,
+            parallel=jobs or 1,
+        )
+        if jobs is None:
+            app.connect("env-before-read-docs", _fork_if_it_pays, priority=1000)
+        gc.freeze()
+        app.build()
+    gc.freeze()  # Spares the last collection, at exit.
+    return min(app.statuscode, 1)
+
+
+def _fork_if_it_pays(app: Sphinx, env: object, docnames: list[str]) -> None:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    is_safe = all(e.parallel_read_safe and e.parallel_write_safe for e in app.extensions.values())
+    if is_safe and cores >= _CORES_WORTH_FORKING and len(docnames) >= _PAGES_WORTH_FORKING:
+        app.parallel = min(cores, _MOST_JOBS)

@@ -20,8 +20,8 @@ METADATA: ExtensionMetadata = {
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost import config, nodes
-    from benchpost.core import images, ledger, pages, reporting
+    from benchpost.core import assets, cache, images, ledger, pages, reporting
 
-    for module in (config, nodes, ledger, reporting, pages, images):
+    for module in (config, nodes, cache, ledger, assets, reporting, pages, images):
         module.register(app)
     return METADATA

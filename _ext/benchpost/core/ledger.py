@@ -6,21 +6,21 @@ remembers, for each output folder, what else each page showed and which files we
 
 from __future__ import annotations
 
-import hashlib
 import json
+import os
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from benchpost.files import write_atomically
+from benchpost.core import cache
+from benchpost.files import digest_of, write_atomically
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
@@ -33,16 +33,34 @@ the value's ``repr`` changes, so that must be the same in every process: no sets
 """
 
 
-@dataclass
 class _Ledger:
-    path: Path
-    digests: dict[str, str] = field(default_factory=dict)
-    earlier_files: set[str] = field(default_factory=set)
-    files: set[str] = field(default_factory=set)
+    def __init__(self, app: Sphinx) -> None:
+        # Builders share the doctree folder, and the output folder is published.
+        self.path = cache.folder(app) / f"ledger-{app.builder.name}-{digest_of(str(app.outdir))}"
+        self.journal = self.path.with_suffix(".new")
+        self.digests: dict[str, str] = {}
+        self.earlier_files: set[str] = set()
+        self.files: set[str] = set()
+        with suppress(OSError, ValueError, KeyError, TypeError):  # Then every page is rewritten.
+            content = json.loads(self.path.read_bytes())
+            self.digests, self.earlier_files = dict(content["digests"]), set(content["files"])
+        self.was_interrupted = self.journal.exists()
+        if self.was_interrupted:
+            self.earlier_files.update(self.journal.read_text("utf-8", "replace").splitlines())
+        self.journal.touch()
 
-    def save(self, digests: dict[str, str], files: set[str]) -> None:
-        content = {"digests": digests, "files": sorted(files)}
+    def claim(self, names: Iterable[str]) -> None:
+        """New files are noted before they are written, in case this build never finishes."""
+        names = set(names)
+        if new := names - self.files - self.earlier_files:
+            with self.journal.open("a", encoding="utf-8", errors="replace") as journal:
+                journal.writelines(f"{name}\n" for name in new)
+        self.files |= names
+
+    def save(self) -> None:
+        content = {"digests": self.digests, "files": sorted(self.files)}
         write_atomically(self.path, json.dumps(content, sort_keys=True).encode())
+        self.journal.unlink(missing_ok=True)
 
 
 _LEDGERS: WeakKeyDictionary[Sphinx, _Ledger] = WeakKeyDictionary()
@@ -50,7 +68,8 @@ _LEDGERS: WeakKeyDictionary[Sphinx, _Ledger] = WeakKeyDictionary()
 
 def claim(app: Sphinx, path: str | Path) -> None:
     """Own an output file. The first build that does not claim it again deletes it."""
-    _LEDGERS[app].files.add((app.outdir / path).relative_to(app.outdir).as_posix())
+    if ledger := _LEDGERS.get(app):
+        ledger.claim([_from_output(app, path)])
 
 
 def write_output(app: Sphinx, path: str | Path, data: bytes) -> None:
@@ -64,17 +83,13 @@ def rewrite_next_time(app: Sphinx, docname: str) -> None:
         ledger.digests.pop(docname, None)
 
 
-def digest_of(value: object) -> str:
-    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
+def _from_output(app: Sphinx, path: str | Path) -> str:
+    # pathlib would take a tenth of a large site's rebuild.
+    return os.fspath(path).removeprefix(f"{app.outdir}{os.sep}").replace(os.sep, "/")
 
 
 def _open(app: Sphinx, *_: object) -> list[str]:
-    # Builders share the doctree folder, and the output folder is published.
-    name = f"ledger-{app.builder.name}-{digest_of(str(app.outdir))}.json"
-    ledger = _LEDGERS[app] = _Ledger(app.doctreedir / "benchpost" / name)
-    with suppress(OSError, ValueError, KeyError, TypeError):  # Then every page is rewritten.
-        content = json.loads(ledger.path.read_bytes())
-        ledger.digests, ledger.earlier_files = dict(content["digests"]), set(content["files"])
+    _LEDGERS[app] = _Ledger(app)
     return []
 
 
@@ -86,26 +101,30 @@ def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
     ledger = _LEDGERS[app]
     # The time of reading catches a page that another builder read since this one wrote it.
     digests = {name: digest_of((read, inputs[name])) for name, read in env.all_docs.items()}
-    fresh = dict(digests.items() & ledger.digests.items())
+    stale = {name for name, digest in digests.items() if ledger.digests.get(name) != digest}
     ledger.digests = digests
-    ledger.files.update(_files_of_pages(app))
-    # Saved before writing, so that the build after an interrupted one knows what to repair.
-    ledger.save(fresh, ledger.earlier_files | ledger.files)
-    return sorted(digests.keys() - fresh.keys())
+    owned = list(_files_of_pages(app))
+    ledger.claim(name for _, name in owned)
+    outdir = os.fspath(app.outdir)
+    stale.update(page for page, name in owned if not os.access(f"{outdir}/{name}", os.F_OK))
+    return sorted(stale & env.all_docs.keys())
 
 
-def _files_of_pages(app: Sphinx) -> Iterator[str]:
+def _files_of_pages(app: Sphinx) -> Iterator[tuple[str, str]]:
+    """Each page's name with each file that writing it gives."""
     builder, env = app.builder, app.env
-    if not isinstance(builder, StandaloneHTMLBuilder):
+    if not isinstance(builder, StandaloneHTMLBuilder) or builder.name not in {"html", "dirhtml"}:
         return
     suffix = app.config.html_sourcelink_suffix
     for docname in env.all_docs:
-        yield builder.get_output_path(docname).relative_to(app.outdir).as_posix()
+        yield docname, _from_output(app, builder.get_output_path(docname))
         if app.config.html_copy_source:
             source = env.doc2path(docname, base=False).as_posix()
-            yield f"_sources/{source}{'' if source.endswith(suffix) else suffix}"
-    yield from (f"{builder.imagedir}/{name}" for _, name in env.images.values())
-    yield from (f"_downloads/{Path(name).as_posix()}" for _, name in env.dlfiles.values())
+            yield docname, f"_sources/{source}{'' if source.endswith(suffix) else suffix}"
+    for docnames, name in env.images.values():
+        yield min(docnames), f"{builder.imagedir}/{name}"
+    for _, name in env.dlfiles.values():
+        yield "", f"_downloads/{Path(name).as_posix()}"  # Sphinx copies these on every build.
 
 
 def _claim_generated_page(app: Sphinx, pagename: str, *_: object) -> None:
@@ -118,18 +137,22 @@ def _close(app: Sphinx, error: Exception | None) -> None:
     if ledger is None or error or app.statuscode:
         return
     outdir = Path(app.outdir)
-    for name in ledger.earlier_files - ledger.files:
-        path = outdir / name
+    unwanted = [outdir / name for name in ledger.earlier_files - ledger.files if name]
+    unwanted += [
+        outdir / ".buildinfo.bak",
+        *(outdir.rglob(".*.partial") if ledger.was_interrupted else ()),
+    ]
+    for path in unwanted:
         with suppress(OSError):  # Stops at the first folder that holds something else.
-            path.unlink(missing_ok=True)
+            path.unlink()
             while (path := path.parent) != outdir:
                 path.rmdir()
-    ledger.save(ledger.digests, ledger.files)
+    ledger.save()
 
 
 def register(app: Sphinx) -> None:
     app.add_event(PAGE_INPUTS)
-    app.connect("env-get-outdated", _open, priority=0)
+    app.connect("env-get-outdated", _open, priority=1)
     app.connect("env-get-updated", _find_stale_pages, priority=900)
     app.connect("html-page-context", _claim_generated_page)
     app.connect("build-finished", _close, priority=900)

@@ -1,0 +1,97 @@
+"""Make the doctree folder safe to rely on: one build at a time, and none that was cut short.
+
+Sphinx trusts whatever it finds there, even after a kill or an upgrade of the code that wrote it.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from filelock import FileLock, Timeout
+from sphinx.application import ENV_PICKLE_FILENAME
+from sphinx.util.logging import getLogger
+
+from benchpost import compat
+from benchpost.files import digest_of, write_atomically
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+    from sphinx.application import Sphinx
+
+logger = getLogger(__name__)
+
+_DOCTREES_KEPT_IN_MEMORY = 100
+_LOCKS: WeakKeyDictionary[Sphinx, BaseFileLock] = WeakKeyDictionary()
+
+
+def folder(app: Sphinx) -> Path:
+    """Where Benchpost keeps what it remembers between builds."""
+    return Path(app.doctreedir, "benchpost")
+
+
+@cache
+def _toolchain() -> bytes:
+    """Stands for the installed packages. Benchpost's files count, as it is installed from git."""
+    packages: list[str] = []
+    for entry in filter(None, sys.path):
+        with suppress(OSError):
+            packages += (name for name in os.listdir(entry) if name.endswith(".dist-info"))  # noqa: PTH208
+    own = []
+    for parent, folders, names in os.walk(Path(__file__).parent.parent):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        own += [Path(parent, name).stat().st_mtime_ns for name in names]
+    return digest_of((sys.version, sorted(set(packages)), sorted(own))).encode()
+
+
+def _lock(app: Sphinx) -> None:
+    if app in _LOCKS:
+        return
+    # One lock for the process, so that a program can hold two applications for one site.
+    lock = FileLock(folder(app) / "lock", is_singleton=True, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        logger.info("Waiting for another build of this site to finish...")
+        lock.acquire()
+    _LOCKS[app] = lock
+
+
+def _discard_if_unsound(app: Sphinx, *_: object) -> None:
+    """Runs before Sphinx loads its environment. Without one it reads and writes every page."""
+    _lock(app)
+    with suppress(OSError):
+        if (folder(app) / "finished-by").read_bytes() == _toolchain():
+            return
+    Path(app.doctreedir, ENV_PICKLE_FILENAME).unlink(missing_ok=True)
+
+
+def _start(app: Sphinx, *_: object) -> list[str]:
+    _lock(app)
+    (folder(app) / "finished-by").unlink(missing_ok=True)
+    return []
+
+
+def _finish(app: Sphinx, error: Exception | None) -> None:
+    if error is None:
+        write_atomically(folder(app) / "finished-by", _toolchain())
+    if lock := _LOCKS.pop(app, None):
+        lock.release()
+
+
+def _spare_memory(app: Sphinx, *_: object) -> None:
+    """Sphinx holds each doctree from reading to writing, most of a large build's memory."""
+    compat.limit_doctree_caches(app.env, _DOCTREES_KEPT_IN_MEMORY)
+
+
+def register(app: Sphinx) -> None:
+    app.connect("config-inited", _discard_if_unsound, priority=990)
+    app.connect("env-get-outdated", _start, priority=0)
+    app.connect("source-read", _spare_memory)
+    app.connect("doctree-resolved", _spare_memory)
+    app.connect("build-finished", _finish, priority=2000)

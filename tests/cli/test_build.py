@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+
+def build(*arguments):
+    command = [sys.executable, "-m", "benchpost", "build", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_warnings_fail_only_a_strict_build_and_do_so_every_time(site):
+    site.write({"index.md": "# Home\n\n[dead](nowhere.md)\n"})
+    results = [build(site.src), build(site.src, "--strict"), build(site.src, "-W", "-j", "2")]
+    assert [result.returncode for result in results] == [0, 1, 1]
+    assert len({result.stderr for result in results}) == 1
+    assert "index.md:3: WARNING" in results[0].stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"conf.py": "project = 'x'\nextensions = [\n"}, "conf.py:2: "),
+        ({"conf.py": "project = 'x'\n\nproject = nothing\n"}, "conf.py:3: "),
+        ({"index.md": None}, "master document"),
+    ],
+)
+def test_a_site_that_cannot_be_built_gives_no_traceback(site, files, words):
+    result = build(site.write(files).src)
+    assert result.returncode == 1
+    assert words in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_folder_that_is_no_site_is_a_wrong_call(tmp_path):
+    result = build(tmp_path)
+    assert result.returncode == 2
+    assert "benchpost init" in result.stderr
