@@ -7,6 +7,7 @@ import time
 
 import pytest
 from filelock import FileLock
+from sphinx.builders.html._assets import _file_checksum_inner
 
 from benchpost.core import cache
 from tests.sites import picture
@@ -68,6 +69,7 @@ def test_changes_outside_the_pages(site, monkeypatch):
         lambda: [(out / n).unlink() for n in ("index.html", "blogs/atom.xml", "searchindex.js")],
     ):
         change()
+        _file_checksum_inner.cache_clear()  # Sphinx expects each build to be a new process.
         assert_equals_a_clean_build(site)
     assert (out / "blogs/later.html").is_file()
 

@@ -123,8 +123,8 @@ def _files_of_pages(app: Sphinx) -> Iterator[tuple[str, str]]:
             yield docname, f"_sources/{source}{'' if source.endswith(suffix) else suffix}"
     for docnames, name in env.images.values():
         yield min(docnames), f"{builder.imagedir}/{name}"
-    for _, name in env.dlfiles.values():
-        yield "", f"_downloads/{Path(name).as_posix()}"  # Sphinx copies these on every build.
+    for _, path in env.dlfiles.values():
+        yield "", f"_downloads/{path.as_posix()}"  # Sphinx copies these on every build.
 
 
 def _claim_generated_page(app: Sphinx, pagename: str, *_: object) -> None:

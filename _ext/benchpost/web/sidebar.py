@@ -12,6 +12,7 @@ from collections import defaultdict
 from functools import cache
 from html import escape, unescape
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment.adapters.toctree import global_toctree_for_doc
@@ -26,13 +27,13 @@ if TYPE_CHECKING:
 _TAG = re.compile(r"(</?(?:ul|li|a|input)\b[^>]*>)")
 _LOCAL_HREF = re.compile(r'(?<=^<a class="reference internal" href=")[^"]*')
 _NOWHERE = "_"
-"""A page at the top of the site that is in no toctree."""
+"""A page that is in no toctree."""
 
 
 class Tree:
-    """A sidebar as a page at the top of the site shows it, with no current entry."""
+    """The sidebar of the page at ``uri``, which has no entry of its own."""
 
-    def __init__(self, html: str) -> None:
+    def __init__(self, html: str, uri: str) -> None:
         self.parts = _TAG.split(html)
         self.links: dict[str, list[int]] = defaultdict(list)
         self.ancestors: dict[int, list[int]] = {}
@@ -46,7 +47,7 @@ class Tree:
             elif part.startswith("<input"):
                 self.checkboxes[open_tags[-1]] = index
             elif href := _LOCAL_HREF.search(part):
-                self.links[unescape(href[0])].append(index)
+                self.links[urljoin(f"/{uri}", unescape(href[0]))[1:]].append(index)
                 self.ancestors[index] = open_tags.copy()
         self.seen_from = cache(self._seen_from)
 
@@ -60,7 +61,7 @@ class Tree:
 
     def for_page(self, uri: str) -> str:
         parts = self.seen_from(uri.rpartition("/")[0]).copy()
-        places = self.links.get(uri or "./", [])
+        places = self.links.get(uri, [])
         for index in {ancestor for place in places for ancestor in self.ancestors[place]}:
             parts[index] = _with_class(parts[index], "current")
             if box := self.checkboxes.get(index):
@@ -111,7 +112,7 @@ class _Sidebar:
         builder = app.builder
         is_furo = app.config.html_theme == "furo" and builder.name in {"html", "dirhtml"}
         if is_furo and isinstance(builder, StandaloneHTMLBuilder) and "toctree" in context:
-            self.tree = self.tree or Tree(_render(builder))
+            self.tree = self.tree or Tree(_render(builder), builder.get_target_uri(_NOWHERE))
             self.is_hidden, real = True, context["toctree"]
             context["toctree"] = lambda **options: "" if self.is_hidden else real(**options)
 
