@@ -25,8 +25,15 @@ def _prints_posts(app: Sphinx) -> bool:
     return bool(app.config.benchpost_pdf_per_post) and app.builder.name in _WEBSITE_BUILDERS
 
 
+def _link_from_bylines(app: Sphinx) -> None:
+    if _prints_posts(app) and "benchpost.blog.posts" in app.extensions:
+        from benchpost.blog.posts import BYLINE_LINKS
+
+        app.connect(BYLINE_LINKS, _byline_link)
+
+
 def _byline_link(app: Sphinx, post: Post) -> list[tuple[str, str]]:
-    return [("PDF", post_path(post.docname))] if _prints_posts(app) and not post.link else []
+    return [] if post.link else [("PDF", post_path(post.docname))]
 
 
 class _Printer:
@@ -56,6 +63,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     app.add_builder(PdfBuilder)
     app.add_config_value(PAGE_SETTING, "", "", str)
+    app.connect("builder-inited", _link_from_bylines)
     printer = _Printer()
     app.connect("doctree-resolved", printer.note_page)
     app.connect("build-finished", printer.finish, priority=100)

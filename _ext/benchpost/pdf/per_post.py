@@ -19,8 +19,8 @@ from benchpost.files import write_atomically
 from benchpost.pdf import fonts, post_path
 from benchpost.pdf.compat import building_pdf
 from benchpost.pdf.jobs import fail, manuscript_for
-from benchpost.pdf.settings import read_options
-from benchpost.pdf.typesetting import Options, template_files
+from benchpost.pdf.settings import read_options, template_files
+from benchpost.pdf.typesetting import Options
 from benchpost.problems import InputError
 
 if TYPE_CHECKING:

@@ -8,14 +8,18 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from benchpost import files
 from benchpost.config import setting_problem
 from benchpost.core.reporting import report
-from benchpost.pdf.typesetting import Options, template_files
-from benchpost.problems import InputError, did_you_mean
+from benchpost.pdf.typesetting import Options
+from benchpost.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
+_IMPORT = re.compile(r'^(?:(?!//).)*?\b(?:import|include)\s*"([^"]+)"')
+_DEFINITION = re.compile(r"\blet\s+(?:book|chapter|paper)\b")
+_MAX_TEMPLATE_MEGABYTES = 5
 _USUAL_PAPERS = ("a4", "us-letter")
 # As Sphinx's LaTeX builder calls them.
 _OTHER_NAMES = {"letter": "us-letter", "legal": "us-legal", "b5": "iso-b5"}
@@ -57,7 +61,9 @@ def _template(app: Sphinx) -> Path | None:
     if not path.is_file():
         message, remedy = f"there is no template {name}", "give its path from conf.py's folder"
         raise InputError(setting_problem(app, "benchpost_pdf_template", message, remedy))
-    template_files(path)
+    if not any(map(_DEFINITION.search, template_files(path).values())):
+        message = "the template defines none of the functions book, chapter and paper"
+        raise InputError(Problem(Kind.PDF, message, "start from the built-in template", 1, path))
     return path
 
 
@@ -70,3 +76,24 @@ def _font_folders(app: Sphinx) -> tuple[Path, ...]:
             message, remedy = f"there is no folder {name}", "give its path from conf.py's folder"
             report(None, setting_problem(app, "benchpost_pdf_font_dirs", message, remedy))
     return tuple(folders)
+
+
+def template_files(template: Path) -> dict[Path, str]:
+    """The text of a template and of the files that it imports.
+
+    Raises ``InputError`` for a package, which Typst would download.
+    """
+    texts: dict[Path, str] = {}
+    waiting = [template]
+    while waiting:
+        if (path := waiting.pop()) in texts or not path.is_file():
+            continue
+        texts[path] = files.read_text(path, _MAX_TEMPLATE_MEGABYTES)
+        for number, line in enumerate(texts[path].split("\n"), 1):
+            if match := _IMPORT.match(line):
+                if match[1].startswith("@preview/"):
+                    message = f"the package {match[1]} would be downloaded"
+                    remedy = "copy its files beside the template and import those"
+                    raise InputError(Problem(Kind.PDF, message, remedy, number, path))
+                waiting.append((path.parent / match[1]).resolve())
+    return texts

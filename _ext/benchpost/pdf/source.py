@@ -37,7 +37,7 @@ class StandIn:
     remedy: str
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     start: Place
     text: str = ""

@@ -5,28 +5,27 @@ from __future__ import annotations
 import os
 import re
 import shutil
+from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost import files
 from benchpost.pdf import fonts
 from benchpost.pdf.source import Place, Source
 from benchpost.pdf.syntax import array, string, unprinted
 from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
 
 LIBRARY = Path(__file__).parent / "typst"
 MAIN = "main.typ"
 
 _DIAGNOSTIC = re.compile(r"^(?:error|warning): ", re.MULTILINE)
 _SPAN = re.compile(r"^ *┌─ (.+):(\d+):\d+$", re.MULTILINE)
-_IMPORT = re.compile(r'^(?:(?!//).)*?\b(?:import|include)\s*"([^"]+)"')
 _CHARACTERS_NAMED = 5
-_MAX_TEMPLATE_MEGABYTES = 5
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,13 @@ class _Diagnostic:
     message: str
     spans: list[tuple[Path, int]]
     """Innermost first."""
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    pdf: bytes | None
+    diagnostics: list[_Diagnostic]
+    """Errors if there is no PDF, else warnings."""
 
 
 class Typesetter:
@@ -60,22 +66,29 @@ class Typesetter:
         characters = set[str]().union(*(source.text for source in self.sources.values()))
         chosen = fonts.choose(characters, self.options.font_folders, use_system=bool(template))
         self.problems += self._missing_glyphs(chosen.missing)
-        root = self._write_library(chosen)
-        while True:
-            for name, source in self.sources.items():
-                (self.folder / name).write_text(source.text, "utf-8")
-            try:
-                pdf, warnings = typst.compile_with_warnings(
-                    self.folder / MAIN, root=root, font_paths=chosen.fonts
-                )
-            except typst.TypstError as error:
-                self._recover(self._parse(error.diagnostic or f"error: {error}"))
-                continue
-            for warning in self._parse("\n".join(warning.diagnostic for warning in warnings)):
-                message = f"Typst warns: {warning.message}"
-                remedy = "look at this place in the PDF, and change it if it is wrong"
-                self.problems.append(self._place(warning).problem(Kind.PDF, message, remedy))
-            return pdf
+        self._compile = partial(
+            typst.compile_with_warnings, root=self._write_library(chosen), font_paths=chosen.fonts
+        )
+        while (outcome := self._attempt()).pdf is None:
+            self._recover(outcome.diagnostics)
+        for warning in outcome.diagnostics:
+            message = f"Typst warns: {warning.message}"
+            remedy = "look at this place in the PDF, and change it if it is wrong"
+            self.problems.append(self._place(warning).problem(Kind.PDF, message, remedy))
+        return outcome.pdf
+
+    def _attempt(self, plain: Sequence[Source] = ()) -> _Outcome:
+        """Compile once, with the ``plain`` pages as their words alone."""
+        import typst
+
+        for name, source in self.sources.items():
+            text = source.plain_text if source in plain else source.text
+            (self.folder / name).write_text(text, "utf-8")
+        try:
+            pdf, warnings = self._compile(self.folder / MAIN)
+        except typst.TypstError as error:
+            return _Outcome(None, self._parse(error.diagnostic or f"error: {error}"))
+        return _Outcome(pdf, self._parse("\n".join(warning.diagnostic for warning in warnings)))
 
     def _write_library(self, chosen: fonts.FontSet) -> Path:
         """Write what every page imports, and return the folder that Typst may read in."""
@@ -138,32 +151,21 @@ class Typesetter:
                 self.problems.append(place.problem(stand_in.kind, message, stand_in.remedy))
         if len(self.problems) > recovered:
             return
-        origin = self._origin(errors[0])
         message = f"Typst fails: {errors[0].message}"
         problem = self._place(errors[0]).problem(Kind.PDF, message, "no PDF was written")
-        if not isinstance(origin, tuple) or origin[0].plain_text in ("", origin[0].text):
+        if (culprit := self._culprit(errors[0])) is None:
             raise InputError(problem)
-        origin[0].text = origin[0].plain_text
-        remedy = "the page is printed as plain text until this part is simplified"
-        self.problems.append(replace(problem, remedy=remedy))
+        place = self._place(errors[0]) if self._origin(errors[0]) else culprit.start
+        remedy = "the page is printed as plain text until it is simplified"
+        self.problems.append(place.problem(Kind.PDF, message, remedy))
+        culprit.text = culprit.plain_text
 
-
-def template_files(template: Path) -> dict[Path, str]:
-    """The text of a template and of the files that it imports.
-
-    Raises ``InputError`` for a package, which Typst would download.
-    """
-    texts: dict[Path, str] = {}
-    waiting = [template]
-    while waiting:
-        if (path := waiting.pop()) in texts or not path.is_file():
-            continue
-        texts[path] = files.read_text(path, _MAX_TEMPLATE_MEGABYTES)
-        for number, line in enumerate(texts[path].split("\n"), 1):
-            if match := _IMPORT.match(line):
-                if match[1].startswith("@preview/"):
-                    message = f"the package {match[1]} would be downloaded"
-                    remedy = "copy its files beside the template and import those"
-                    raise InputError(Problem(Kind.PDF, message, remedy, number, path))
-                waiting.append((path.parent / match[1]).resolve())
-    return texts
+    def _culprit(self, error: _Diagnostic) -> Source | None:
+        """The page that causes an error. One that arises during layout names no page."""
+        pages = [one for one in self.sources.values() if one.plain_text not in ("", one.text)]
+        if origin := self._origin(error):
+            return origin[0] if isinstance(origin, tuple) and origin[0] in pages else None
+        if self._attempt(pages).pdf is None:
+            return None
+        ends = range(1, len(pages))
+        return pages[bisect_left(ends, True, key=lambda n: self._attempt(pages[n:]).pdf is None)]

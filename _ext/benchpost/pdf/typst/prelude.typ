@@ -7,8 +7,4 @@
 #import "settings.typ": fallback-fonts, replacement
 
 #let chosen = if replacement == none { (:) } else { dictionary(replacement) }
-#assert(
-  replacement == none or ("book", "chapter", "paper").any(name => name in chosen),
-  message: "the template defines none of the functions book, chapter and paper",
-)
 #let (book, chapter, paper) = dictionary(template) + chosen
