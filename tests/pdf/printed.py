@@ -127,7 +127,8 @@ def sample_site(root):
     )
 
 
-_WEB_ONLY = "math, .footnote-reference, .fn-bracket, .headerlink, .linenos, .bp-chrome, .sd-hide-link-text, .colon, .footnote-list, .backrefs, script, style"
+_WEB_ONLY = "math, script, style, .headerlink, .linenos, .colon, .sd-hide-link-text, .bp-chrome"
+_WEB_ONLY += ", .footnote-reference, .footnote-list, .fn-bracket, .backrefs"
 _BLOCKS = ["p", "li", "td", "th", "dt", "pre", "caption", "summary", "label"]
 _BLOCKS += [f"h{level}" for level in range(1, 7)]
 

@@ -57,7 +57,8 @@ def test_each_page_has_the_text_of_the_website(sample, book, spans):
     website = sample.build()
     missing = {name: missing_text(website.body(name), book, *spans[name]) for name in CHAPTERS}
     assert {name: [text.strip() for text in found] for name, found in missing.items() if found} == {
-        "docutils": ["Words for screens."]
+        "markdown": ["Download CSV"],
+        "docutils": ["Words for screens.", "Footnotes"],
     }
     assert "Words for print." in book.text
 

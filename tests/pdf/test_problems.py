@@ -30,6 +30,8 @@ def setup(app):
     app.add_directive("gadget", Gadget)
 """
 NESTED = "".join(f"{'  ' * depth}- level{depth}x\n" for depth in range(19))
+FENCES = [":" * length for length in range(15, 3, -1)]
+BOXES = "\n".join([*(f"{fence}{{note}}" for fence in FENCES), "Innermost words", *FENCES[::-1]])
 FILES = {
     "glyph.md": f"# Glyph\n\nFine: ─ é ∑.\n\nBefore {UNASSIGNED} after.\n",
     "unknown.rst": "Unknown\n=======\n\n.. gadget::\n",
@@ -49,6 +51,7 @@ FILES = {
         f'.. image:: jpeg.png\n   :alt: {HOSTILE}\n\n.. raw:: typst\n\n   #panic("raw")\n'
     ),
     "formula.md": "# Formula\n\nBroken $\\nosuchcommand{x}$ here.\n",
+    "boxes.md": f"# Boxes\n\n{BOXES}",
     "nested.md": f"# Nested\n\n{NESTED}",
 }
 
@@ -131,6 +134,12 @@ def test_a_broken_formula_warns_once_and_shows_its_source(book):
 def test_deep_nesting_keeps_its_text(book):
     assert all(f"level{depth}x" in book.text for depth in range(19))
     assert all("nested more than" in warning for warning in warnings_at(book, "nested.md"))
+
+
+def test_a_page_that_typst_refuses_is_printed_as_plain_text(book):
+    (warning,) = (warning for warning in book.warnings if "Typst fails" in warning)
+    assert warning.startswith("boxes.md:")
+    assert "Boxes Innermost words" in book.text
 
 
 def test_a_second_run_gives_the_same_warnings(broken, book):

@@ -62,8 +62,10 @@ class Source:
                 return self._places[int(mark[1])]
         return self.start
 
-    def place_of_character(self, character: str) -> Place:
-        return self.place_of(self.text.count("\n", 0, self.text.index(character)) + 1)
+    def line_of(self, part: str) -> int:
+        """The first line that holds ``part``, or 0."""
+        at = self.text.find(part)
+        return self.text.count("\n", 0, at) + 1 if at >= 0 else 0
 
     def fall_back(self, line_number: int) -> StandIn | None:
         """Replace the guarded code on a line, if there is any, and say with what."""

@@ -113,7 +113,9 @@ class Typesetter:
                 named = ", ".join(map(fonts.describe, characters[:_CHARACTERS_NAMED]))
                 others = len(characters) - _CHARACTERS_NAMED
                 message = f"no font has {named}" + (f" and {others} more" if others > 0 else "")
-                yield source.place_of_character(characters[0]).problem(Kind.GLYPH, message, remedy)
+                yield source.place_of(source.line_of(characters[0])).problem(
+                    Kind.GLYPH, message, remedy
+                )
 
     def _parse(self, text: str) -> list[_Diagnostic]:
         return [
@@ -131,6 +133,9 @@ class Typesetter:
                 return Place(path, line)
             if path.name in self.sources:
                 return self.sources[path.name], line
+            for source in self.sources.values():  # A fault inside a picture's own file.
+                if shown_at := source.line_of(f"image({string(path.name)}"):
+                    return source, shown_at
         return None
 
     def _place(self, diagnostic: _Diagnostic) -> Place:

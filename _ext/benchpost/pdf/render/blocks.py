@@ -19,6 +19,7 @@ _TONES = {
 _PARAGRAPH_STYLES = {"bp-card-title": "small-title", "bp-card-details": "table-notes"}
 _BOX_CLASSES = frozenset({"bp-benchmark-notes", "bp-cards", "bp-card"})
 _LONGEST_LEAD_IN = 250
+_LONGEST_JUSTIFIED = 30
 
 
 def is_transparent(node: nodes.Element) -> bool:
@@ -38,7 +39,14 @@ def _aligned(node: nodes.Element, code: Code) -> Code:
 def _paragraph(node: nodes.paragraph, writer: Writer) -> Code:
     function = "lead-in" if _introduces_next(node) else "p"
     function = next(filter(None, map(_PARAGRAPH_STYLES.get, node["classes"])), function)
-    return _aligned(node, writer.paragraph(node.children, function))
+    code = writer.paragraph(node.children, function)
+    return _aligned(node, call("ragged", code) if code and _justifies_badly(node) else code)
+
+
+def _justifies_badly(node: nodes.paragraph) -> bool:
+    """Whether a command or an address would leave wide gaps in a justified line."""
+    texts = (child.astext() for child in node if isinstance(child, nodes.literal | nodes.reference))
+    return any(len(text) > _LONGEST_JUSTIFIED and ("/" in text or "--" in text) for text in texts)
 
 
 def _introduces_next(node: nodes.paragraph) -> bool:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from benchpost.pdf.render.writer import TextMode
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")
+_OPTION = re.compile(r"((?<!\S)--?[A-Za-z0-9_-]{1,24})")
 _WIDE = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _LINE_END_IN_CJK = re.compile(f"(?<={_WIDE})\n(?={_WIDE})")
 
@@ -67,11 +68,17 @@ def text_code(text: str, mode: TextMode = "prose") -> Code:
         text = _LINE_END_IN_CJK.sub("", text)
     text = _SPACES.sub(" ", text)
     if mode == "code":
-        return _breakable(call("raw", string(piece)) for piece in wrapping.pieces(text))
+        return _breakable(map(_code_piece, wrapping.pieces(text)))
     if not (core := text.strip(" ")):
         return "sp" if text else ""
     before, after = ("sp" if end == " " else "" for end in (text[0], text[-1]))
     return join([before, _breakable(map(string, wrapping.pieces(core))), after])
+
+
+def _code_piece(piece: str) -> Code:
+    """A line must not end at the hyphens of an option, which PDF readers would drop."""
+    parts = ((part, call("raw", string(part))) for part in _OPTION.split(piece) if part)
+    return join(call("box", code) if _OPTION.fullmatch(part) else code for part, code in parts)
 
 
 def _breakable(pieces: Iterable[Code]) -> Code:

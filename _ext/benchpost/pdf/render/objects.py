@@ -56,7 +56,10 @@ def _parameters(
     opening, closing = "()" if isinstance(node, addnodes.desc_parameterlist) else "[]"
     parts = [text_code(opening, "code")]
     for index, child in enumerate(node.children):
-        parts += [text_code(", ", "code") if index else "", writer.node(child)]
+        # An optional group has its comma inside its brackets: f(a[, b]).
+        follows = index or (isinstance(node, addnodes.desc_optional) and node is not node.parent[0])
+        has_comma = follows and not isinstance(child, addnodes.desc_optional)
+        parts += [text_code(", ", "code") if has_comma else "", writer.node(child)]
     return join([*parts, text_code(closing, "code")])
 
 

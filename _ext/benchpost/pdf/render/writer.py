@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from benchpost.pdf.source import Source
     from benchpost.problems import Problem
 
-MAX_DEPTH = 36
+MAX_DEPTH = 30
 """Of nodes within nodes. Typst gives up on the whole file not far beyond it."""
 
 _UNPRINTED_CLASSES = frozenset({"only-dark", "bp-web-only"})

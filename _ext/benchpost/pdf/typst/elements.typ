@@ -68,10 +68,13 @@
   if found == () { body } else { link(found.first().location(), body) }
 }
 
-#let aligned(side, body) = {
-  set align(side)
+#let ragged(body) = {
   set par(justify: false)
   p(body)
+}
+#let aligned(side, body) = {
+  set align(side)
+  ragged(body)
 }
 
 // A block that stays on one page, unless it is too tall for that to be worth the gap.
