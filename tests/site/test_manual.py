@@ -1,0 +1,29 @@
+"""The hand-written parts of the reference name everything that the code accepts."""
+
+import re
+
+import pytest
+
+from benchpost.benchmarks.directive import BenchmarkDirective
+from benchpost.news.directive import NewsDirective
+from tests.sites import ROOT
+
+
+def names_in(pattern):
+    text = "".join(path.read_text("utf-8") for path in (ROOT / "docs").glob(pattern))
+    return set(re.findall(r"`:?([\w-]+):?`", text))
+
+
+@pytest.mark.parametrize(
+    ("directive", "pages"),
+    [(BenchmarkDirective, "benchmarks*.md"), (NewsDirective, "news.md")],
+)
+def test_every_option_is_described(directive, pages):
+    assert set(directive.option_spec or ()) - names_in(pages) == set()
+
+
+def test_every_changed_default_is_listed():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "_ext/benchpost").rglob("*.py"))
+    changed = set(re.findall(r'set_default\(\s*config,\s*"(\w+)"', source))
+    assert len(changed) > 5
+    assert changed - names_in("reference/settings.md") == set()
