@@ -34,6 +34,7 @@ VARIANTS = {
     "spaces": CLEAN.replace(",", " , ").replace("\n", "\u00a0\n"),
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "row of units": CLEAN.replace(" (ms),Tokens", ",Tokens\n,ms,"),
+    "units said twice": CLEAN.replace("Tokens", "Tokens\n,ms,-"),
     "repeated header": CLEAN.replace("Größer", "Set-up,Time (ms),Tokens\nGrößer"),
     "pandas index": "," + CLEAN.replace("Plain", "0,Plain").replace("Größer", "1,Größer"),
     "colour codes": CLEAN.replace("Plain", "\x1b[32mPlain\x1b[0m"),

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchpost.benchmarks.model import Cell, error
 from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
-from benchpost.benchmarks.units import known_unit
+from benchpost.benchmarks.units import known_unit, split_header
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -44,11 +44,16 @@ def read(text: str, path: Path, max_rows: int | None) -> Table:
     header, *body = rows
     body = [row for row in body if row.texts != header.texts]  # As in files joined with cat.
     if body and _is_row_of_units(body[0], header):
-        units = (f" ({unit})" if unit.strip("-") else "" for unit in _bare(body.pop(0).texts))
-        header = _Row(header.line, list(map(str.__add__, header.texts, units)))
+        names = map(_with_unit, header.texts, _bare(body.pop(0).texts))
+        header = _Row(header.line, list(names))
     cells = [[grid.cell_of(text, row.line, path) for text in row.texts] for row in body]
     table = grid.table_of([Cell(text, None, header.line, path) for text in header.texts], cells)
     return _without_row_numbers(with_decimal_points(table, is_comma_separated=delimiter == ","))
+
+
+def _with_unit(name: str, unit: str) -> str:
+    is_said = not unit.strip("-") or split_header(name)[1] == known_unit(unit)
+    return name if is_said else f"{name} ({unit})"
 
 
 def _bare(texts: list[str]) -> list[str]:
