@@ -1,0 +1,110 @@
+"""What browsers can see of the preview: its files, its problems, and what has just changed."""
+
+from __future__ import annotations
+
+import secrets
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Condition
+from typing import TYPE_CHECKING
+
+from benchpost.serve.digests import content_digest, digest
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from benchpost.serve.model import Notice, Outcome
+
+
+@dataclass(frozen=True)
+class Status:
+    version: str
+    """Names this moment, for asking what has happened since."""
+    changed: tuple[str, ...] | None
+    """The served files that differ since the version asked about. ``None``: any may."""
+    is_building: bool
+    has_failed: bool
+    notices: tuple[Notice, ...]
+
+
+class Board:
+    """Safe to use from any thread. Files are named by their path in the output folder."""
+
+    def __init__(self, output: Path) -> None:
+        self._output = output.resolve()
+        self._condition = Condition()
+        self._run, self._revision = secrets.token_hex(4), 0
+        self._early: dict[str, bytes] = {}
+        self._served: defaultdict[str, set[bytes | None]] = defaultdict(set)
+        self._changed_at: dict[str, int] = {}
+        self._notices: tuple[Notice, ...] = ()
+        self._has_failed = False
+        self.is_building = True
+
+    def read(self, name: str) -> tuple[bytes | None, str]:
+        """A file's content, if there is such a file, and the version that it belongs to."""
+        with self._condition:
+            content = self._early.get(name)
+            if content is None and (path := self._inside(name)):
+                with suppress(OSError):
+                    content = path.read_bytes() if path.is_file() else None
+            # A missing file is noted too: a browser may be waiting for it.
+            self._served[name].add(None if content is None else digest(content))
+            return content, self._version
+
+    def has(self, name: str) -> bool:
+        with suppress(OSError):
+            return bool((path := self._inside(name)) and path.is_file())
+        return False
+
+    def status(self, since: str = "", timeout: float = 0) -> Status:
+        """Wait for something to happen after a version."""
+        with self._condition:
+            self._condition.wait_for(lambda: self._version != since, timeout)
+            run, _, number = since.partition("-")
+            changed = None
+            if run == self._run and number.isdecimal() and len(number) < 10:
+                changed = tuple(name for name, at in self._changed_at.items() if at > int(number))
+            return Status(self._version, changed, self.is_building, self._has_failed, self._notices)
+
+    def show_early(self, files: Mapping[str, bytes]) -> None:
+        """Serve these in place of the output's own, and say that a build is on its way."""
+        with self._condition:
+            self._early.update(files)
+            self.is_building = True
+            self._announce(files)
+
+    def show_outcome(self, outcome: Outcome, newer: Iterable[str], *, is_last: bool) -> None:
+        """End a build. The early files named in ``newer`` come from edits that it has not seen."""
+        with self._condition:
+            if not outcome.has_failed:
+                self._early = {name: self._early[name] for name in newer}
+            self._notices, self._has_failed = outcome.notices, outcome.has_failed
+            self.is_building = not is_last
+            self._announce(list(self._served))
+
+    @property
+    def _version(self) -> str:
+        return f"{self._run}-{self._revision}"
+
+    def _announce(self, suspects: Iterable[str]) -> None:
+        self._revision += 1
+        for name in suspects:
+            if name in self._served and self._served[name] != {self._digest(name)}:
+                self._changed_at[name] = self._revision
+                del self._served[name]
+        self._condition.notify_all()
+
+    def _digest(self, name: str) -> bytes | None:
+        if name in self._early:
+            return digest(self._early[name])
+        return content_digest(path) if (path := self._inside(name)) else None
+
+    def _inside(self, name: str) -> Path | None:
+        """Neither ``..``, nor an absolute name, nor a symbolic link leads out of the output."""
+        with suppress(OSError, ValueError, RuntimeError):
+            path = Path(self._output, name).resolve()
+            return path if path.is_relative_to(self._output) else None
+        return None

@@ -1,0 +1,162 @@
+"""The process that builds the site once, and then renders edited pages until it is replaced.
+
+It is run as ``python -m benchpost.serve.builds SRC``, and exchanges pickles with ``worker`` on
+its standard streams: an ``Order`` for an ``Outcome``, then sets of changed files for pages.
+"""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import pickle
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from sphinx.application import Sphinx, builtin_extensions
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from benchpost.serve import inputs, notices
+from benchpost.serve.early import EarlyRenderer
+from benchpost.serve.model import Folders, Notice, Order, Outcome
+
+if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
+# Imported while the process waits for its order. One that is missed only costs time.
+_PRELOADED = (
+    *builtin_extensions,
+    *("myst_parser.parsers.sphinx_", "sphinx_design.extension", "sphinxcontrib.mermaid", "furo"),
+    *("benchpost.markdown.parser", "benchpost.blog.pages", "benchpost.blog.feeds.publish"),
+    *("benchpost.news.directive", "benchpost.benchmarks.directive", "benchpost.web.search"),
+)
+
+
+class _Warnings(io.StringIO):
+    """Stands in for the terminal, to which Sphinx writes each warning in one piece."""
+
+    def __init__(self, source: Path) -> None:
+        super().__init__()
+        self.source = source
+        self.notices: list[Notice] = []
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self.notices.append(notices.from_warning(text, self.source))
+        return len(text)
+
+
+class Build:
+    def __init__(self, folders: Folders, order: Order) -> None:
+        self.folders, self.order = folders, order
+        self.renderer: EarlyRenderer | None = None
+        self.has_read = False
+
+    def run(self) -> Outcome:
+        source, preloaded = self.folders.source, set(sys.modules)
+        warnings, app = _Warnings(source), None
+        try:
+            app = self._application(warnings)
+            app.build()
+        except (Exception, SystemExit) as error:
+            failure = notices.from_error(error, source, "" if app else "conf.py")
+            code = frozenset(inputs.own_code(source, preloaded))
+            return Outcome((failure, *warnings.notices), has_failed=True, code=code)
+        pages = inputs.pages_by_input(app.env)
+        self.renderer = EarlyRenderer(app, pages, self.folders.scratch)
+        return Outcome(
+            tuple(dict.fromkeys(warnings.notices)),
+            inputs=frozenset((*pages, *inputs.shared_inputs(app))),
+            code=frozenset(inputs.own_code(source, preloaded)),
+        )
+
+    def warm_up(self) -> None:
+        """Leave nothing for the next edit to wait for: no imports, no long garbage collection."""
+        if self.renderer and not self.has_read:
+            with suppress(OSError):
+                self.render(frozenset({max(self.renderer.sources(), key=os.path.getmtime)}))
+        gc.freeze()
+
+    def render(self, changed: frozenset[Path]) -> dict[str, bytes]:
+        try:
+            return self.renderer.render(changed) if self.renderer else {}
+        except Exception:  # The build that follows meets the same fault, and reports it.
+            self.renderer = None
+            return {}
+
+    def _application(self, warnings: _Warnings) -> Sphinx:
+        folders = self.folders
+        app = Sphinx(
+            folders.source,
+            folders.source,
+            folders.output,
+            folders.doctrees,
+            "html",
+            status=None,
+            warning=warnings,
+            confoverrides={"benchpost_preview": True},
+            freshenv=self.order.is_code_changed,  # Sphinx sees settings change, but not code.
+        )
+        app.connect("env-get-outdated", self._changed_pages)
+        app.connect("env-before-read-docs", self._note_reading)
+        return app
+
+    def _changed_pages(self, app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
+        """Sphinx misses a file that was saved while being read, or moved in with an old date."""
+        changed = self.order.changed
+        return inputs.pages_made_from(changed, inputs.pages_by_input(env)) if changed else set()
+
+    def _note_reading(self, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+        self.has_read = bool(docnames)
+
+
+class _Channel:
+    """The standard streams, taken away from whatever ``conf.py`` and extensions print."""
+
+    def __init__(self) -> None:
+        self._replies = os.fdopen(os.dup(1), "wb")
+        self._requests: SimpleQueue[Any] = SimpleQueue()
+        Thread(target=self._listen, args=(os.fdopen(os.dup(0), "rb"),), daemon=True).start()
+        os.dup2(2, 1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def _listen(self, stream: BinaryIO) -> None:
+        try:
+            while True:
+                self._requests.put(pickle.load(stream))
+        finally:
+            os._exit(0)  # The preview has gone, however that came about.
+
+    def receive(self) -> Any:
+        return self._requests.get()
+
+    def send(self, reply: object) -> None:
+        sys.stdout.flush()
+        pickle.dump(reply, self._replies)
+        self._replies.flush()
+
+
+def main(source: Path) -> None:
+    channel = _Channel()
+    for name in _PRELOADED:
+        with suppress(Exception):  # The build reports it, if it needs the module.
+            import_module(name)
+    # Python dates its bytecode to the second, and would miss a quick edit to an extension.
+    sys.dont_write_bytecode = True
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)  # Most of what a build makes stays alive.
+    build = Build(Folders(source), channel.receive())
+    with patch_docutils(source), docutils_namespace():
+        channel.send(build.run())
+        build.warm_up()
+        while True:
+            channel.send(build.render(channel.receive()))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

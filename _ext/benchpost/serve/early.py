@@ -1,0 +1,95 @@
+"""Render an edited page ahead of the build that will bring the whole site up to date.
+
+The page is read and written as in any build, but the passes over the whole site are left out: the
+byline, the sidebar and the like show what the last build knew. Nothing here touches the output or
+the doctrees, which the next build owns.
+"""
+
+from __future__ import annotations
+
+import filecmp
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.util.logging import suppress_logging
+
+from benchpost.serve import compat
+from benchpost.serve.inputs import pages_made_from
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+MAX_PAGES = 4
+"""A change to more pages than this, such as a switch of branch, waits for the build."""
+
+
+class EarlyRenderer:
+    """Takes over an application whose build has finished. It can never build again."""
+
+    def __init__(self, app: Sphinx, pages: dict[Path, set[str]], scratch: Path) -> None:
+        assert isinstance(app.builder, StandaloneHTMLBuilder)
+        self.app, self.builder, self.pages = app, app.builder, pages
+        self.folder = scratch / "html"
+        app.env.master_doctree  # noqa: B018  (loaded before the next build can replace the file)
+        app.doctreedir = app.builder.doctreedir = type(app.doctreedir)(scratch / "doctrees")
+        compat.divert_pages(self.builder, self.folder)
+
+    def sources(self) -> list[Path]:
+        return [path for path in self.pages if path.suffix in self.app.config.source_suffix]
+
+    def render(self, changed: frozenset[Path]) -> dict[str, bytes]:
+        """The pages that are made from these files, and their new pictures, by output path."""
+        env = self.app.env
+        docnames = sorted(pages_made_from(changed, self.pages))
+        docnames = [name for name in docnames if env.doc2path(name).is_file()]
+        if not 0 < len(docnames) <= MAX_PAGES:
+            return {}
+        self.builder.images.clear()
+        with suppress_logging():  # The build gives the warnings, once they are certain.
+            self._read(docnames)
+            files = dict(map(self._write, docnames))
+        return files | dict(self._new_pictures())
+
+    def _read(self, docnames: list[str]) -> None:
+        app, env = self.app, self.app.env
+        with _sitewide_names_kept(env, docnames):
+            for docname in docnames:
+                app.emit("env-purge-doc", env, docname)
+                env.clear_doc(docname)
+                self.builder.read_doc(docname)
+
+    def _write(self, docname: str) -> tuple[str, bytes]:
+        builder, env = self.builder, self.app.env
+        doctree = env.get_and_resolve_doctree(docname, builder, tags=builder.tags)
+        builder.post_process_images(doctree)
+        builder.write_doc(docname, doctree)
+        path = builder.get_output_path(docname)
+        return path.relative_to(self.folder).as_posix(), path.read_bytes()
+
+    def _new_pictures(self) -> Iterator[tuple[str, bytes]]:
+        for source, name in self.builder.images.items():
+            original, path = self.app.srcdir / source, f"{self.builder.imagedir}/{name}"
+            copy = self.app.outdir / path
+            if not (copy.is_file() and filecmp.cmp(original, copy, shallow=False)):
+                yield path, original.read_bytes()
+
+
+@contextmanager
+def _sitewide_names_kept(env: BuildEnvironment, docnames: list[str]) -> Iterator[None]:
+    """Reading a page drops its numbers and its pictures' names, which only a build assigns."""
+    sections, figures = dict(env.toc_secnumbers), dict(env.toc_fignumbers)
+    pictures = {source: name for source, (_, name) in env.images.items()}
+    yield
+    env.toc_secnumbers, env.toc_fignumbers = sections, figures
+    for docname in sections.keys() & docnames:
+        env.titles[docname]["secnumber"] = sections[docname].get("")
+        for entry in env.tocs[docname].findall(nodes.reference):
+            entry["secnumber"] = sections[docname].get(entry["anchorname"])
+    for source in env.images.keys() & pictures.keys():
+        env.images[source] = (env.images[source][0], pictures[source])

@@ -1,0 +1,66 @@
+"""The values that pass between the preview's processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Folders:
+    """Where a preview works. It shares nothing with ``build``, so no draft can be published."""
+
+    source: Path
+
+    @property
+    def root(self) -> Path:
+        return self.source / "_build" / "preview"
+
+    @property
+    def output(self) -> Path:
+        return self.root / "html"
+
+    @property
+    def doctrees(self) -> Path:
+        return self.root / "doctrees"
+
+    @property
+    def scratch(self) -> Path:
+        return self.root / "scratch"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning or error, as the writer sees it."""
+
+    text: str
+    file: str = ""
+    """From the source folder, if it is inside."""
+    line: int | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.file and self.line else self.file
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.text}" if self.place else self.text
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a build ended."""
+
+    notices: tuple[Notice, ...] = ()
+    has_failed: bool = False
+    inputs: frozenset[Path] = frozenset()
+    """The real paths of the files and folders that it is known to have read."""
+    code: frozenset[Path] = frozenset()
+    """Those of the site's own Python files."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a build has to take into account, whatever the files' dates say."""
+
+    changed: frozenset[Path] = frozenset()
+    is_code_changed: bool = False
