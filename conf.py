@@ -1,6 +1,12 @@
 """Sphinx settings for Benchpost's own site."""
 
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent / "_ext"))
+
 project = "Benchpost"
 author = "The Benchpost developers"
-extensions = ["benchpost"]
+copyright = author
+extensions = ["benchpost", "manual"]
 exclude_patterns = ["README.md", "_ext", "benchmarks", "tests"]
