@@ -28,6 +28,7 @@ REPOSITORY = {
         ("blogs/new/README.md", "[x](/src/tool.py#L3)", "[x](https://github.com/me/tool/blob/HEAD/src/tool.py#L3)"),
         ("blogs/new/README.md", '[x](../post/) ![](../post/b.png "T") [y](gone.md)', None),
         ("blogs/new/README.md", "`![](../../docs/assets/a.png)`", None),
+        ("blogs/new/README.md", "[x]((https://example.org/a) is mistyped", None),
         ("docs/_guides/a.md", "[x](b.md) [y](/g/b/) ![](/assets/a.png)", None),
         ("docs/_guides/a.md", "[x](../g/b/#c)", "[x](b.md#c)"),
         ("docs/_guides/a.md", "![](../../pictures/c.png)", "![](../pictures/c.png)"),

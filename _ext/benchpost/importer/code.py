@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _SPAN = re.compile(
     r"(?<![`\\])(`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\1(?!`)"
-    r"|<(pre|code)\b(?s:.{1,20000}?)</\2>"
+    r"|<(pre|code)\b(?:[^<]|<(?!/?\2\b))*+</\2>"
 )
 
 

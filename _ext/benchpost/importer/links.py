@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from benchpost.importer.repository import Repository
 
 _TARGET = re.compile(
-    r"""\]\(\s*+<?(?P<inline>(?:[^\s()<>]|\([^\s()]*\)|[ ]++(?![)"'])){1,2000}+)"""
+    r"""\]\(\s*+<?(?P<inline>(?:[^\s()<>]|\([^\s()]*+\)|[ ]++(?![)"'])){1,2000}+)"""
     r"""|^[ ]{0,3}\[(?!\^)[^\]\n]+\]:[ \t]*<?(?P<defined>[^\s<>]+)"""
     r"""|\s(?:href|src|poster|srcset)\s*=\s*(?P<quote>["'])(?P<attribute>[^<>\n]*?)(?P=quote)""",
     re.MULTILINE | re.IGNORECASE,
@@ -123,7 +123,7 @@ class Links:
         for source in self._sources(page, path):
             if dest := self.dest_of(source):
                 return _way(page, path, dest)
-        return self._outside_the_site(page, path) or path
+        return self._outside_the_site(page, path) or (path if path != address else None)
 
     def _under_media_folder(self, page: Page, address: str) -> str | None:
         """Chirpy puts a page's own prefix, and that of a CDN, before each picture's path."""

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _LISTING_LAYOUT = re.compile(r"home|blog|posts|archives?|tags?|categor(?:y|ies)|search")
 _LISTS_POSTS = re.compile(r"\{%[^%]*\b(?:site|paginator)\.(?:posts|tags|categories)\b")
 _NOT_PROSE = re.compile(
-    r"\{%-?\s*for\b.*endfor\s*-?%\}|\{%[^%]*%\}|\{\{[^{}]*\}\}|<h\d.*?</h\d>|<[^<>]*>|^#[^\n]*",
+    r"\{%-?\s*for\b(?:.*endfor\s*-?%\}|.*)|\{%[^%]*%\}|\{\{[^{}]*\}\}|<h\d(?:[^<]|<(?!/?h\d))*+</h\d>|<[^<>]*>|^#[^\n]*",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -29,7 +29,7 @@ def blog_front(site: Site) -> Page:
     """The page that introduces the blog index, or is it, and so holds its old addresses."""
     page = site.page_at(f"{BLOG}/{HOME}") or site.page_at(BLOG_FRONT)
     if not page:
-        site.pages.append(page := Page(dest=BLOG_FRONT))
+        site.pages.append(page := Page(dest=BLOG_FRONT, fields={"title": "Blog"}))
     return page
 
 

@@ -120,7 +120,7 @@ def _markdown(text: str, definitions: dict[str, str]) -> str:
         words = re.sub(r"[\[\]]", r"\\\g<0>", match[2].strip())
         return f"[{words}]({html.unescape(match[1]).replace(' ', '%20')})"
 
-    text = re.sub(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?(?!\()", inline, text)
+    text = re.sub(r"\[([^\[\]]++)\](?:\[([^\[\]]*)\])?(?!\()", inline, text)
     text = re.sub(r"</?(?:li|ul|br)\s*/?>", " ", _ANCHOR.sub(link, text))
     for tags, mark in (("b|strong", "**"), ("i|em", "*"), ("code", "`")):
         text = re.sub(f"</?(?:{tags})>", mark, text)

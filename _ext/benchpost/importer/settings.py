@@ -21,9 +21,11 @@ def conf_py(site: Site, config: Config, repository: Repository, variables: dict[
     project = project_name(site, config)
     address, *former = _addresses(site, config, repository) or [""]
     authors = (["author"], ["author", "name"], ["social", "name"])
+    author = next(filter(None, (config.text(*keys) for keys in authors)), project)
     settings = {
         "project": project,
-        "author": next(filter(None, (config.text(*keys) for keys in authors)), project),
+        "author": author,
+        "copyright": author,
         "language": _language(config),
         # Without the second, GitHub Pages would run Jekyll on the built site.
         "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if config.path else [])],

@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 )
 # What introduces a sample: ``config = `` or the head of an HTTP message.
 _PREAMBLE = re.compile(
-    r"\s*(?:[\w. ]+=(?=\s*[{\[])|(?:GET|POST|PUT|PATCH|DELETE|HTTP/\S+) .*(?:\n[\w-]+: .*)*)"
+    r"\s*+(?:[\w. ]++=(?=\s*[{\[])|(?:GET|POST|PUT|PATCH|DELETE|HTTP/\S+) .*(?:\n[\w-]+: .*)*)"
 )
 _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _STAND_IN = re.compile(
