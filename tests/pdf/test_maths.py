@@ -14,6 +14,7 @@ FORMULAS = {
     "aligned": r"$$\begin{aligned} a + b + c &= d \\ e &< f + g + h \end{aligned}$$",
     "limits": r"$$\sum_{a}^{b} \underbrace{c}_{d}$$",
     "numbered": "$$a$$ (first)\n\n\\begin{align} b &= c \\\\ d &= e \\tag{z} \\end{align}",
+    "ruled": r"$$\begin{array}{|c|c|} \hline a & b \\ \hline c & d \\ \hline \end{array}$$",
     "words": r"$$\text{a \#panic() b}$$",
 }
 
@@ -63,6 +64,11 @@ def test_numbers_stand_at_the_margin_beside_their_rows(book):
     x, y = positions(book, "numbered")
     assert min(x["1"], x["2"], x["z"]) > 500
     assert [y["1"], y["2"], y["z"]] == pytest.approx([y["a"], y["b"], y["d"]], abs=2.5)
+
+
+def test_an_array_has_all_its_rules(book):
+    lines = book.layout[book.page_of("RULED")].lines
+    assert sorted(line["width"] > line["height"] for line in lines) == [False] * 3 + [True] * 3
 
 
 def test_text_in_a_formula_stays_text(book):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +14,7 @@ from benchpost import __version__
 from benchpost.blog.posts import catalogue
 from benchpost.config import site_url
 from benchpost.core import ledger
-from benchpost.files import write_atomically
+from benchpost.files import digest_of, write_atomically
 from benchpost.pdf import fonts, post_path
 from benchpost.pdf.compat import building_pdf
 from benchpost.pdf.jobs import fail, manuscript_for
@@ -55,15 +54,11 @@ def _write_post(builder: PdfBuilder, options: Options, docname: str, stamps: _St
         with suppress_logging():  # Resolving the page for the website has given its warnings.
             manuscript.write_paper(docname)
         # Pictures are named by their content, so the text stands for them too.
-        digest = _digest([source.text for source in manuscript.sources.values()])
+        digest = digest_of([source.text for source in manuscript.sources.values()])
         if digest != stamps.doubted.get(docname):
             write_atomically(Path(builder.outdir, post_path(docname)), manuscript.typeset())
         if not manuscript.problems:  # A PDF with warnings is made again, to repeat them.
             stamps.digests[docname] = digest
-
-
-def _digest(value: object) -> str:
-    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=12).hexdigest()
 
 
 class _Stamps:
@@ -71,8 +66,8 @@ class _Stamps:
 
     def __init__(self, app: Sphinx, options: Options) -> None:
         self.outdir = Path(app.outdir)
-        self.path = Path(app.doctreedir, "benchpost", f"pdf-{_digest(str(app.outdir))}.json")
-        self.settings = _digest(
+        self.path = Path(app.doctreedir, "benchpost", f"pdf-{digest_of(str(app.outdir))}.json")
+        self.settings = digest_of(
             [
                 (__version__, options, app.config.project, app.config.author, site_url(app.config)),
                 template_files(options.template) if options.template else None,

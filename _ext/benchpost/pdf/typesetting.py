@@ -152,15 +152,15 @@ class Typesetter:
             origin = self._origin(error)
             if isinstance(origin, tuple) and (stand_in := origin[0].fall_back(origin[1])):
                 message = f"Typst cannot print {stand_in.subject} ({error.message})"
-                place = self._place(error)
+                place = origin[0].place_of(origin[1])
                 self.problems.append(place.problem(stand_in.kind, message, stand_in.remedy))
         if len(self.problems) > recovered:
             return
         message = f"Typst fails: {errors[0].message}"
-        problem = self._place(errors[0]).problem(Kind.PDF, message, "no PDF was written")
+        place = self._place(errors[0])
         if (culprit := self._culprit(errors[0])) is None:
-            raise InputError(problem)
-        place = self._place(errors[0]) if self._origin(errors[0]) else culprit.start
+            raise InputError(place.problem(Kind.PDF, message, "no PDF was written"))
+        place = place if self._origin(errors[0]) else culprit.start
         remedy = "the page is printed as plain text until it is simplified"
         self.problems.append(place.problem(Kind.PDF, message, remedy))
         culprit.text = culprit.plain_text

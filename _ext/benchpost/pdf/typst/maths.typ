@@ -7,13 +7,13 @@
 
 #let inline(formula, alt: none) = math.equation(alt: alt, formula(1em))
 
-// A display. `formula` takes the gap before its rows' own numbers; it shrinks if it is too wide.
+// A display. `formula` takes the gap before its rows' own numbers; it shrinks if it is too large.
 #let display(formula, number: none, alt: none, has-row-numbers: false) = layout(space => {
   let equation(gap) = math.equation(block: true, alt: alt, formula(gap))
-  let width = measure(equation(0pt)).width
+  let (width, height) = measure(equation(0pt))
   let room = space.width - if number == none { 0pt } else { measure(number).width + 10pt }
-  let body = if width > room {
-    set text(size: 1em * (room / width))
+  let body = if width > room or height > space.height {
+    set text(size: 1em * calc.min(room / width, 0.95 * space.height / height))
     equation(0pt)
   } else if has-row-numbers and room.pt() < calc.inf {
     align(end, box(equation((room - width) / 2)))

@@ -9,7 +9,7 @@ from html import unescape
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from benchpost.pdf import math_tables
+from benchpost.pdf.mathml import tables, tokens
 from benchpost.pdf.syntax import Code, call, join, string
 
 if TYPE_CHECKING:
@@ -19,10 +19,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 60
 
 _NAMED_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;|apos;)[A-Za-z]+;")
-_LENGTH = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))(em|pt|mm|cm|in|ex|px)")
-_OTHER_UNITS = {"ex": 0.43, "px": 0.0625}
 _COLOUR = re.compile(r"(?:^|;)\s*color:\s*(#(?:[0-9A-Fa-f]{3}){1,2})\b")
-_INVISIBLE = dict.fromkeys(range(0x2061, 0x2065))
 _FENCES = frozenset("()[]{}⟨⟩⌊⌋⌈⌉⟦⟧|‖∣∥/\\↑↓↕⇑⇓⇕⟮⟯⎰⎱")
 _PRIMES = {"′": 1, "″": 2, "‴": 3, "⁗": 4}
 _BRACES = {
@@ -69,7 +66,7 @@ def to_typst(mathml: str) -> Formula:
         level = [child for element in level for child in element]
     if level:
         raise UnsupportedError(f"it is nested more than {MAX_DEPTH} levels deep")
-    return Formula(_convert(root), any(map(math_tables.has_row_numbers, root.iter("mtable"))))
+    return Formula(_convert(root), any(map(tables.has_row_numbers, root.iter("mtable"))))
 
 
 def _convert(element: Element) -> Code:
@@ -89,82 +86,25 @@ def _sized(element: Element, code: Code) -> Code:
     return call(f"math.{size}", code) if size else code
 
 
-def _text(element: Element) -> str:
-    return "".join(element.itertext()).translate(_INVISIBLE)
-
-
-def _is_one_character(text: str) -> bool:
-    return bool(text) and all(unicodedata.category(mark) == "Mn" for mark in text[1:])
-
-
-def _symbol(text: str) -> Code:
-    return call("maths.s", string(text)) if _is_one_character(text) else f"[#{string(text)}]"
-
-
-def _length(value: str | None) -> Code | None:
-    if not (match := _LENGTH.search(value or "")):
-        return None
-    number, unit = float(match[1]), match[2]
-    return f"{number * _OTHER_UNITS[unit]:f}em" if unit in _OTHER_UNITS else f"{number:f}{unit}"
-
-
-def _identifier(element: Element) -> Code:
-    text = _text(element)
-    if text and not _is_one_character(text):
-        return call("math.class", '"normal"', call("math.op", string(text)))
-    is_upright = element.get("mathvariant") == "normal"
-    return call("math.upright", _symbol(text)) if is_upright else _symbol(text)
-
-
-def _operator(element: Element) -> Code:
-    text = _text(element)
-    code = _symbol(text) if text else ""
-    if text and (size := _length(element.get("minsize"))):
-        code = call("math.stretch", code, size=size)
-    spaces = element.get("lspace"), element.get("rspace")
-    if text and unicodedata.category(text[0]) in ("Ps", "Pe"):
-        return code
-    is_tight = spaces == ("0", "0") or (text in (",", ";") and spaces[1] == "0")
-    if text and is_tight and not _is_large(text):
-        return call("math.class", '"normal"', code)
-    if text and (None in spaces or _is_large(text)):
-        return code  # Typst spaces operators by TeX's rules, as the converter does.
-    left, right = (call("h", width) if (width := _length(space)) else "" for space in spaces)
-    return join([left, call("math.class", '"normal"', code) if text else "", right])
-
-
-def _is_large(text: str) -> bool:
-    return any(word in unicodedata.name(text[0], "") for word in ("N-ARY", "INTEGRAL"))
-
-
 def _words(element: Element) -> Code:
-    parts = [_verbatim(element.text)]
+    parts = [tokens.verbatim(element.text)]
     for child in element:
         is_maths = child.tag in _ELEMENTS
         code = _convert(child) if is_maths else _words(child)
         parts += [call(_TEXT_STYLES[child.tag], code) if child.tag in _TEXT_STYLES else code]
-        parts += [_verbatim(child.tail)]
+        parts += [tokens.verbatim(child.tail)]
     return join(parts)
 
 
-def _verbatim(text: str | None) -> Code:
-    return f"[#{string(text.replace(chr(10), ' '))}]" if text else ""
-
-
-def _space(element: Element) -> Code:
-    width = _length(element.get("width")) or _length(element.get("style"))
-    return call("h", width) if width else ""
-
-
 def _padded(element: Element) -> Code:
-    widths = (_length(math_tables.style(element, f"padding-{side}")) for side in ("left", "right"))
+    widths = (tokens.length(tables.style(element, f"padding-{side}")) for side in ("left", "right"))
     left, right = (call("h", width) if width else "" for width in widths)
     return join([left, _row(element), right])
 
 
 def _is_fence(element: Element) -> bool:
     is_fixed = element.get("stretchy") == "false" or "minsize" in element.attrib
-    return element.tag == "mo" and not is_fixed and _text(element) in {*_FENCES, ""}
+    return element.tag == "mo" and not is_fixed and tokens.text_of(element) in {*_FENCES, ""}
 
 
 def _row(children: Iterable[Element]) -> Code:
@@ -175,12 +115,18 @@ def _row(children: Iterable[Element]) -> Code:
     parts = [_fence(opening, "opening")]
     for item in inside:
         is_middle = _is_fence(item) and item.get("stretchy") == "true"
-        parts.append(call("math.mid", _symbol(_text(item))) if is_middle else _convert(item))
+        parts.append(
+            call("math.mid", tokens.symbol(tokens.text_of(item))) if is_middle else _convert(item)
+        )
     return call("math.lr", join([*parts, _fence(closing, "closing")]))
 
 
 def _fence(element: Element, side: str) -> Code:
-    return call("math.class", string(side), _symbol(text)) if (text := _text(element)) else ""
+    return (
+        call("math.class", string(side), tokens.symbol(text))
+        if (text := tokens.text_of(element))
+        else ""
+    )
 
 
 def _fraction(element: Element) -> Code:
@@ -200,7 +146,7 @@ def _scripts(*corners: str) -> Callable[[Element], Code]:
 
 
 def _script(element: Element) -> Code:
-    count = _PRIMES.get(_text(element)) if element.tag == "mo" else None
+    count = _PRIMES.get(tokens.text_of(element)) if element.tag == "mo" else None
     return call("math.primes", count) if count else _convert(element)
 
 
@@ -223,7 +169,7 @@ def _stacked(*sides: str) -> Callable[[Element], Code]:
         code = _convert(base)
         if len(scripts) == 1 and (marked := _marked(element, code, sides[0])):
             return marked
-        name = unicodedata.name(_text(base)[:1] or " ", "")
+        name = unicodedata.name(tokens.text_of(base)[:1] or " ", "")
         if base.tag == "mo" and "ARROW" in name and base.get("stretchy") != "false":
             code = call("math.stretch", code)
         # Beside a sum in running text, as in TeX; anything else keeps them above and below.
@@ -236,7 +182,7 @@ def _stacked(*sides: str) -> Callable[[Element], Code]:
 
 def _marked(element: Element, base: Code, side: str) -> Code | None:
     """The base with its brace, line or accent, if that is what the element gives it."""
-    mark = _text(element[1]) if element[1].tag == "mo" else ""
+    mark = tokens.text_of(element[1]) if element[1].tag == "mo" else ""
     if mark in _BRACES:
         return call(f"math.{_BRACES[mark]}", base)
     if mark in _LINES:
@@ -261,12 +207,12 @@ _ELEMENTS: dict[str, Callable[[Element], Code]] = {
     **dict.fromkeys(("math", "mrow", "mstyle", "a", "none"), _row),
     "mpadded": _padded,
     "semantics": lambda element: _row(element[:1]),
-    "mi": _identifier,
-    "mn": lambda element: _verbatim(_text(element)),
-    "mo": _operator,
+    "mi": tokens.identifier,
+    "mn": lambda element: tokens.verbatim(tokens.text_of(element)),
+    "mo": tokens.operator,
     "mtext": _words,
     "ms": _words,
-    "mspace": _space,
+    "mspace": tokens.space,
     "mfrac": _fraction,
     "msqrt": lambda element: call("math.sqrt", _row(element)),
     "mroot": lambda element: call("math.root", *map(_convert, reversed(element))),
@@ -279,5 +225,5 @@ _ELEMENTS: dict[str, Callable[[Element], Code]] = {
     "munderover": _stacked("b", "t"),
     "mphantom": lambda element: call("hide", _row(element)),
     "menclose": _enclosed,
-    "mtable": lambda element: math_tables.convert(element, _row),
+    "mtable": lambda element: tables.convert(element, _row),
 }

@@ -33,6 +33,9 @@ def convert(table: Element, convert_row: Callable[[Element], Code]) -> Code:
         return call(f"math.{size}", code) if size and code else code
 
     rows = [list(row) for row in table]
+    rules = _rules(table, rows)
+    if len(rows) > 1 and not any(len(cell) for cell in rows[-1]):
+        rows.pop()  # It is there only to carry the bottom rule.
     numbers = [""] * len(rows)
     if has_row_numbers(table):
         numbers = [content(row.pop()) if _is_margin(row[-1]) else "" for row in rows]
@@ -47,7 +50,7 @@ def convert(table: Element, convert_row: Callable[[Element], Code]) -> Code:
         "math.mat",
         *map(array, cells),
         delim="none",
-        augment=_rules(rows),
+        augment=rules,
         row_gap="0.5em" if size == "display" else None,
         column_gap="0.9em",
     )
@@ -73,8 +76,8 @@ def _columns(row: list[Element], content: Callable[[Element], Code]) -> list[Cod
     return columns
 
 
-def _rules(rows: list[list[Element]]) -> Code | None:
-    across, down = set(), set()
+def _rules(table: Element, rows: list[list[Element]]) -> Code | None:
+    across, down = ({0} if _has(table, side) else set() for side in ("top", "left"))
     for y, row in enumerate(rows):
         for x, cell in enumerate(row):
             across |= {y + at for at, side in enumerate(("top", "bottom")) if _has(cell, side)}
