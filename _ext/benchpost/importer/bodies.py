@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from benchpost.importer.model import Data, Page, Site
 
 _FENCE_OR_PRE = re.compile(
-    r"^[ \t]*(`{3,}).*?^[ \t]*\1[ \t]*$|<pre\b(?:[^<]|<(?!/?pre\b))*+</pre>", re.DOTALL | re.MULTILINE
+    r"^[ \t]*(`{3,}).*?^[ \t]*\1[ \t]*$|<pre\b(?:[^<]|<(?!/?pre\b))*+</pre>",
+    re.DOTALL | re.MULTILINE,
 )
 _LIST_AROUND_NEWS = re.compile(r"<(ul|ol)\b[^<>]*>\s*(```\{news\}[^`]*```)\s*</\1>")
 
