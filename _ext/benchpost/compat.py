@@ -1,14 +1,23 @@
-"""Every use of another package's private names. ``tests/test_compat.py`` fails if one moves."""
+"""Every use of another package's private names. Each has a test that fails if it moves."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from sphinx.domains.std import StandardDomain
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Set
+    from pathlib import Path
+
     from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
     from sphinx.builders import Builder
+    from sphinx.builders.html import StandaloneHTMLBuilder
     from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
+    from sphinx.search import IndexBuilder
+
+_ALLOWED_IN_TOCTREES: set[str] = set()
 
 
 def is_set_by_user(config: Config, name: str) -> bool:
@@ -34,3 +43,54 @@ def limit_doctree_caches(env: BuildEnvironment, size: int) -> None:
     for doctrees in (env._write_doc_doctree_cache, env._pickled_doctree_cache):
         while len(doctrees) > size:
             doctrees.popitem()
+
+
+def forget_unused_terms(indexer: IndexBuilder) -> None:
+    """Sphinx keeps the words of a withdrawn page in the search index, with no page to them."""
+    for mapping in (indexer._mapping, indexer._title_mapping):
+        for term in [term for term, docnames in mapping.items() if not docnames]:
+            del mapping[term]
+
+
+def allow_in_toctrees(name: str, leads_to: str, title: str) -> None:
+    """Let toctrees name a page that has no source, as they may name ``genindex``."""
+    StandardDomain._virtual_doc_names[name] = (leads_to, title)
+    _ALLOWED_IN_TOCTREES.add(name)
+
+
+def reset_toctree_names() -> None:
+    """The table belongs to the class, so a build inherits the entries of the one before."""
+    while _ALLOWED_IN_TOCTREES:
+        del StandardDomain._virtual_doc_names[_ALLOWED_IN_TOCTREES.pop()]
+
+
+def name_as_source(env: BuildEnvironment, path: Path) -> str:
+    """A page name for which ``env.doc2path`` gives a file that is no page.
+
+    ``linkcheck`` knows a link's place only as a page name, and would report ``news.yml.rst``.
+    """
+    relative = path.relative_to(env.srcdir)
+    env.project._docname_to_path[relative.as_posix()] = relative
+    return relative.as_posix()
+
+
+def replace_indexer(
+    builder: StandaloneHTMLBuilder, replace: Callable[[IndexBuilder], IndexBuilder]
+) -> None:
+    """Swap the builder's indexer on each build. No event comes between its making and its use."""
+    load = builder.load_indexer
+
+    def load_replacement(docnames: Set[str]) -> None:
+        assert builder.indexer
+        builder.indexer = replace(builder.indexer)
+        load(docnames)
+
+    builder.load_indexer = load_replacement  # type: ignore[method-assign]
+
+
+def object_tables(indexer: IndexBuilder, page_numbers: dict[str, int]) -> dict[str, Any]:
+    """The index's tables of domain objects. ``get_objects`` returns one and hides two."""
+    indexer._objtypes, indexer._objnames = {}, {}
+    objects = indexer.get_objects(page_numbers)
+    types = {number: ":".join(key) for key, number in indexer._objtypes.items()}
+    return {"objects": objects, "objtypes": types, "objnames": indexer._objnames}

@@ -14,7 +14,7 @@ ADOPTED = {
     "html": '<p align="center"><img src="a.png" alt="A"><br><em>Figure 1: Text</em></p>',
     "two-divs": f"<div align=center>\n\n{A}\n\n</div>\n<div><i>Figure 1: Text</i></div>",
     "unclosed": f"<div align=center>\n\n{A}\n\n<div align=left>\n\nFigure 1: Text\n\nProse.",
-    "loose-html": '<hr>\nA\n\n<a href=a.png>\n<img src=a.png alt=A></a>\nFigure 1. Text',
+    "loose-html": "<hr>\nA\n\n<a href=a.png>\n<img src=a.png alt=A></a>\nFigure 1. Text",
     "quoted": f"{A}\n\n> Figure 1: Text",
     "figcaption": "<figure><img src=a.png alt=A><figcaption>Figure 1: Text</figcaption></figure>",
     "counted": '<figure><img src="a.png" alt="A"><figcaption>Text</figcaption></figure>',
@@ -57,6 +57,8 @@ CASES = {
         | A |
         |---|
         """,
+    "blogs/2024-01-01-post": "Text",
+    "blogs/2024-01-01-post.zh": f"```{{table}} 结果\n{TABLE}\n```",
     "japanese": f"---\nlang: ja\n---\n```{{table}} 結果\n{TABLE}\n```",
 }
 
@@ -141,6 +143,7 @@ def test_numref_reaches_any_page(pages):
 
 def test_a_counted_label_is_in_the_pages_language(pages):
     assert pages.texts("japanese", "caption") == ["表 1 結果"]
+    assert pages.texts("blogs/2024-01-01-post.zh", "caption") == ["表 1 结果"]
 
 
 @pytest.mark.parametrize("settings", [{}, {"numfig": True}])

@@ -23,7 +23,7 @@ from benchpost.benchmarks.options import NAMES, PROVENANCE, Option
 from benchpost.benchmarks.readers import pipes
 from benchpost.benchmarks.store import Benchmark, Benchmarks
 from benchpost.benchmarks.table import table_group
-from benchpost.core.pages import front_matter
+from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import themed_images
@@ -52,9 +52,7 @@ class BenchmarkDirective(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         self.markup = Markup(self)
-        self.words = words_for(
-            front_matter(self.env, self.env.docname).text("lang") or self.config.language
-        )
+        self.words = words_for(language_of(self.env, self.env.docname))
         self.own = defaults.page_defaults(self.env) | self.written_options()
         # An empty option turns its default off.
         given = defaults.site_defaults(self.env) | self.own

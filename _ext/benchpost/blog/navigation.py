@@ -10,13 +10,14 @@ from sphinx.directives.other import TocTree
 from sphinx.util import docname_join
 from sphinx.util.nodes import explicit_title_re
 
-from benchpost.blog import compat
+from benchpost import compat
 from benchpost.blog.listings import TITLE
 from benchpost.blog.pages import has_blog, introduction
 from benchpost.blog.posts import layout, survey
-from benchpost.blog.rendering import digest_of, fill, website_builder
+from benchpost.blog.rendering import fill, website_builder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.store import PageStore
+from benchpost.files import digest_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

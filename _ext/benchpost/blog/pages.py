@@ -17,10 +17,10 @@ from sphinx.util.logging import suppress_logging
 
 from benchpost.blog import cards, listings
 from benchpost.blog.posts import catalogue, layout, survey
-from benchpost.blog.rendering import digest_of, fill, move_links, to_html, website_builder
+from benchpost.blog.rendering import fill, move_links, to_html, website_builder
 from benchpost.core.ledger import PAGE_INPUTS, claim
 from benchpost.core.pages import GENERATED, generated
-from benchpost.files import write_atomically
+from benchpost.files import digest_of, write_atomically
 from benchpost.links.targets import Output, uri
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ from weakref import WeakKeyDictionary
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import getLogger
 
-from benchpost.blog import compat, pictures, roles, summaries
+from benchpost import compat
+from benchpost.blog import pictures, roles, summaries
 from benchpost.blog.header import SUMMARY_KEYS, read_image, read_summary
 from benchpost.blog.languages import normalise
 from benchpost.blog.layout import Layout, folder_prefix
@@ -24,7 +25,7 @@ from benchpost.blog.values import Values, is_web_address
 from benchpost.config import setting_problem
 from benchpost.core import METADATA
 from benchpost.core.assets import add_static_folder
-from benchpost.core.pages import FORWARDS
+from benchpost.core.pages import FORWARDS, LANGUAGE
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
 from benchpost.problems import InputError, Kind
@@ -180,6 +181,11 @@ def _resolve_roles(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return []
 
 
+def _language(app: Sphinx, docname: str) -> str | None:
+    post = survey(app.env).posts.get(docname)
+    return post.lang if post else None
+
+
 def _links_of_pageless_posts(app: Sphinx) -> dict[str, str]:
     return {name: post.link for name, post in survey(app.env).posts.items() if post.link}
 
@@ -206,6 +212,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", _read_outline, priority=850)
     app.connect("env-updated", _make_catalogue, priority=1)
     app.connect("env-get-updated", _resolve_roles, priority=850)
+    app.connect(LANGUAGE, _language)
     app.connect(FORWARDS, _links_of_pageless_posts)
     app.connect("html-collect-pages", _finish_website)
     return METADATA

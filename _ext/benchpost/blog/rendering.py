@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from functools import cache
 from typing import TYPE_CHECKING, cast
@@ -10,6 +9,8 @@ from urllib.parse import urljoin
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
+
+from benchpost.core.builders import is_website
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -23,12 +24,7 @@ _RELATIVE_URL = re.compile(r'(\s(?:href|src|poster)=")(?![#/"]|[a-zA-Z][\w+.-]*:
 def website_builder(app: Sphinx) -> StandaloneHTMLBuilder | None:
     """The builder, if it is one that gets listing pages and bylines."""
     builder = app.builder
-    is_website = builder.name in ("html", "dirhtml")
-    return builder if is_website and isinstance(builder, StandaloneHTMLBuilder) else None
-
-
-def digest_of(value: object) -> str:
-    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
+    return builder if is_website(builder) else None
 
 
 @cache

@@ -21,7 +21,7 @@ from sphinx.util.nodes import clean_astext
 from benchpost.captions import sequence
 from benchpost.compat import is_set_by_user
 from benchpost.core import METADATA
-from benchpost.core.pages import front_matter
+from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
 
@@ -123,8 +123,8 @@ def _pattern(env: BuildEnvironment, series: str) -> str:
     config = env.config
     if is_set_by_user(config, "numfig") and not config.numfig:
         return ""
-    language = front_matter(env, env.docname).text("lang")
-    if language and language != config.language:
+    language = language_of(env, env.docname)
+    if language.replace("-", "_") != config.language:
         pattern = _translated(_SPHINX_FORMATS[series], language)
     else:
         pattern = str(config.numfig_format[series])

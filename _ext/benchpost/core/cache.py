@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from filelock import FileLock, Timeout
+from jinja2 import FileSystemBytecodeCache
 from sphinx.application import ENV_PICKLE_FILENAME
 from sphinx.util.logging import getLogger
 
@@ -89,7 +90,14 @@ def _spare_memory(app: Sphinx, *_: object) -> None:
     compat.limit_doctree_caches(app.env, _DOCTREES_KEPT_IN_MEMORY)
 
 
+def _keep_compiled_templates(app: Sphinx) -> None:
+    if templates := getattr(getattr(app.builder, "templates", None), "environment", None):
+        (compiled := folder(app) / "templates").mkdir(exist_ok=True)
+        templates.bytecode_cache = FileSystemBytecodeCache(str(compiled))
+
+
 def register(app: Sphinx) -> None:
+    app.connect("builder-inited", _keep_compiled_templates)
     app.connect("config-inited", _discard_if_unsound, priority=990)
     app.connect("env-get-outdated", _start, priority=0)
     app.connect("source-read", _spare_memory)

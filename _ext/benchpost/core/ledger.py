@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from sphinx.builders.html import StandaloneHTMLBuilder
-
 from benchpost.core import cache
+from benchpost.core.builders import is_website
 from benchpost.files import digest_of, write_atomically
 
 if TYPE_CHECKING:
@@ -113,7 +112,7 @@ def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
 def _files_of_pages(app: Sphinx) -> Iterator[tuple[str, str]]:
     """Each page's name with each file that writing it gives."""
     builder, env = app.builder, app.env
-    if not isinstance(builder, StandaloneHTMLBuilder) or builder.name not in {"html", "dirhtml"}:
+    if not is_website(builder):
         return
     suffix = app.config.html_sourcelink_suffix
     for docname in env.all_docs:
@@ -128,7 +127,7 @@ def _files_of_pages(app: Sphinx) -> Iterator[tuple[str, str]]:
 
 
 def _claim_generated_page(app: Sphinx, pagename: str, *_: object) -> None:
-    if pagename not in app.env.all_docs and isinstance(app.builder, StandaloneHTMLBuilder):
+    if pagename not in app.env.all_docs and is_website(app.builder):
         claim(app, app.builder.get_output_path(pagename))
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from benchpost import files, frontmatter
 from benchpost.frontmatter import FrontMatter
@@ -23,24 +23,26 @@ generates, by page name (``blogs/index``), and the files, by path (``blogs/atom.
 FORWARDS = "benchpost-forwards"
 """Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
 
+LANGUAGE = "benchpost-page-language"
+"""Event ``(app, docname) -> str | None``: a page's language, where more than ``lang:`` tells it."""
+
+_FRONT_MATTER: WeakKeyDictionary[BuildEnvironment, dict[str, FrontMatter]] = WeakKeyDictionary()
+
 
 def front_matter(env: BuildEnvironment, docname: str) -> FrontMatter:
     """A page's front matter as it is on disk, even before the page is read.
 
     Its problems are reported by the Markdown parser, so only for pages that are read.
     """
-    path = Path(env.doc2path(docname))
-    if path.suffix == ".rst":
-        return FrontMatter()
-    try:
-        status = path.stat()
-    except OSError:
-        return FrontMatter()
-    return _read_front_matter(path, (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    known = _FRONT_MATTER.setdefault(env, {})
+    if docname not in known:
+        known[docname] = _read_front_matter(env.doc2path(docname))
+    return known[docname]
 
 
-@lru_cache(maxsize=20_000)
-def _read_front_matter(path: Path, _version: tuple[int, ...]) -> FrontMatter:
+def _read_front_matter(path: Path) -> FrontMatter:
+    if path.suffix == ".rst" or not path.is_file():
+        return FrontMatter()
     try:
         text, _ = files.decode(files.read_bytes(path, MAX_PAGE_MEGABYTES))
     except InputError as error:
@@ -53,6 +55,24 @@ def generated(env: BuildEnvironment) -> frozenset[str]:
     return frozenset(name for names in env.events.emit(GENERATED) for name in names)
 
 
+def language_of(env: BuildEnvironment, docname: str) -> str:
+    told: str | None = env.events.emit_firstresult(LANGUAGE, docname)
+    return told or front_matter(env, docname).text("lang") or env.config.language
+
+
+def _forget_all(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
+    _FRONT_MATTER.pop(env, None)
+    return []
+
+
+def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
+    """The preview reads an edited page again between builds."""
+    _FRONT_MATTER.get(app.env, {}).pop(docname, None)
+
+
 def register(app: Sphinx) -> None:
+    app.connect("env-get-outdated", _forget_all, priority=0)
+    app.connect("source-read", _renew, priority=0)
+    app.add_event(LANGUAGE)
     app.add_event(GENERATED)
     app.add_event(FORWARDS)

@@ -13,6 +13,7 @@ from sphinx.util.osutil import copyfile
 
 from benchpost.config import setting_problem
 from benchpost.core import ledger
+from benchpost.core.builders import is_website
 from benchpost.core.reporting import report
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def _files(app: Sphinx) -> Iterator[Path]:
 
 
 def _copy(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.name not in ("html", "dirhtml"):
+    if error or not is_website(app.builder):
         return
     for path in _files(app):
         name = path.relative_to(app.srcdir)

@@ -13,6 +13,7 @@ from benchpost.blog.feeds.discovery import announce
 from benchpost.blog.feeds.model import Entry, stable_id
 from benchpost.config import site_url
 from benchpost.core import ledger
+from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
 from benchpost.news.directive import Requests
 from benchpost.news.gather import news, news_file
@@ -36,7 +37,7 @@ def _channels(app: Sphinx) -> list[Channel]:
 
 
 def _write(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.name not in ("html", "dirhtml"):
+    if error or not is_website(app.builder):
         return
     for channel in _channels(app):
         items = [item for item in news(app.env).select(Query(), pins=False).shown if item.date]
@@ -90,7 +91,7 @@ def _html(inline: Inline) -> str:
 
 
 def _add_link(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
-    if page in Requests.of(app.env) and app.builder.name in ("html", "dirhtml"):
+    if page in Requests.of(app.env) and is_website(app.builder):
         announce(app, context, _channels(app))
 
 

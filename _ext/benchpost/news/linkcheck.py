@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from benchpost import compat
 from benchpost.blog.survey import page_header
 from benchpost.blog.values import is_web_address
 from benchpost.links.targets import External
-from benchpost.news import compat
 from benchpost.news.gather import news, news_file
 
 if TYPE_CHECKING:

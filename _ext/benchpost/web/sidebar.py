@@ -19,6 +19,7 @@ from sphinx.environment.adapters.toctree import global_toctree_for_doc
 from sphinx.util.osutil import relative_uri
 
 from benchpost.core import METADATA
+from benchpost.core.builders import is_website
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -110,8 +111,7 @@ class _Sidebar:
         self, app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
     ) -> None:
         builder = app.builder
-        is_furo = app.config.html_theme == "furo" and builder.name in {"html", "dirhtml"}
-        if is_furo and isinstance(builder, StandaloneHTMLBuilder) and "toctree" in context:
+        if is_website(builder) and app.config.html_theme == "furo" and "toctree" in context:
             self.tree = self.tree or Tree(_render(builder), builder.get_target_uri(_NOWHERE))
             self.is_hidden, real = True, context["toctree"]
             context["toctree"] = lambda **options: "" if self.is_hidden else real(**options)

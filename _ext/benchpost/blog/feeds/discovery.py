@@ -9,6 +9,7 @@ from urllib.parse import quote
 from benchpost.blog.feeds.channels import main_channels, tag_channel
 from benchpost.blog.posts import catalogue, layout
 from benchpost.config import site_url
+from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def announce(app: Sphinx, context: dict[str, Any], channels: Iterable[Channel]) 
 
 
 def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
-    channels = main_channels(app.env) if app.builder.name in ("html", "dirhtml") else []
+    channels = main_channels(app.env) if is_website(app.builder) else []
     slug = page.rpartition("/")[2]
     if channels and slug in catalogue(app.env).tags and page == layout(app.env).tag(slug):
         channels.insert(0, tag_channel(app.env, slug))

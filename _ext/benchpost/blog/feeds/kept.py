@@ -5,12 +5,11 @@ It is kept in files, because a parallel build writes pages in other processes.
 
 from __future__ import annotations
 
-import hashlib
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.files import write_atomically
+from benchpost.core import cache
+from benchpost.files import digest_of, write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -18,31 +17,27 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
 
-def digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
-
-
 class Kept:
     """Texts by name, for one builder and output folder."""
 
     def __init__(self, app: Sphinx) -> None:
-        name = f"feeds-{app.builder.name}-{digest(str(app.outdir))}"
-        self.folder = Path(app.doctreedir, "benchpost", name)
+        name = f"feeds-{app.builder.name}-{digest_of(str(app.outdir))}"
+        self.folder = cache.folder(app) / name
 
     def put(self, name: str, text: str) -> None:
-        write_atomically(self.folder / digest(name), text.encode(errors="replace"))
+        write_atomically(self.folder / digest_of(name), text.encode(errors="replace"))
 
     def get(self, name: str) -> str:
         with suppress(OSError):
-            return (self.folder / digest(name)).read_bytes().decode(errors="replace")
+            return (self.folder / digest_of(name)).read_bytes().decode(errors="replace")
         return ""
 
     def missing(self, names: Iterable[str]) -> list[str]:
         present = self._files()
-        return [name for name in names if digest(name) not in present]
+        return [name for name in names if digest_of(name) not in present]
 
     def keep_only(self, names: Iterable[str]) -> None:
-        for file in self._files() - set(map(digest, names)):
+        for file in self._files() - set(map(digest_of, names)):
             (self.folder / file).unlink(missing_ok=True)
 
     def _files(self) -> set[str]:

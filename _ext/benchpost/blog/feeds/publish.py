@@ -12,11 +12,13 @@ from benchpost import __version__
 from benchpost.blog.feeds import formats
 from benchpost.blog.feeds.channels import all_channels, entry_of, feed_of
 from benchpost.blog.feeds.content import feed_html, pointer_html
-from benchpost.blog.feeds.kept import Kept, digest
+from benchpost.blog.feeds.kept import Kept
 from benchpost.blog.posts import catalogue
 from benchpost.config import site_url
 from benchpost.core import ledger
+from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
+from benchpost.files import digest_of
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -27,31 +29,27 @@ if TYPE_CHECKING:
 logger = getLogger(__name__)
 
 
-def _is_website(app: Sphinx) -> bool:
-    return app.builder.name in ("html", "dirhtml")
-
-
 def _keep_body(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     post = catalogue(app.env).by_docname.get(page)
-    if post and not post.original and _is_website(app) and site_url(app.config):
+    if post and not post.original and is_website(app.builder) and site_url(app.config):
         Kept(app).put(page, context.get("body", ""))
 
 
 def _posts_without_body(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    if not (_is_website(app) and site_url(app.config)):
+    if not (is_website(app.builder) and site_url(app.config)):
         return []
     return Kept(app).missing(post.docname for post in catalogue(env).posts if not post.link)
 
 
 def _write_feeds(app: Sphinx, error: Exception | None) -> None:
     posts = catalogue(app.env).posts
-    if error or not _is_website(app):
+    if error or not is_website(app.builder):
         return
     if posts and not site_url(app.config):
         logger.info("Feeds and the sitemap need the site's address: set html_baseurl in conf.py.")
     kept, channels = Kept(app), all_channels(app.env)
     body = cache(kept.get)
-    version = cache(lambda docname: digest(body(docname)))
+    version = cache(lambda docname: digest_of(body(docname)))
     entry = cache(lambda docname: entry_of(app.builder, catalogue(app.env).by_docname[docname]))
 
     @cache
@@ -63,7 +61,7 @@ def _write_feeds(app: Sphinx, error: Exception | None) -> None:
     for channel in channels:
         names = [post.docname for post in channel.posts]
         feed = feed_of(app.builder, channel, map(entry, names))
-        state = digest(repr((__version__, feed, [version(name) for name in names])))
+        state = digest_of((__version__, feed, [version(name) for name in names]))
         if kept.get(channel.path) == state and (app.outdir / channel.path).is_file():
             ledger.claim(app, channel.path)
             continue

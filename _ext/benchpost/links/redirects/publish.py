@@ -13,6 +13,7 @@ from sphinx.util.osutil import relative_uri
 from benchpost.blog.posts import catalogue, layout
 from benchpost.config import site_url
 from benchpost.core import ledger
+from benchpost.core.builders import is_website
 from benchpost.core.pages import generated
 from benchpost.core.reporting import report
 from benchpost.links.redirects.declared import declared
@@ -45,7 +46,7 @@ def publish(app: Sphinx, error: Exception | None) -> None:
         docname = last_in_chain(redirect.docname, links, files, site_url(app.config))
         if docname is None:
             problems.append(redirect.problem("leads round in a loop", "change the post's link"))
-        elif _is_website(app) and not _is_same_file(app, file, by_folded_name):
+        elif is_website(app.builder) and not _is_same_file(app, file, by_folded_name):
             try:
                 _write(app, file, redirect, docname)
             except OSError as failure:
@@ -55,15 +56,11 @@ def publish(app: Sphinx, error: Exception | None) -> None:
         report(env, problem)
 
 
-def _is_website(app: Sphinx) -> bool:
-    return app.builder.name in ("html", "dirhtml")
-
-
 def _site_files(app: Sphinx) -> Iterator[tuple[str, str]]:
     """Each file of the website with what it holds. Other builders check as ``html`` would."""
     builder, made = app.builder, generated(app.env)
     for name in (*app.env.found_docs, *made, "search", "genindex"):
-        if _is_website(app) and isinstance(builder, StandaloneHTMLBuilder):
+        if is_website(app.builder) and isinstance(builder, StandaloneHTMLBuilder):
             is_file = name in made and (app.outdir / name).is_file()
             path = builder.get_output_path(name).relative_to(app.outdir)
             yield (name if is_file else path.as_posix()), name

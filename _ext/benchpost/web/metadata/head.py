@@ -13,6 +13,7 @@ from benchpost.blog.model import Post
 from benchpost.blog.posts import catalogue, other_pages
 from benchpost.blog.values import is_web_address
 from benchpost.config import site_url
+from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.web.metadata.tags import Description, json_ld, meta_tags
 
@@ -55,7 +56,7 @@ def _preview_picture(env: BuildEnvironment, image: str) -> str:
 
 
 def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _: object) -> None:
-    if app.builder.name not in ("html", "dirhtml") or name in NOT_FOR_SEARCH_ENGINES:
+    if not is_website(app.builder) or name in NOT_FOR_SEARCH_ENGINES:
         return
     title = unescape(re.sub(r"<[^>]*>", "", str(context.get("title", ""))))
     page = _describe(app, name, title)
@@ -69,8 +70,9 @@ def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _:
 
 
 def _descriptions(app: Sphinx) -> dict[str, Description]:
-    is_website = app.builder.name in ("html", "dirhtml")
-    return {name: _describe(app, name) for name in app.env.all_docs} if is_website else {}
+    return (
+        {name: _describe(app, name) for name in app.env.all_docs} if is_website(app.builder) else {}
+    )
 
 
 def register(app: Sphinx) -> None:

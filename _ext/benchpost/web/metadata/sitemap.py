@@ -11,6 +11,7 @@ from benchpost.blog.pages import introduction
 from benchpost.blog.posts import catalogue
 from benchpost.config import site_url
 from benchpost.core import ledger
+from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED, generated
 from benchpost.web.metadata.head import NOT_FOR_SEARCH_ENGINES
 
@@ -29,7 +30,7 @@ def _is_wanted(app: Sphinx) -> bool:
 
 def _write(app: Sphinx, error: Exception | None) -> None:
     builder, env = app.builder, app.env
-    if error or builder.name not in ("html", "dirhtml") or not _is_wanted(app):
+    if error or not is_website(builder) or not _is_wanted(app):
         return
     assert isinstance(builder, StandaloneHTMLBuilder)
     listings = (name for name in generated(env) if builder.get_output_path(name).is_file())

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.search import IndexBuilder
 
+from benchpost.compat import replace_indexer
 from benchpost.core import METADATA
-from benchpost.web.search.compat import replace_indexer
 from benchpost.web.search.index import SearchIndex
 
 if TYPE_CHECKING:
