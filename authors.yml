@@ -1,0 +1,1 @@
+developers: The Benchpost developers
