@@ -7,6 +7,8 @@
 #let name = text.with(fill: rgb("#6639ba"))
 #let comment = text.with(fill: muted)
 
+#let marker = (width: 100%, fill: rgb("#fff3bf"), outset: (x: 8pt, y: 0.18em))
+
 #let code-size = 8.2pt
 #let smallest-code-size = 7pt
 // The advance of DejaVu Sans Mono.
@@ -37,7 +39,7 @@
         // No page starts or ends with a single line.
         let sticky = index < lines.len() - 1 and (is-short or index in (0, lines.len() - 2))
         if index + 1 in marked {
-          block(width: 100%, fill: rgb("#fff3bf"), outset: (x: 8pt, y: 0.18em), spacing: 0.36em, sticky: sticky, row)
+          block(..marker, spacing: 0.36em, sticky: sticky, row)
         } else if sticky {
           block(spacing: 0.36em, sticky: true, row)
         } else { row }
@@ -47,6 +49,7 @@
   raw(block: true, "")
 }
 
-#let signature(body) = block(width: 100%, fill: wash, inset: 6pt, below: 0.4em, radius: 2pt, sticky: true, {
-  par(justify: false, hanging-indent: 1.5em, body)
-})
+#let signature(body) = {
+  let line = par(justify: false, hanging-indent: 1.5em, body)
+  block(width: 100%, fill: wash, inset: 6pt, below: 0.4em, radius: 2pt, sticky: true, line)
+}

@@ -83,29 +83,27 @@
   block(width: 100%, breakable: height > 0.3 * size.height, ..style, body)
 })
 
-#let small-title(body, fill: auto, above: 1.3em) = block(sticky: true, above: above, below: 0.75em, {
+#let small-title(body, fill: auto) = block(sticky: true, above: 1.3em, below: 0.75em, {
   set par(justify: false)
   set text(fill: fill) if fill != auto
   set strong(delta: 0)
   sans(size: 0.84em, strong(delta: 200, body))
 })
 
+#let side-rule = (stroke: (left: 1.5pt + hairline.paint), inset: (left: 10pt, y: 3pt))
+
 #let panel(title, body, tone: none) = block(spacing: 1.2em, {
   set align(start)
   let colour = tones.at(if tone == none { "neutral" } else { tone })
-  keep(
-    fill: if tone != none { colour.lighten(95%) },
-    stroke: (left: if tone == none { 1.5pt + hairline.paint } else { 2pt + colour }),
-    inset: (left: 10pt, right: if tone == none { 0pt } else { 10pt }, y: if tone == none { 3pt } else { 9pt }),
-    {
-      if title != none { small-title(fill: colour, title) }
-      body
-    },
-  )
+  let tinted = (fill: colour.lighten(95%), stroke: (left: 2pt + colour), inset: (x: 10pt, y: 9pt))
+  keep(..if tone == none { side-rule } else { tinted }, {
+    if title != none { small-title(fill: colour, title) }
+    body
+  })
 })
 
 #let quotation(body) = {
-  show quote: it => block(stroke: (left: 1.5pt + hairline.paint), inset: (left: 10pt, y: 3pt), width: 100%, {
+  show quote: it => block(..side-rule, width: 100%, {
     set text(fill: muted.darken(30%))
     it.body
   })
@@ -123,10 +121,10 @@
 #let hanging(mark, body) = grid(columns: (auto, 1fr), column-gutter: 0.6em, mark, body)
 #let rule = block(spacing: 1.5em, line(length: 100%, stroke: hairline))
 
-#let listing(function, tight: true, ..arguments) = context block(width: 100%, spacing: par.spacing, {
+#let listing(function, tight: true, ..items) = context block(width: 100%, spacing: par.spacing, {
   set align(start)
   set par(spacing: par.leading + if tight { 0.1em } else { 0.3em })
-  function(tight: false, ..arguments)
+  function(tight: false, ..items)
 })
 
 #let badge(body, tone: "neutral") = box(
@@ -136,7 +134,7 @@
   radius: 0.25em,
   sans(size: 0.76em, weight: 500, fill: tones.at(tone), body),
 )
-#let key(body) = box(stroke: hairline, inset: (x: 0.25em), outset: (y: 0.22em), radius: 0.2em, body)
+#let key = box.with(stroke: hairline, inset: (x: 0.25em), outset: (y: 0.22em), radius: 0.2em)
 
 // Side by side, each item as (share of the width, whether it is a card, content).
 #let side-by-side(..items) = block(spacing: 10pt, keep({
@@ -170,7 +168,10 @@
   aligned(side, body)
 })
 #let icon(body) = box(baseline: 0.12em, { set image(height: 0.9em); body })
-#let stand-in(kind, body) = sans(size: 0.8em, fill: muted, "[" + kind + ":") + [ ] + body + sans(size: 0.8em, fill: muted, "]")
+#let stand-in(kind, body) = {
+  let frame = sans.with(size: 0.8em, fill: muted)
+  frame("[" + kind + ":") + sp + body + frame("]")
+}
 
 #let caption-text(label, body) = {
   if label != none { strong(delta: 200, label) + [ ] + h(0.3em) }
@@ -178,15 +179,17 @@
 }
 
 #let caption-detail(body) = linebreak() + text(size: 0.9em, fill: muted, body)
-#let table-notes(body) = block(width: 100%, above: 0.9em, below: 1.5em, sans(size: 8pt, fill: muted, {
+#let table-notes(body) = block(width: 100%, above: 0.9em, below: 1.5em, {
   set par(justify: false, spacing: 0.8em)
-  body
-}))
+  sans(size: 8pt, fill: muted, body)
+})
 
 #let legend(body) = table-notes(align(center, body))
 
 #let captioned(kind, caption, above: false, body) = {
-  show figure.caption: it => block(sticky: above, breakable: false, inset: (x: if kind == raw { 0pt } else { 1.5em }), {
+  let side = if above { top } else { bottom }
+  let inset = (x: if kind == raw { 0pt } else { 1.5em })
+  show figure.caption: it => block(sticky: above, breakable: false, inset: inset, {
     set par(justify: false)
     align(start, it.body)
   })
@@ -196,7 +199,7 @@
     numbering: none,
     outlined: false,
     gap: 0.8em,
-    caption: if caption != none { figure.caption(position: if above { top } else { bottom }, caption) },
+    caption: if caption != none { figure.caption(position: side, caption) },
     block(width: 100%, sticky: caption != none and not above, body),
   )
 }

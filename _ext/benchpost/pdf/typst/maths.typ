@@ -20,5 +20,5 @@
   } else { equation(0pt) }
   if number == none { return body }
   let balance = calc.max(0pt, calc.min(space.width - room, room - width))
-  grid(columns: (balance, 1fr, space.width - room), align: (auto, center, end + horizon), [], body, number)
+  grid(columns: (balance, 1fr, space.width - room), [], body, align(end + horizon, number))
 })

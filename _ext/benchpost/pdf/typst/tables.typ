@@ -22,7 +22,9 @@
 // For each column, in ems: its widest word, its widest body cell, and its widest cell of all.
 #let measure-columns(cells, words) = {
   let size = type-sizes.first()
-  let ems(body) = measure(table(stroke: none, inset: 0pt, text(size: size, body))).width / size + 2 * padding.em + 0.05
+  // In a table, so that the template's rules for tables apply.
+  let width(body) = measure(table(stroke: none, inset: 0pt, text(size: size, body))).width
+  let ems(body) = width(body) / size + 2 * padding.em + 0.05
   let columns = words.map(candidates => {
     let word = calc.max(2, ..candidates.map(ems))
     (word: word, body: word, all: word)
@@ -131,7 +133,15 @@
 }
 
 // `words` holds each column's longest words, and `heading` one that must stay with the table.
-#let data-table(words: (), shares: none, caption: none, heading: none, may-turn: false, is-short: false, ..cells) = context {
+#let data-table(
+  words: (),
+  shares: none,
+  caption: none,
+  heading: none,
+  may-turn: false,
+  is-short: false,
+  ..cells,
+) = context {
   let cells = cells.pos().map(cell => defaults + cell)
   let columns = measure-columns(cells, words)
   let tables = layout(space => {

@@ -12,7 +12,7 @@
   set par(justify: false)
   let clusters = second.clusters()
   if clusters.len() > 85 { second = clusters.slice(0, 82).join().trim() + "…" }
-  grid(columns: (auto, 1fr), column-gutter: 2em, align: (start + bottom, end + bottom), first, second)
+  grid(columns: (auto, 1fr), column-gutter: 2em, first, align(end, second))
 })
 
 // Paper, type and headings: what a book and a paper share.
@@ -140,7 +140,8 @@
 // One page of the site as a document of its own.
 #let paper(info, body) = style(info, {
   set page(header: context if here().page() > 1 { running-head(info, info.project, info.title) })
-  block(below: 14pt, eyebrow(info, if info.url == none { info.project } else { link(info.url, info.project) }))
+  let site = if info.url == none { info.project } else { link(info.url, info.project) }
+  block(below: 14pt, eyebrow(info, site))
   {
     show title: set text(font: ("Inter", ..info.fonts), size: 21pt, weight: 700)
     show title: set par(justify: false, leading: 0.5em)
