@@ -7,8 +7,12 @@ import hashlib
 import os
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from benchpost.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 MEGABYTE = 1_000_000
 
@@ -72,3 +76,23 @@ def write_atomically(path: Path, data: bytes) -> bool:
 def digest_of(value: object) -> str:
     """A short name for a value's ``repr``, to tell whether it has changed."""
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def stamp(path: str | Path) -> tuple[int, ...]:
+    """What changes when a file does; empty if there is none."""
+    try:
+        status = os.stat(path)  # noqa: PTH116  (pathlib triples the time for a large site)
+    except (OSError, ValueError):
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def stamps(
+    folder: Path, skip: Callable[[str], bool] = lambda name: False
+) -> list[tuple[str, tuple[int, ...]]]:
+    """The path and stamp of each file below a folder, but for the subfolders to ``skip``."""
+    paths = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not skip(name)]
+        paths += [f"{parent}{os.sep}{name}" for name in names]
+    return [(path, stamp(path)) for path in sorted(paths)]

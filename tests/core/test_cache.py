@@ -79,7 +79,7 @@ def test_other_packages_start_afresh(site, monkeypatch):
     assert not site.build().app.fresh_env_used
     (site.root / "packages/pygments-99.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(site.root / "packages")
-    monkeypatch.setattr(cache, "_toolchain", cache._toolchain.__wrapped__)
+    monkeypatch.setattr(cache, "toolchain", cache.toolchain.__wrapped__)
     assert site.build().app.fresh_env_used
 
 

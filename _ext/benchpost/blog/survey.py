@@ -43,6 +43,8 @@ class Survey:
     withheld: dict[str, str] = field(default_factory=dict)
     """Pages that must appear nowhere, each with the reason."""
     problems: list[Problem] = field(default_factory=list)
+    is_waiting: bool = False
+    """Whether a post or news entry is dated in the future, so that time will change the site."""
 
 
 def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
@@ -156,6 +158,7 @@ class Surveyor:
             name = version.docname
             dates = filter(None, (date, headers[name].date))
             due = max((one for one in dates if one.is_after(self.now)), default=None)
+            self.result.is_waiting |= bool(due)
             if due and not self.preview:
                 withheld.setdefault(name, f"it is dated {due.isoformat()}")
             if first in withheld:

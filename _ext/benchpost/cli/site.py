@@ -8,14 +8,14 @@ import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
 from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping
 
     from sphinx.application import Sphinx
     from sphinx.errors import SphinxError
@@ -65,15 +65,21 @@ def _fatal(error: SphinxError, conf: Path) -> Problem:
     return Problem(Kind.SETTING, message.rstrip("."), remedy, int(lines[-1]) if lines else 1, conf)
 
 
-def run_sphinx(
+def run_sphinx(source: Path, builder: str, *, strict: bool, options: list[str]) -> int:
+    settings = dict(option.split("=", 1) for option in options[1::2])
+    return build_site(source, builder, strict=strict, settings=settings).statuscode
+
+
+def build_site(
     source: Path,
     builder: str,
     *,
     strict: bool,
     jobs: int | None = 1,
-    options: Sequence[str] = (),
-) -> int:
-    """Build into ``SRC/_build/<builder>`` and return the exit status. ``jobs=None`` chooses."""
+    settings: Mapping[str, str] | None = None,
+    warnings: TextIO | None = None,
+) -> Sphinx:
+    """Build into ``SRC/_build/<builder>``. With ``jobs=None`` it chooses how many."""
     # A build makes millions of objects that stay alive, and the collector would revisit them all.
     gc.set_threshold(100_000, 10, 10)
     from sphinx.application import Sphinx
@@ -89,9 +95,9 @@ def run_sphinx(
             build / builder,
             build / "doctrees",
             builder,
-            dict(option.split("=", 1) for option in options[1::2]),
+            dict(settings or {}),
             sys.stdout,
-            sys.stderr,
+            warnings or sys.stderr,
             warningiserror=strict,
             parallel=jobs or 1,
         )
@@ -100,7 +106,7 @@ def run_sphinx(
         gc.freeze()
         app.build()
     gc.freeze()  # Spares the last collection, at exit.
-    return min(app.statuscode, 1)
+    return app
 
 
 def _fork_if_it_pays(app: Sphinx, env: object, docnames: list[str]) -> None:

@@ -5,10 +5,7 @@ Sphinx trusts whatever it finds there, even after a kill or an upgrade of the co
 
 from __future__ import annotations
 
-import os
-import sys
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -19,7 +16,8 @@ from sphinx.application import ENV_PICKLE_FILENAME
 from sphinx.util.logging import getLogger
 
 from benchpost import compat
-from benchpost.files import digest_of, write_atomically
+from benchpost.files import write_atomically
+from benchpost.toolchain import toolchain
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -34,20 +32,6 @@ _LOCKS: WeakKeyDictionary[Sphinx, BaseFileLock] = WeakKeyDictionary()
 def folder(app: Sphinx) -> Path:
     """Where Benchpost keeps what it remembers between builds."""
     return Path(app.doctreedir, "benchpost")
-
-
-@cache
-def _toolchain() -> bytes:
-    """Stands for the installed packages. Benchpost's files count, as it is installed from git."""
-    packages: list[str] = []
-    for entry in filter(None, sys.path):
-        with suppress(OSError):
-            packages += (name for name in os.listdir(entry) if name.endswith(".dist-info"))  # noqa: PTH208
-    own = []
-    for parent, folders, names in os.walk(Path(__file__).parent.parent):
-        folders[:] = [name for name in folders if name != "__pycache__"]
-        own += [Path(parent, name).stat().st_mtime_ns for name in names]
-    return digest_of((sys.version, sorted(set(packages)), sorted(own))).encode()
 
 
 def _lock(app: Sphinx) -> None:
@@ -67,7 +51,7 @@ def _discard_if_unsound(app: Sphinx, *_: object) -> None:
     """Runs before Sphinx loads its environment. Without one it reads and writes every page."""
     _lock(app)
     with suppress(OSError):
-        if (folder(app) / "finished-by").read_bytes() == _toolchain():
+        if (folder(app) / "finished-by").read_text() == toolchain():
             return
     Path(app.doctreedir, ENV_PICKLE_FILENAME).unlink(missing_ok=True)
 
@@ -80,7 +64,7 @@ def _start(app: Sphinx, *_: object) -> list[str]:
 
 def _finish(app: Sphinx, error: Exception | None) -> None:
     if error is None:
-        write_atomically(folder(app) / "finished-by", _toolchain())
+        write_atomically(folder(app) / "finished-by", toolchain().encode())
     if lock := _LOCKS.pop(app, None):
         lock.release()
 

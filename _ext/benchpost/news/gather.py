@@ -98,6 +98,7 @@ def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> 
     """The entries that are due, with their pictures added to the site."""
     for entry in entries:
         if entry.date and entry.date.is_after(now) and not env.config.benchpost_preview:
+            survey(env).is_waiting = True
             place = f"{news_file(env).name}:{entry.fields.line}"
             logger.info("%s is withheld: it is dated %s", place, entry.date.isoformat())
             continue
