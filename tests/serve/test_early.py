@@ -4,9 +4,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from benchpost.cli.site import sphinx_session
 from benchpost.serve.builds import Build
+from benchpost.serve.inputs import pages_made_from
 from benchpost.serve.model import Folders, Notice, Order
 from benchpost.serve.notices import from_warning
 from tests.serve.previews import post
@@ -37,7 +38,7 @@ RICH = """
 @contextmanager
 def built(site):
     build = Build(Folders(site.src), Order())
-    with patch_docutils(site.src), docutils_namespace():
+    with sphinx_session(site.src):
         yield build, build.run()
 
 
@@ -112,3 +113,9 @@ def test_a_failure_names_its_place(site, files, place, text):
 )
 def test_a_warning_is_split_into_place_and_text(printed, notice):
     assert from_warning(printed, Path("/site")) == notice
+
+
+def test_a_folder_stands_for_the_pages_that_read_from_it(tmp_path):
+    (tmp_path / "data").mkdir()
+    pages = {tmp_path / "data/x/a.csv": {"a", "b"}, tmp_path / "data.md": {"data"}}
+    assert pages_made_from({tmp_path / "data", tmp_path / "other.md"}, pages) == {"a", "b"}

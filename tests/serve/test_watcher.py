@@ -57,6 +57,7 @@ def test_saving_by_renaming_reports_the_file_each_time(watched):
 def test_the_same_content_again_is_no_change(watched):
     watched.save("blogs/a.md")
     (watched.source / "blogs/a.md").touch()
+    (watched.source / "blogs").touch()
     assert watched.save("blogs/b.md") == {"b.md"}
 
 

@@ -19,8 +19,8 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from sphinx.application import Sphinx, builtin_extensions
-from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from benchpost.cli.site import sphinx_session
 from benchpost.serve import inputs, notices
 from benchpost.serve.early import EarlyRenderer
 from benchpost.serve.model import Folders, Notice, Order, Outcome
@@ -151,7 +151,7 @@ def main(source: Path) -> None:
     gc.freeze()
     gc.set_threshold(100_000, 10, 10)  # Most of what a build makes stays alive.
     build = Build(Folders(source), channel.receive())
-    with patch_docutils(source), docutils_namespace():
+    with sphinx_session(source):
         channel.send(build.run())
         build.warm_up()
         while True:

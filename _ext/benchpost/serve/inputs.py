@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Set
+    from collections.abc import Iterator, Set
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
@@ -45,10 +45,9 @@ def own_code(source: Path, preloaded: Set[str]) -> Iterator[Path]:
             yield Path(file).resolve()
 
 
-def pages_made_from(changed: Iterable[Path], pages: dict[Path, set[str]]) -> set[str]:
+def pages_made_from(changed: Set[Path], pages: dict[Path, set[str]]) -> set[str]:
     """A folder that was moved into place stands for all that it holds."""
-    found: set[str] = set()
-    for path in changed:
-        inside = [one for one in pages if one.is_relative_to(path)] if path.is_dir() else [path]
-        found.update(*(pages.get(one, ()) for one in inside))
-    return found
+    paths = set(changed)
+    if folders := set(filter(Path.is_dir, changed)):
+        paths.update(path for path in pages if not folders.isdisjoint(path.parents))
+    return {docname for path in paths for docname in pages.get(path, ())}

@@ -37,6 +37,11 @@ def is_watched(path: Path, source: Path) -> bool:
     return name.startswith(".") or not _UNWATCHED_FOLDER.fullmatch(name)
 
 
+def _is_news(kind: watchfiles.Change, name: str) -> bool:
+    """Some systems call a folder modified whenever a file in it is replaced."""
+    return kind is not watchfiles.Change.modified or not Path(name).is_dir()
+
+
 class _Watch:
     """A thread that follows a fixed set of folders. It is listening by the time it is made."""
 
@@ -65,8 +70,7 @@ class _Watch:
                     ignore_permission_denied=True,
                 ):
                     self._is_listening.set()
-                    if changes:
-                        report({Path(name) for _, name in changes})
+                    report({Path(name) for kind, name in changes if _is_news(kind, name)})
                     if self._is_stopped.is_set():  # Only now, so that no change is left unsaid.
                         return
         self._is_listening.set()
@@ -140,9 +144,7 @@ class Watcher:
         if digest:
             self._digests[path] = digest
         elif not earlier:  # It may be a folder, which came or went with its files.
-            self._digests = {
-                one: kept for one, kept in self._digests.items() if not one.is_relative_to(path)
-            }
+            self._digests.clear()
         return not digest or digest != earlier
 
 
