@@ -1,0 +1,150 @@
+"""The measures. Each gives the rows of one result file, with its own baseline among them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from benchmarks.preview import time_preview
+from benchmarks.tools import BENCHPOST, MKDOCS, SPHINX, Site
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+    from benchmarks.measure import Usage
+    from benchmarks.tools import Tool
+
+Row = dict[str, Any]
+CPU, CLOCK, MEMORY, TIME = "CPU (s)", "Clock (s)", "Peak memory (MB)", "Time (s)"
+ANY_BUILD, EDITED, UNCHANGED = "any build", "one post edited", "nothing changed"
+PAGE = "the edited page"
+
+
+@dataclass(frozen=True)
+class Result:
+    site: str
+    """The site's size in words."""
+    rows: list[Row]
+    tools: list[Tool]
+
+
+def size(posts: int, tutorials: int) -> str:
+    return f"{posts:,} posts, {tutorials:,} tutorials"
+
+
+def span(sizes: list[int], what: str) -> str:
+    return f"{sizes[0]:,} to {sizes[1]:,} {what}"
+
+
+@dataclass
+class Trial:
+    tools: dict[str, Tool]
+    generator: Path
+    scratch: Path
+    posts: int
+    tutorials: int
+    runs: int
+    sphinx_runs: int
+    post_growth: list[int]
+    tutorial_growth: list[int]
+    _count: int = field(default=0, init=False)
+
+    def cold(self) -> Result:
+        return self._result([{"Tool": name, **_columns(runs)} for name, runs in self._cold.items()])
+
+    def rebuild(self) -> Result:
+        rows = []
+        for name, cold in self._cold.items():
+            site = self._sites[name]
+            if not site.tool.is_incremental:
+                rows.append({"Case": f"{name}, {ANY_BUILD}", **_columns(cold)})
+                continue
+            for case, build in ((EDITED, site.build_edited), (UNCHANGED, site.build)):
+                label = f"{name}, {case}"
+                rows.append({"Case": label, **_columns([_run(label, build) for _ in cold])})
+        return self._result(rows)
+
+    def preview(self) -> Result:
+        baseline = _columns(self._cold[MKDOCS])[CPU]
+        print(f"{BENCHPOST}, preview", flush=True)
+        site = self._site(BENCHPOST, self.posts, self.tutorials)
+        waits = time_preview(site, saves=2 * self.runs)
+        cases = {
+            f"{BENCHPOST}, {PAGE}": waits.page,
+            f"{BENCHPOST}, the page saved again during a build": waits.page_while_building,
+            f"{BENCHPOST}, the whole site": waits.whole_site,
+            f"{MKDOCS}, {ANY_BUILD}": baseline,
+        }
+        rows = [{"Case": case, TIME: [round(s, 3) for s in times]} for case, times in cases.items()]
+        return Result(size(self.posts, self.tutorials), rows, self._named(BENCHPOST, MKDOCS))
+
+    def growth_in_posts(self) -> Result:
+        sizes = [(posts, min(self.tutorials, *self.post_growth)) for posts in self.post_growth]
+        return self._growth(span(self.post_growth, "posts"), sizes)
+
+    def growth_in_tutorials(self) -> Result:
+        # A generator needs as many posts as tutorials. More would hide the sidebar's cost.
+        sizes = [(count, count) for count in self.tutorial_growth]
+        return self._growth(span(self.tutorial_growth, "tutorials"), sizes)
+
+    def _growth(self, description: str, sizes: list[tuple[int, int]]) -> Result:
+        sites = {size(*one): self._site(BENCHPOST, *one) for one in sizes}
+        usages = self._in_turn(sites)
+        rows = [
+            {"Site": label, "Pages": sites[name].pages, **_columns(usages[name])}
+            for label, name in zip(("Small", "Large"), sites, strict=True)
+        ]
+        return Result(description, rows, self._named(BENCHPOST))
+
+    @cached_property
+    def _sites(self) -> dict[str, Site]:
+        return {name: self._site(name, self.posts, self.tutorials) for name in self.tools}
+
+    @cached_property
+    def _cold(self) -> dict[str, list[Usage]]:
+        return self._in_turn(self._sites)
+
+    def _in_turn(self, sites: dict[str, Site]) -> dict[str, list[Usage]]:
+        """Cold builds, alternating so that a busy spell slows all alike."""
+        usages: dict[str, list[Usage]] = {name: [] for name in sites}
+        for number in range(max(self.runs, self.sphinx_runs)):
+            for name, site in sites.items():
+                if number < (self.sphinx_runs if name == SPHINX else self.runs):
+                    usages[name].append(_run(f"{name}, cold", site.build_cold))
+        return usages
+
+    def _site(self, tool: str, posts: int, tutorials: int) -> Site:
+        self._count += 1
+        folder = self.scratch / str(self._count)
+        return Site(self.tools[tool], self.generator, folder, posts, tutorials)
+
+    def _named(self, *names: str) -> list[Tool]:
+        return [self.tools[name] for name in names]
+
+    def _result(self, rows: list[Row]) -> Result:
+        return Result(size(self.posts, self.tutorials), rows, list(self.tools.values()))
+
+
+MEASURES: dict[str, Callable[[Trial], Result]] = {
+    "cold": Trial.cold,
+    "rebuild": Trial.rebuild,
+    "preview": Trial.preview,
+    "post-growth": Trial.growth_in_posts,
+    "tutorial-growth": Trial.growth_in_tutorials,
+}
+
+
+def _run(label: str, build: Callable[[], Usage]) -> Usage:
+    usage = build()
+    print(f"{label}: {usage.cpu_seconds:.2f} s of CPU, {usage.peak_megabytes:.0f} MB", flush=True)
+    return usage
+
+
+def _columns(usages: list[Usage]) -> dict[str, list[float]]:
+    return {
+        CPU: [round(usage.cpu_seconds, 3) for usage in usages],
+        CLOCK: [round(usage.wall_seconds, 3) for usage in usages],
+        MEMORY: [round(usage.peak_megabytes, 1) for usage in usages],
+    }
