@@ -15,6 +15,7 @@ ADOPTED = {
     "two-divs": f"<div align=center>\n\n{A}\n\n</div>\n<div><i>Figure 1: Text</i></div>",
     "unclosed": f"<div align=center>\n\n{A}\n\n<div align=left>\n\nFigure 1: Text\n\nProse.",
     "loose-html": "<hr>\nA\n\n<a href=a.png>\n<img src=a.png alt=A></a>\nFigure 1. Text",
+    "panels": f"<div id=x>\n\n{A}\n\n(a)\n\n{B}\n\n(b)\n</div>\n\nFigure 1: Text",
     "quoted": f"{A}\n\n> Figure 1: Text",
     "figcaption": "<figure><img src=a.png alt=A><figcaption>Figure 1: Text</figcaption></figure>",
     "counted": '<figure><img src="a.png" alt="A"><figcaption>Text</figcaption></figure>',
@@ -29,6 +30,7 @@ CASES = {
     "runs-above": f"Table 1: One\n\n{TABLE}\n\nTable 2: Two\n\n{TABLE.replace('1', '2')}",
     "runs-below": f"{A}\n\nFigure 1: One\n\n{B}\n\nFigure 2: Two",
     "mixed": f"{A}\n\nTable 1: Sizes\n\n{TABLE}",
+    "wrapped": f"<div class=x>\n\n{TABLE}\n\n</div>\n\nTable 1: Sizes\n\n{A}",
     "last-row": f"{TABLE}\n*Table 1: Sizes*",
     "picture-of-table": f"{A}\n\n表 1 实验结果\n\n见表1，代表1个。",
     "several-pictures": f"<div align=center>\n\n{A}\n\n{B}\n\nFigure 1: Both\n\n</div>",
@@ -93,7 +95,7 @@ def test_captions_in_a_run_keep_their_own_subjects(pages):
     ]
 
 
-@pytest.mark.parametrize("name", ["mixed", "last-row"])
+@pytest.mark.parametrize("name", ["mixed", "wrapped", "last-row"])
 def test_a_table_gets_its_caption(pages, name):
     assert pages.texts(name, "table") == ["Table 1 Sizes A 1"]
 

@@ -52,6 +52,14 @@ CASES = {
         def x
         ```
         """,
+    "chunks": "```{r, echo=FALSE}\nx <- 1\n```\n\n```{python}\ndef x(): ...\n```",
+    "literal": """
+        {% include a.html %}
+
+        [a](https://example.org/){% b %} and [^a-z]
+
+        <p title=":tada:">:tada: <code>:tada:</code></p>
+        """,
     "display": "Text\n$$a$$\nmore\n\n$$\nb\n$$",
     "kramdown": """
         * Contents
@@ -143,6 +151,18 @@ def test_githubs_additions(pages):
 def test_fence_languages(pages):
     blocks = pages["fences"].select("pre")
     assert [bool(block.select("span[class]")) for block in blocks] == [False, True, True, False]
+
+
+def test_code_chunks_are_code(pages):
+    assert [bool(block.select("span[class]")) for block in pages["chunks"].select("pre")] == [1, 1]
+
+
+def test_what_only_looks_like_myst_stays_visible(pages):
+    assert pages.texts("literal", "p") == [
+        "{% include a.html %}",
+        "a{% b %} and [^a-z]",
+        "🎉 :tada:",
+    ]
 
 
 def test_kramdown_attribute_lists(pages):

@@ -17,6 +17,7 @@ from benchpost.nodes import details, html_block, summary
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+_PANEL_LABEL_LENGTH = 60
 _SKIPPED = (nodes.Invisible, nodes.system_message)
 
 
@@ -111,18 +112,30 @@ def _flow_of(node: nodes.Element) -> nodes.Element:
 def _blocks_in(parent: nodes.Element) -> Iterator[nodes.Element]:
     for child in parent.children:
         if isinstance(child, nodes.Element) and not isinstance(child, _SKIPPED):
-            yield from _blocks_in(child) if _is_wrapper(child) else [child]
+            yield from (
+                _blocks_in(child) if _is_wrapper(child) and not _is_panels(child) else [child]
+            )
+
+
+def _is_panels(node: nodes.Element) -> bool:
+    """A div of several pictures with no more than a few words each, such as "(a) before"."""
+    pictures = sum(1 for _ in node.findall(nodes.image)) if _is_wrapper(node) else 0
+    if pictures < 2 or len(text_of(node)) > pictures * _PANEL_LABEL_LENGTH:
+        return False
+    return not any(
+        _label_of(n) or isinstance(n, nodes.table | nodes.figure) for n in node.findall()
+    )
 
 
 def _describe(node: nodes.Element) -> Block:
-    group = node.attributes.pop("caption_group", id(node.parent))
+    group = node.attributes.pop("caption_group", id(node.parent) if _is_wrapper(node.parent) else 0)
     if label := _label_of(node):
         return Block("caption", label.series, group)
     if isinstance(node, nodes.table) and caption_of(node) is None:
         return Block("subject", "figure" if _holds_pictures(node) else "table", group)
     if isinstance(node, nodes.paragraph | nodes.image | nodes.reference) and _is_picture(node):
         return Block("subject", "figure", group)
-    return Block("other")
+    return Block("subject", "figure", group) if _is_panels(node) else Block("other")
 
 
 def _holds_pictures(table: nodes.table) -> bool:

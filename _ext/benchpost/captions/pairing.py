@@ -17,7 +17,7 @@ class Block:
     """``caption``, ``subject`` or ``other``."""
     series: str = ""
     group: int = 0
-    """Blocks that the author put in one paragraph or div share a group."""
+    """Blocks that the author put in one paragraph or div share a group; 0 is none."""
 
 
 def pair(blocks: Sequence[Block]) -> dict[int, int]:
@@ -36,7 +36,7 @@ def pair(blocks: Sequence[Block]) -> dict[int, int]:
 
     captions = [at for at, block in enumerate(blocks) if block.role == "caption"]
     # Best fits first, so that a caption with no subject of its own takes no other's.
-    for least in ((True, True), (True, False), (False, False)):
+    for least in ((True, True), (True, False), (False, True), (False, False)):
         for at in [*captions, *reversed(captions)]:
             found = [] if at in pairs else choices(at)
             if len(found) == 1 and _fit(blocks[at], blocks[found[0]]) >= least:
@@ -49,4 +49,4 @@ def pair(blocks: Sequence[Block]) -> dict[int, int]:
 
 
 def _fit(caption: Block, subject: Block) -> tuple[bool, bool]:
-    return caption.group == subject.group, caption.series == subject.series
+    return bool(caption.group) and caption.group == subject.group, caption.series == subject.series

@@ -15,7 +15,7 @@ _ALIASES = {"jsonc": "json", "json5": "json", "yml": "yaml", "txt": "text", "cmd
 
 def written_language(info: str) -> str:
     """The name in an info string such as ``Python title="x"``, ``js{1,3}`` or ``c++:main.cc``."""
-    return re.split(r"[\s{:,]", info.strip().lstrip("."), maxsplit=1)[0]
+    return re.split(r"[\s{}:,]", info.strip().lstrip("{."), maxsplit=1)[0]
 
 
 def lexer_name(language: str) -> str:

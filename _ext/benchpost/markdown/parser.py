@@ -18,7 +18,7 @@ from benchpost.markdown import outline, rules
 from benchpost.markdown.anchors import AssignAnchors
 from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
-from benchpost.markdown.tokens import REPORT
+from benchpost.markdown.tokens import REPORT, SOURCE
 from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -57,7 +57,11 @@ class Parser(MystParser):
         rules.install(md, config)
         renderer = md.renderer
         assert isinstance(renderer, Renderer)
-        context = {REPORT: partial(renderer.report, document), VARIABLES: _variables(env, matter)}
+        context = {
+            REPORT: partial(renderer.report, document),
+            VARIABLES: _variables(env, matter),
+            SOURCE: body if is_page else None,
+        }
         md.render("\n" * len(head) + body, context)
 
         if is_page:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
+from docutils.parsers.rst import directives
 from myst_parser.warnings_ import MystWarnings
 
 from benchpost.compat import is_set_by_user, relative_to_including_page
@@ -18,6 +19,7 @@ from benchpost.links.syntax import ABSOLUTE
 from benchpost.markdown import languages, tables
 from benchpost.markdown.html.rendering import HtmlRenderer
 from benchpost.markdown.slugs import Slugger, slugify
+from benchpost.markdown.tokens import SOURCE
 from benchpost.nodes import checkbox, html_inline, line_break, styled_image
 
 if TYPE_CHECKING:
@@ -139,7 +141,7 @@ class Renderer(HtmlRenderer):
 
     def render_fence(self, token: SyntaxTreeNode) -> None:
         name = languages.written_language(token.info)
-        if token.info.lstrip().startswith("{"):
+        if self.is_directive(token.info, name):
             super().render_fence(token)
         elif name.lower() in self.md_config.fence_as_directive:
             assert token.token is not None
@@ -150,8 +152,18 @@ class Renderer(HtmlRenderer):
         elif name == "math":
             self.render_math_block(token)
         else:
+            assert token.token is not None
+            token.token.info = name
             super().render_fence(token)
             self.settle_language(self.current_node[-1], name)
+
+    def is_directive(self, info: str, name: str) -> bool:
+        """``{r, echo=FALSE}`` and ``{python}`` are code, as R Markdown and Quarto write it."""
+        if not re.match(r"\s*\{\S+\}(?:\s|$)", info):
+            return False
+        if languages.lexer_name(name) == "none" or ":" in info:
+            return True
+        return directives.directive(name, self.language_module_rst, self.document)[0] is not None
 
     def settle_language(self, block: nodes.Node, name: str) -> None:
         assert isinstance(block, nodes.literal_block)
@@ -179,6 +191,14 @@ class Renderer(HtmlRenderer):
 
     def render_s(self, token: SyntaxTreeNode) -> None:
         self.add(html_inline(tag="del"), token)
+
+    def render_footnote_ref(self, token: SyntaxTreeNode) -> None:
+        """With no definition, ``[^a-z]`` is text."""
+        written, source = f"[^{token.meta['label']}]", self.md_env[SOURCE]
+        if source is None or f"{written}:" in source or "{include}" in source:
+            super().render_footnote_ref(token)
+        else:
+            self.current_node.append(nodes.Text(written))
 
     def render_emoji(self, token: SyntaxTreeNode) -> None:
         self.render_text(token)

@@ -18,6 +18,9 @@ MAX_NESTING = 60
 REPORT = "benchpost_report"
 """The key, in the parser's environment, of a function that takes a problem and its line."""
 
+SOURCE = "benchpost_source"
+"""The key of the text of the whole page, or of None if only a piece of it is parsed."""
+
 
 def report(state: StateCore, problem: Problem, line: int) -> None:
     """Report a problem on a line, counted from 0, of the text being parsed."""

@@ -79,7 +79,10 @@ def _decorated(element: Element, tokens: list[Token]) -> list[Token]:
 
 
 def _container(element: Element) -> list[Token]:
-    tag, attributes = element.tag.replace("center", "div"), element.attributes
+    tag, attributes = (
+        "div" if element.tag in {"center", "figure"} else element.tag,
+        element.attributes,
+    )
     inner = flow(element.children)
     if not inner and attributes.keys() <= {"id"}:
         return anchors(element)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
-from benchpost.markdown.rules import dollars, emoji, kramdown, positions, variables
+from benchpost.markdown.rules import dollars, emoji, kramdown, liquid, positions, variables
 from benchpost.markdown.tokens import MAX_NESTING
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
         {"alt": ["paragraph", "reference", "blockquote", "list"]},
     )
     md.inline.ruler.after("text", "kramdown_span", kramdown.attribute_span)
+    md.block.ruler.after("code", "liquid_line", liquid.tag_line)
+    md.inline.ruler.after("text", "liquid_span", liquid.tag_opening)
     is_lenient = config.dmath_allow_space or config.dmath_allow_digits
     if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
         md.inline.ruler.at("math_inline", dollars.inline_math)

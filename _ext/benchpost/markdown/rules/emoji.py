@@ -14,12 +14,21 @@ if TYPE_CHECKING:
 
 _SHORTCODE = re.compile(r"(?<![A-Za-z0-9]):[a-z0-9_+-]+:(?![A-Za-z0-9])")
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|pre|samp|tt)\b", re.IGNORECASE)
+_NOT_PROSE_OR_SHORTCODE = re.compile(
+    rf"(?is:<(code|kbd|pre|samp|script|style|tt)\b.*?(?:</\1>|\Z))|<[^<>]*>|{_SHORTCODE.pattern}"
+)
 
 
 def replace_shortcodes(state: StateCore) -> None:
     for token in state.tokens:
         if token.children and _SHORTCODE.search(token.content):
             token.children = list(_replaced(token.children))
+        elif token.type == "html_block" and _SHORTCODE.search(token.content):
+            token.content = _NOT_PROSE_OR_SHORTCODE.sub(_in_html, token.content)
+
+
+def _in_html(match: re.Match[str]) -> str:
+    return match[0] if match[0].startswith("<") else "".join(t.content for t in _split(match[0]))
 
 
 def _replaced(children: list[Token]) -> Iterator[Token]:
