@@ -50,14 +50,17 @@ def _justifies_badly(node: nodes.paragraph) -> bool:
 
 
 def _introduces_next(node: nodes.paragraph) -> bool:
-    """Whether it ends in a colon, or is a bold line that serves as a heading."""
+    """Whether it ends in a colon, or is a line that serves as a heading or a table's title."""
     if not node.children or not isinstance(node.parent, nodes.section):
         return False
     visible = [child for child in node.children if child.astext().strip()]
     is_bold = len(visible) == 1 and isinstance(visible[0], nodes.strong)
     text = node.astext().rstrip()
-    is_last = node is node.parent[-1]
-    return not is_last and len(text) <= _LONGEST_LEAD_IN and (is_bold or text.endswith((":", "：")))
+    if node is node.parent[-1] or len(text) > _LONGEST_LEAD_IN:
+        return False
+    following = node.next_node(descend=False, siblings=True)
+    names_table = isinstance(following, nodes.table) and not following.next_node(nodes.title)
+    return is_bold or names_table or text.endswith((":", "："))
 
 
 @render.register
