@@ -119,3 +119,11 @@ def test_a_folder_stands_for_the_pages_that_read_from_it(tmp_path):
     (tmp_path / "data").mkdir()
     pages = {tmp_path / "data/x/a.csv": {"a", "b"}, tmp_path / "data.md": {"data"}}
     assert pages_made_from({tmp_path / "data", tmp_path / "other.md"}, pages) == {"a", "b"}
+
+
+def test_a_build_with_nothing_to_do_gives_the_same_problems(site):
+    site.write({"orphan.md": "# Orphan\n\n[Dead](gone.md)\n"})
+    with built(site) as (_, first):
+        assert len(first.notices) == 2
+    with built(site) as (_, second):
+        assert set(second.notices) == set(first.notices)
