@@ -15,6 +15,8 @@ class Block:
     text: str
     path: str | None
     """Where the prose just above it says to save it."""
+    status: int
+    """The exit status that the prose just above it promises."""
 
 
 def source(page):
@@ -25,5 +27,6 @@ def blocks(page):
     text, end = source(page), 0
     for fence in _FENCE.finditer(text):
         save = _SAVE.search(text, end, fence.start())
-        yield Block(fence[2], fence[3], save and save[1])
+        status = int("exits with 1" in text[end : fence.start()])
+        yield Block(fence[2], fence[3], save and save[1], status)
         end = fence.end()

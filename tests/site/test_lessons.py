@@ -26,7 +26,6 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="the lessons use a POSIX
 LESSONS = "tutorials/benchpost"
 # The first runs until it is stopped, and the second needs a host.
 NOT_RUN = ("benchpost serve", "git remote add")
-FAILS = "# exits with 1"
 
 
 class Reader:
@@ -44,7 +43,7 @@ class Reader:
             **variables,
         }
 
-    def run(self, commands):
+    def run(self, commands, status=0):
         done = subprocess.run(
             ["sh", "-ec", f'{commands}\nprintf "\\0%s\\0%s" "$PWD" "$PATH"'],
             cwd=self.folder,
@@ -53,7 +52,7 @@ class Reader:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
         )
-        assert done.returncode == (FAILS in commands), f"{commands}\n{done.stdout}"
+        assert done.returncode == status, f"{commands}\n{done.stdout}"
         self.output, *state = done.stdout.split("\0")
         if state:
             self.folder, self.variables["PATH"] = Path(state[0]), state[1]
@@ -69,7 +68,7 @@ class Reader:
                     assert re.search(f"^{pattern}$", self.output, re.MULTILINE), self.output
             elif block.language != "{mermaid}" and not block.text.startswith(NOT_RUN):
                 assert block.language == "sh", f"a reader would not know what to do with {block}"
-                self.run(block.text)
+                self.run(block.text, block.status)
 
     def page(self, name):
         return BeautifulSoup((self.folder / "_build/html" / name).read_bytes(), "html.parser")
@@ -152,5 +151,5 @@ def test_move_from_jekyll(tmp_path):
     assert "A new cache" in reader.page("blogs/tags/release.html").get_text()
 
     *_, search = blocks(f"{LESSONS}/move-from-jekyll")
-    reader.run(search.text.replace("/cache/", "/gone/"))
+    reader.run(f"echo /2021/03/04/gone/ >> old-paths.txt\n{search.text}")
     assert reader.output == "missing: /2021/03/04/gone/\n"
