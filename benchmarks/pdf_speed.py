@@ -16,6 +16,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, cast
 
 from pypdf import PdfReader
 
@@ -89,7 +90,7 @@ def measure(route: Route, site: Path) -> Run:
         usage.ru_utime + usage.ru_stime,
         usage.ru_maxrss * bytes_per_unit / 1e6,
         len(pages),
-        sum(len(page["/Resources"].get("/XObject", ())) for page in pages),
+        sum(len(cast("Any", page["/Resources"]).get("/XObject", ())) for page in pages),
     )
 
 

@@ -3,9 +3,11 @@ from docutils import nodes
 from sphinx.config import Config
 from sphinx.domains.std import StandardDomain
 from sphinx.search import IndexBuilder
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import new_document
 
 from benchpost import compat
+from benchpost.pdf.builder import PdfBuilder
 
 
 def test_a_setting_equal_to_its_default_still_counts_as_set():
@@ -56,3 +58,17 @@ def test_sphinx_keeps_pages_without_a_source_in_one_table():
     compat.allow_in_toctrees("blogs/index", "blogs/index", "Blog")
     compat.reset_toctree_names()
     assert StandardDomain._virtual_doc_names == before
+
+
+class OnlyForPdf(SphinxPostTransform):
+    builders = ("pdf",)
+
+
+def test_post_transforms_see_the_pdf_builder_for_a_while(site):
+    build = site.build()
+    transform = OnlyForPdf(build.doctree())
+    with compat.building_with(build.app, PdfBuilder):
+        assert transform.is_supported()
+        assert build.app.tags.eval_condition("pdf and not html")
+    assert not transform.is_supported()
+    assert build.app.tags.eval_condition("html and not pdf")

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sphinx.domains.std import StandardDomain
+from sphinx.util.tags import Tags
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Set
+    from collections.abc import Callable, Iterator, Set
     from pathlib import Path
 
     from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
+    from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.builders.html import StandaloneHTMLBuilder
     from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
     from sphinx.search import IndexBuilder
 
+_Builder = TypeVar("_Builder", bound="Builder")
 _ALLOWED_IN_TOCTREES: set[str] = set()
 
 
@@ -94,3 +98,34 @@ def object_tables(indexer: IndexBuilder, page_numbers: dict[str, int]) -> dict[s
     objects = indexer.get_objects(page_numbers)
     types = {number: ":".join(key) for key, number in indexer._objtypes.items()}
     return {"objects": objects, "objtypes": types, "objnames": indexer._objnames}
+
+
+@contextmanager
+def building_with(app: Sphinx, kind: type[_Builder]) -> Iterator[_Builder]:
+    """Let pages resolve as they do for another kind of builder, in the middle of a build.
+
+    Post-transforms ask ``env._builder_cls`` which builder is running; nothing public changes it.
+    """
+    website, tags, env = app.builder, app.tags, app.env
+    own = {website.name, website.format, f"builder_{website.name}", f"format_{website.format}"}
+    try:
+        app.tags = Tags([tag for tag in tags if tag not in own])
+        app.builder = builder = kind(app, env)
+        env._builder_cls = kind
+        yield builder
+    finally:
+        app.builder, app.tags, env._builder_cls = website, tags, type(website)
+
+
+def divert_pages(builder: StandaloneHTMLBuilder, folder: Path) -> None:
+    """Write pages and their sources elsewhere.
+
+    ``outdir`` itself has to stay, because the checksums of styles and scripts are read from it.
+    """
+    usual = builder.get_output_path
+
+    def diverted(page_name: str) -> Path:
+        return folder / usual(page_name).relative_to(builder.outdir)
+
+    builder.get_output_path = diverted  # type: ignore[method-assign]
+    builder._sources_dir = folder / "_sources"

@@ -25,3 +25,14 @@ def test_an_unusable_setting_is_located_and_replaced(site):
         ' "benchpost_feed_length"? [benchpost.setting]',
     ]
     assert build.app.config.benchpost_blog_dirs == ["blogs"]
+
+
+def test_a_page_in_no_toctree_warns_on_every_build(site):
+    site.write({"lost.md": "# Lost\n"})
+    assert [len(site.build().warnings) for _ in range(3)] == [1, 1, 1]
+
+
+def test_a_warning_goes_when_its_cause_in_another_page_does(site):
+    page = "---\norphan: true\n---\n(twice)=\n# Page\n"
+    assert "duplicate label" in site.write({"a.md": page, "b.md": page}).build().warnings[0]
+    assert site.write({"a.md": None}).build().warnings == []

@@ -93,8 +93,10 @@ class NumberCaptions(SphinxTransform):
         pattern = _pattern(self.env, series)
         labels = []
         for node, label, number in zip(members, typed, numbers, strict=True):
-            if label:
-                text = label.text if label.number else f"{label.text} {number}"
+            if label and label.number:
+                text = label.text
+            elif label and not label.text.isascii():  # "Table:" is pandoc's marker in any language.
+                text = f"{label.text} {number}"
             else:
                 text = pattern.replace("%s", number)
             labels.append(text)

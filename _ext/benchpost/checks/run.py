@@ -15,15 +15,13 @@ from typing import TYPE_CHECKING
 
 import click
 from sphinx.application import Sphinx
-from sphinx.errors import SphinxError
-from sphinx.util.docutils import docutils_namespace, patch_docutils
 from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
 from benchpost.checks import rules
 from benchpost.checks.findings import Finding, each_once
+from benchpost.cli.site import sphinx_session
 from benchpost.core.pages import front_matter
 from benchpost.core.reporting import LoggedWarning
-from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -69,27 +67,16 @@ def check_site(source: Path) -> list[Finding]:
     recorder = _Recorder()
     with (
         TemporaryDirectory(prefix="benchpost-check-") as scratch,
-        patch_docutils(source),
-        docutils_namespace(),
+        sphinx_session(source),
         redirect_stdout(sys.stderr),  # What conf.py prints must not spoil the JSON.
     ):
         try:
             app = _RecordedBuild(source, Path(scratch), recorder)
             rules.register(app)
             app.build()
-        except SphinxError as error:
-            raise InputError(_fatal(error, source / "conf.py")) from error
         finally:
             logging.getLogger(NAMESPACE).removeHandler(recorder)
         return each_once(_findings(app, recorder.records))
-
-
-def _fatal(error: SphinxError, conf: Path) -> Problem:
-    text = str(error).strip()
-    lines = re.findall(r'conf\.py"?, line (\d+)', text)
-    message = f"the site cannot be built: {text.splitlines()[-1] if text else error.category}"
-    remedy = "run 'benchpost build' for the details"
-    return Problem(Kind.SETTING, message, remedy, int(lines[-1]) if lines else 1, conf)
 
 
 def _findings(app: Sphinx, records: list[logging.LogRecord]) -> Iterator[Finding]:

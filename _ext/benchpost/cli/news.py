@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from benchpost.cli.site import source_argument
+from benchpost.cli.site import source_argument, sphinx_session
 from benchpost.files import write_atomically
 from benchpost.problems import InputError, Kind, Problem
 
@@ -75,21 +75,16 @@ def _readme(source: Path) -> Readme:
 def _read_site(source: Path) -> Iterator[BuildEnvironment]:
     """Read the pages as a build would, reusing the cache of an earlier build if there is one."""
     from sphinx.application import Sphinx
-    from sphinx.errors import SphinxError
-    from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-    with TemporaryDirectory() as scratch, patch_docutils(source), docutils_namespace():
+    with TemporaryDirectory() as scratch, sphinx_session(source):
         build = source / "_build" if (source / "_build/doctrees").is_dir() else Path(scratch)
         folders = (source, source, build / "dummy", build / "doctrees")
         published = {"benchpost_preview": False}
-        try:
-            app = Sphinx(*folders, "dummy", published, status=None, warning=io.StringIO())
-            if "benchpost.news" not in app.extensions:
-                message, remedy = "the site has no news", 'add "benchpost" to extensions'
-                raise InputError(Problem(Kind.SETTING, message, remedy, 1, source / "conf.py"))
-            app.build(filenames=[app.env.doc2path(app.config.root_doc)])
-        except SphinxError as error:
-            raise click.ClickException(f"Sphinx cannot read {source}: {error}") from error
+        app = Sphinx(*folders, "dummy", published, status=None, warning=io.StringIO())
+        if "benchpost.news" not in app.extensions:
+            message, remedy = "the site has no news", 'add "benchpost" to extensions'
+            raise InputError(Problem(Kind.SETTING, message, remedy, 1, source / "conf.py"))
+        app.build(filenames=[app.env.doc2path(app.config.root_doc)])
         yield app.env
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchpost.cli.site import run_sphinx, source_argument, strict_option
+from benchpost.cli.site import build_site, source_argument, strict_option
 from benchpost.problems import did_you_mean
 
 _SUFFIXES = (".md", ".markdown", ".rst")
@@ -27,8 +27,8 @@ def command(source: Path, page: str | None, strict: bool) -> None:
     """Print the site as one book, into SRC/_build/pdf."""
     from benchpost.pdf.builder import PAGE_SETTING
 
-    options = [] if page is None else ["-D", f"{PAGE_SETTING}={_docname(source, page)}"]
-    raise SystemExit(run_sphinx(source, "pdf", strict=strict, options=options))
+    settings = {} if page is None else {PAGE_SETTING: _docname(source, page)}
+    raise SystemExit(build_site(source, "pdf", strict=strict, settings=settings).statuscode)
 
 
 def _docname(source: Path, page: str) -> str:

@@ -65,11 +65,6 @@ def _fatal(error: SphinxError, conf: Path) -> Problem:
     return Problem(Kind.SETTING, message.rstrip("."), remedy, int(lines[-1]) if lines else 1, conf)
 
 
-def run_sphinx(source: Path, builder: str, *, strict: bool, options: list[str]) -> int:
-    settings = dict(option.split("=", 1) for option in options[1::2])
-    return build_site(source, builder, strict=strict, settings=settings).statuscode
-
-
 def build_site(
     source: Path,
     builder: str,
@@ -105,7 +100,6 @@ def build_site(
             app.connect("env-before-read-docs", _fork_if_it_pays, priority=1000)
         gc.freeze()
         app.build()
-    gc.freeze()  # Spares the last collection, at exit.
     return app
 
 

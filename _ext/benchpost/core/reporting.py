@@ -121,6 +121,7 @@ class _Listener(logging.Handler):
         super().__init__(logging.WARNING)
         self.app = app
         self.is_writing = False
+        self.is_checked = False
 
     def emit(self, record: logging.LogRecord) -> None:
         env = self.app.env
@@ -141,13 +142,18 @@ class _Listener(logging.Handler):
             handlers.insert(0, self)
 
     def start_reading(self, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-        self.is_writing = False
+        self.is_writing = self.is_checked = False
         kept = _KeptWarnings.of(env)
         for docname in sorted(kept.keys() - set(docnames)):
             for warning in kept[docname]:
                 warning.repeat()
 
+    def note_check(self, *_: object) -> None:
+        self.is_checked = True
+
     def start_writing(self, *_: object) -> None:
+        if not self.is_checked:  # Sphinx looks for pages in no toctree only after a change.
+            self.app.env.check_consistency()
         self.is_writing = True
         self.attach()
 
@@ -155,10 +161,20 @@ class _Listener(logging.Handler):
         logging.getLogger(NAMESPACE).removeHandler(self)
 
 
+def _doubt_foreign_warnings(
+    app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
+) -> list[str]:
+    """The cause of Sphinx's own warning, as of a repeated label, may be in another page."""
+    kept = _KeptWarnings.of(env) if added or changed or removed else {}
+    return [name for name, warnings in kept.items() if not all(w.problem for w in warnings)]
+
+
 def register(app: Sphinx) -> None:
     listener = _Listener(app)
     app.add_domain(_KeptWarnings)
     app.connect("env-before-read-docs", listener.start_reading, priority=900)
+    app.connect("env-get-outdated", _doubt_foreign_warnings, priority=900)
+    app.connect("env-check-consistency", listener.note_check)
     app.connect("source-read", listener.attach, priority=0)
     app.connect("write-started", listener.start_writing)
     app.connect("build-finished", listener.detach, priority=1000)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA
+from benchpost.core.builders import is_website
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
 
     from benchpost.blog.model import Post
 
-_WEBSITE_BUILDERS = ("html", "dirhtml")
-
 
 def post_path(docname: str) -> str:
     """Where the website keeps a post's PDF."""
@@ -22,7 +21,7 @@ def post_path(docname: str) -> str:
 
 
 def _prints_posts(app: Sphinx) -> bool:
-    return bool(app.config.benchpost_pdf_per_post) and app.builder.name in _WEBSITE_BUILDERS
+    return bool(app.config.benchpost_pdf_per_post) and is_website(app.builder)
 
 
 def _link_from_bylines(app: Sphinx) -> None:

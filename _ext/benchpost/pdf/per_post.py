@@ -12,11 +12,12 @@ from sphinx.util.logging import suppress_logging
 
 from benchpost import __version__
 from benchpost.blog.posts import catalogue
+from benchpost.compat import building_with
 from benchpost.config import site_url
 from benchpost.core import ledger
 from benchpost.files import digest_of, write_atomically
 from benchpost.pdf import fonts, post_path
-from benchpost.pdf.compat import building_pdf
+from benchpost.pdf.builder import PdfBuilder
 from benchpost.pdf.jobs import fail, manuscript_for
 from benchpost.pdf.settings import read_options, template_files
 from benchpost.pdf.typesetting import Options
@@ -40,7 +41,9 @@ def write_posts(app: Sphinx, rewritten: Set[str]) -> None:
         stamps = _Stamps(app, options)
         stale = [name for name in docnames if name in rewritten or not stamps.has(name)]
         stamps.doubt(stale)
-        with building_pdf(app) as builder:
+        website = app.builder
+        with building_with(app, PdfBuilder) as builder:
+            builder.website = website
             progress = ("writing PDFs... ", "darkgreen", len(stale), app.config.verbosity)
             for docname in status_iterator(stale, *progress):
                 _write_post(builder, options, docname, stamps)

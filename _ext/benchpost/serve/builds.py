@@ -63,8 +63,6 @@ class Build:
         try:
             app = self._application(warnings)
             app.build()
-            if not self.has_read:  # Sphinx then skips this, and its warnings would seem fixed.
-                app.env.check_consistency()
         except (Exception, SystemExit) as error:
             failure = notices.from_error(error, source, "" if app else "conf.py")
             code = frozenset(inputs.own_code(source, preloaded))
