@@ -8,5 +8,7 @@ sys.path.append(str(Path(__file__).parent / "_ext"))
 project = "Benchpost"
 author = "The Benchpost developers"
 copyright = author
-extensions = ["benchpost", "manual"]
+extensions = ["benchpost", "examples", "manual"]
 exclude_patterns = ["README.md", "_ext", "benchmarks", "tests"]
+html_favicon = "_static/favicon.svg"
+html_static_path = ["_static"]

@@ -1,0 +1,77 @@
+"""Benchpost's design, laid over Furo. Other themes get only the title and the copy buttons."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sphinx.builders.html import StandaloneHTMLBuilder
+
+from benchpost.config import set_default
+from benchpost.core import METADATA, ledger
+from benchpost.web.look import font
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.builders import Builder
+    from sphinx.config import Config
+    from sphinx.util.typing import ExtensionMetadata
+
+_STYLESHEET = "benchpost-look.css"
+_STYLES = ("variables", "frame", "text", "blocks", "cards", "print")
+_AFTER_FURO_BEFORE_USER = 700
+
+
+def _set_defaults(app: Sphinx, config: Config) -> None:
+    set_default(config, "html_title", f"{config.project} {config.release}".strip())
+    set_default(config, "html_show_copyright", bool(config.copyright))
+    set_default(config, "copybutton_exclude", ".linenos, .gp")
+    if config.html_theme == "furo":
+        set_default(config, "pygments_style", f"{__name__}.syntax.Light")
+        set_default(config, "pygments_dark_style", f"{__name__}.syntax.Dark")
+        # The look styles the button itself, which saves a request.
+        sheets = app.registry.css_files
+        sheets[:] = [sheet for sheet in sheets if sheet[0] != "copybutton.css"]
+
+
+def _is_furo(builder: Builder) -> bool:
+    return isinstance(builder, StandaloneHTMLBuilder) and builder.get_theme_config()[0] == "furo"
+
+
+def _load_stylesheet(app: Sphinx) -> None:
+    if _is_furo(app.builder):
+        app.add_css_file(_STYLESHEET, priority=_AFTER_FURO_BEFORE_USER)
+
+
+def _write_assets(app: Sphinx, builder: Builder) -> None:
+    """Before any page is written, as pages name the stylesheet by its checksum."""
+    if not _is_furo(builder):
+        return
+    folder = Path(__file__).parent / "styles"
+    parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
+    variables = app.config.html_theme_options.get("light_css_variables") or {}
+    if "font-stack" not in variables:
+        ledger.write_output(app, f"_static/{font.FILE_NAME}", font.web_font(app.env))
+        parts.insert(0, font.RULE.encode())
+    ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
+
+
+def _let_keyboard_scroll(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Safari gives no focus to a box just because it scrolls."""
+    if body := context.get("body"):
+        body = body.replace('"highlight"><pre>', '"highlight"><pre tabindex="0">')
+        context["body"] = body.replace(
+            '<div class="table-wrapper', '<div tabindex="0" class="table-wrapper'
+        )
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
+    app.setup_extension("sphinx_copybutton")
+    app.connect("config-inited", _set_defaults, priority=110)  # Once the theme is chosen.
+    app.connect("builder-inited", _load_stylesheet)
+    app.connect("write-started", _write_assets)
+    app.connect("html-page-context", _let_keyboard_scroll, priority=600)
+    return METADATA

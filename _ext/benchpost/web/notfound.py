@@ -1,0 +1,88 @@
+"""``404.html``. Hosts serve it at any address, so its links start from the top of the host."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+from benchpost.blog.rendering import website_builder
+from benchpost.config import site_url
+from benchpost.core import METADATA, cache, ledger
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.builders.html import StandaloneHTMLBuilder
+    from sphinx.util.typing import ExtensionMetadata
+
+_PAGE, _FILE = "404", "404.html"
+_TAG = re.compile(r"<[a-zA-Z][^<>]*>")
+_RELATIVE_URL = re.compile(
+    r'(\s(?:href|src|poster|action|data-content_root)=")(?![#/]|[a-zA-Z][\w+.-]*:)([^"]+)'
+)
+_BODY = """\
+<div class="bp-not-found" lang="en">
+<h1>Page not found</h1>
+<p>There is no page at this address. It may have moved, or the link may be mistyped.</p>
+<form action="{search}" role="search" aria-label="This site">
+<input type="search" name="q" aria-label="Words to search for"> <button>Search</button>
+</form>
+<p><a href="{home}">Go to the home page</a></p>
+</div>
+"""
+
+
+def anchored(html: str, base: str) -> str:
+    """The page with its relative URLs resolved against the path ``base``."""
+
+    def in_tag(tag: re.Match[str]) -> str:
+        return _RELATIVE_URL.sub(lambda url: url[1] + urljoin(escape(base), url[2]), tag[0])
+
+    return _TAG.sub(in_tag, html)
+
+
+def _is_copied(app: Sphinx) -> bool:
+    """Whether the user has a finished file of their own."""
+    extras = [app.confdir / path for path in app.config.html_extra_path]
+    extras += [app.srcdir / name for name in app.config.benchpost_public_files if name == _FILE]
+    return any(path.name == _FILE or (path / _FILE).is_file() for path in extras)
+
+
+def _render(app: Sphinx, builder: StandaloneHTMLBuilder) -> bytes:
+    if _PAGE in app.env.all_docs or _PAGE in app.config.html_additional_pages:
+        return builder.get_output_path(_PAGE).read_bytes()
+    search, home = (
+        escape(builder.get_relative_uri(_PAGE, name)) for name in ("search", app.config.root_doc)
+    )
+    context: dict[str, object] = {
+        "title": "Page not found",
+        "body": _BODY.format(search=search, home=home),
+        "metatags": '<meta name="robots" content="noindex">',
+        "meta": {},
+        "parents": [],
+        "pageurl": None,
+    }
+    scratch = cache.folder(app) / _FILE
+    builder.handle_page(_PAGE, context, outfilename=scratch)
+    return scratch.read_bytes()
+
+
+def _write(app: Sphinx, error: Exception | None) -> None:
+    builder = website_builder(app)
+    if error or not builder:
+        return
+    if _is_copied(app) or "notfound.extension" in app.extensions:
+        ledger.claim(app, _FILE)  # Or it would be deleted as what an earlier build left.
+        return
+    prefix = urlsplit(site_url(app.config)).path or "/"
+    encoding = app.config.html_output_encoding
+    html = _render(app, builder).decode(encoding)
+    html = anchored(html, prefix + builder.get_target_uri(_PAGE))
+    ledger.write_output(app, _FILE, html.encode(encoding, "xmlcharrefreplace"))
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
+    app.connect("build-finished", _write)
+    return METADATA
