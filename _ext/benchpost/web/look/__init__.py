@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 _STYLESHEET = "benchpost-look.css"
 _STYLES = ("variables", "frame", "text", "blocks", "cards", "print")
 _AFTER_FURO_BEFORE_USER = 700
+_ACCESSIBLE = {
+    # Safari gives no focus to a box just because it scrolls.
+    '"highlight"><pre>': '"highlight"><pre tabindex="0">',
+    '<div class="table-wrapper': '<div tabindex="0" class="table-wrapper',
+    # Sphinx makes a toctree's caption a heading of no level.
+    '"caption" role="heading">': '"caption" role="heading" aria-level="2">',
+}
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
@@ -56,15 +63,12 @@ def _write_assets(app: Sphinx, builder: Builder) -> None:
     ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
 
 
-def _let_keyboard_scroll(
+def _make_accessible(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    """Safari gives no focus to a box just because it scrolls."""
-    if body := context.get("body"):
-        body = body.replace('"highlight"><pre>', '"highlight"><pre tabindex="0">')
-        context["body"] = body.replace(
-            '<div class="table-wrapper', '<div tabindex="0" class="table-wrapper'
-        )
+    for key in context.keys() & {"body", "furo_navigation_tree"}:
+        for markup, better in _ACCESSIBLE.items():
+            context[key] = context[key].replace(markup, better)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -73,5 +77,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", _set_defaults, priority=110)  # Once the theme is chosen.
     app.connect("builder-inited", _load_stylesheet)
     app.connect("write-started", _write_assets)
-    app.connect("html-page-context", _let_keyboard_scroll, priority=600)
+    app.connect("html-page-context", _make_accessible, priority=600)
     return METADATA
