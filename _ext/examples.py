@@ -35,8 +35,8 @@ def _listing(label: str, text: str, language: str) -> list[nodes.Node]:
     return [_label(label), nodes.literal_block(text, text, language=language)]
 
 
-def _label(text: str) -> nodes.paragraph:
-    return nodes.paragraph("", text, classes=["example-label"])
+def _label(text: str) -> nodes.rubric:
+    return nodes.rubric("", text, classes=["example-label"])
 
 
 class Example(SphinxDirective):
