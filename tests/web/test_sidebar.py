@@ -26,7 +26,9 @@ PAGES = {
 @pytest.mark.parametrize("builder", ["html", "dirhtml"])
 def test_every_page_has_the_sidebar_that_furo_would_give_it(tmp_path, builder):
     ours = Site(tmp_path / "ours").write(PAGES).build(builder)
-    stock = Site(tmp_path / "stock").configure(extensions=["myst_parser"], html_theme="furo")
+    stock = Site(tmp_path / "stock").configure(
+        extensions=["myst_parser", "benchpost.web.look"], html_theme="furo"
+    )
     stock = stock.write(PAGES).build(builder)
     for name in [*(path.removesuffix(".md") for path in PAGES), "search"]:
         found, expected = (b.page(name).select_one(".sidebar-tree") for b in (ours, stock))

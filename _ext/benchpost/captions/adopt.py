@@ -25,13 +25,14 @@ class AdoptCaptions(SphinxTransform):
     default_priority = 205  # Before a label above a picture is handed to the node after it.
 
     def apply(self, **kwargs: object) -> None:
-        for node in list(self.document.findall(_may_be_a_caption)):
-            assert isinstance(node, nodes.TextElement)
+        captions = []
+        for node in list(filter(_may_be_a_caption, self.document.findall(nodes.TextElement))):
             if isinstance(node, nodes.paragraph):
-                _separate_from_subject(node)
+                captions += [node] if _label_of(node) else []
             elif label := read_label(text_of(node)):
                 _take_label(node.parent, node, label)
-        captions = [n for n in self.document.findall(nodes.paragraph) if _label_of(n)]
+        for paragraph in captions:
+            _separate_from_subject(paragraph)
         for flow in {id(flow): flow for flow in map(_flow_of, captions)}.values():
             _adopt_in(flow)
 
@@ -57,8 +58,6 @@ def _is_picture(node: nodes.Node) -> bool:
 
 def _separate_from_subject(paragraph: nodes.paragraph) -> None:
     """Give a caption its own paragraph where no blank line set it off."""
-    if not _label_of(paragraph):
-        return
     parent = paragraph.parent
     if isinstance(parent, nodes.entry) and len(parent) == 1 and _leave_last_row(parent):
         return

@@ -16,6 +16,7 @@ from benchpost.captions.adopt import AdoptCaptions
 from benchpost.core.reporting import report
 from benchpost.markdown import outline, rules
 from benchpost.markdown.anchors import AssignAnchors
+from benchpost.markdown.document import document as quick_document
 from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
 from benchpost.markdown.tokens import REPORT, SOURCE
@@ -49,6 +50,7 @@ class Parser(MystParser):
         elif body.startswith("---") and not head:
             body = body.replace("-", "*", len(body) - len(body.lstrip("-")))  # A rule, then.
         if is_page:
+            document.__class__ = quick_document
             env.metadata[env.docname].update(_metadata(matter))
 
         config = _page_config(env, matter, head)
