@@ -64,6 +64,7 @@ def test_a_variant_gives_the_same_table(file, name):
     ("content", "line", "said"),
     [
         ("N;V\na;1,234\n", 2, "could be 1234 or 1.234"),
+        ("Python;V\n3.11;1,234\n", 2, "could be 1234 or 1.234"),
         ("N;V\na;1.5\nb;2,5\n", 3, "one decimal mark"),
         ("N,V\na,1\nb,2,5\n", 3, "has 3 cells"),
         ("N,V,W\na,1,2\nb,2\nc,3,4\n", 3, "has 2 cells"),
@@ -200,3 +201,21 @@ def test_google_benchmark_without_repetitions():
         *("BM_Copy/4096", "BM_Copy/65536", "BM_Sort/1024", "BM_Sort/4096", "BM_Broken")
     ]
     assert (columns["Mean"][-1], columns["items"][2:4]) == ("failed", ["1024", "4096"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '[{"GPUs": "0,1", "T": 1.234}, {"GPUs": "0", "T": 2.468}]',
+        'GPUs,T,U\n"0,1",1.234,0.5\n0,2.468,0.5\n',
+    ],
+)
+def test_a_list_in_a_cell_is_no_decimal_comma(tmp_path, content):
+    (path := tmp_path / "data").write_text(content)
+    table = shown(make(path))
+    assert (table["GPUs"], table["T"]) == (["0,1", "0"], ["1.234", "2.468"])
+
+
+def test_a_list_in_a_cell_does_not_make_thousands_of_the_others(tmp_path):
+    (path := tmp_path / "data.csv").write_text('GPUs,T\n"0,1",1.234\n0,2.468\n')
+    assert "could be 1234 or 1.234" in problem(make, path).message

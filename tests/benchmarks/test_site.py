@@ -303,3 +303,27 @@ def test_other_builders(site, builder, path):
     assert build.warnings == []
     assert all(text in build.text(path) for text in ("2497", "1.16", "Qwen2.5"))
     assert ("binding.csv" in build.text(path)) == builder.endswith("html")
+
+
+def test_bad_yaml_warns_once_and_a_long_list_of_files_is_read(site):
+    files = ", ".join(f"t.csv as The results of build number {n}" for n in range(10))
+    page = f"""
+        # Home
+
+        See {{numref}}`t`: {{bench}}`t[a][C]`.
+
+        ```{{benchmark}} Bad
+        :name: t
+        :data: t.csv
+        :compute: "C" = 2 * B
+        ```
+
+        ```{{benchmark}} Many
+        :data: {files}
+        ```
+    """
+    build = site.write({"index.md": page, "t.csv": "N,B\na,1\n"}).build()
+    (warning,) = build.warnings
+    assert "Invalid options format" in warning
+    assert build.body().p.text == "See Table 1: ??."
+    assert [len(table.select("tbody tr")) for table in build.body().select("table")] == [1, 10]

@@ -231,3 +231,67 @@ def test_too_many_rows_are_refused_unless_filtered(monkeypatch):
     monkeypatch.setattr(steps, "MAX_ROWS", 2)
     assert "the limit is 2" in problem(make, TWO).message
     assert make(TWO, filter="Tool != big").height == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "typed", "expected"),
+    [
+        ("V (tokens/s)", "1.2k tokens/s", "1200 tokens/s"),
+        ("V (s)", "1m30s", "90 s"),
+        ("V (min)", "33 hr 13 min", "1993 min"),
+        ("V (s)", "2e-6 s", "2e-6 s"),
+    ],
+)
+def test_a_spelled_number_keeps_its_value_under_a_unit(header, typed, expected):
+    assert shown(make(f"| N | {header} |\n| a | {typed} |"))["V"] == [expected]
+
+
+def test_a_small_typed_number_is_not_rounded_away_beside_an_unrounded_one():
+    table = make("| N | V |\n| a | 1234.5678901 |\n| b | 0.25 |")
+    assert shown(table)["V"] == ["1234.57", "0.25"]
+
+
+def test_the_arrow_of_a_change_is_no_direction():
+    source = "| N | Time | Change |\n| a | 2 s | - |\n| b | 4 s | ↑ 100% |\n| c | 1 s | ↓ 50% |"
+    table = make(source, better="lower", baseline="a", compare="speedup")
+    assert shown(table)["Speedup"] == ["1.00×", "0.50×", "2.00×"]
+
+
+def test_a_derived_column_is_shown_in_the_unit_of_its_header():
+    table = make("| N | A | B |\n| a | 1 s | 2 s |", mean="A, B as Time (ms)")
+    assert quote(table, "[a][Time]") == "1500 ms"
+    source = "| N | A | Difference (s) |\n| a | 2000.123456 ms | |\n| b | 1600.123456 ms | -0.4 |"
+    table = make(source, baseline="a", compare="difference")
+    assert quote(table, "[b][Difference]") == "−0.4 s"
+
+
+def test_the_lowest_typed_speedup_is_not_the_best():
+    table = make("| N | T | Speedup |\n| a | 2 s | 1x |\n| b | 1 s | 2x |", better="lower")
+    assert shown(table) == {"N": ["a", "b"], "T": ["2 s", "1 s*"], "Speedup": ["1×", "2×*"]}
+
+
+def test_a_tiny_ratio_is_not_shown_as_zero():
+    assert quote(make("| N | T |\n| a | 1000 s |\n| b | 1.2 s |"), "[b / a][T]") == "0.0012×"
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("R (samples/min) = B / T", "300 samples/min"),
+        ("R (samples/ms) = 2 * (B / T) / 4", "0.0025 samples/ms"),
+        ("R (samples/GB) = B / M", "2.5 samples/GB"),
+        ("R (samples/min) = B / 2", "5 samples/min"),
+    ],
+)
+def test_a_count_per_unit_follows_its_header(formula, expected):
+    table = make("| N | B | T | M |\n| a | 10 | 2 s | 4 GB |", compute=formula)
+    assert shown(table)["R"] == [expected]
+
+
+def test_a_typed_mean_may_state_the_unit_of_bare_runs():
+    table = make("| N | A | B | Mean (ms) |\n| a | 10 | 12 | 11 |", mean="A, B")
+    assert quote(table, "[a][Mean]") == "11.00 ms"
+
+
+def test_min_beside_max_is_not_minutes():
+    assert shown(make("| N | T (min) | T (max) |\n| a | 12 | 15 |"))["T (min)"] == ["12"]

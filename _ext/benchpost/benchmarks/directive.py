@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,7 @@ from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import themed_images
+from benchpost.links.paths import names_in
 from benchpost.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
@@ -35,6 +37,8 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
     from benchpost.benchmarks.model import Table
+
+_OPTION_LINE = re.compile(r"\s*:?(?P<name>[\w-]+):\s+(?P<text>.+)")
 
 
 class _AnyOption(dict[str, "Callable[[str], Any]"]):
@@ -53,7 +57,8 @@ class BenchmarkDirective(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         self.markup = Markup(self)
         self.words = words_for(language_of(self.env, self.env.docname))
-        self.own = defaults.page_defaults(self.env) | self.written_options()
+        self.rescued = self.rescued_options()
+        self.own = defaults.page_defaults(self.env) | self.written_options() | self.rescued
         # An empty option turns its default off.
         given = defaults.site_defaults(self.env) | self.own
         self.settings = {name: option for name, option in given.items() if option.text.strip()}
@@ -91,11 +96,24 @@ class BenchmarkDirective(SphinxDirective):
                 self.warn(Problem(Kind.BENCHMARK, f'there is no option "{name}"', remedy, line))
         return options
 
+    def rescued_options(self) -> dict[str, Option]:
+        """MyST warns of bad YAML and drops every option. These two spare further warnings."""
+        if self.options or is_restructuredtext(self):
+            return {}
+        above_body = self.block_text.splitlines()[: self.content_offset + 1]
+        return {
+            match["name"]: Option(match["text"].strip("\"' "), self.source_line(offset))
+            for offset, match in enumerate(map(_OPTION_LINE.fullmatch, above_body))
+            if match and match["name"] in ("name", "data")
+        }
+
     def results(self) -> tuple[Table | None, bool]:
         """The table, and whether it is finished. After an error, it is shown as it was read."""
         table = None
         try:
             table = self.read()
+            if self.rescued:
+                return steps.as_read(table), False
             return steps.finish(table, self.settings, self.warn), True
         except InputError as failure:
             self.warn(failure.problem)
@@ -111,7 +129,7 @@ class BenchmarkDirective(SphinxDirective):
             remedy = "put a pipe table in the body, or name a file in :data:"
             raise error("the benchmark has no results", remedy)
         with self.settings["data"].blamed() as text:
-            items = [text] if self.path_of(text).is_file() else syntax.split(text) or [text]
+            items = [text] if _is_file(self.path_of(text)) else syntax.split(text) or [text]
             named = [(syntax.unquote(old), new) for old, new in map(syntax.renaming, items)]
             paths = [self.path_of(name) for name, _ in named]
             for path in paths:
@@ -128,8 +146,8 @@ class BenchmarkDirective(SphinxDirective):
     def read_file(self, name: str, path: Path) -> Table:
         if "://" in name:
             raise error("a build does not fetch data", "save the file beside the page")
-        if not path.is_file():
-            beside = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
+        if not _is_file(path):
+            beside = names_in(path.parent)
             otherwise = "give its path from the page, or from the source folder after a /"
             raise error(f'there is no file "{name}"', did_you_mean(path.name, beside, otherwise))
         return readers.read_file(path, steps.most_rows(self.settings))
@@ -203,6 +221,11 @@ class BenchmarkDirective(SphinxDirective):
         quotable = table if name and is_sound else None
         page.append(Benchmark(name, id_, quotable, path, to_csv(table) if table else b""))
         return path
+
+
+def _is_file(path: Path) -> bool:
+    """Unlike ``Path.is_file``, this takes a long list of files for no file."""
+    return os.path.isfile(path)  # noqa: PTH113
 
 
 def register(app: Sphinx) -> None:

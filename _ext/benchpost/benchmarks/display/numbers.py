@@ -69,7 +69,10 @@ class Style:
     def written(self, quantity: Quantity) -> Written:
         shown = quantity.to(self.unit) if self.unit else quantity
         if shown.spelling and not self.is_forced:
-            return Written(shown.spelling) if not self.unit else _spelled(shown)
+            if not self.unit:
+                return Written(shown.spelling)
+            if _is_scientific(shown.spelling):  # Without its letters, 1.2k would be 1.2.
+                return _spelled(shown)
         decimals = self._decimals(shown)
         is_extreme = shown.value and not _PLAIN_RANGE[0] <= abs(shown.value) < _PLAIN_RANGE[1]
         if is_extreme and shown.decimals is None and not self.is_forced:
@@ -155,5 +158,6 @@ def style_of(column: Column) -> Style:
     )
     style = Style(unit, column.decimals, column.decimals is not None, is_grouped, is_signed)
     if column.decimals is None and unit and unrounded:
-        return replace(style, decimals=_fitting_decimals(unrounded))
+        # The typed numbers are rounded too, and a small one must not become zero.
+        return replace(style, decimals=max(map(_fitting_decimals, (unrounded, shown))))
     return style

@@ -60,14 +60,16 @@ def table_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Table:
                 f"two columns {named}", "give each its own name, in one header row", heading
             )
         seen.add(heading.text)
-    return Table(tuple(map(_column, header, zip(*rows, strict=True))))
+    has_maximum = any(re.search(r"[(\[]max[)\]]", text, re.IGNORECASE) for text in seen)
+    columns = zip(header, zip(*rows, strict=True), strict=True)
+    return Table(tuple(_column(*column, has_maximum=has_maximum) for column in columns))
 
 
-def _column(heading: Cell, cells: tuple[Cell, ...]) -> Column:
+def _column(heading: Cell, cells: tuple[Cell, ...], *, has_maximum: bool) -> Column:
     unit = split_header(heading.text)[1]
     units = {cell.quantity.unit for cell in cells if cell.quantity}
-    if unit and unit.symbol == "min" and not units & {NUMBER, unit}:
-        unit = None  # Above "12 ms", "Latency (min)" is a minimum.
+    if unit and unit.symbol == "min" and (has_maximum or not units & {NUMBER, unit}):
+        unit = None  # Above "12 ms" or beside "Latency (max)", "Latency (min)" is a minimum.
     if any(each and each.dimension == BYTE.dimension for each in (unit, *units)):
         # Beside 4KB, 512B is not 512 billion.
         cells = tuple(_in(cell, BYTE) if _unit_of(cell) == BILLION else cell for cell in cells)

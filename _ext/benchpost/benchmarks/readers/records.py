@@ -65,7 +65,10 @@ def read(content: Any, path: Path, max_rows: int | None) -> Table:
         [[_cell(row.get(name), path) for name in names] for row in rows],
     )
     provenance = {k: grid.clean(beside[k]) for k in PROVENANCE if isinstance(beside.get(k), str)}
-    return replace(with_decimal_points(table, is_comma_separated=True), provenance=provenance)
+    # JSON's own numbers have decimal points, whatever a string such as "0,1" suggests.
+    if not any(x.quantity and "." in x.text for column in table.columns for x in column.cells):
+        table = with_decimal_points(table, is_comma_separated=True)
+    return replace(table, provenance=provenance)
 
 
 def _are_records(values: Any) -> bool:

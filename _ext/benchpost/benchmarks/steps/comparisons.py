@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from benchpost.benchmarks.model import (
     gap_for,
 )
 from benchpost.benchmarks.quantities import Quantity
+from benchpost.benchmarks.steps.scales import MAX_DECIMALS
 from benchpost.benchmarks.steps.typed import namesake, with_derived
 from benchpost.benchmarks.units import PERCENT, POINTS, TIMES
 from benchpost.problems import did_you_mean
@@ -116,8 +118,14 @@ def _column(table: Table, form: str, source: Column, name: str) -> Column:
 def styled(column: Column, form: str, source: Column) -> Column:
     """Round a column of comparisons as that form usually is."""
     column = replace(column, is_signed=form in _SIGNED)
+    if form in ("speedup", "ratio"):
+        # A thousand times slower is not 0.00×.
+        sizes = (abs(cell.quantity.value) for cell in column.cells if cell.quantity)
+        least = min(filter(None, sizes), default=1)
+        decimals = 2 if least >= 0.01 else 1 - math.floor(math.log10(least))
+        return replace(column, decimals=min(decimals, MAX_DECIMALS))
     if form != "difference":
-        return replace(column, decimals=2 if form in ("speedup", "ratio") else 1)
+        return replace(column, decimals=1)
     style = style_of(source)
     if style.unit is None or any(
         cell.quantity and cell.quantity.decimals is not None for cell in column.cells

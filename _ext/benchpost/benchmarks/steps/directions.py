@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.model import Better, Role, comparable, error
+from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.problems import did_you_mean
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _WORDS = {"lower": Better.LOWER, "higher": Better.HIGHER, "neither": None}
 _STATED = re.compile(r"[↑↓]|\b(?:lower|higher) is better", re.IGNORECASE)
+_SPEEDUP = re.compile(r"speed-?up|加速比", re.IGNORECASE)
 _ACROSS = " across"
 
 
@@ -26,6 +28,17 @@ def stated_in(text: str) -> Better | None:
     if not (match := _STATED.search(text)):
         return None
     return Better(match[0]) if len(match[0]) == 1 else _WORDS[match[0].split()[0].lower()]
+
+
+def _is_change(text: str) -> bool:
+    """In ``↑ 12%`` or ``76.1 (↓0.3)`` the arrow says where a result went, not which way is good."""
+    pieces = [piece for piece in re.split(r"[↑↓()]", text) if piece.strip()]
+    return bool(pieces) and all(map(parse_quantity, pieces))
+
+
+def _is_speedup(column: Column) -> bool:
+    units = {cell.quantity.unit for cell in column.cells if cell.quantity}
+    return bool(_SPEEDUP.search(column.name)) and all(unit.is_suffix for unit in units)
 
 
 def with_directions(table: Table, text: str) -> Table:
@@ -42,6 +55,7 @@ def with_directions(table: Table, text: str) -> Table:
         for column in words
         for row, cell in enumerate(column.cells)
         if (way := stated_in(cell.text))
+        and (column.role == Role.LABEL or not _is_change(cell.text))
     }
     for name, word in syntax.assignments(text):
         is_across |= word.endswith(_ACROSS)
@@ -59,7 +73,9 @@ def with_directions(table: Table, text: str) -> Table:
             raise lookup.unknown("row or column", syntax.unquote(name), known)
 
     def directed(column: Column) -> Column:
-        own = columns.get(column.name, default)
+        # "lower" is said of the times, and not of a speedup that was typed beside them.
+        is_speedup = default and _is_speedup(column)
+        own = columns.get(column.name, Better.HIGHER if is_speedup else default)
         if column.name in columns and own is None:
             return replace(column, role=Role.DETAIL)
         cells = (replace(x, better=rows.get(row, own)) for row, x in enumerate(column.cells))

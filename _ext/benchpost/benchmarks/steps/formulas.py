@@ -13,7 +13,7 @@ from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.model import Cell, Column, comparable, error, gap_for
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.steps.typed import with_derived
-from benchpost.benchmarks.units import NUMBER, PERCENT, TIMES, Unit, split_header
+from benchpost.benchmarks.units import NUMBER, PERCENT, TIMES, Unit, known_unit, split_header
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -39,6 +39,8 @@ class _Term:
 
     value: float
     unit: Unit = NUMBER
+    per: str = ""
+    """For a plain number that was divided by seconds or the like, that dimension."""
 
     @property
     def is_plain(self) -> bool:
@@ -104,10 +106,11 @@ def _evaluate(node: ast.expr, terms: Mapping[str, _Term]) -> _Term:
     match node:
         case ast.BinOp(left, sign, right):
             a, b = _evaluate(left, terms), _evaluate(right, terms)
-            return _Term(_OPERATORS[type(sign)](a.value, b.value), _result_unit(sign, a, b))
+            value = _OPERATORS[type(sign)](a.value, b.value)
+            return _Term(value, _result_unit(sign, a, b), _result_per(sign, a, b))
         case ast.UnaryOp(operand=operand):
             term = _evaluate(operand, terms)
-            return _Term(-term.value, term.unit)
+            return _Term(-term.value, term.unit, term.per)
         case ast.Constant(value=int() | float() as number):
             return _Term(float(number))
     return terms[_column_name(node) or ""]
@@ -131,12 +134,25 @@ def _result_unit(sign: ast.operator, a: _Term, b: _Term) -> Unit:
     return Unit(f"{a.unit.symbol}/{b.unit.dimension}", dimension, a.unit.scale)
 
 
+def _result_per(sign: ast.operator, a: _Term, b: _Term) -> str:
+    if isinstance(sign, ast.Add | ast.Sub):
+        return a.per if a.per == b.per else ""
+    if isinstance(sign, ast.Pow) or not a.is_plain or (a.per and b.per):
+        return ""
+    if not b.is_plain:
+        return b.unit.dimension if isinstance(sign, ast.Div) and not a.per else ""
+    return a.per or (b.per if isinstance(sign, ast.Mult) else "")
+
+
 def _quantity(term: _Term, declared: Unit | None) -> Quantity:
     if not abs(term.value) < 1e100:
         raise OverflowError("it is too large")
     unit = declared or term.unit
     if term.is_plain and unit != term.unit and unit not in (PERCENT, TIMES):
-        return Quantity(term.value, unit)  # The header only says what the number counts.
+        # The header only says what the number counts, and per how much.
+        below = known_unit(unit.symbol.rpartition("/")[2]) if "/" in unit.symbol else None
+        scale = below.scale if below and term.per and below.dimension == term.per else 1
+        return Quantity(term.value * scale, unit)
     if not term.is_plain and unit.dimension != term.unit.dimension:
         raise ValueError(f"it is in {term.unit.symbol}, not in {unit.symbol}")
     return Quantity(term.value / unit.scale, unit)

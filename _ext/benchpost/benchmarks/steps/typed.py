@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.quantities import Quantity
+    from benchpost.benchmarks.units import Unit
 
 _FLOAT_ERROR = 1e-9
 
@@ -27,7 +28,7 @@ def namesake(table: Table, name: str) -> Column | None:
 
 def with_derived(table: Table, column: Column, warn: Callable[[Problem], None]) -> Table:
     """The table with the column at its end, or in place of its typed namesake."""
-    column = replace(column, is_derived=True)
+    column = _in_unit(replace(column, is_derived=True), split_header(column.name)[1])
     typed = namesake(table, column.name)
     if not typed:
         return table.with_columns([*table.columns, column])
@@ -36,13 +37,20 @@ def with_derived(table: Table, column: Column, warn: Callable[[Problem], None]) 
     for row in range(table.height):
         if problem := _mismatch(table, typed, column, row):
             warn(problem)
-    is_convertible = typed.unit and all(
-        cell.quantity.unit.dimension == typed.unit.dimension
-        for cell in column.cells
-        if cell.quantity
-    )
-    column = replace(column, unit=typed.unit) if is_convertible else column
+    column = _in_unit(column, typed.unit)
     return table.with_columns(column if each is typed else each for each in table.columns)
+
+
+def _in_unit(column: Column, unit: Unit | None) -> Column:
+    """The column in the unit that its header states, if that is of the right kind."""
+    units = {cell.quantity.unit for cell in column.cells if cell.quantity}
+    if not unit:
+        return column
+    is_bare = units == {NUMBER} and not unit.is_suffix
+    if not is_bare and any(each.dimension != unit.dimension for each in units):
+        return column
+    is_rescaled = column.unit and column.unit != unit  # Then its old rounding no longer fits.
+    return replace(column, unit=unit, decimals=None if is_rescaled else column.decimals)
 
 
 def _mismatch(table: Table, typed_column: Column, column: Column, row: int) -> Problem | None:
@@ -56,6 +64,7 @@ def _mismatch(table: Table, typed_column: Column, column: Column, row: int) -> P
         message = f"{place} has no numbers to follow from"
     else:
         is_bare = typed.unit == NUMBER or (typed.unit, exact.unit) == (PERCENT, POINTS)
+        is_bare |= exact.unit == NUMBER and not typed.unit.is_suffix
         is_same_kind = typed.unit.dimension == exact.unit.dimension
         exact = exact.to(typed.unit) if is_same_kind else exact
         if (is_same_kind or is_bare) and _agree(typed, exact):
