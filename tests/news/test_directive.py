@@ -224,3 +224,18 @@ def test_a_rebuild_equals_a_clean_build_and_rewrites_only_what_changed(site, job
     clean = site.build(into="clean").files()
     assert [name for name, data in rebuilt.files().items() if clean.get(name) != data] == []
     assert rebuilt.files().keys() == clean.keys()
+
+
+def test_an_entry_is_withheld_with_a_draft_however_it_links_to_it(site):
+    news = """
+        - {date: 2020-01, text: "[Secret](blogs/a.md)"}
+        - {date: 2020-01, title: Secret, link: "https://example.org/en/blogs/a.html"}
+        - {date: 2020-01, title: Secret, link: "/en/blogs/a/?from=news"}
+        - {date: 2020-01, title: Public, link: "https://example.com/en/blogs/a.html"}
+    """
+    site.configure(html_baseurl="https://example.org/en/")
+    files = {"index.md": "# Home\n\n```{news}\n```\n", "blogs/a.md": "---\ndraft: true\n---\n# A\n"}
+    build = site.write({"news.yml": news, **files}).build()
+    assert ["is withheld" in warning for warning in build.warnings] == [True] * 3
+    assert lines(build.body()) == ["January 2020 Public"]
+    assert not [name for name, data in build.files().items() if b"Secret" in data]

@@ -20,9 +20,10 @@ from benchpost.blog.languages import normalise
 from benchpost.blog.posts import catalogue, survey
 from benchpost.blog.survey import Surveyor
 from benchpost.core.reporting import report
+from benchpost.links.index import addresses
 from benchpost.links.targets import Attachment, Dead, Page, attach, locate
 from benchpost.news.entries import read_entries
-from benchpost.news.merge import Merger
+from benchpost.news.merge import Merger, parts_of
 from benchpost.news.model import Item
 from benchpost.news.query import News
 from benchpost.problems import InputError, Kind, Problem
@@ -102,10 +103,11 @@ def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> 
             place = f"{news_file(env).name}:{entry.fields.line}"
             logger.info("%s is withheld: it is dated %s", place, entry.date.isoformat())
             continue
-        if reason := _why_withheld(env, entry.link):  # Its title would give the post away.
-            message = f'the entry is withheld with "{entry.link}": {reason}'
+        _, link, _ = parts_of(entry)
+        if reason := _why_withheld(env, link):  # Its title would give the post away.
+            message = f'the entry is withheld with "{link}": {reason}'
             remedy = "publish that page, or date the entry for the day that you will"
-            line = entry.fields.line_of("link")
+            line = entry.fields.line_of("link" if entry.link else "text")
             _BUILDS[env].problems.append(Problem(Kind.NEWS, message, remedy, line))
             continue
         try:
@@ -118,8 +120,15 @@ def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> 
 
 
 def _why_withheld(env: BuildEnvironment, href: str) -> str:
-    path = posixpath.normpath(unquote(href.partition("#")[0])).lstrip("/")
-    names = (posixpath.splitext(path)[0], path, f"{path}/README", f"{path}/index")
+    known = addresses(env.config)
+    written = unquote(href.partition("#")[0].partition("?")[0])
+    readings = (known.site_path(href), known.source_path(href), *known.without_prefix(written))
+    paths = (posixpath.normpath(path).lstrip("/") for path in (written, *readings) if path)
+    names = (
+        name
+        for path in paths
+        for name in (posixpath.splitext(path)[0], path, f"{path}/README", f"{path}/index")
+    )
     return next(filter(None, map(survey(env).withheld.get, names)), "") if href else ""
 
 

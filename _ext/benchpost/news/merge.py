@@ -58,7 +58,7 @@ class Merger:
         return {subject(item.target): item for item in posts if item.target}
 
     def _item(self, entry: Entry) -> Item:
-        label, link, text = _parts(entry)
+        label, link, text = parts_of(entry)
         line = entry.fields.line_of("link" if entry.link else "text")
         target = self._follow(link, line) if link else None
         if link and not label:
@@ -109,7 +109,7 @@ class Merger:
         self.problems.append(Problem(Kind.NEWS, message, remedy, line))
 
 
-def _parts(entry: Entry) -> tuple[Inline, str, Inline]:
+def parts_of(entry: Entry) -> tuple[Inline, str, Inline]:
     """The label, its link, and the text that follows it."""
     if entry.title:
         return (entry.title,), entry.link, entry.text
