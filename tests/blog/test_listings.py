@@ -139,6 +139,22 @@ def test_a_toctree_can_place_the_blog(site):
     assert build.warnings == []
     assert texts(build.page("blogs/a"), ".sidebar-tree a") == ["1. Guide", "News"]
     assert build.page("blogs/a").select(".sidebar-tree a")[1]["href"] == "index.html"
+    assert texts(build.page("blogs/a"), ".sidebar-tree .current-page") == ["News"]
+    assert texts(build.page("guide"), ".sidebar-tree .current-page") == ["1. Guide"]
+
+
+def test_a_role_or_a_card_can_name_the_generated_index(site):
+    card = "```{card} Posts\n:link: blogs/index\n:link-type: doc\n```\n"
+    home = "# Home\n\n{doc}`blogs/index`, {doc}`all </blogs/index>`\n\n" + card
+    build = site.write({"index.md": home, "blogs/a.md": post()}).build()
+    assert build.warnings == []
+    assert texts(build.body(), 'a[href="blogs/index.html"]') == ["Blog", "all", "Blog"]
+    assert build.body().select_one("a.sd-stretched-link")["href"] == "blogs/index.html"
+
+
+def test_one_mistake_made_twice_on_a_line_warns_once(site):
+    build = site.write({"blogs/a.md": post(authors="[{url: a}, {url: b}]")}).build()
+    assert ["has no name" in warning for warning in build.warnings] == [True]
 
 
 def test_a_link_to_a_link_only_post_leads_on(site):

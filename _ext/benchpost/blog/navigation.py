@@ -1,9 +1,11 @@
-"""The blog's one entry in the sidebar, and toctrees that name the index or a draft."""
+"""The blog's one entry in the sidebar, and toctrees and roles that name the index or a draft."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
+from docutils import nodes
 from docutils.statemachine import StringList
 from sphinx import addnodes
 from sphinx.directives.other import TocTree
@@ -11,6 +13,7 @@ from sphinx.util import docname_join
 from sphinx.util.nodes import explicit_title_re
 
 from benchpost import compat
+from benchpost.blog.cards import Cards
 from benchpost.blog.listings import TITLE
 from benchpost.blog.pages import has_blog, introduction
 from benchpost.blog.posts import layout, survey
@@ -18,6 +21,7 @@ from benchpost.blog.rendering import fill, website_builder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.store import PageStore
 from benchpost.files import digest_of
+from benchpost.links.targets import Page
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -71,6 +75,19 @@ def _start(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     ]
 
 
+def _resolve_index(
+    app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, content: nodes.Element
+) -> nodes.Element | None:
+    """Let ``{doc}`` and cards name the generated index, as toctrees may."""
+    page, index = node.get("refdoc", env.docname), layout(env).index
+    if node["reftype"] != "doc" or docname_join(page, node["reftarget"]) != index:
+        return None
+    if _kind_of(env, index) != "index":
+        return None
+    text = content if node.get("refexplicit") else nodes.inline("", TITLE, classes=["doc"])
+    return Cards(app.builder, page).link(Page(index), text)
+
+
 def _reachable_toctrees(env: BuildEnvironment) -> Iterator[addnodes.toctree]:
     waiting, seen = [env.config.root_doc], {env.config.root_doc}
     while waiting:
@@ -119,6 +136,18 @@ class _Sidebar:
         context["toctree"] = lambda **options: entry + toctree(**options)
 
 
+def _mark_placed_entry(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """A post is in no toctree, so the entry of the index stands for it in Furo's sidebar."""
+    blog, tree = layout(app.env), context.get("furo_navigation_tree", "")
+    if not tree or "current-page" in tree or blog.prefix_of(page) is None:
+        return
+    href = re.escape(app.builder.get_relative_uri(page, blog.index))
+    entry = rf'(<li class="toctree-l\d+[^"]*)("><a class="reference internal" href="{href}">)'
+    context["furo_navigation_tree"] = re.sub(entry, r"\1 current current-page\2", tree, count=1)
+
+
 def register(app: Sphinx) -> None:
     sidebar = _Sidebar()
     app.add_domain(_Assumed)
@@ -126,3 +155,5 @@ def register(app: Sphinx) -> None:
     app.connect("env-get-outdated", _start, priority=20)
     app.connect(PAGE_INPUTS, sidebar.inputs)
     app.connect("html-page-context", sidebar.add_entry, priority=400)
+    app.connect("html-page-context", _mark_placed_entry, priority=520)  # Once the tree is made.
+    app.connect("missing-reference", _resolve_index)

@@ -95,7 +95,7 @@ class Surveyor:
         return self.result
 
     def _keep(self, problems: list[Problem], path: Path | None) -> None:
-        self.result.problems += [replace(problem, path=path) for problem in problems]
+        self.result.problems += [replace(problem, path=path) for problem in dict.fromkeys(problems)]
 
     def _now(self) -> datetime:
         epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
