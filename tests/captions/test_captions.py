@@ -10,6 +10,8 @@ ADOPTED = {
     "above": f"**Figure 1.** Text\n\n{A}",
     "italic": f"{A}\n\n*Figure 1: Text*",
     "no-blank-line": f"{A}\n***Figure 1***: Text",
+    "after-prose": f"Results:\n{A}\n*Figure 1: Text*",
+    "after-empty": f"<figure>x<figcaption> </figcaption></figure>\n\n{A}\n\nFigure: Text",
     "line-above": f"_Figure 1: Text_<br>\n{A}",
     "html": '<p align="center"><img src="a.png" alt="A"><br><em>Figure 1: Text</em></p>',
     "two-divs": f"<div align=center>\n\n{A}\n\n</div>\n<div><i>Figure 1: Text</i></div>",
@@ -29,6 +31,8 @@ CASES = {
     "prose": f"{TABLE}\n\nTable 1 summarizes it.\n\n{A}\n\n*Figure 1* above shows it.",
     "runs-above": f"Table 1: One\n\n{TABLE}\n\nTable 2: Two\n\n{TABLE.replace('1', '2')}",
     "runs-below": f"{A}\n\nFigure 1: One\n\n{B}\n\nFigure 2: Two",
+    "one-paragraph": f"See {B} here:\n{A}\nFigure 1: One\n{B}\nFigure 2: Two",
+    "two-lines": f"Figure 1: *One*\n*two*\n{A}",
     "mixed": f"{A}\n\nTable 1: Sizes\n\n{TABLE}",
     "wrapped": f"<div class=x>\n\n{TABLE}\n\n</div>\n\nTable 1: Sizes\n\n{A}",
     "last-row": f"{TABLE}\n*Table 1: Sizes*",
@@ -40,6 +44,7 @@ CASES = {
         # Figure 1 in a heading
 
         See Fig. 2(b), Figures 1 and 2, `Figure 1`, Figure 12, Table 1 of our paper and Table 7.
+        It makes the figure 2x smaller.
 
         {A}
 
@@ -93,6 +98,13 @@ def test_captions_in_a_run_keep_their_own_subjects(pages):
         ("A", "One"),
         ("B", "Two"),
     ]
+
+
+def test_captions_and_pictures_may_share_a_paragraph(pages):
+    assert pages.texts("one-paragraph", "section > p:has(img)") == ["See here:"]
+    assert pages.texts("one-paragraph", "figure:has(> img[alt=A])") == ["Figure 1 One"]
+    assert pages.texts("one-paragraph", "figure:has(> img[alt=B])") == ["Figure 2 Two"]
+    assert pages.texts("two-lines", "figcaption") == ["Figure 1 One two"]
 
 
 @pytest.mark.parametrize("name", ["mixed", "wrapped", "last-row"])

@@ -1,5 +1,6 @@
 import pytest
 
+from benchpost.links.nearby import Names
 from tests.sites import Pages, picture
 
 WORKING = {
@@ -16,6 +17,9 @@ WORKING = {
     "a-label": "../guide/zero.html#a-label",
     "#a-label": "../guide/zero.html#a-label",
     "/_static/x.txt": "../_static/x.txt",
+    "/demo/": "../demo/index.html",
+    "/report/": "../report/index.html",
+    "../report/index.html#x": "../report/index.html#x",
     "https://example.org/docs/guide/zero.html#part": "../guide/zero.html#part",
     "http://www.old.example/2020/old.html": "../guide/zero.html",
     "https://github.com/Me/Repo/blob/main/guide/README.md#set-up": "../guide/README.html#set-up",
@@ -29,6 +33,7 @@ EXTERNAL = [
     "https://github.com/me/repo/blob/main/guide/zero.md#L3",
     "https://github.com/me/repo/tree/main",
     "https://github.com/me/repo",
+    "https://example.org/docs/search.html?q=zero",
     "tel:123",
     "//example.com/x",
 ]
@@ -56,6 +61,8 @@ FILES = {
     "files/My Paper.pdf": b"paper",
     "files/c d.png": picture(),
     "_static/x.txt": "x",
+    "extra/demo/index.html": "Demo",
+    "report/index.html": "Report",
 }
 
 
@@ -85,6 +92,8 @@ def pages(tmp_path_factory):
         FILES,
         exclude_patterns=["hidden.md"],
         html_static_path=["_static"],
+        html_extra_path=["extra"],
+        benchpost_public_files=["report"],
         html_baseurl="https://example.org/docs/",
         benchpost_former_urls=["https://old.example"],
         benchpost_repository_urls={
@@ -109,6 +118,13 @@ def test_each_wrong_link_warns_once_on_its_line(pages):
     assert [w[:2] for w in warnings] == [(n, w[0]) for n, w in enumerate(WRONG.values(), 3)]
     for (*_, text), (_, words, _) in zip(warnings, WRONG.values(), strict=True):
         assert words in text
+
+
+@pytest.mark.parametrize("wrong", ["blogs/500-pots.md", "blgos/500-post.md", "500-post.html"])
+def test_a_dead_link_is_compared_with_few_of_many_pages(wrong):
+    near = Names(f"blogs/{n}-post.md" for n in range(1000)).near(wrong)
+    assert "blogs/500-post.md" in near
+    assert len(near) < 30
 
 
 def test_a_link_that_leads_nowhere_is_text(pages):

@@ -20,7 +20,33 @@ HOLDERS = {
     "footnote": f"Text[^1]\n\n[^1]: {IMG}",
     "upper-case": "<IMG SRC='./a.png' WIDTH=120 ALT='A plot' />",
 }
+UNBROKEN = {
+    "style": "<style>\n    a { b: c }\n\n    p > a { b: c }\n</style>",
+    "script": '<script>\nlet a = 1;\n\na = a *2* 3 && "b";\n</script>',
+    "svg": '<svg>\n\n    <path d="M0 0"></path>\n\n</svg>',
+    "video": '<video src="https://example.org/a.mp4">\n\nNo video.\n\n</video>',
+}
 CASES = {
+    **{f"unbroken-{name}": f"<div>\n{html}\n</div>\n\n*After*" for name, html in UNBROKEN.items()},
+    "unbroken-pre": "> <div><pre>a\n>\n> # __b__\n> </pre></div>\n\n*After*",
+    "unbroken-comment": "- <div><!-- a\n\n  ![](c.png)\n  --></div>\n- *After*",
+    "left-open": "<div><pre>a</div>\n\n*After*\n\n```\n</pre>\n```",
+    "ids": """
+        <div id="head"><h1>Title</h1></div>
+
+        [a](#head) [a](#body) [a](#row) [a](#term) [a](#fold) [a](#film) [a](#plot) [a](#raw)
+
+        <table><tbody id="body"><tr id="row"><td>1</td><td>2</td></tr></tbody></table>
+        <dl><dt id="term">T</dt><dd>D</dd></dl>
+        <details><summary id="fold">S</summary>x</details>
+        <video id="film" src="clip.mp4"></video>
+        <div id="plot"></div>
+
+        ```{raw} html
+        <p id="raw">x</p>
+        ```
+        """,
+    "marked-details": '<details markdown="1"><summary>S</summary>\n- *Item*\n</details>',
     **{f"in-{name}": f"# T\n\n{html}\n" for name, html in HOLDERS.items()},
     **{
         f"lost-{name}": f"# T\n\n{html}\n".replace("a.png", "c.png")
@@ -248,6 +274,25 @@ def test_named_anchors_exist_once(pages):
 
 def test_kramdown_can_ask_for_markdown_in_html(pages):
     assert pages.texts("marked", "em") == ["Stressed"]
+    assert pages.texts("marked-details", "details > summary, details li em") == ["S", "Item"]
+
+
+@pytest.mark.parametrize("name", UNBROKEN)
+def test_a_blank_line_does_not_end_what_is_kept_whole(pages, name):
+    assert UNBROKEN[name] in pages.build.text(f"unbroken-{name}.html")
+    assert pages.texts(f"unbroken-{name}", "em") == ["After"]
+
+
+def test_a_blank_line_does_not_end_code_or_a_comment(pages):
+    assert pages["unbroken-pre"].pre.get_text() == "a\n\n# __b__\n"
+    assert pages.texts("unbroken-comment", "li") == ["", "After"]
+    assert pages.texts("left-open", "em") == ["After"]
+
+
+def test_any_id_can_be_linked_to(pages):
+    links = pages["ids"].select("p > a")
+    assert [len(pages["ids"].select(link["href"])) for link in links] == [1] * 8
+    assert pages["ids"].select("div#plot")
 
 
 @pytest.mark.parametrize(("name", "text"), [("open-comment", "Still here"), ("deep", "Deep")])

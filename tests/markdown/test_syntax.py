@@ -18,6 +18,9 @@ DOLLARS = {
     "costs $5 when $x$ grows": ["x"],
     "设$x$为": ["x"],
     "so $$x$$ here": ["x"],
+    "$$x$$ and $$y$$": ["x", "y"],
+    "$$$ buys $x$\n\n$$\ny\n$$": ["x"],
+    "$$\ny\n$$ where $x$ is small\n\n$$z$$": ["x"],
     "$(a+b)$": ["(a+b)"],
 }
 CASES = {
@@ -74,7 +77,7 @@ CASES = {
         {: .note }
         Before.
 
-        ![A](a.png){: .align-center width="50" } [out](https://example.org/){:target="_blank"}
+        ![A](a.png){: width="50" h="9" .align-center} [out](https://example.org/){:target="_blank"}
 
         Plain
         {: .lead #here}
@@ -111,6 +114,7 @@ CASES = {
         Term
         : Meaning
         """,
+    "labels": "(Part)=\n## Title\n\n$$a$$ (sum)\n\n<project:#Part> [](#sum)",
     "too-deep": "# T\n\n" + ">" * 100 + " lost\n\n" + "*" * 400 + "kept" + "*" * 400,
 }
 SITE = {"name": "Acme", "links": {"paper": "https://example.org/p"}}
@@ -193,6 +197,10 @@ def test_variables_work_in_text_links_and_html_but_not_code(pages):
 
 def test_myst_and_its_page_settings_still_work(pages):
     assert pages.texts("myst", "em, sub, dt") == ["you", "2", "Term"]
+
+
+def test_a_link_may_name_a_label_or_an_equation(pages):
+    assert pages.texts("labels", "p a") == ["Title", "(1)"]
 
 
 def test_nesting_has_a_stated_limit(pages):

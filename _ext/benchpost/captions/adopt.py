@@ -11,7 +11,8 @@ from benchpost.captions.attach import attach_caption
 from benchpost.captions.labels import Label, read_label
 from benchpost.captions.numbering import caption_of
 from benchpost.captions.pairing import Block, pair
-from benchpost.captions.text import drop_start, text_of, trim, unwrap
+from benchpost.captions.splitting import split_at_pictures
+from benchpost.captions.text import drop_start, is_picture, text_of, trim, unwrap
 from benchpost.nodes import details, html_block, summary
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class AdoptCaptions(SphinxTransform):
     default_priority = 205  # Before a label above a picture is handed to the node after it.
 
     def apply(self, **kwargs: object) -> None:
+        split_at_pictures(self.document)
         captions = []
         for node in list(filter(_may_be_a_caption, self.document.findall(nodes.TextElement))):
             if isinstance(node, nodes.paragraph):
@@ -52,10 +54,6 @@ def _label_of(node: nodes.Node) -> Label | None:
     return read_label(text_of(node))
 
 
-def _is_picture(node: nodes.Node) -> bool:
-    return any(node.findall(nodes.image)) and not text_of(node).strip()
-
-
 def _separate_from_subject(paragraph: nodes.paragraph) -> None:
     """Give a caption its own paragraph where no blank line set it off."""
     parent = paragraph.parent
@@ -64,9 +62,9 @@ def _separate_from_subject(paragraph: nodes.paragraph) -> None:
     read = [i for i, child in enumerate(paragraph.children) if text_of(child).strip()]
     before, after = paragraph.children[: read[0]], paragraph.children[read[-1] + 1 :]
     for part, side in ((before, 0), (after, 1)):
-        if any(map(_is_picture, part)):
-            for child in part:
-                paragraph.remove(child)
+        if any(map(is_picture, part)):
+            # By position: docutils would remove the first text that is equal.
+            paragraph[:] = paragraph[: -len(part)] if side else paragraph[len(part) :]
             pictures = nodes.paragraph("", "", *part)
             pictures.source, pictures.line = paragraph.source, paragraph.line
             trim(pictures)
@@ -78,15 +76,15 @@ def _leave_last_row(entry: nodes.entry) -> bool:
     """A line right under a table is read as its last row. A lone picture may be the only other."""
     row = entry.parent
     table = row.parent.parent.parent
-    is_alone = row[0] is entry and not any(text_of(c) or _is_picture(c) for c in row.children[1:])
+    is_alone = row[0] is entry and not any(text_of(c) or is_picture(c) for c in row.children[1:])
     if not is_alone or row is not row.parent[-1] or not isinstance(row.parent, nodes.tbody):
         return False
     cells = [cell for cell in table.findall(nodes.entry) if cell.parent is not row]
-    if not any(text_of(cell) or _is_picture(cell) for cell in cells):
+    if not any(text_of(cell) or is_picture(cell) for cell in cells):
         return False
     row.parent.remove(row)
     subject: nodes.Element = table
-    if len(cells) == 1 and len(cells[0]) == 1 and _is_picture(cells[0]):
+    if len(cells) == 1 and len(cells[0]) == 1 and is_picture(cells[0]):
         assert isinstance(cells[0][0], nodes.Element)
         table.parent.replace(table, subject := cells[0][0])
     caption = entry[0]
@@ -132,13 +130,13 @@ def _describe(node: nodes.Element) -> Block:
         return Block("caption", label.series, group)
     if isinstance(node, nodes.table) and caption_of(node) is None:
         return Block("subject", "figure" if _holds_pictures(node) else "table", group)
-    if isinstance(node, nodes.paragraph | nodes.image | nodes.reference) and _is_picture(node):
+    if isinstance(node, nodes.paragraph | nodes.image | nodes.reference) and is_picture(node):
         return Block("subject", "figure", group)
     return Block("subject", "figure", group) if _is_panels(node) else Block("other")
 
 
 def _holds_pictures(table: nodes.table) -> bool:
-    return any(map(_is_picture, table.findall(nodes.entry)))
+    return any(map(is_picture, table.findall(nodes.entry)))
 
 
 def _adopt_in(flow: nodes.Element) -> None:
@@ -166,7 +164,7 @@ def _with_siblings(
         _is_wrapper(parent) and 0 <= subject + step < len(members) and subject + step not in taken
     ):
         both = (members[subject], members[subject + step])
-        if not all(node.parent is parent and _is_picture(node) for node in both):
+        if not all(node.parent is parent and is_picture(node) for node in both):
             return
         taken.add(subject := subject + step)
         yield subject

@@ -11,7 +11,8 @@ _WORDS = {
     "code-block": "Listing",
 }
 WORD = "(?i:" + "|".join(f"(?P<{key.replace('-', '_')}>{x})" for key, x in _WORDS.items()) + ")"
-NUMBER = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}(?![\w-]))*(?:[a-z](?![a-z]))?|[IVX]+\b|[A-Z]\b"
+# A letter names a part, but "2x" is a ratio.
+NUMBER = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}(?![\w-]))*(?:[a-w](?![a-z]))?|[IVX]+\b|[A-Z]\b"
 
 # Asterisks are left as text where emphasis is unclosed, or touches CJK punctuation.
 _LABEL = re.compile(

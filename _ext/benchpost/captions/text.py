@@ -16,6 +16,10 @@ def text_of(node: nodes.Node) -> str:
     return "" if isinstance(node, _UNREAD) else "".join(map(text_of, node.children))
 
 
+def is_picture(node: nodes.Node) -> bool:
+    return any(node.findall(nodes.image)) and not text_of(node).strip()
+
+
 def drop_start(node: nodes.Element, length: int) -> int:
     """Remove the first characters, and markup that they leave empty. Return how many are owed."""
     for child in list(node.children):

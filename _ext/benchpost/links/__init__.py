@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.core.ledger import PAGE_INPUTS
-    from benchpost.links import index, pictures, public_files, resolve, targets
+    from benchpost.links import index, objects, pictures, public_files, resolve, targets
 
     app.setup_extension("benchpost.core")
     app.setup_extension("benchpost.links.redirects")
@@ -23,6 +23,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_post_transform(resolve.ResolveLinks)
     app.connect("doctree-read", index.record_page, priority=900)
     app.connect("env-updated", targets.forget, priority=0)
+    app.connect("env-updated", objects.forget, priority=0)
     app.connect(PAGE_INPUTS, resolve.check_links)
     public_files.register(app)
     return METADATA

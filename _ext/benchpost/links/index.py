@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -15,12 +16,15 @@ from benchpost.core.reporting import source_of
 from benchpost.core.store import PageStore
 from benchpost.links.addresses import Addresses
 from benchpost.links.syntax import mistake_in
+from benchpost.nodes import embed
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from sphinx.application import Sphinx
     from sphinx.config import Config
+
+_RAW_ANCHOR = re.compile(r"""<(?:a(?=\s)[^<>]*?\sname|\w[^<>]*?\sid)=["']?([^\s"'<>]+)""")
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,9 @@ def record_page(app: Sphinx, doctree: nodes.document) -> None:
         attributes = node.attributes
         if attributes["ids"]:
             page.titles.update(dict.fromkeys(attributes["ids"], _title_of(node)))
+        if isinstance(node, nodes.raw | embed):
+            for name in _RAW_ANCHOR.findall(attributes.get("html") or node.astext()):
+                page.titles.setdefault(name, "")
         if "written_in" in attributes:
             hrefs = attributes["media"] if "media" in attributes else [attributes["href"]]
             shows_title = not node.get("refexplicit", True)

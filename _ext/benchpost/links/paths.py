@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import sys
 from contextlib import suppress
@@ -27,7 +28,7 @@ def spelled_on_disk(root: Path, path: str) -> str | None:
 
 def names_in(folder: Path) -> list[str]:
     try:
-        return [path.name for path in Path(folder).iterdir()]
+        return os.listdir(folder)  # noqa: PTH208  (several times quicker)
     except (OSError, ValueError):
         return []
 

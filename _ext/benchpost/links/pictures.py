@@ -12,6 +12,7 @@ from sphinx.transforms import SphinxTransform
 from benchpost.core.pages import front_matter
 from benchpost.core.reporting import report
 from benchpost.links.index import addresses
+from benchpost.links.nearby import Names
 from benchpost.links.paths import neighbours, spelled_on_disk
 from benchpost.links.syntax import ABSOLUTE
 from benchpost.links.targets import wrong_case
@@ -65,8 +66,9 @@ class FindPictures(SphinxTransform):
         remedy = "add the file or correct its path"
         if paths and written:
             self.env.note_dependency(paths[0])  # Read the page again once the file is there.
+            name = posixpath.basename(paths[0])
             others = map(posixpath.basename, neighbours(Path(self.env.srcdir), paths[0]))
-            remedy = did_you_mean(posixpath.basename(paths[0]), others, remedy)
+            remedy = did_you_mean(name, Names(others).near(name), remedy)
         report(self.env, Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy), node)
         text = nodes.inline("", node.get("alt") or written, classes=["bp-missing"], ids=node["ids"])
         holder = node.parent if isinstance(node.parent, nodes.reference) else node

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from docutils import nodes
 from sphinx import addnodes
@@ -20,6 +18,7 @@ from benchpost.compat import builder_of
 from benchpost.core.reporting import report
 from benchpost.links.index import LinkIndex
 from benchpost.links.model import Attachment, Dead, Page, Target
+from benchpost.links.objects import named_by
 from benchpost.links.targets import attach, locate, uri
 from benchpost.nodes import embed
 
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 def check_links(app: Sphinx) -> dict[str, list[object]]:
     """Report dead links, and say what each page's links lead to."""
     env = app.env
-    named = cache(lambda: _named_things(env))
     for path in [path for path in env.dlfiles if not (env.srcdir / path).is_file()]:
         del env.dlfiles[path]
     inputs: dict[str, list[object]] = {}
@@ -40,7 +38,7 @@ def check_links(app: Sphinx) -> dict[str, list[object]]:
         for link in dict.fromkeys(page.links):
             target = locate(env, docname, link.href)
             if isinstance(target, Dead):
-                if thing := named().get(_name_in(link.href)):
+                if thing := named_by(env, link.href):
                     shown.append(thing)
                     continue
                 problem = replace(target.problem, path=link.path, line=link.line)
@@ -49,22 +47,6 @@ def check_links(app: Sphinx) -> dict[str, list[object]]:
             copy = attach(env, docname, found) if isinstance(found, Attachment) else ""
             shown.append((found, copy, _title(env, found) if link.shows_title else ""))
     return inputs
-
-
-def _name_in(href: str) -> str:
-    return unquote(href).removeprefix("#").lower()
-
-
-def _named_things(env: BuildEnvironment) -> dict[str, object]:
-    """Labels and objects, which MyST lets a link name in place of a path."""
-    things: dict[str, object] = {}
-    for kinds in getattr(env, "intersphinx_inventory", {}).values():
-        things.update(dict.fromkeys(map(str.lower, kinds), "elsewhere"))
-    for domain in env.domains.sorted():
-        for name, title, kind, docname, anchor, _ in domain.get_objects():
-            if kind != "doc":
-                things[name.lower()] = (str(title), docname, anchor)
-    return things
 
 
 def _role_input(env: BuildEnvironment, docname: str, kind: str, target: str) -> object:
@@ -87,14 +69,13 @@ class ResolveLinks(SphinxPostTransform):
     default_priority = 8  # MyST's resolver, at 9, takes the links that are left.
 
     def run(self, **kwargs: object) -> None:
-        named = cache(lambda: _named_things(self.env))
         for node in list(self.document.findall(_is_pending)):
             assert isinstance(node, nodes.Element)
             if isinstance(node, embed):
                 self.resolve_media(node)
                 continue
             target = locate(self.env, node["written_in"], node["href"])
-            if not (isinstance(target, Dead) and _name_in(node["href"]) in named()):
+            if not (isinstance(target, Dead) and named_by(self.env, node["href"])):
                 node.replace_self(self.reference(node, target))
 
     def reference(self, node: nodes.Element, target: Target) -> nodes.Element:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
@@ -16,6 +16,7 @@ from benchpost.config import site_url
 from benchpost.core.pages import FORWARDS, generated
 from benchpost.links.index import LinkIndex, addresses
 from benchpost.links.model import Attachment, Dead, External, Output, Page, Target
+from benchpost.links.nearby import Names
 from benchpost.links.paths import names_in, neighbours, spelled_on_disk
 from benchpost.links.redirects import old_urls
 from benchpost.links.syntax import ABSOLUTE, likely_slip_in, mistake_in
@@ -97,6 +98,11 @@ class _Site:
             *((folder, "_static") for folder in env.config.html_static_path),
             *((folder, "") for folder in env.config.html_extra_path),
         ]
+        self.public = [f"{_plain(name)}/" for name in env.config.benchpost_public_files]
+        self.files_in = cache(
+            lambda folder: Names(neighbours(self.srcdir, f"{folder}/".lstrip("/")))
+        )
+        self.anchors = cache(lambda page: Names(f"#{id_}" for id_ in self.index[page].titles))
 
     def locate(self, base: str, href: str) -> Target:
         if problem := mistake_in(href):
@@ -112,7 +118,8 @@ class _Site:
             # Something else may be published at the same address, so the link stays.
             if isinstance(target, Dead) and target.instead is None:
                 return Dead(target.problem, External(href))
-            return target
+            # The search page reads its query, which a local link would lose.
+            return External(href) if target == Page("search") and "?" in address else target
         in_repository = self.addresses.source_path(address)
         page = None if in_repository is None else self.page_at(_plain(in_repository))
         is_line_link = fragment[:1] == "L" and fragment[1:2].isdigit()
@@ -179,12 +186,8 @@ class _Site:
     def file_at(self, path: str, fragment: str, href: str) -> Target | None:
         if path in self.generated:
             return Output(path, fragment)
-        for folder, prefix in self.copied_folders:
-            inner = path.removeprefix(f"{prefix}/")
-            if (inner != path or not prefix) and spelled_on_disk(
-                self.srcdir / folder, inner
-            ) == inner:
-                return Output(path, fragment)
+        if served := next(filter(self.is_served, (path, posixpath.join(path, "index.html"))), ""):
+            return Output(served, fragment)
         # A source that is no page is a draft or is excluded: a link must not publish it.
         actual = (
             None if path.lower().endswith(self.suffixes) else spelled_on_disk(self.srcdir, path)
@@ -193,6 +196,18 @@ class _Site:
             return None
         file = Attachment(actual, fragment)
         return file if actual == path else Dead(wrong_case(href, actual), file)
+
+    def is_served(self, path: str) -> bool:
+        """Whether a file is copied to this path in the website, with or without a link to it."""
+        places = [
+            (self.srcdir / folder, path.removeprefix(f"{prefix}/"))
+            for folder, prefix in self.copied_folders
+            if not prefix or path.startswith(f"{prefix}/")
+        ]
+        # As an attachment, a web page would be parted from its scripts and pictures.
+        if path.endswith(".html") and f"{path}/".startswith(tuple(self.public)):
+            places.append((self.srcdir, path))
+        return any(spelled_on_disk(folder, inner) == inner for folder, inner in places)
 
     def with_fragment(self, page: Page, fragment: str, href: str) -> Target:
         known = self.index.get(page.name)
@@ -205,7 +220,7 @@ class _Site:
                 return Page(page.name, name if name in known.titles else known.aliases[name])
         if wanted.lower() in {"", "top", "readme"} or wanted.startswith(":~:"):
             return page
-        anchors = (f"#{name}" for name in known.titles)
+        anchors = self.anchors(page.name).near(f"#{wanted}")
         remedy = did_you_mean(f"#{wanted}", anchors, "link to one of its headings")
         is_here = href.startswith("#")
         where = "this page" if is_here else page.name + self.sources[page.name]
@@ -223,12 +238,19 @@ class _Site:
         if names_in(self.srcdir / path):
             message = f'the link "{href}" leads to a folder with no published README or index page'
             return Problem(Kind.LINK, message, "add one, or link to a file")
-        pages = (name + suffix for name, suffix in self.sources.items())
-        known = [*pages, *neighbours(self.srcdir, path)]
+        known = self.page_files.near(path) + self.files_in(posixpath.dirname(path)).near(path)
         if not path.endswith(self.suffixes):
-            known += (url for url in self.moved if url not in self.sources)
+            known += self.old_addresses.near(path)
         remedy = did_you_mean(f"/{path}", (f"/{name}" for name in known), "correct or remove it")
         return Problem(Kind.LINK, f'the link "{href}" leads to no page or file', remedy)
+
+    @cached_property
+    def page_files(self) -> Names:
+        return Names(name + suffix for name, suffix in self.sources.items())
+
+    @cached_property
+    def old_addresses(self) -> Names:
+        return Names(url for url in self.moved if url not in self.sources)
 
     @cached_property
     def by_folded_name(self) -> dict[str, str]:

@@ -103,14 +103,15 @@ class Renderer(HtmlRenderer):
             return
         written = relative_to_including_page(self, self.md.normalizeLinkText(href))
         link = pending_link(self.sphinx_env.docname, written)
-        link["refexplicit"] = bool(token.children)
+        link["refexplicit"] = bool(token.children) and token.info != "auto"
         self.add_line_and_source_path(link, token)
         self.copy_attributes(
             token, link, ("class", "id", "reftitle"), aliases={"title": "reftitle"}
         )
         self.current_node.append(link)
         assert isinstance(link[0], nodes.inline)
-        self.fill(link[0], token)
+        if link["refexplicit"]:
+            self.fill(link[0], token)
 
     def render_link_anchor(self, token: SyntaxTreeNode, target: str) -> None:
         token.attrs["href"] = target

@@ -84,8 +84,8 @@ def _container(element: Element) -> list[Token]:
         element.attributes,
     )
     inner = flow(element.children)
-    if not inner and attributes.keys() <= {"id"}:
-        return anchors(element)
+    if not inner and not attributes:  # With an id, it may be where a script draws.
+        return []
     return wrap("html_div", element.line, inner, tag, attributes=attributes, align=element.align)
 
 
@@ -96,7 +96,7 @@ def _p(element: Element) -> list[Token]:
 
 
 def _heading(element: Element) -> list[Token]:
-    body = [inline(element.line, [*phrase(element.children), *anchors(element)])]
+    body = [_line(element)]
     if element.origin:
         return rewrap(element.origin[0], body)
     return wrap("heading", element.line, body, element.tag)
@@ -135,8 +135,8 @@ def _definitions(element: Element) -> list[Token] | None:
     inner = []
     for part in parts:
         is_term = part.tag == "dt"
-        content = [inline(part.line, phrase(part.children))] if is_term else flow(part.children)
-        inner += wrap(part.tag, part.line, content)
+        content = [_line(part)] if is_term else flow(part.children)
+        inner += wrap(part.tag, part.line, content if is_term else [*anchors(part), *content])
     return wrap("dl", element.line, inner)
 
 
@@ -159,8 +159,16 @@ def _take(element: Element, tag: str) -> tuple[Element | None, list[Element]]:
     return found, [child for child in element.children if child is not found]
 
 
+def _line(element: Element) -> Token:
+    return inline(element.line, [*phrase(element.children), *anchors(element)])
+
+
 def _titled(type_: str, title: Element) -> list[Token]:
-    return wrap(type_, title.line, [inline(title.line, phrase(title.children))])
+    return wrap(type_, title.line, [_line(title)])
+
+
+def _has_content(element: Element) -> bool:
+    return any(map(inlines.is_visible, phrase(element.children)))
 
 
 def _details(element: Element) -> list[Token]:
@@ -174,7 +182,7 @@ def _details(element: Element) -> list[Token]:
 
 def _figure(element: Element) -> list[Token] | None:
     caption, rest = _take(element, "figcaption")
-    if caption is None or not (content := flow(rest)):
+    if caption is None or not _has_content(caption) or not (content := flow(rest)):
         return None
     return wrap("figure", element.line, [*content, *_titled("caption", caption)])
 
@@ -183,7 +191,7 @@ def _table(element: Element) -> list[Token]:
     caption, groups = _take(element, "caption")
     rows = [(group.tag, row) for group in groups for row in group.children if row.tag == "tr"]
     rows.sort(key=lambda pair: {"thead": 0, "tfoot": 2}.get(pair[0], 1))
-    inner = _titled("caption", caption) if caption else []
+    inner = _titled("caption", caption) if caption and _has_content(caption) else []
     is_head = True
     for group, row in rows:
         cells = [cell for cell in row.children if cell.tag in {"td", "th"}]
@@ -192,7 +200,10 @@ def _table(element: Element) -> list[Token]:
         inner += wrap("tr", row.line, content, is_head=is_head)
     has_cells = any(token.type == "td_open" for token in inner)
     return (
-        wrap("table", element.line, inner)
+        [
+            *(token for group in groups for token in anchors(group)),
+            *wrap("table", element.line, inner),
+        ]
         if has_cells
         else flow(caption.children if caption else [])
     )
@@ -202,7 +213,8 @@ def _cell(cell: Element, row: Element, is_head: bool) -> list[Token]:
     content = cell.children
     if cell.tag == "th" and not is_head:
         content = list(push_down(Element("b", cell.line), content))
-    inner = [*anchors(cell), *_decorated(replace(cell, align=""), flow(content))]
+    # Of the anchors with one name, only the first is kept.
+    inner = [*anchors(row), *anchors(cell), *_decorated(replace(cell, align=""), flow(content))]
     spans = {key: _span(cell.attributes.get(key, "")) for key in ("colspan", "rowspan")}
     return wrap("td", cell.line, inner, "td", align=cell.align or row.align, **spans)
 

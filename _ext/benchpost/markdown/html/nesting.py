@@ -49,6 +49,8 @@ def lift_headings(elements: list[Element]) -> Iterator[Element]:
             yield element
             continue
         children = list(lift_headings(element.children))
+        if "id" in element.attributes and all(c.tag in HEADINGS or c.is_blank for c in children):
+            yield replace(element, tag="a", children=[], holds_blocks=False)
         for is_heading, group in groupby(children, lambda child: child.tag in HEADINGS):
             members = list(group)
             if is_heading:

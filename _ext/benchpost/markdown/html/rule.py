@@ -29,6 +29,7 @@ _IN_SKELETON = frozenset(
 )
 _HOLDS_ONLY_PARTS = frozenset({"dl", "field_list", "table", "tbody", "thead", "tr"})
 _HOLDS_MARKDOWN = re.compile(r"""\smarkdown=["']?(?:1|block|span)""")
+_SUMMARY = re.compile(r"(?:\s*<summary(?![^<>]*markdown=).*?</summary>)?", re.DOTALL)
 _MYST_ADMONITION = re.compile(r"""\s*<div[^>]*class=["'][^"']*\badmonition\b""")
 
 
@@ -40,8 +41,9 @@ def parse_marked_html(state: StateCore) -> None:
         done.append(token := waiting.pop())
         tags = TAG.finditer(token.content) if token.type == "html_block" else ()
         marked = next((tag for tag in tags if _HOLDS_MARKDOWN.search(tag["attributes"])), None)
-        if marked and (rest := token.content[marked.end() :]).strip():
-            token.content = token.content[: marked.end()]
+        opening = marked and _SUMMARY.match(token.content, marked.end())
+        if opening and (rest := token.content[opening.end() :]).strip():
+            token.content = token.content[: opening.end()]
             padding = "\n" * (line_of(token) + token.content.count("\n"))
             inner: list[Token] = []
             state.md.block.parse(padding + dedent(rest), state.md, state.env, inner)

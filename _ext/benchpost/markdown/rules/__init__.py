@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from benchpost.markdown.html import unbroken
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
 from benchpost.markdown.rules import dollars, emoji, kramdown, liquid, positions, variables
 from benchpost.markdown.tokens import MAX_NESTING
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 def install(md: MarkdownIt, config: MdParserConfig) -> None:
     md.options["maxNesting"] = MAX_NESTING
+    md.block.ruler.at(
+        "html_block", unbroken.html_block, {"alt": ["paragraph", "reference", "blockquote"]}
+    )
     md.block.ruler.before(
         "fence",
         "kramdown_line",
@@ -27,6 +31,7 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     is_lenient = config.dmath_allow_space or config.dmath_allow_digits
     if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
         md.inline.ruler.at("math_inline", dollars.inline_math)
+        md.block.ruler.before("math_block", "dollar_line", dollars.prose_line)
     core = md.core.ruler
     core.before("block", "variables", variables.substitute)
     core.before("inline", "marked_html", parse_marked_html)

@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from markdown_it.rules_block import paragraph
+
 if TYPE_CHECKING:
+    from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
 
 _MATH = re.compile(
@@ -17,6 +20,17 @@ _MATH = re.compile(
 )
 # "$5 or 6$": an amount, then words, and nothing of TeX.
 _AMOUNT_AND_WORDS = re.compile(r"\d[\d.,]*[kKMB]?(?:\s+[^\W\d]{2,}|[，。、\u3040-\u9fff])[^\\^_=]*")
+# A formula, then more than a label on its last line.
+_MATH_AND_PROSE = re.compile(
+    r"\$\$\$|\$\$(?:\\.|[^$\\]|\$(?!\$))*+\$\$++(?![ \t]*(?:\([^)$\n]+\)[ \t]*)?(?:\n|\Z))",
+    re.DOTALL,
+)
+
+
+def prose_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MyST would take all up to the next line that ends in ``$$`` for one formula."""
+    is_prose = _MATH_AND_PROSE.match(state.src, state.bMarks[start] + state.tShift[start])
+    return bool(is_prose) and paragraph(state, start, end, silent)
 
 
 def inline_math(state: StateInline, silent: bool) -> bool:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _ITEM = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'}]+))|([.#])([^\W\d][\w:-]*)""")
-_LIST = re.compile(rf"\{{:(?:\s*+(?:(?>{_ITEM.pattern})|toc\b|no_toc\b))++\s*\}}")
+# Python's re can fail with a SystemError on groups that capture inside a possessive repeat.
+_UNCAPTURED_ITEM = re.sub(r"\((?!\?)", "(?:", _ITEM.pattern)
+_LIST = re.compile(rf"\{{:(?:\s*+(?:(?>{_UNCAPTURED_ITEM})|toc\b|no_toc\b))++\s*\}}")
 _OPTIONS = re.compile(r"\{::options [^}]*/\}")
 _HEADING_ID = re.compile(r"\s+\{#([\w:-]+)\}$")
 
