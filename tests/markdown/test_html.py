@@ -35,10 +35,11 @@ CASES = {
         <div id="head"><h1>Title</h1></div>
 
         [a](#head) [a](#body) [a](#row) [a](#term) [a](#fold) [a](#film) [a](#plot) [a](#raw)
+        [a](#in-summary)
 
         <table><tbody id="body"><tr id="row"><td>1</td><td>2</td></tr></tbody></table>
         <dl><dt id="term">T</dt><dd>D</dd></dl>
-        <details><summary id="fold">S</summary>x</details>
+        <details><summary id="fold"><h3>In summary</h3></summary>x</details>
         <video id="film" src="clip.mp4"></video>
         <div id="plot"></div>
 
@@ -291,7 +292,7 @@ def test_a_blank_line_does_not_end_code_or_a_comment(pages):
 
 def test_any_id_can_be_linked_to(pages):
     links = pages["ids"].select("p > a")
-    assert [len(pages["ids"].select(link["href"])) for link in links] == [1] * 8
+    assert [len(pages["ids"].select(link["href"])) for link in links] == [1] * 9
     assert pages["ids"].select("div#plot")
 
 

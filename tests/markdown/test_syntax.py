@@ -115,6 +115,7 @@ CASES = {
         : Meaning
         """,
     "labels": "(Part)=\n## Title\n\n$$a$$ (sum)\n\n<project:#Part> [](#sum)",
+    "kramdown-ids": "# T\n\n## One {: #first}\n\n## Two {: .no_toc}\n\n> Tip\n{: .prompt-tip #tip}",
     "too-deep": "# T\n\n" + ">" * 100 + " lost\n\n" + "*" * 400 + "kept" + "*" * 400,
 }
 SITE = {"name": "Acme", "links": {"paper": "https://example.org/p"}}
@@ -179,6 +180,11 @@ def test_kramdown_attribute_lists(pages):
     assert pages["kramdown"].select('img.align-center[width="50"]')
     assert pages.texts("kramdown", "a[target=_blank], p.lead#here, li") == ["out", "Plain"]
     assert pages.texts("kramdown", "p")[-1] == "Format with {:.1f} or {: .x}."
+
+
+def test_kramdown_ids_on_headings_and_boxes(pages):
+    assert pages.texts("kramdown-ids", "section#first > h2, section#two > h2") == ["One", "Two"]
+    assert pages["kramdown-ids"].select(".admonition #tip")
 
 
 def test_variables_work_in_text_links_and_html_but_not_code(pages):

@@ -36,4 +36,6 @@ def names_in(folder: Path) -> list[str]:
 def neighbours(root: Path, path: str) -> list[str]:
     """The files beside a missing one, as candidates for what was meant."""
     folder = posixpath.dirname(path)
-    return [posixpath.join(folder, name) for name in names_in(root / folder)]
+    # Whether there is a _build folder yet must not change the advice.
+    names = (name for name in names_in(root / folder) if not name.startswith(("_", ".")))
+    return [posixpath.join(folder, name) for name in names]

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from markdown_it.common.normalize_url import normalizeLink
 
 from benchpost.markdown.html import media
-from benchpost.markdown.html.tags import TABLE_PARTS
+from benchpost.markdown.html.tags import HEADINGS, TABLE_PARTS
 from benchpost.markdown.html.tree import COMMENT, TEXT
+from benchpost.markdown.slugs import slugify
 from benchpost.markdown.tokens import leaf, rewrap, wrap
 
 if TYPE_CHECKING:
@@ -17,8 +18,7 @@ if TYPE_CHECKING:
 
     from markdown_it.token import Token
 
-    from benchpost.markdown.html.tags import TABLE_PARTS
-from benchpost.markdown.html.tree import Element
+    from benchpost.markdown.html.tree import Element
 
 _AS_MARKDOWN = {"b": "strong", "strong": "strong", "i": "em", "em": "em"}
 _AS_MARKDOWN |= {"s": "s", "del": "s", "strike": "s", "sup": "sup", "sub": "sub"}
@@ -69,6 +69,8 @@ def convert(element: Element, *, keep_space: bool = False) -> list[Token]:
     inner = [token for child in element.children for token in convert(child, keep_space=keep_space)]
     if element.origin and element.tag == "hr":
         inner = [leaf("code_inline", line, element.plain_text())]
+    if element.tag in HEADINGS:  # GitHub gives it an anchor even in a <summary>.
+        inner.insert(0, leaf("anchor", line, slugify(element.plain_text().strip())))
     if element.is_block or element.tag in TABLE_PARTS:
         # In a heading or caption, a block can only be a line of its own.
         return [leaf("hardbreak", line), *anchors(element), *inner]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.markdown.tokens import line_of, partner, wrap
+from benchpost.markdown.tokens import leaf, line_of, partner, wrap
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
@@ -18,7 +18,7 @@ _ITEM = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'}]+))|([.#])
 _UNCAPTURED_ITEM = re.sub(r"\((?!\?)", "(?:", _ITEM.pattern)
 _LIST = re.compile(rf"\{{:(?:\s*+(?:(?>{_UNCAPTURED_ITEM})|toc\b|no_toc\b))++\s*\}}")
 _OPTIONS = re.compile(r"\{::options [^}]*/\}")
-_HEADING_ID = re.compile(r"\s+\{#([\w:-]+)\}$")
+_HEADING_ID = re.compile(rf"(?<=\s)(?:\{{#([\w:-]+)\}}|{_LIST.pattern})$")
 
 # The boxes of the Minimal Mistakes, Chirpy and Just the Docs themes.
 _BOX = re.compile(r"(?:notice--|prompt-)?(\w+)")
@@ -76,8 +76,11 @@ def apply_to_blocks(state: StateCore) -> None:
 
 def _take_heading_id(tokens: list[Token]) -> None:
     if tokens[-1].type == "heading_close" and (match := _HEADING_ID.search(tokens[-2].content)):
-        tokens[-2].content = tokens[-2].content[: match.start()]
-        tokens[-3].meta["permalink"] = match[1]
+        tokens[-2].content = tokens[-2].content[: match.start()].rstrip()
+        if match[1]:
+            tokens[-3].meta["permalink"] = match[1]
+        else:
+            _apply(match[0], tokens[-3])
 
 
 def _restyled(text: str, block: list[Token]) -> list[Token]:
@@ -112,6 +115,8 @@ def _boxed(tokens: list[Token]) -> list[Token]:
             end = partner(tokens, index)
             del token.attrs["class"]
             inner = tokens[index : end + 1] if token.tag == "p" else tokens[index + 1 : end]
+            if token.tag != "p" and "permalink" in token.meta:
+                inner.insert(0, leaf("anchor", line_of(token), token.meta["permalink"]))
             tokens[index : end + 1] = wrap("alert", line_of(token), inner)
             tokens[index].info = kind
     return tokens
