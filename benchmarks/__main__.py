@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,6 +11,7 @@ from benchmarks import results, targets, tools
 from benchmarks.measures import MEASURES, Trial
 
 _HERE = Path(__file__).parent.resolve()
+_YEAR_2100 = 4_102_444_800
 _OWN_GENERATOR = _HERE / "generate.py"
 
 
@@ -60,6 +62,8 @@ def _tools(measures: list[str], without: list[str]) -> dict[str, tools.Tool]:
 def main() -> None:
     given = _arguments()
     generator = given.generator.resolve()
+    # A post a day runs into the future on a large site, and those posts would be withheld.
+    os.environ["SOURCE_DATE_EPOCH"] = str(_YEAR_2100)
     # Outside the repository, whose history and settings a build might otherwise read.
     with TemporaryDirectory(prefix="benchpost-bench-") as scratch:
         trial = Trial(

@@ -52,7 +52,7 @@ def test_the_sitemap_lists_exactly_the_canonical_pages(built):
         built_file(built, url.findtext("{*}loc")): url.findtext("{*}lastmod") for url in urls
     }
     path_of = built.app.builder.get_output_path
-    unlisted = set(map(path_of, ["search", "genindex", "blogs/README"]))
+    unlisted = set(map(path_of, ["search", "genindex", "blogs/README"])) | {built.out / "404.html"}
     assert changed.keys() == set(built.out.rglob("*.html")) - unlisted
     assert {path: day for path, day in changed.items() if day} == {path_of(POST): "2024-06-01"}
 

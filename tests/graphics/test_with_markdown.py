@@ -74,5 +74,5 @@ def test_in_the_pdf(site):
 @pytest.mark.parametrize("builder", ["singlehtml", "dirhtml", "epub", "latex", "man"])
 def test_other_builders_build(site, builder):
     build = site.build(builder)
-    drawings = list(build.out.rglob("*.svg"))
+    drawings = [path for path in build.out.rglob("*.svg") if path.parent.name != "_static"]
     assert len(drawings) == {"singlehtml": 4, "dirhtml": 4, "man": 0}.get(builder, 2)

@@ -109,7 +109,7 @@ def test_without_an_address_links_are_relative_to_a_readme_above_the_site(site):
         ({"README.md": BLOCK.format('tags="a')}, "README.md:3: readme: the marker has an unclosed"),
         ({"README.md": BLOCK.format("").encode() + b"\xe9"}, "README.md:7: encoding"),
         ({"news.yml": "- {date: 2024-13, title: T}"}, "news.yml:1: news: the date"),
-        ({"conf.py": "extensions = [\n"}, "Sphinx cannot read"),
+        ({"conf.py": "extensions = [\n"}, "conf.py:1: setting"),
         ({"conf.py": "extensions = ['myst_parser']\n"}, "conf.py:1: setting: the site has no news"),
     ],
 )

@@ -55,7 +55,9 @@ def command(source: Path, port: int | None, should_open: bool) -> None:
 
     folders = Folders(source)
     folders.root.mkdir(parents=True, exist_ok=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts a background job with SIGINT ignored.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         try:
             stack.enter_context(FileLock(folders.root / "lock", timeout=0))

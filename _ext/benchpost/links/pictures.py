@@ -14,8 +14,8 @@ from benchpost.core.reporting import report
 from benchpost.links.index import addresses
 from benchpost.links.nearby import Names
 from benchpost.links.paths import neighbours, spelled_on_disk
+from benchpost.links.site import wrong_case
 from benchpost.links.syntax import ABSOLUTE
-from benchpost.links.targets import wrong_case
 from benchpost.problems import Kind, Problem, did_you_mean
 from benchpost.yamltree import Items
 
