@@ -53,6 +53,14 @@ def test_unpublished_pages_appear_nowhere(secretive):
     assert "blogs/future.md is withheld: it is dated 2024-06-16" in build.log
 
 
+def test_an_ambiguous_date_that_may_be_to_come_is_not_published(secretive):
+    secretive.write({"blogs/a.md": post("Zyzzyva", SECRET, date="03/07/2024")})
+    build = secretive.write({"blogs/b.md": post("Past", date="03/05/2024")}).build()
+    assert (leaks(build), titles(build)) == ([], ["Today", "Past"])
+    assert ["is ambiguous" in warning for warning in build.warnings] == [True, True]
+    assert "Zyzzyva" in titles(secretive.build(benchpost_preview=True))
+
+
 @pytest.mark.parametrize("extensions", [["benchpost"], ["myst_parser", "benchpost.blog.posts"]])
 def test_withdrawing_a_post_removes_every_trace(secretive, extensions):
     secretive.configure(extensions=extensions, html_baseurl="https://example.org/")

@@ -114,6 +114,12 @@ class PostDate:
         return self.format()
 
 
+class AmbiguousDateError(InputError):
+    """A date whose day and month could change places. ``latest`` is the later reading."""
+
+    latest: PostDate
+
+
 @lru_cache(maxsize=4096)
 def _format_locally(when: PostDate, lang: str) -> str:
     from babel import Locale, UnknownLocaleError, dates
@@ -136,6 +142,16 @@ def parse_date(text: str) -> PostDate:
         if match := form.fullmatch(plain):
             return _build(match, shown)
     raise _unknown(shown)
+
+
+def latest_reading(text: str) -> PostDate | None:
+    """The last day that a date may mean, even if it is ambiguous."""
+    try:
+        return parse_date(text)
+    except AmbiguousDateError as error:
+        return error.latest
+    except InputError:
+        return None
 
 
 def date_in_path(path: str) -> PostDate | None:
@@ -169,7 +185,9 @@ def _month_and_day(year: int, first: int, second: int, shown: str) -> tuple[int,
     if first != second and 1 <= first <= 12 and 1 <= second <= 12:
         readings = (PostDate(year, first, second), PostDate(year, second, first))
         remedy = "write " + " or ".join(f"{one.isoformat()} for {one}" for one in readings)
-        raise InputError(Problem(Kind.DATE, f'the date "{shown}" is ambiguous', remedy))
+        error = AmbiguousDateError(Problem(Kind.DATE, f'the date "{shown}" is ambiguous', remedy))
+        error.latest = max(readings)
+        raise error
     return min(first, second), max(first, second)
 
 

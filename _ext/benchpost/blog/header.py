@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost.blog.authors import read_authors
+from benchpost.blog.dates import latest_reading
 from benchpost.blog.languages import parse_language
 from benchpost.blog.model import slug
 from benchpost.blog.values import is_web_address, one_line
@@ -31,6 +32,8 @@ _RST_FIELD = re.compile(r":([\w-]+):(?:\s+(.*))?")
 class Header:
     title: str = ""
     date: PostDate | None = None
+    due: PostDate | None = None
+    """The later reading of an ambiguous date: publishing cannot be undone."""
     updated: PostDate | None = None
     authors: tuple[Author, ...] = ()
     tags: tuple[str, ...] = ()
@@ -43,9 +46,12 @@ def read_header(values: Values, docname: str, directory: Directory) -> Header:
     title = values.fields.get("title")  # The parser reports one that is not text.
     dates = values.within("date")  # As Material for MkDocs has them.
     updated = values.date(values.first_key("updated", "last_modified_at"))
+    holder, key = (dates, "created") if dates else (values, "date")
+    date = holder.date(key)
     return Header(
         title=one_line(title) if isinstance(title, Scalar) else "",
-        date=dates.date("created") if dates else values.date("date"),
+        date=date,
+        due=None if date else latest_reading(str(holder.fields.get(key, ""))),
         updated=updated or (dates.date("updated") if dates else None),
         authors=read_authors(values, directory),
         tags=_tags(values, docname),

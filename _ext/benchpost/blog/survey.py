@@ -156,7 +156,7 @@ class Surveyor:
         posts = []
         for version in family:
             name = version.docname
-            dates = filter(None, (date, headers[name].date))
+            dates = filter(None, (date, headers[name].date, headers[name].due))
             due = max((one for one in dates if one.is_after(self.now)), default=None)
             self.result.is_waiting |= bool(due)
             if due and not self.preview:
