@@ -30,6 +30,7 @@ VARIANTS = {
     "preamble": "Exported,today\n\n" + CLEAN,
     "comment": "# made by a script, today\n" + CLEAN,
     "footer": CLEAN + "\nEnd of report\n",
+    "footer set off": CLEAN + ",,\nEnd,,\n",
     "blank rows": CLEAN.replace("\n", "\n\n,,\n"),
     "spaces": CLEAN.replace(",", " , ").replace("\n", "\u00a0\n"),
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
@@ -58,6 +59,11 @@ def file(tmp_path):
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_variant_gives_the_same_table(file, name):
     assert shown(make(file(VARIANTS[name]))) == EXPECTED
+
+
+def test_last_rows_with_no_results_are_no_footer(file):
+    table = make(file(CLEAN + "Failed,,\nSkipped,,\n\nEnd of report\n"))
+    assert shown(table)["Set-up"] == ["Plain", "Größer", "Failed", "Skipped"]
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,15 @@ def test_repeated_rows_merge_and_each_group_has_its_baseline():
     assert quote(table, "[edit, them / edit, ours][Time][0]") == "50×"
 
 
+def test_runs_of_different_settings_are_not_averaged_unasked():
+    source = (
+        "| Tool | Batch | T |\n| a | 1 | 1.5 |\n| a | 1 | 2.5 |\n| a | 8 | 7.5 |\n| a | 8 | 8.5 |"
+    )
+    assert '":labels: Tool, Batch"' in problem(make, source, runs="T").remedy
+    for labels, means in (("Tool, Batch", ["2.00", "8.00"]), ("Tool", ["5.00"])):
+        assert [text[:4] for text in shown(make(source, runs="T", labels=labels))["T"]] == means
+
+
 def test_a_full_name_is_one_baseline_for_all_groups():
     table = make(LONG, runs="Time", baseline="cold, them", compare="change")
     assert [text.split()[0] for text in shown(table)["Change"]] == [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -147,6 +148,9 @@ def with_runs_merged(table: Table, text: str) -> Table:
     others = [column for column in table.columns if column.name not in names]
     labels = table.labels or [column for column in others if _is_text(column)] or others[:1]
     groups = list(table.rows_by(labels).values())
+    if not table.has_chosen_labels:
+        for column in others:
+            _refuse_to_merge_settings(column, groups, labels)
     means = [
         replace(c, cells=tuple(summary(table, [(c, row) for row in rows]) for rows in groups))
         for c in measured
@@ -160,6 +164,21 @@ def with_runs_merged(table: Table, text: str) -> Table:
     merged = table.take([rows[0] for rows in groups]).updated(means)
     kept = (column for column in merged.columns if column.name in names | constant)
     return replace(merged.with_columns(kept), summaries=tuple(c.name for c in measured))
+
+
+def _refuse_to_merge_settings(
+    column: Column, groups: Sequence[Sequence[int]], labels: Sequence[Column]
+) -> None:
+    """Whole numbers that each come up several times, like 1, 1, 8, 8, are no run's own."""
+    if _is_measured(column):
+        return
+    for rows in groups:
+        counts = Counter(column.cells[row].text for row in rows)
+        if len(counts) > 1 and min(counts.values()) > 1:
+            message = f'rows that differ in "{column.name}" would be averaged as runs of one'
+            names = ", ".join(label.name for label in labels)
+            remedy = f'write ":labels: {names}, {column.name}", or ":labels: {names}" to allow it'
+            raise error(message, remedy, column.cells[rows[0]])
 
 
 def pivoted(table: Table, text: str) -> Table:
