@@ -25,9 +25,16 @@ ADOPTED = {
     "in-list": f"- Step\n\n  {A}\n\n  Figure 1: Text",
     "directive": "```{figure} a.png\n:alt: A\nText\n```",
 }
+LIKE_PICTURES = {
+    "video": '<video src="https://example.org/a.mp4"></video>\n\n*Figure 1: Text*',
+    "iframe": '<p><iframe src="https://example.org/"></iframe><br>Figure 1: Text</p>',
+    "svg": '<svg width="9" height="9"><circle r="4"/></svg>\n\nFigure 1: Text',
+    "img": "```mermaid\nflowchart LR\n  a --> b\n```\n\nFigure 1: Text",
+}
 NAMED = f"```{{table}} Named\n:name: named\n{TABLE}\n```"
 CASES = {
     **{name: f"# T\n\n{text}\n" for name, text in ADOPTED.items()},
+    **{f"like-{tag}": text for tag, text in LIKE_PICTURES.items()},
     "prose": f"{TABLE}\n\nTable 1 summarizes it.\n\n{A}\n\n*Figure 1* above shows it.",
     "runs-above": f"Table 1: One\n\n{TABLE}\n\nTable 2: Two\n\n{TABLE.replace('1', '2')}",
     "runs-below": f"{A}\n\nFigure 1: One\n\n{B}\n\nFigure 2: Two",
@@ -85,6 +92,12 @@ def test_a_typed_caption_is_adopted(pages, name):
     assert figure.img["alt"] == "A"
     assert pages.texts(name, "figcaption") == ["Figure 1 Text"]
     assert pages[name].get_text().count("Figure") == 1
+
+
+@pytest.mark.parametrize("tag", LIKE_PICTURES)
+def test_what_takes_a_pictures_place_takes_its_caption(pages, tag):
+    assert pages[f"like-{tag}"].select(f"figure#figure-1 {tag}")
+    assert pages.texts(f"like-{tag}", "figcaption") == ["Figure 1 Text"]
 
 
 def test_a_sentence_stays_prose(pages):

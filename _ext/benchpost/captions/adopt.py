@@ -130,7 +130,9 @@ def _describe(node: nodes.Element) -> Block:
         return Block("caption", label.series, group)
     if isinstance(node, nodes.table) and caption_of(node) is None:
         return Block("subject", "figure" if _holds_pictures(node) else "table", group)
-    if isinstance(node, nodes.paragraph | nodes.image | nodes.reference) and is_picture(node):
+    if isinstance(node, nodes.paragraph | nodes.image | nodes.reference | nodes.raw) and is_picture(
+        node
+    ):
         return Block("subject", "figure", group)
     return Block("subject", "figure", group) if _is_panels(node) else Block("other")
 

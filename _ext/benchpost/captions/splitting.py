@@ -7,13 +7,13 @@ from itertools import pairwise
 from docutils import nodes
 
 from benchpost.captions.labels import read_label
-from benchpost.captions.text import is_picture, text_of, trim
+from benchpost.captions.text import is_graphic, is_picture, text_of, trim
 from benchpost.nodes import summary
 
 
 def split_at_pictures(document: nodes.document) -> None:
     """Split each paragraph in which text, a picture and a caption follow line by line."""
-    holders = {id(p): p for p in map(_paragraph_of, document.findall(nodes.image)) if p is not None}
+    holders = {id(p): p for p in map(_paragraph_of, document.findall(is_graphic)) if p is not None}
     for paragraph in holders.values():
         runs = _runs(paragraph)
         if len(runs) < 3 or not any(map(_is_caption, runs[2:])):
@@ -31,7 +31,7 @@ def split_at_pictures(document: nodes.document) -> None:
         paragraph.parent[after:after] = rest
 
 
-def _paragraph_of(node: nodes.Element) -> nodes.paragraph | None:
+def _paragraph_of(node: nodes.Node) -> nodes.paragraph | None:
     while isinstance(node, nodes.Inline):
         node = node.parent
     return node if isinstance(node, nodes.paragraph) and not isinstance(node, summary) else None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from docutils import nodes
 
-from benchpost.nodes import line_break
+from benchpost.nodes import embed, line_break
 
-_UNREAD = (nodes.image, nodes.comment, nodes.raw, nodes.system_message)
+_UNREAD = (nodes.image, nodes.comment, nodes.raw, nodes.system_message, embed)
 
 
 def text_of(node: nodes.Node) -> str:
@@ -16,8 +16,15 @@ def text_of(node: nodes.Node) -> str:
     return "" if isinstance(node, _UNREAD) else "".join(map(text_of, node.children))
 
 
+def is_graphic(node: nodes.Node) -> bool:
+    """A picture, or what takes a picture's place: a video, a frame or an inline drawing."""
+    if isinstance(node, nodes.raw):
+        return node.astext().startswith("<svg")
+    return isinstance(node, nodes.image | embed)
+
+
 def is_picture(node: nodes.Node) -> bool:
-    return any(node.findall(nodes.image)) and not text_of(node).strip()
+    return any(True for _ in node.findall(is_graphic)) and not text_of(node).strip()
 
 
 def drop_start(node: nodes.Element, length: int) -> int:
