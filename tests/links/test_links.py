@@ -17,6 +17,7 @@ WORKING = {
     "a-label": "../guide/zero.html#a-label",
     "#a-label": "../guide/zero.html#a-label",
     "/_static/x.txt": "../_static/x.txt",
+    "https://example.org/docs/_images/a.png": "../_images/a.png",
     "/demo/": "../demo/index.html",
     "/report/": "../report/index.html",
     "../report/index.html#x": "../report/index.html#x",
@@ -62,7 +63,10 @@ FILES = {
     "files/c d.png": picture(),
     "_static/x.txt": "x",
     "extra/demo/index.html": "Demo",
+    "extra/logo.png": picture(),
     "report/index.html": "Report",
+    "report/look.css": "a {}",
+    "files/plot.js": "draw()",
 }
 
 
@@ -77,6 +81,12 @@ def pages(tmp_path_factory):
         "in/external": page_of(EXTERNAL),
         "in/wrong": page_of(WRONG),
         "in/html": '<a href="../guide/zero.md">a</a>\n<a href="javascript:alert(1)">b</a>',
+        "in/scripts": """
+            <script src="../files/plot.js"></script>
+            <link rel="stylesheet" href="/report/look.css">
+            <script src="gone.js"></script>
+            <script src="https://example.com/a.js"></script>
+            """,
         "in/titles": "[](../guide/zero.md) [](../guide/zero.md#part)",
         "in/files": "[paper](../files/My%20Paper.pdf#page=2) [![A](/a.png)](/a.png)",
         "in/pictures": """
@@ -84,6 +94,8 @@ def pages(tmp_path_factory):
             ![](https://github.com/me/repo/blob/main/b.png?raw=true) ![](https://example.com/r.png)
             ![](/A.PNG)
             ![Lost](../aa.png)
+            ![](https://example.org/docs/gone.png) ![](https://example.org/docs/_images/a.png)
+            ![](https://example.org/docs/logo.png) ![](/logo.png)
             """,
     }
     return Pages(
@@ -149,14 +161,25 @@ def test_attachments_are_copied(pages):
     assert image == "../_images/a.png"
 
 
+def test_scripts_and_style_sheets_are_copied_and_checked(pages):
+    copied, _, remote = (script["src"] for script in pages["in/scripts"].select("script"))
+    assert (pages.build.out / "in" / copied).read_text() == "draw()"
+    assert remote == "https://example.com/a.js"
+    assert pages["in/scripts"].link["href"] == "../report/look.css"
+    assert [warning[:2] for warning in pages.warnings("in/scripts")] == [(3, "link")]
+
+
 def test_pictures_are_found_as_github_finds_them(pages):
     found = [
         image["src"].removeprefix("../_images/") for image in pages["in/pictures"].select("img")
     ]
-    assert found == ["c%20d.png", "a.png", "b.png", "https://example.com/r.png", "a.png"]
-    case, lost = pages.warnings("in/pictures")
+    assert found[:5] == ["c%20d.png", "a.png", "b.png", "https://example.com/r.png", "a.png"]
+    assert found[5] == "https://example.org/docs/gone.png"
+    assert found[-2:] == ["logo.png"] * 2
+    case, lost, gone = pages.warnings("in/pictures")
     assert case[:2] == (3, "letter_case")
     assert lost == (4, "image", 'there is no picture "../aa.png"; did you mean "a.png"?')
+    assert gone[:2] == (5, "image")
 
 
 def test_a_page_follows_what_it_links_to(site):

@@ -63,6 +63,42 @@ CASES = {
 
         <p title=":tada:">:tada: <code>:tada:</code></p>
         """,
+    "swallowed": """
+        {}
+
+        {batch=8}
+
+        []{} and `a`{} and [b]{% c %} and [d][]{}
+
+        - % of peak
+
+        It saves 50
+        % of memory.
+
+        [d]: https://example.org/
+        """,
+    "meant": """
+        Text 1
+
+        % A comment
+
+        - Item
+          % Another
+
+        {.lead}
+        A [span]{.big}.
+
+        {style=lower-alpha}
+
+        1. One
+
+        {caption=Flow}
+        ```mermaid
+        flowchart LR
+          a --> b
+        ```
+        """,
+    "alt": "![The `fp6` kernel\nat $n^2$](a.png)",
     "display": "Text\n$$a$$\nmore\n\n$$\nb\n$$",
     "kramdown": """
         * Contents
@@ -168,6 +204,27 @@ def test_what_only_looks_like_myst_stays_visible(pages):
         "a{% b %} and [^a-z]",
         "🎉 :tada:",
     ]
+
+
+def test_braces_that_set_nothing_and_per_cent_signs_are_text(pages):
+    assert pages.texts("swallowed", "p") == [
+        "{}",
+        "{batch=8}",
+        "[]{} and a{} and [b]{% c %} and d{}",
+        "% of peak",
+        "It saves 50 % of memory.",
+    ]
+
+
+def test_mysts_comments_and_attributes_still_work(pages):
+    assert pages.texts("meant", "p.lead .big, ol.loweralpha, .caption-text") == [
+        *("span", "One", "Figure 1 Flow")
+    ]
+    assert not set("%{") & set(pages["meant"].get_text())
+
+
+def test_alternative_text_keeps_all_its_words(pages):
+    assert pages["alt"].img["alt"] == "The fp6 kernel at n^2"
 
 
 def test_kramdown_attribute_lists(pages):

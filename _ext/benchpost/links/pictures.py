@@ -41,16 +41,20 @@ class FindPictures(SphinxTransform):
                 elif (
                     not ABSOLUTE.match(written) or written.startswith("file:") or written[1] == ":"
                 ):
-                    self.replace_missing(node, paths)
+                    self.report_missing(node, paths)
+                    _replace_with_text(node)
+                elif _is_among_sources(addresses(self.config).site_path(written)):
+                    self.report_missing(node, paths)  # It stays: something else may serve it.
 
     def readings(self, written: str) -> list[str]:
         """The paths from the source folder that an address may mean, the likeliest first."""
         own = addresses(self.config)
         if ABSOLUTE.match(written):
-            return [path for path in (own.site_path(written), own.source_path(written)) if path]
+            on_site, in_repository = own.site_path(written), own.source_path(written)
+            return [*self.served_at(on_site or ""), *filter(None, [in_repository])]
         path = unquote(written.partition("#")[0].partition("?")[0]).replace("\\", "/")
         if path.startswith("/"):
-            found = [path[1:], written[1:], *own.without_prefix(path)]
+            found = [path[1:], written[1:], *own.without_prefix(path), *self.served_at(path[1:])]
         else:
             folder = posixpath.dirname(self.env.docname)
             found = [posixpath.join(folder, name) for name in (path, written)]
@@ -61,7 +65,12 @@ class FindPictures(SphinxTransform):
                 found.append(posixpath.normpath(joined).lstrip("/"))
         return [posixpath.normpath(path) for path in found]
 
-    def replace_missing(self, node: nodes.image, paths: list[str]) -> None:
+    def served_at(self, path: str) -> list[str]:
+        """The files that the website may show at a path from its root."""
+        folders = ("", *self.config.html_extra_path) if path else ()
+        return [posixpath.normpath(posixpath.join(folder, path)) for folder in folders]
+
+    def report_missing(self, node: nodes.image, paths: list[str]) -> None:
         written = unquote(node["uri"])
         remedy = "add the file or correct its path"
         if paths and written:
@@ -70,9 +79,18 @@ class FindPictures(SphinxTransform):
             others = map(posixpath.basename, neighbours(Path(self.env.srcdir), paths[0]))
             remedy = did_you_mean(name, Names(others).near(name), remedy)
         report(self.env, Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy), node)
-        text = nodes.inline("", node.get("alt") or written, classes=["bp-missing"], ids=node["ids"])
-        holder = node.parent if isinstance(node.parent, nodes.reference) else node
-        if isinstance(holder.parent, nodes.TextElement):
-            node.parent.replace(node, text)
-        else:
-            holder.parent.replace(holder, nodes.paragraph("", "", text))
+
+
+def _is_among_sources(site_path: str | None) -> bool:
+    """Folders such as ``_images`` exist only in the output."""
+    return bool(site_path) and not str(site_path).startswith("_")
+
+
+def _replace_with_text(node: nodes.image) -> None:
+    shown = node.get("alt") or unquote(node["uri"])
+    text = nodes.inline("", shown, classes=["bp-missing"], ids=node["ids"])
+    holder = node.parent if isinstance(node.parent, nodes.reference) else node
+    if isinstance(holder.parent, nodes.TextElement):
+        node.parent.replace(node, text)
+    else:
+        holder.parent.replace(holder, nodes.paragraph("", "", text))

@@ -71,7 +71,7 @@ class ResolveLinks(SphinxPostTransform):
     def run(self, **kwargs: object) -> None:
         for node in list(self.document.findall(_is_pending)):
             assert isinstance(node, nodes.Element)
-            if isinstance(node, embed):
+            if "media" in node:
                 self.resolve_media(node)
                 continue
             target = locate(self.env, node["written_in"], node["href"])
@@ -96,14 +96,19 @@ class ResolveLinks(SphinxPostTransform):
             link["reftitle"] = node["reftitle"]
         return link
 
-    def resolve_media(self, node: embed) -> None:
+    def resolve_media(self, node: nodes.Element) -> None:
+        html = node["html"] if isinstance(node, embed) else node.astext()
         for href in node.attributes.pop("media"):
             with suppress(NoUri):
                 target = locate(self.env, node["written_in"], href)
                 url = uri(builder_of(self.env), self.env.docname, target)
-                node["html"] = node["html"].replace(f'"{escape(href)}"', f'"{escape(url)}"')
+                html = html.replace(f'"{escape(href)}"', f'"{escape(url)}"')
+        if isinstance(node, embed):
+            node["html"] = html
+        else:
+            node[:] = [nodes.Text(html)]
         del node["written_in"]
 
 
 def _is_pending(node: nodes.Node) -> bool:
-    return isinstance(node, addnodes.pending_xref | embed) and "written_in" in node
+    return isinstance(node, addnodes.pending_xref | embed | nodes.raw) and "written_in" in node

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _FOLDER_PAGES = ("index", "README", "readme", "Readme")
 _SPHINX_PAGES = frozenset({"genindex", "search"})
+# As attachments, these would be parted from the files that they name.
+_LOAD_OTHER_FILES = (".html", ".css", ".js", ".mjs")
 
 
 class Site:
@@ -36,6 +38,7 @@ class Site:
         self.index = LinkIndex.of(env)
         self.sources = {name: env.doc2path(name, base=False).suffix for name in env.all_docs}
         self.generated = generated(env) | _SPHINX_PAGES
+        self.pictures = {f"_images/{name}" for _, name in env.images.values()}
         self.forwards = {k: v for found in env.events.emit(FORWARDS) for k, v in found.items()}
         self.moved = {_plain(url): name for url, name in old_urls(env).items()}
         self.former_folders: dict[str, list[str]] = {}
@@ -131,7 +134,7 @@ class Site:
         return target
 
     def file_at(self, path: str, fragment: str, href: str) -> Target | None:
-        if path in self.generated:
+        if path in self.generated or path in self.pictures:
             return Output(path, fragment)
         if served := next(filter(self.is_served, (path, posixpath.join(path, "index.html"))), ""):
             return Output(served, fragment)
@@ -151,8 +154,7 @@ class Site:
             for folder, prefix in self.copied_folders
             if not prefix or path.startswith(f"{prefix}/")
         ]
-        # As an attachment, a web page would be parted from its scripts and pictures.
-        if path.endswith(".html") and f"{path}/".startswith(tuple(self.public)):
+        if path.endswith(_LOAD_OTHER_FILES) and f"{path}/".startswith(tuple(self.public)):
             places.append((self.srcdir, path))
         return any(spelled_on_disk(folder, inner) == inner for folder, inner in places)
 

@@ -138,6 +138,16 @@ class Renderer(HtmlRenderer):
             )
             styled.source, styled.line = plain.source, plain.line
 
+    def renderInlineAsText(self, tokens: list[SyntaxTreeNode]) -> str:  # noqa: N802
+        """MyST leaves code, maths and line ends out of alternative text."""
+        return "".join(
+            " " if token.type.endswith("break") else self._plain(token) for token in tokens
+        )
+
+    def _plain(self, token: SyntaxTreeNode) -> str:
+        has_content = token.token is not None and not token.children
+        return token.content if has_content else self.renderInlineAsText(token.children)
+
     # Code
 
     def render_fence(self, token: SyntaxTreeNode) -> None:

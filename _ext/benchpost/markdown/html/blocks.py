@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 MAX_SPAN = 100
 
+_COUNTERS = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
+
 
 def flow(elements: list[Element]) -> list[Token]:
     """Block tokens for mixed content, in which loose text becomes paragraphs."""
@@ -125,6 +127,7 @@ def _list(element: Element) -> list[Token]:
         start = element.attributes.get("start", "")
         tokens[0].markup = "."
         tokens[0].attrs = {"start": int(start)} if re.fullmatch(r"\d{1,9}", start) else {}
+        tokens[0].attrs["style"] = _COUNTERS.get(element.attributes.get("type", ""), "decimal")
     return tokens if items else []
 
 

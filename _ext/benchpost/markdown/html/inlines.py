@@ -85,7 +85,7 @@ def _as_a_whole(element: Element) -> list[Token]:
     """The tokens for an element whose children are not converted one by one."""
     tag, line = element.tag, element.line
     if element.text:
-        return [media.embed(element) if tag in _EMBEDS else leaf("raw", line, element.text)]
+        return [media.embed(element) if tag in _EMBEDS else media.verbatim(element)]
     if tag == "br":
         return [leaf("hardbreak", line)]
     if tag in {"img", "picture"}:

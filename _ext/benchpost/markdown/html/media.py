@@ -71,5 +71,13 @@ def embed(element: Element) -> Token:
     return leaf("embed", element.line, element.text, urls=urls, label=label)
 
 
+def verbatim(element: Element) -> Token:
+    """Kept as it is, with the address of the script or style sheet that it loads."""
+    attributes = element.attributes
+    is_sheet = element.tag == "link" and "stylesheet" in attributes.get("rel", "").lower().split()
+    url = attributes.get("href" if is_sheet else "src")
+    return leaf("raw", element.line, element.text, urls=[url] if url else [])
+
+
 def _first_url(element: Element) -> str:
     return re.split(r",\s|\s", element.attributes.get("srcset", "").strip())[0]

@@ -78,7 +78,14 @@ class HtmlRenderer(SphinxRenderer):
             self.add(nodes.comment(text, text), token)
 
     def render_raw(self, token: SyntaxTreeNode) -> None:
-        self.add(nodes.raw("", token.content, format="html"), token)
+        self.add(node := nodes.raw("", token.content, format="html"), token)
+        self.note_local_files(node, token.meta.get("urls", []))
+
+    def note_local_files(self, node: nodes.Element, urls: list[str]) -> list[str]:
+        """Have the files that a node's HTML names checked and copied, like those of links."""
+        if local := [url for url in urls if not ABSOLUTE.match(url)]:
+            node.attributes.update(media=local, written_in=self.sphinx_env.docname)
+        return local
 
     def render_embed(self, token: SyntaxTreeNode) -> None:
         self.add_embed(token, token.content, token.meta["urls"], token.meta["label"])
@@ -86,8 +93,7 @@ class HtmlRenderer(SphinxRenderer):
     def add_embed(self, token: SyntaxTreeNode, html: str, urls: list[str], label: str) -> None:
         docname = self.sphinx_env.docname
         node = embed(html=html)
-        if local := [url for url in urls if not ABSOLUTE.match(url)]:
-            node.attributes.update(media=local, written_in=docname)
+        local = self.note_local_files(node, urls)
         if urls:
             url = urls[0]
             text = nodes.Text(label or (posixpath.basename(url) if url in local else url))

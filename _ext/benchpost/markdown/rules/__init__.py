@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from benchpost.markdown.html import unbroken
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
-from benchpost.markdown.rules import dollars, emoji, kramdown, liquid, positions, variables
+from benchpost.markdown.rules import dollars, emoji, kramdown, lookalikes, positions, variables
 from benchpost.markdown.tokens import MAX_NESTING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from myst_parser.config.main import MdParserConfig
+
+_ENDED_BY_COMMENT = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
 
 
 def install(md: MarkdownIt, config: MdParserConfig) -> None:
@@ -26,8 +28,10 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
         {"alt": ["paragraph", "reference", "blockquote", "list"]},
     )
     md.inline.ruler.after("text", "kramdown_span", kramdown.attribute_span)
-    md.block.ruler.after("code", "liquid_line", liquid.tag_line)
-    md.inline.ruler.after("text", "liquid_span", liquid.tag_opening)
+    md.block.ruler.after("code", "braced_line", lookalikes.braced_line)
+    md.inline.ruler.after("link", "braces", lookalikes.braces)
+    if "myst_line_comment" in md.block.ruler.get_active_rules():
+        md.block.ruler.at("myst_line_comment", lookalikes.comment_line, {"alt": _ENDED_BY_COMMENT})
     is_lenient = config.dmath_allow_space or config.dmath_allow_digits
     if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
         md.inline.ruler.at("math_inline", dollars.inline_math)

@@ -1,25 +1,59 @@
-"""Keep a Liquid tag visible. MyST's attribute syntax would take ``{% … %}`` for a comment."""
+"""Keep text visible that MyST would swallow as a comment, or as attributes that set nothing."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from markdown_it.rules_block import paragraph
+from mdit_py_plugins.myst_blocks.index import line_comment
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
 
+_BRACED = re.compile(r"\{(?!:)[^{}]*\}\s*")
+# What MyST reads from the line above a block. Above a fence, any key may be a directive's option.
+_BLOCK_ATTRIBUTE = re.compile(
+    r"[{\s](?:[.#]|(?:class|id|style|start|attribution|lineno-start|emphasize-lines)=)"
+)
+_FENCES = ("```", "~~~", ":::")
+# A Liquid tag or empty braces, also where "[text]" before them would make a span.
+_NO_ATTRIBUTES = re.compile(r"\[(?=[^\[\]]*+\]\{(?:%|\s*\}))|\{%|\{\s*\}")
 
-def tag_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    is_tag = state.src.startswith("{%", state.bMarks[start] + state.tShift[start])
-    return is_tag and paragraph(state, start, end, silent)
+
+def _text_of(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
 
 
-def tag_opening(state: StateInline, silent: bool) -> bool:
-    if not state.src.startswith("{%", state.pos):
+def braced_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    text = _text_of(state, start)
+    is_idle = (
+        _BRACED.fullmatch(text)
+        and not _BLOCK_ATTRIBUTE.search(text)
+        and not (start + 1 < end and _text_of(state, start + 1).startswith(_FENCES))
+    )
+    return bool(is_idle or text.startswith("{%")) and paragraph(state, start, end, silent)
+
+
+def braces(state: StateInline, silent: bool) -> bool:
+    match = _NO_ATTRIBUTES.match(state.src, state.pos, state.posMax)
+    if not match:
         return False
     if not silent:
-        state.pending += "{%"
-    state.pos += 2
+        state.pending += match[0]
+    state.pos = match.end()
     return True
+
+
+def comment_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """``%`` means "per cent" after a list's marker, and where a line wrapped after a number."""
+    first = state.bMarks[start] + state.tShift[start]
+    if not state.src.startswith("%", first):
+        return False
+    before = state.src[state.src.rfind("\n", 0, first) + 1 : first]
+    # Only a block that is still open asks silently whether this line ends it.
+    follows_number = silent and _text_of(state, start - 1).rstrip()[-1:].isdigit()
+    if before.strip(" \t>") or follows_number:
+        return False
+    return line_comment(state, start, end, silent)
