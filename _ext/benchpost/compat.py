@@ -5,13 +5,16 @@ from __future__ import annotations
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from docutils.utils import DependencyList
 from sphinx.domains.std import StandardDomain
+from sphinx.util import docutils as sphinx_docutils
 from sphinx.util.tags import Tags
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Set
     from pathlib import Path
 
+    from docutils.frontend import Values
     from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
@@ -129,3 +132,38 @@ def divert_pages(builder: StandaloneHTMLBuilder, folder: Path) -> None:
 
     builder.get_output_path = diverted  # type: ignore[method-assign]
     builder._sources_dir = folder / "_sources"
+
+
+@contextmanager
+def settings_made_once() -> Iterator[None]:
+    """Sphinx and MyST each build an option parser for every page, only to learn its defaults."""
+    from myst_parser.mdit_to_docutils import base
+
+    places = [(sphinx_docutils, "_get_settings"), (base, "get_default_settings")]
+    found = [(module, name, getattr(module, name)) for module, name in places]
+    for module, name, make in found:
+        setattr(module, name, _copying(make))
+    try:
+        yield
+    finally:
+        for module, name, make in found:
+            setattr(module, name, make)
+
+
+def _copying(make: Callable[..., Values]) -> Callable[..., Values]:
+    made: dict[tuple[type, ...], tuple[object, Values]] = {}
+
+    def settings(*components: object, **options: object) -> Values:
+        kinds = tuple(each if isinstance(each, type) else type(each) for each in components)
+        if kinds not in made or made[kinds][0] != options:
+            made[kinds] = options, make(*components, **options)
+        copy = made[kinds][1].copy()
+        copy.record_dependencies = DependencyList()
+        return copy
+
+    return settings
+
+
+def skip_docutils_styles(builder: StandaloneHTMLBuilder) -> None:
+    """For each title that it renders, Sphinx would read docutils' style sheets and drop them."""
+    builder._settings.stylesheet_path = builder.env.settings["stylesheet_path"] = []

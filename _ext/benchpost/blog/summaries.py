@@ -41,8 +41,8 @@ _SILENT_TAGS = frozenset({"a", "br", "p", "div", "span", "img", "u", "center", "
 
 
 def minutes_to_read(text: str) -> int:
-    spaced = _UNSPACED.sub(" ", text)
-    characters = sum(map(len, _UNSPACED.findall(text)))
+    characters = 0 if text.isascii() else sum(map(len, _UNSPACED.findall(text)))
+    spaced = _UNSPACED.sub(" ", text) if characters else text
     minutes = len(spaced.split()) / WORDS_A_MINUTE + characters / CHARACTERS_A_MINUTE
     return max(1, math.floor(minutes + 0.5))
 

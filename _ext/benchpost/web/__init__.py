@@ -12,6 +12,6 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in ("asset_tags", "look", "metadata", "notfound", "search", "sidebar"):
+    for part in ("asset_tags", "highlighting", "look", "metadata", "notfound", "search", "sidebar"):
         app.setup_extension(f"{__name__}.{part}")
     return METADATA

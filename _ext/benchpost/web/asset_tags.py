@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from benchpost.compat import skip_docutils_styles
 from benchpost.core import METADATA
 from benchpost.core.builders import is_website
 
@@ -36,8 +37,14 @@ class _Tags:
         return tag
 
 
+def _skip_unused_styles(app: Sphinx) -> None:
+    if is_website(app.builder):
+        skip_docutils_styles(app.builder)
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     tags = _Tags()
+    app.connect("builder-inited", _skip_unused_styles)
     app.connect("write-started", tags.forget)
     app.connect("html-page-context", tags.share, priority=100)
     return METADATA

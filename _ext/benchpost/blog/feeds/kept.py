@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from benchpost.core import cache
-from benchpost.files import digest_of, write_atomically
+from benchpost.files import digest_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -25,7 +25,9 @@ class Kept:
         self.folder = cache.folder(app) / name
 
     def put(self, name: str, text: str) -> None:
-        write_atomically(self.folder / digest_of(name), text.encode(errors="replace"))
+        """Half a file does no harm: after a build that did not finish, every page is written."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / digest_of(name)).write_bytes(text.encode(errors="replace"))
 
     def get(self, name: str) -> str:
         with suppress(OSError):

@@ -7,6 +7,7 @@ dictionary, and finds the words that no dictionary has.
 from __future__ import annotations
 
 import re
+import string
 import sys
 import unicodedata
 from functools import cache
@@ -22,6 +23,8 @@ CJK = (
 # A line break or a change of emphasis does not end a word in these scripts.
 _CJK_RUN = f"([{CJK}][{CJK}\n]*)"  # Slow to compile, and many sites never need it.
 _OTHER_WIDTH = re.compile("[\uff01-\uff9f]+")
+# No language keeps these in a word, and without them there are far fewer spellings to remember.
+_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("_", ""), " "))
 
 
 class Language(Protocol):
@@ -50,5 +53,6 @@ class Vocabulary:
             for run in parts[1::2]:
                 characters = run.replace("\n", "")
                 terms.update(characters, map(add, characters, characters[1:]))
-        terms.update(chain.from_iterable(map(self._stems, set(text.lower().split()))))
+        spaced = text.lower().translate(_PUNCTUATION) if text.isascii() else text.lower()
+        terms.update(chain.from_iterable(map(self._stems, set(spaced.split()))))
         return terms
