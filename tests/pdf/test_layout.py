@@ -10,6 +10,7 @@ from tests.sites import Site, picture
 
 LONG_LINE = "launch " + " ".join(f"--flag-number-{n}='a  \"b\"->fi'" for n in range(7))
 UNBROKEN = "0123456789abcdef" * 13
+CALL = "model = torch.nn.parallel.DistributedDataParallel(model)"
 PROSE = "Some words of a sentence that goes on for a while. "
 
 
@@ -19,6 +20,14 @@ def table(columns, rows, cell):
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def list_table(*cells):
+    return (
+        "::::{list-table}\n* - "
+        + "\n  - ".join(c.replace("\n", "\n    ") for c in cells)
+        + "\n::::"
+    )
+
+
 PAGES = {
     "long": "Table: Many rows\n\n" + table(12, 150, lambda x, y: f"{y}.{x:02}"),
     "wide": "## Turned\n\n" + table(12, 3, lambda x, y: f"measured_{y}_{x}") + "\nUpright again.",
@@ -26,6 +35,12 @@ PAGES = {
     "boxed": ":::{note}\n" + table(12, 2, lambda x, y: f"boxed_{y}_{x}_") + ":::",
     "prose": table(3, 2, lambda x, y: ["key", PROSE * 4, f"`{UNBROKEN}`"][x]),
     "tall": table(2, 1, lambda x, y: f"{PROSE * 150} End{x}of{y}cell"),
+    "uneven": table(2, 1, lambda x, y: "short" if x else f"{PROSE * 200} EndOfUneven"),
+    "dotted": "`" + "package.module." * 12 + "`\n\n```\n" + "call(" * 30 + "\n```",
+    "blocks": list_table(f"```\n{CALL}\n```", ":::{note}\nA note beside the code\n:::"),
+    "cell": list_table("Beside a picture", "![](cell.png)"),
+    "columns": "```{hlist}\n:columns: 6\n" + "* internationalisation\n" * 6 + "```",
+    "sum": "$$" + " + ".join(f"y_{{{n}}}" for n in range(90)) + "$$",
     "code": f"```sh\n{LONG_LINE}\n{UNBROKEN}\n```\n\n{UNBROKEN}\n\n`{UNBROKEN}`",
     "listing": "```python\n" + "".join(f"line_{n} = {n}\n" for n in range(150)) + "```",
     "panel": ":::{note}\n" + "".join(f"Note{n}. {PROSE * 3}\n\n" for n in range(40)) + ":::",
@@ -38,6 +53,7 @@ PAGES = {
 def book(tmp_path_factory):
     files = {f"{name}.md": f"# Page {name}\n\n{text}\n" for name, text in PAGES.items()}
     files |= {"wide.png": picture(size=(5000, 100)), "tall.png": picture(size=(100, 3000))}
+    files["cell.png"] = picture(size=(200, 100))
     site = Site(tmp_path_factory.mktemp("layout"))
     return print_book(site, {**files, "index.md": toctree(*PAGES)})
 
@@ -85,8 +101,30 @@ def test_prose_in_a_table_wraps_on_an_upright_page(book):
 
 
 def test_what_is_taller_than_a_page_goes_on_to_the_next(book):
-    for last in ("End0of0cell", "End1of0cell", "line_149 = 149", "Note39."):
+    for last in ("End0of0cell", "End1of0cell", "EndOfUneven", "line_149 = 149", "Note39."):
         assert last in book.text
+
+
+def test_blocks_in_cells_get_the_room_that_they_need(book):
+    page = book.pages[book.page_of("Page blocks")]
+    assert CALL in page
+    assert "A note beside the code" in page
+
+
+def test_a_picture_in_a_cell_keeps_its_size(book):
+    (image,) = book.layout[book.page_of("Beside a picture")].images
+    assert image["width"] == pytest.approx(200 * 0.62)
+
+
+def test_long_words_side_by_side_do_not_overlap(book):
+    words = book.layout[book.page_of("Page columns")].extract_words()
+    assert [word["text"] for word in words].count("internationalisation") == 6
+
+
+def test_a_very_long_formula_wraps_and_stays_legible(book):
+    signs = [char for char in book.layout[book.page_of("Page sum")].chars if char["text"] == "+"]
+    assert len(signs) == 89
+    assert min(sign["size"] for sign in signs) > 10
 
 
 def test_copied_code_gains_and_loses_no_character(book):
@@ -113,6 +151,7 @@ SUBJECTS = {
     "note": "## Start{n}x\n\n:::{{note}}\nEnd{n}x\n:::",
     "short": "## Start{n}x\n\n" + table(1, 3, lambda x, y: "End{n}x" if y == 2 else "a"),
     "long": "Table: Start{n}x\n\n" + table(1, 20, lambda x, y: "a" if y else "End{n}x"),
+    "notes": ":::{{benchmark}} Start{n}x\n:notes: End{n}x\n\n| A | B |\n|-|-|\n| a | 1 |\n:::",
     "figure": ":::{{figure}} Start{n}x.svg\nEnd{n}x\n:::",
 }
 

@@ -40,7 +40,6 @@ _STYLES = {
     token.Name.Class: "name",
     token.Name.Decorator: "name",
 }
-_SHORTEST_THAT_MAY_WRAP = 40
 _WORD_OR_SPACE = re.compile(r"\S+|\s+")
 
 Run = tuple[str, str]
@@ -68,7 +67,7 @@ def lines(text: str, lexer: Lexer | None) -> list[Code]:
 
 def _line(runs: list[Run]) -> Code:
     text = "".join(value for value, _ in runs)
-    if len(text) < _SHORTEST_THAT_MAY_WRAP:
+    if len(text) <= wrapping.LONGEST_WHOLE_WORD:
         return _styled(runs)
     starts = [0, *accumulate(len(value) for value, _ in runs)]
 

@@ -17,7 +17,8 @@ _TONES = {
     **dict.fromkeys(("danger", "error"), "danger"),
 }
 _PARAGRAPH_STYLES = {"bp-card-title": "small-title", "bp-card-details": "table-notes"}
-_BOX_CLASSES = frozenset({"bp-benchmark-notes", "bp-cards", "bp-card"})
+TABLE_NOTES = "bp-benchmark-notes"
+_BOX_CLASSES = frozenset({TABLE_NOTES, "bp-cards", "bp-card"})
 _LONGEST_LEAD_IN = 250
 _LONGEST_JUSTIFIED = 30
 
@@ -74,7 +75,7 @@ def _container(node: nodes.container, writer: Writer) -> Code:
     if "bp-cards" in node["classes"]:
         return design.columns(node, writer)
     code = writer.children(node)
-    if "bp-benchmark-notes" in node["classes"]:
+    if TABLE_NOTES in node["classes"]:
         return call("table-notes", code)
     return _aligned(node, code)
 

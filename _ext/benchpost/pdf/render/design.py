@@ -9,12 +9,14 @@ from sphinx_design.icons import sd_icon
 from sphinx_design.shared import PassthroughTextElement
 
 from benchpost import nodes as own
+from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures, links
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, array, call, join, string
 
 _MOST_COLUMNS = 4
 _USUAL_COLUMNS = 3
+_LONGEST_WORD_IN_MOST_COLUMNS = 14
 _TWELFTHS = 12
 
 
@@ -83,10 +85,17 @@ def _count(node: nodes.Element, *prefixes: str) -> int | None:
     return None
 
 
+def most_columns(node: nodes.Element) -> int:
+    """How many fit side by side before a word runs into its neighbour."""
+    longest = max(map(len, wrapping.unbreakable_words(node.astext())), default=0)
+    return _MOST_COLUMNS if longest <= _LONGEST_WORD_IN_MOST_COLUMNS else _USUAL_COLUMNS
+
+
 def columns(row: nodes.Element, writer: Writer) -> Code:
     """A grid as a tablet would show it."""
     items = [child for child in row.children if isinstance(child, nodes.Element)]
     count = _count(row, "sd-row-cols-md-", "sd-card-cols-") or min(len(items), _USUAL_COLUMNS)
+    count = min(count, most_columns(row))
     lines: list[list[tuple[Fraction, nodes.Element]]] = [[]]
     for item in items:
         twelfths = _count(item, "sd-col-md-")

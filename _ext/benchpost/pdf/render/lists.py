@@ -5,6 +5,7 @@ from __future__ import annotations
 from docutils import nodes
 from sphinx import addnodes
 
+from benchpost.pdf.render.design import most_columns
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, array, call, join, string
 
@@ -46,8 +47,10 @@ def _numbers(node: nodes.enumerated_list, writer: Writer) -> Code:
 
 @render.register
 def _columns(node: addnodes.hlist, writer: Writer) -> Code:
-    cells = (array([1, False, writer.children(column)]) for column in _elements(node))
-    return call("side-by-side", *cells) if node.children else ""
+    cells = [array([1, False, writer.children(column)]) for column in _elements(node)]
+    count = max(1, min(len(cells), most_columns(node)))
+    cells += [array([1, False, ""])] * (-len(cells) % count)
+    return join(call("side-by-side", *cells[at : at + count]) for at in range(0, len(cells), count))
 
 
 @render.register

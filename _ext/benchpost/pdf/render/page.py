@@ -42,7 +42,8 @@ def render_page(doctree: nodes.document, writer: Writer) -> Page:
     anchors, title = heading_text(section, writer)
     at = doctree.index(section)
     body = writer.blocks([*doctree[:at], *section[1:], *doctree[at + 1 :]])
-    name = " ".join(section[0].astext().split())
+    words = (part.astext() for part in section[0] if not isinstance(part, nodes.footnote_reference))
+    name = " ".join("".join(words).split())
     return Page(name, join([top, anchors]), title, body, doctree.astext())
 
 

@@ -13,12 +13,12 @@ from docutils import nodes
 
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures
-from benchpost.pdf.render.blocks import is_transparent
+from benchpost.pdf.render.blocks import TABLE_NOTES, is_transparent
 from benchpost.pdf.render.writer import Writer, alignment, ancestors, render
 from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 # Measuring is slow, so only so many of a column's cells and words are measured.
 _CANDIDATES = 4
@@ -26,7 +26,11 @@ _LONGEST_UNBROKEN_CELL = 250
 _MOST_UNBROKEN_ROWS = 15
 _SHORT_FORMULA = 60
 _NUMBER = re.compile(r"[-+−]?[\d.,]{1,20} ?\S{0,3}")
-_ROOM_FOR_A_BLOCK = "box(width:7em)"
+# In ems of a table's type.
+_ROOM_FOR_A_BLOCK = 7
+_FRAME = 3.5
+_LETTER = 0.6
+_BLOCKS = (nodes.literal_block, nodes.math_block, nodes.table, nodes.Sequential, nodes.Admonition)
 _NOT_WORDS = (nodes.math, nodes.math_block, nodes.raw, nodes.comment, nodes.literal_block)
 
 
@@ -51,12 +55,35 @@ class _Cell:
 
     @cached_property
     def has_blocks(self) -> bool:
-        kinds = (nodes.image, nodes.literal_block, nodes.table, nodes.math_block, nodes.Sequential)
-        return self.entry.next_node(lambda node: isinstance(node, kinds)) is not None
+        return self.entry.next_node(_is_block) is not None
+
+    @cached_property
+    def rows(self) -> range:
+        return range(self.y, self.y + self.rowspan)
+
+    @property
+    def is_tall(self) -> bool:
+        return self.has_blocks or len(self.text) > _LONGEST_UNBROKEN_CELL or self.rowspan > 4
+
+    @property
+    def block_lines(self) -> list[str]:
+        """The text in its blocks, which fill any width and so cannot be measured."""
+        blocks = self.entry.findall(_is_block) if self.has_blocks else ()
+        texts = (block.astext() for block in blocks if not isinstance(block, nodes.image))
+        return [line for text in texts for line in text.split("\n")]
 
     @cached_property
     def length(self) -> int:
         return max(map(wrapping.columns, self.text.split("\n\n")))
+
+
+def _is_block(node: nodes.Node) -> bool:
+    return isinstance(node, (nodes.image, nodes.block_quote, *_BLOCKS))
+
+
+def _room_for(texts: Iterable[str]) -> float:
+    """For the longest of these inside a block, in ems."""
+    return max(_ROOM_FOR_A_BLOCK, _FRAME + _LETTER * max(map(wrapping.columns, texts), default=0))
 
 
 @render.register
@@ -87,15 +114,19 @@ def _data_table(
     widest = {cell for column in by_column.values() for cell in _widest(column)}
     weights = [spec.get("colwidth") or 1 for spec in group if isinstance(spec, nodes.colspec)]
     are_given = "colwidths-given" in node["classes"] and len(weights) == width
+    # One cell that cannot break would keep its whole row from breaking.
+    tall_rows = {y for cell in cells if cell.is_tall for y in cell.rows}
+    following = node.next_node(descend=False, ascend=True)
     return call(
         "data-table",
-        *(_cell(cell, cell in widest, writer) for cell in cells),
+        *(_cell(cell, cell in widest, tall_rows, writer) for cell in cells),
         words=array(array(_longest_words(by_column[x], writer)) for x in range(width)),
         shares=array(weight / sum(weights) for weight in weights) if are_given else None,
         caption=caption,
         heading=heading or None,
         may_turn=all(map(is_transparent, ancestors(node))),
         is_short=cells[-1].y < _MOST_UNBROKEN_ROWS,
+        has_notes=isinstance(following, nodes.Element) and TABLE_NOTES in following["classes"],
     )
 
 
@@ -119,7 +150,7 @@ def _cells(group: nodes.tgroup) -> Iterator[_Cell]:
         top += len(part)
 
 
-def _cell(cell: _Cell, may_be_widest: bool, writer: Writer) -> Code:
+def _cell(cell: _Cell, may_be_widest: bool, tall_rows: set[int], writer: Writer) -> Code:
     entry, classes = cell.entry, cell.entry["classes"]
     only = entry[0] if len(entry) == 1 else None
     if isinstance(only, nodes.paragraph) and not alignment(only):
@@ -136,7 +167,6 @@ def _cell(cell: _Cell, may_be_widest: bool, writer: Writer) -> Code:
         body = writer.source.mark(body, writer.place(entry if only is None else only))
     side = "right" if "bp-number" in classes else None
     side = "center" if cell.is_header and cell.colspan > 1 else side
-    is_tall = cell.has_blocks or len(cell.text) > _LONGEST_UNBROKEN_CELL or cell.rowspan > 4
     return dictionary(
         x=cell.x,
         y=cell.y,
@@ -145,7 +175,8 @@ def _cell(cell: _Cell, may_be_widest: bool, writer: Writer) -> Code:
         rowspan=cell.rowspan if cell.rowspan > 1 else None,
         align=alignment(entry) or side,
         is_header=cell.is_header or None,
-        is_tall=is_tall or None,
+        is_tall=not tall_rows.isdisjoint(cell.rows) or None,
+        room=_room_for(cell.block_lines) if cell.has_blocks else None,
         is_best="bp-best" in classes or None,
         starts_group="bp-group-start" in entry.parent["classes"] or None,
         may_be_widest=may_be_widest or None,
@@ -163,10 +194,12 @@ def _longest_words(column: list[_Cell], writer: Writer) -> list[Code]:
     single = [cell for cell in column if cell.colspan == 1]
     words = {word: length for cell in single for length, word in _words(cell)}
     formulas = (formula for cell in single for formula in cell.entry.findall(nodes.math))
+    in_blocks = (line for cell in single for line in cell.block_lines)
+    room = _room_for(word for line in in_blocks for word in wrapping.unbreakable_words(line))
     return [
         *nlargest(_CANDIDATES, words, key=words.__getitem__),
         *(writer.node(formula) for formula in formulas if len(formula.astext()) <= _SHORT_FORMULA),
-        *([_ROOM_FOR_A_BLOCK] if any(cell.has_blocks for cell in single) else []),
+        *([f"box(width:{room:f}em)"] if any(cell.has_blocks for cell in single) else []),
     ]
 
 

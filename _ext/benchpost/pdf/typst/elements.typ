@@ -16,8 +16,9 @@
 
 #let sans = text.with(font: ("Inter", ..fallback-fonts))
 #let sp = [ ]
-// A place to break a line that leaves no character in the text. Typst ignores a width of zero.
-#let wbr = h(0.001pt)
+// A place to break a line that leaves no character in the text. A space would not do: no line
+// ends at one that follows a bracket or comes before a full stop.
+#let wbr = box()
 #let p(body) = parbreak() + body + parbreak()
 // A paragraph that stays with what it introduces.
 #let lead-in(body) = context block(sticky: true, width: 100%, spacing: par.spacing, p(body))
@@ -77,10 +78,16 @@
   ragged(body)
 }
 
+// About the height of a page's text. In a cell, `layout` would give the height of the row.
+#let text-height() = {
+  let height = if page.flipped { page.width } else { page.height }
+  if height == auto { calc.inf * 1pt } else { 0.82 * height }
+}
+
 // A block that stays on one page, unless it is too tall for that to be worth the gap.
 #let keep(body, ..style) = layout(size => {
   let height = measure(body, width: size.width).height
-  block(width: 100%, breakable: height > 0.3 * size.height, ..style, body)
+  block(width: 100%, breakable: height > 0.3 * text-height(), ..style, body)
 })
 
 #let small-title(body, fill: auto) = block(sticky: true, above: 1.3em, below: 0.75em, {
@@ -157,7 +164,7 @@
     if space.width.pt() == calc.inf { natural } else { width * space.width }
   } else if width != auto { width } else if height != auto { height * aspect } else { natural }
   // A tall picture may take more of the page, or it could not be read.
-  let tallest = space.height * calc.clamp(0.56 / calc.sqrt(aspect), 0.34, 0.8)
+  let tallest = text-height() * calc.clamp(0.56 / calc.sqrt(aspect), 0.34, 0.8)
   let width = calc.min(wanted.to-absolute() * scale, space.width, tallest * aspect)
   set image(width: width, height: width / aspect)
   body

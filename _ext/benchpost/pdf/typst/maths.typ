@@ -1,4 +1,5 @@
 // What formulas need beyond Typst's own `math` module.
+#import "elements.typ": text-height
 
 // A symbol takes its slant and spacing from what it is; a string is upright text.
 #let s(character) = [#symbol(character)]
@@ -7,14 +8,39 @@
 
 #let inline(formula, alt: none) = math.equation(alt: alt, formula(1em))
 
-// A display. `formula` takes the gap before its rows' own numbers; it shrinks if it is too large.
+#let smallest-scale = 0.75
+#let joints = "=+−<>≤≥≈≡∼∝⇒⟹⟺×·⋅".clusters()
+
+// The formula in lines no wider than `room`, as far as its outermost operators allow.
+#let wrapped(formula, room) = {
+  let terms = ([],)
+  for part in formula.at("children", default: (formula,)) {
+    if part.at("text", default: none) in joints { terms.push([]) }
+    terms.last() += part
+  }
+  let lines = (terms.first(),)
+  for term in terms.slice(1) {
+    let longer = lines.last() + term
+    if measure(math.equation(block: true, longer)).width > room {
+      lines.push(math.class("normal", box()) + term)  // With nothing before it, a sign would lose its space.
+    } else { lines.last() = longer }
+  }
+  lines.join(linebreak())
+}
+
+// A display. `formula` takes the gap before its rows' own numbers. If it is too large it shrinks,
+// and wraps rather than become hard to read.
 #let display(formula, number: none, alt: none, has-row-numbers: false) = layout(space => {
   let equation(gap) = math.equation(block: true, alt: alt, formula(gap))
   let (width, height) = measure(equation(0pt))
   let room = space.width - if number == none { 0pt } else { measure(number).width + 10pt }
-  let body = if width > room or height > space.height {
-    set text(size: 1em * calc.min(room / width, 0.95 * space.height / height))
-    equation(0pt)
+  let body = if width > room or height > text-height() {
+    let shown = if room < smallest-scale * width {
+      math.equation(block: true, alt: alt, wrapped(formula(0pt), room))
+    } else { equation(0pt) }
+    let (width, height) = measure(shown)
+    set text(size: 1em * calc.min(1, room / width, 0.95 * text-height() / height))
+    shown
   } else if has-row-numbers and room.pt() < calc.inf {
     align(end, box(equation((room - width) / 2)))
   } else { equation(0pt) }

@@ -14,6 +14,7 @@
   align: start,
   is-header: false,
   is-tall: false,
+  room: 0,
   is-best: false,
   starts-group: false,
   may-be-widest: false,
@@ -31,7 +32,7 @@
   })
   for cell in cells.sorted(key: cell => cell.colspan) {
     if not cell.may-be-widest { continue }
-    let width = ems(cell.body)
+    let width = calc.max(ems(cell.body), cell.room + 2 * padding.em)
     let spanned = range(cell.x, cell.x + cell.colspan)
     for key in if cell.is-header or cell.colspan > 1 { ("all",) } else { ("body", "all") } {
       let lack = calc.max(0, width - spanned.map(x => columns.at(x).at(key)).sum())
@@ -76,9 +77,10 @@
 #let rows(cells) = cells.fold(0, (most, cell) => calc.max(most, cell.y + cell.rowspan))
 
 #let draw(cells, columns, shown, shares, width) = {
-  let columns = shown.map(x => columns.at(x))
+  // From all the columns, so that the parts of a table have the same type.
   let size = type-sizes.find(size => least(columns) * size <= width)
   if size == none { size = type-sizes.last() }
+  let columns = shown.map(x => columns.at(x))
   let room = width / size
   let widths = columns.map(column => column.least * calc.min(1, room / least(columns)))
   if shares != none { widths = widen(widths, shown.map(x => shares.at(x) * room), room) }
@@ -140,6 +142,7 @@
   heading: none,
   may-turn: false,
   is-short: false,
+  has-notes: false,
   ..cells,
 ) = context {
   let cells = cells.pos().map(cell => defaults + cell)
@@ -150,7 +153,10 @@
     }
   })
   let whole = captioned(table, caption, above: true, tables)
-  if is-short { whole = block(spacing: 1.5em, keep(whole)) }
+  if is-short {
+    let below = if has-notes { 0.9em } else { 1.5em }
+    whole = block(above: 1.5em, below: below, sticky: has-notes, keep(whole))
+  }
   let can-turn = may-turn and auto not in (page.width, page.height) and not page.flipped
   if can-turn and least(columns) * type-sizes.last() > text-widths().first() {
     page(flipped: true, heading + whole)
