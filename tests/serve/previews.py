@@ -1,6 +1,7 @@
 """A real ``benchpost serve`` on a free loopback port, and ways to wait for it."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -35,6 +36,14 @@ def serve_command(site, *options):
     return [sys.executable, "-m", "benchpost", "serve", str(site.src), *options]
 
 
+def refusal(site, *options):
+    """What a preview says when it cannot start."""
+    command = serve_command(site, *options)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 1
+    return done.stderr
+
+
 class Preview:
     def __init__(self, site):
         self.site = site
@@ -43,16 +52,26 @@ class Preview:
         with self.log.open("w") as log:
             command = serve_command(site, "--port", "0")
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
-        first_line = eventually(lambda: self.log.read_text().partition(" (Ctrl-C")[0])
-        self.url = first_line.removeprefix("Previewing at ")
+        try:
+            self.url = eventually(lambda: re.search(r"at (\S+) \(Ctrl-C", self.log.read_text()))[1]
+        except AssertionError:
+            self.process.kill()
+            raise
         self.port = int(self.url.rstrip("/").rpartition(":")[2])
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait()
+        self._stop(signal.SIGTERM)
+
+    def _stop(self, number):
+        """A preview that will not stop fails its test, and is killed."""
+        self.process.send_signal(number)
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
 
     def text(self, path):
         return request(self.port, f"/{path}").body.decode()
@@ -76,8 +95,7 @@ class Preview:
         return self.settled(after=version)
 
     def interrupt(self):
-        self.process.send_signal(signal.SIGINT)
-        return self.process.wait(PATIENCE)
+        return self._stop(signal.SIGINT)
 
 
 def post(title, text="Words.", date="2024-01-01", more=""):

@@ -2,12 +2,11 @@
 
 import os
 import socket
-import subprocess
 import sys
 
 import pytest
 
-from tests.serve.previews import Preview, eventually, post, request, serve_command
+from tests.serve.previews import Preview, eventually, post, refusal, request
 from tests.sites import Site, picture
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
@@ -124,20 +123,13 @@ def test_it_settles_on_a_clean_build(preview):
 
 
 def test_a_second_preview_of_the_site_is_refused(preview):
-    done = subprocess.run(
-        serve_command(preview.site, "--port", "0"), capture_output=True, text=True
-    )
-    assert done.returncode == 1
-    assert "already has a preview running" in done.stderr
+    assert "already has a preview running" in refusal(preview.site, "--port", "0")
 
 
 def test_a_busy_port_is_named(site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        command = serve_command(site, "--port", str(port))
-        done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert done.stderr.startswith(f"Error: Port {port} is in use")
+        assert refusal(site, "--port", str(port)).startswith(f"Error: Port {port} is in use")
 
 
 def test_it_recovers_from_bad_code_and_follows_an_extension(site):
