@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from benchpost.files import MEGABYTE
+from benchpost.pdf import svg
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -71,11 +72,17 @@ def _drawing(data: bytes) -> Picture:
         raise UnprintableError(f"it is not valid SVG ({error})") from error
     if root.tag not in ("svg", f"{{{_SVG}}}svg"):
         raise UnprintableError("it is not a picture")
-    if root.tag == "svg":  # As written inside HTML.
+    # Inside HTML it is written with no namespace.
+    if root.tag == "svg" or not _is_utf8(data) or svg.needs_rewriting(data):
+        for element in root.iter():
+            element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
         root.set("xmlns", _SVG)
+        svg.rewrite(root)
+        try:
+            data = ElementTree.tostring(root, "utf-8")
+        except RecursionError as error:
+            raise UnprintableError("it is nested too deeply") from error
     text = "".join(part for label in root.iterfind(".//{*}text") for part in label.itertext())
-    if root.tag == "svg" or not _is_utf8(data):
-        data = ElementTree.tostring(root, "utf-8")
     return Picture(data.lstrip(), "svg", text=text)
 
 

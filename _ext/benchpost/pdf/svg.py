@@ -1,0 +1,116 @@
+"""Rewrite what drawing programs write for browsers as the plainer SVG that Typst knows.
+
+Typst paints a colour that it cannot read black, and leaves out labels that are HTML.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import SubElement
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from xml.etree.ElementTree import Element
+
+_NEEDS_BROWSER = re.compile(rb"var\(|light-dark\(|foreignObject")
+_CONDITIONAL_RULES = re.compile(r"@media[^{}]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}")
+_DEFINITION = re.compile(r"(?<![\w-])(--[\w-]+)\s*:([^;{}]*)")
+# With no other such call inside, and at most a colour's own brackets.
+_ARGUMENT = r"(?:[^(),]|(?<!var)(?<!dark)\([^()]*\))*"
+_CALL = re.compile(rf"\b(var|light-dark)\(({_ARGUMENT})(?:,({_ARGUMENT}(?:,{_ARGUMENT})*))?\)")
+_MOST_INDIRECTIONS = 8
+_LONGEST_VALUE = 200
+_LONGEST_STYLE = 1_000_000
+
+_PIXELS = re.compile(r"(-?\d*\.?\d+)(?:px)?")
+_LINE_TAGS = frozenset({"br", "div", "p", "li"})
+_TEXT_TAGS = _LINE_TAGS | {"b", "code", "em", "font", "i", "span", "strong", "ul", "a"}
+_LINE_HEIGHT = 24  # In pixels, as in Mermaid's labels.
+_LINE_LENGTHS = range(16, 200, 2)
+
+
+def needs_rewriting(data: bytes) -> bool:
+    return bool(_NEEDS_BROWSER.search(data))
+
+
+def rewrite(root: Element) -> None:
+    """Change a drawing, whose own tags have no namespace, to how it looks in light mode."""
+    sheets = [sheet for sheet in root.iter("style") if sheet.text]
+    rules = _CONDITIONAL_RULES.sub("", "".join(sheet.text or "" for sheet in sheets))
+    for element, variables in _with_variables(root, dict(_DEFINITION.findall(rules))):
+        element.attrib = {key: _resolved(value, variables) for key, value in element.items()}
+        if element in sheets:
+            element.text = _resolved(element.text or "", variables)
+    for switch in list(root.iter("switch")):
+        _choose(switch)
+    for label in list(root.iter("foreignObject")):
+        _as_text(label)
+
+
+def _with_variables(
+    root: Element, variables: Mapping[str, str]
+) -> Iterator[tuple[Element, Mapping[str, str]]]:
+    waiting = [(root, variables)]
+    while waiting:
+        element, variables = waiting.pop()
+        if own := _DEFINITION.findall(element.get("style", "")):
+            variables = {**variables, **dict(own)}
+        yield element, variables
+        waiting += ((child, variables) for child in element)
+
+
+def _resolved(css: str, variables: Mapping[str, str]) -> str:
+    def value(call: re.Match[str]) -> str:
+        found = variables.get(call[2].strip(), call[3]) if call[1] == "var" else call[2]
+        return found.strip() if found and len(found) <= _LONGEST_VALUE else "inherit"
+
+    for _ in range(_MOST_INDIRECTIONS):
+        css, count = _CALL.subn(value, css)
+        if not count or len(css) > _LONGEST_STYLE:
+            break
+    return css
+
+
+def _choose(switch: Element) -> None:
+    """Of a label's HTML and its fallback, keep the fallback."""
+    if len(switch) < 2:
+        return
+    if switch[0].tag == "foreignObject":
+        del switch[0]
+    elif not len(switch[0]) and switch[0].get("requiredFeatures", "").endswith("#Extensibility"):
+        switch.clear()  # A browser shows nothing, and the fallback only says that HTML is missing.
+
+
+def _as_text(label: Element) -> None:
+    """Centre plain words in their box. Anything else stays, and Typst warns of it."""
+    box = [_PIXELS.fullmatch(label.get(name, "0")) for name in ("x", "y", "width", "height")]
+    inside = [(_name(part), part) for child in label for part in child.iter()]
+    if not inside or not all(box) or any(name not in _TEXT_TAGS for name, _ in inside):
+        return
+    x, y, width, height = (float(length[1]) for length in box if length)
+    for name, part in inside:
+        part.text = "\0" * (name in _LINE_TAGS) + (part.text or "")
+    lines = [" ".join(line.split()) for line in "".join(label.itertext()).split("\0")]
+    lines = _filling(list(filter(None, lines)), round(height / _LINE_HEIGHT))
+    placement = {name: value for name, value in label.items() if name == "transform"}
+    label.clear()
+    label.tag, label.attrib = "g", placement
+    for number, line in enumerate(lines):
+        middle = y + height * (number + 0.5) / len(lines)
+        position = {"x": f"{x + width / 2:g}", "y": f"{middle:g}", "dy": "0.35em"}
+        SubElement(label, "text", position, style="text-anchor:middle;stroke:none").text = line
+
+
+def _name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _filling(lines: list[str], count: int) -> list[str]:
+    """The lines, wrapped as the browser must have done to give the box its height."""
+    for width in _LINE_LENGTHS if len(lines) < count else ():
+        wrapped = [part for line in lines for part in textwrap.wrap(line, width)]
+        if len(wrapped) <= count:
+            return wrapped
+    return lines
