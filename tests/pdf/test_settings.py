@@ -64,6 +64,7 @@ def test_a_template_replaces_what_it_defines_and_reads_files_beside_it(site):
         ("#let book(info, body) = {\n  nonsense\n}", "own.typ:2: ERROR: Typst fails: unknown"),
         ('// Own\n#import "@preview/cetz:0.4.0"', "own.typ:2: ERROR: the package @preview/cetz"),
         ("#let other = 1", "own.typ:1: ERROR: the template defines none"),
+        ("#let chapter(info) = []", "own.typ:1: ERROR: Typst fails: unexpected argument; give"),
         (None, "conf.py:3: ERROR: there is no template own.typ"),
     ],
 )
@@ -75,6 +76,11 @@ def test_a_failed_run_says_where_and_leaves_the_previous_book(site, template, er
     assert message.startswith(error)
     assert build.app.statuscode == 1
     assert build.files() == before
+
+
+def test_the_files_of_a_killed_run_are_deleted(site):
+    site.write({"../build/doctrees/benchpost/pdf-killed/picture.png": picture()})
+    assert not list(print_book(site).build.app.doctreedir.glob("benchpost/pdf-*"))
 
 
 def test_an_interrupted_run_leaves_the_previous_book(site, monkeypatch):

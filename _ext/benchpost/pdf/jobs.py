@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import threading
 import time
 from concurrent.futures import Future, wait
@@ -41,6 +42,8 @@ def manuscript_for(builder: PdfBuilder, options: Options) -> Iterator[Manuscript
     """An empty manuscript. Its problems are reported when the block ends, however it ends."""
     parent = Path(builder.doctreedir, "benchpost")  # On the same drive as the user's template.
     parent.mkdir(parents=True, exist_ok=True)
+    for abandoned in filter(Path.is_dir, parent.glob("pdf-*")):  # By a run that was killed.
+        shutil.rmtree(abandoned, ignore_errors=True)
     with TemporaryDirectory(prefix="pdf-", dir=parent, ignore_cleanup_errors=True) as folder:
         manuscript = Manuscript(builder, options, Path(folder))
         try:

@@ -159,11 +159,20 @@ class Typesetter:
         message = f"Typst fails: {errors[0].message}"
         place = self._place(errors[0])
         if (culprit := self._culprit(errors[0])) is None:
-            raise InputError(place.problem(Kind.PDF, message, "no PDF was written"))
+            raise self._failure(errors[0], message)
         place = place if self._origin(errors[0]) else culprit.start
         remedy = "the page is printed as plain text until it is simplified"
         self.problems.append(place.problem(Kind.PDF, message, remedy))
         culprit.text = culprit.plain_text
+
+    def _failure(self, error: _Diagnostic, message: str) -> InputError:
+        """What fails even as plain text is not the fault of the pages that were blamed for it."""
+        self.problems = [problem for problem in self.problems if problem.message != message]
+        place, remedy = self._place(error), "no PDF was written"
+        if self.options.template and isinstance(self._origin(error), tuple):
+            place = Place(self.options.template, 1)
+            remedy = f"give book, chapter and paper the parameters (info, body); {remedy}"
+        return InputError(place.problem(Kind.PDF, message, remedy))
 
     def _culprit(self, error: _Diagnostic) -> Source | None:
         """The page that causes an error. One that arises during layout names no page."""
