@@ -36,6 +36,10 @@ PAGES = {
     "prose": table(3, 2, lambda x, y: ["key", PROSE * 4, f"`{UNBROKEN}`"][x]),
     "tall": table(2, 1, lambda x, y: f"{PROSE * 150} End{x}of{y}cell"),
     "uneven": table(2, 1, lambda x, y: "short" if x else f"{PROSE * 200} EndOfUneven"),
+    "breaks": table(2, 1, lambda x, y: "short" if x else "x<br>" * 90 + "EndOfBreaks"),
+    "header": f"| {PROSE * 200} EndOfHeader | b |\n|-|-|\n| 1 | 2 |",
+    "caption": f":::{{figure}} cell.png\n{PROSE * 160} EndOfCaption\n:::",
+    "fraction": "Inline $\\frac{" + "a+" * 60 + "b}{c}$ and $\\text{" + PROSE * 3 + "}$.",
     "dotted": "`" + "package.module." * 12 + "`\n\n```\n" + "call(" * 30 + "\n```",
     "blocks": list_table(f"```\n{CALL}\n```", ":::{note}\nA note beside the code\n:::"),
     "cell": list_table("Beside a picture", "![](cell.png)"),
@@ -101,7 +105,8 @@ def test_prose_in_a_table_wraps_on_an_upright_page(book):
 
 
 def test_what_is_taller_than_a_page_goes_on_to_the_next(book):
-    for last in ("End0of0cell", "End1of0cell", "EndOfUneven", "line_149 = 149", "Note39."):
+    ends = ("End0of0cell", "End1of0cell", "EndOfUneven", "EndOfBreaks", "EndOfHeader")
+    for last in (*ends, "EndOfCaption", "line_149 = 149", "Note39."):
         assert last in book.text
 
 

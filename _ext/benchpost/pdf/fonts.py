@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 # Inter, and the fonts of the ``cjk`` extra.
 _PACKAGES = ("fontpkg_inter", "noto_cjk_sans_jp_regular", "manimgx_fonts")
 # Tried in this order for a character that the chosen font lacks; then Typst tries all others.
-_FALLBACKS = ("Inter", "Noto Sans CJK JP", "Noto Color Emoji", "Noto Emoji", "DejaVu Sans Mono")
+_FALLBACKS = (
+    *("Inter", "Noto Sans CJK JP", "Noto Color Emoji", "Noto Emoji"),
+    # Or these scripts would be set in the typewriter face that follows.
+    *(f"Noto Sans {script}" for script in ("Arabic", "Armenian", "Georgian", "Lao")),
+    "DejaVu Sans Mono",
+)
 _EXTRA_SCRIPTS = frozenset({"Hani", "Hira", "Kana", "Hang", "Bopo"})
 _UNDISPLAYED = re.compile(r"could not be displayed.*\n.*\.typ:(\d+):")
 

@@ -14,6 +14,7 @@ from benchpost.pdf.syntax import Code, call, string, unprinted
 from benchpost.problems import Kind
 
 _REMEDY = "write it more simply; its source is printed instead"
+_SURELY_NARROW = 70
 
 
 @render.register
@@ -30,7 +31,8 @@ def _formula(node: nodes.math | nodes.math_block, writer: Writer) -> Code:
     if formula is None:
         return source
     if is_inline:
-        typeset = call("maths.inline", f"gap=>{formula.code}", alt=unprinted(tex))
+        function = "maths.long-inline" if len(tex) > _SURELY_NARROW else "maths.inline"
+        typeset = call(function, f"gap=>{formula.code}", alt=unprinted(tex))
     else:
         number = _number(node, writer)
         typeset = call(

@@ -104,6 +104,8 @@ for _kind in _FUNCTIONS_BY_NODE:
 def _literal(node: nodes.literal | addnodes.desc_inline, writer: Writer) -> Code:
     with writer.text_as("code"):
         code = writer.children(node)
+    if writer.has_right_to_left:
+        code = call("left-to-right", code)
     return call("key", code) if "kbd" in node["classes"] else code
 
 

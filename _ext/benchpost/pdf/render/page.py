@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from docutils import nodes
 
 from benchpost.pdf.addresses import anchor_name
+from benchpost.pdf.render.direction import has_right_to_left
 from benchpost.pdf.render.inline import text_code
 from benchpost.pdf.render.links import place_footnotes
 from benchpost.pdf.render.sections import heading_text, title_section
@@ -35,16 +36,18 @@ class Page:
 
 def render_page(doctree: nodes.document, writer: Writer) -> Page:
     writer.footnotes = place_footnotes(doctree)
+    text = doctree.astext()
+    writer.has_right_to_left = has_right_to_left(text)
     top = _top(writer.docname)
     if (section := title_section(doctree)) is None:
         name = writer.docname.rpartition("/")[2]
-        return Page(name, top, text_code(name), writer.children(doctree), doctree.astext())
+        return Page(name, top, text_code(name), writer.children(doctree), text)
     anchors, title = heading_text(section, writer)
     at = doctree.index(section)
     body = writer.blocks([*doctree[:at], *section[1:], *doctree[at + 1 :]])
-    words = (part.astext() for part in section[0] if not isinstance(part, nodes.footnote_reference))
-    name = " ".join("".join(words).split())
-    return Page(name, join([top, anchors]), title, body, doctree.astext())
+    parts = (part for part in section[0].children if not isinstance(part, nodes.footnote_reference))
+    name = " ".join("".join(part.astext() for part in parts).split())
+    return Page(name, join([top, anchors]), title, body, text)
 
 
 def plain_page(page: Page, docname: str) -> Page:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _CANDIDATES = 4
 _LONGEST_UNBROKEN_CELL = 250
 _MOST_UNBROKEN_ROWS = 15
+_LONGEST_HEADER_CELL = 500
 _SHORT_FORMULA = 60
 _NUMBER = re.compile(r"[-+−]?[\d.,]{1,20} ?\S{0,3}")
 # In ems of a table's type.
@@ -63,7 +64,9 @@ class _Cell:
 
     @property
     def is_tall(self) -> bool:
-        return self.has_blocks or len(self.text) > _LONGEST_UNBROKEN_CELL or self.rowspan > 4
+        is_long = len(self.text) > _LONGEST_UNBROKEN_CELL
+        is_long = is_long or self.text.count("\n") > _MOST_UNBROKEN_ROWS
+        return self.has_blocks or is_long or self.rowspan > 4
 
     @property
     def block_lines(self) -> list[str]:
@@ -136,6 +139,7 @@ def _cells(group: nodes.tgroup) -> Iterator[_Cell]:
     taken: set[tuple[int, int]] = set()
     top = 0
     for part in (child for child in group if isinstance(child, nodes.thead | nodes.tbody)):
+        is_header = isinstance(part, nodes.thead) and _can_repeat(part)
         for y, row in enumerate(part.children, top):
             x = 0
             for entry in (child for child in row.children if isinstance(child, nodes.entry)):
@@ -145,9 +149,13 @@ def _cells(group: nodes.tgroup) -> Iterator[_Cell]:
                 wanted = entry.get("morecols", 0) + 1
                 colspan = next((n for n in range(wanted) if (x + n, y) in taken), wanted)
                 taken.update((x + i, y + j) for i in range(colspan) for j in range(rowspan))
-                is_header, is_stub = isinstance(part, nodes.thead), any(stubs[x : x + 1])
-                yield _Cell(entry, x, y, colspan, rowspan, is_header, is_stub)
+                yield _Cell(entry, x, y, colspan, rowspan, is_header, any(stubs[x : x + 1]))
         top += len(part)
+
+
+def _can_repeat(head: nodes.thead) -> bool:
+    """A header cannot break, so one that may not fit on a page is printed as plain rows."""
+    return all(len(entry.astext()) <= _LONGEST_HEADER_CELL for entry in head.findall(nodes.entry))
 
 
 def _cell(cell: _Cell, may_be_widest: bool, tall_rows: set[int], writer: Writer) -> Code:

@@ -13,6 +13,7 @@ from docutils import nodes
 from docutils.utils import get_source_line
 
 from benchpost.pdf.addresses import anchor_name, is_remote
+from benchpost.pdf.render.direction import directed
 from benchpost.pdf.source import Place
 from benchpost.pdf.syntax import Code, call, join, string, unprinted
 from benchpost.problems import Kind
@@ -65,6 +66,8 @@ class Writer:
     contents_depth: int
     problems: list[Problem] = field(default_factory=list)
     mode: TextMode = "prose"
+    has_right_to_left: bool = False
+    """Whether any of the page's letters run that way."""
     footnotes: dict[nodes.footnote_reference, nodes.footnote] = field(default_factory=dict)
     """Those that go to the foot of the page, by the reference that takes them there."""
     held_heading: Code = ""
@@ -83,6 +86,7 @@ class Writer:
             code = render(node, self) if self._depth <= MAX_DEPTH else self._flattened(node)
         finally:
             self._depth -= 1
+        code = directed(node, code) if self.has_right_to_left else code
         if code and node.line and not isinstance(node, nodes.Inline):
             code = self.source.mark(code, self.place(node))
         return join([anchors, code])

@@ -29,7 +29,9 @@
 #let task = text.with(font: "DejaVu Sans Mono")
 #let overhang(body) = box(width: 0pt, align(start, body))
 #let header-text = strong.with(delta: 200)
-#let number(body) = box(text(number-width: "tabular", body))
+// Code and numbers keep their order among Arabic or Hebrew words.
+#let left-to-right(body) = box(text(dir: ltr, body))
+#let number(body) = left-to-right(text(number-width: "tabular", body))
 #let note(mark, body) = footnote(numbering: _ => mark, h(0.25em) + body)
 
 // The contents repeat a heading outside its chapter, so it carries its language with it.
@@ -97,31 +99,38 @@
   sans(size: 0.84em, strong(delta: 200, body))
 })
 
-#let side-rule = (stroke: (left: 1.5pt + hairline.paint), inset: (left: 10pt, y: 3pt))
+// A stroke or an inset on the side where lines start. Typst keeps its own list to itself.
+#let right-to-left = ("ar", "dv", "fa", "he", "ks", "pa", "ps", "sd", "ug", "ur", "yi")
+#let at-start(value) = {
+  let is-rtl = if text.dir == auto { text.lang in right-to-left } else { text.dir == rtl }
+  if is-rtl { (right: value) } else { (left: value) }
+}
+#let side-rule() = (stroke: at-start(1.5pt + hairline.paint), inset: at-start(10pt) + (y: 3pt))
 
-#let panel(title, body, tone: none) = block(spacing: 1.2em, {
+#let panel(title, body, tone: none) = block(spacing: 1.2em, context {
   set align(start)
   let colour = tones.at(if tone == none { "neutral" } else { tone })
-  let tinted = (fill: colour.lighten(95%), stroke: (left: 2pt + colour), inset: (x: 10pt, y: 9pt))
-  keep(..if tone == none { side-rule } else { tinted }, {
+  let stroke = at-start(2pt + colour)
+  let tinted = (fill: colour.lighten(95%), stroke: stroke, inset: (x: 10pt, y: 9pt))
+  keep(..if tone == none { side-rule() } else { tinted }, {
     if title != none { small-title(fill: colour, title) }
     body
   })
 })
 
 #let quotation(body) = {
-  show quote: it => block(..side-rule, width: 100%, {
+  show quote: it => block(..side-rule(), width: 100%, {
     set text(fill: muted.darken(30%))
     it.body
   })
   quote(block: true, body)
 }
 
-#let indented(body) = block(inset: (left: 1.4em), above: 0.7em, width: 100%, body)
+#let indented(body) = context block(inset: at-start(1.4em), above: 0.7em, width: 100%, body)
 #let term(body) = block(sticky: true, below: 0.7em, { set par(justify: false); body })
-#let verse(body, nested: false) = block(
+#let verse(body, nested: false) = context block(
   width: 100%,
-  inset: (left: if nested { 1.4em } else { 0pt }),
+  inset: at-start(if nested { 1.4em } else { 0pt }),
   spacing: if nested { 0.62em } else { 1.05em },
   { set par(justify: false, spacing: 0.62em); body },
 )
@@ -196,10 +205,13 @@
 #let captioned(kind, caption, above: false, body) = {
   let side = if above { top } else { bottom }
   let inset = (x: if kind == raw { 0pt } else { 1.5em })
-  show figure.caption: it => block(sticky: above, breakable: false, inset: inset, {
-    set par(justify: false)
-    align(start, it.body)
-  })
+  show figure.caption: it => {
+    let is-long = measure(it.body).width > 15 * text-height()  // Over some twenty lines.
+    block(sticky: above, breakable: is-long, inset: inset, {
+      set par(justify: false)
+      align(start, it.body)
+    })
+  }
   show figure.caption: set block(width: 100%) if kind == raw
   figure(
     kind: kind,

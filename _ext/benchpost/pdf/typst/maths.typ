@@ -6,7 +6,7 @@
 #let tab = $&$.body
 #let boxed(body) = box(stroke: 0.5pt, inset: 0.3em, math.equation(math.display(body)))
 
-#let inline(formula, alt: none) = math.equation(alt: alt, formula(1em))
+#let parts(formula) = formula.at("children", default: (formula,))
 
 #let smallest-scale = 0.75
 #let joints = "=+−<>≤≥≈≡∼∝⇒⟹⟺×·⋅".clusters()
@@ -14,7 +14,7 @@
 // The formula in lines no wider than `room`, as far as its outermost operators allow.
 #let wrapped(formula, room) = {
   let terms = ([],)
-  for part in formula.at("children", default: (formula,)) {
+  for part in parts(formula) {
     if part.at("text", default: none) in joints { terms.push([]) }
     terms.last() += part
   }
@@ -48,3 +48,14 @@
   let balance = calc.max(0pt, calc.min(space.width - room, room - width))
   grid(columns: (balance, 1fr, space.width - room), [], body, align(end + horizon, number))
 })
+
+#let widest-inline-part = 25em
+#let inline(formula, alt: none) = math.equation(alt: alt, formula(1em))
+
+// A fraction or a text cannot break, so a wide one takes a line of its own, where it can shrink.
+#let long-inline(formula, alt: none) = context {
+  let solid = parts(formula(1em)).filter(part => part.func() != math.lr)
+  if solid.any(part => measure(math.equation(part)).width > widest-inline-part.to-absolute()) {
+    box(width: 96%, inset: (y: 0.4em), display(formula, alt: alt))  // Punctuation may follow.
+  } else { inline(formula, alt: alt) }
+}
