@@ -1,4 +1,5 @@
 import io
+import os
 import shutil
 
 import pytest
@@ -114,6 +115,28 @@ def test_parallel_readers_share_the_cache(site):
     parallel = site.build(jobs=2)
     assert parallel.warnings == []
     assert parallel.files() == site.build(into="serial").files()
+
+
+def test_a_type_that_the_dark_theme_hides_is_drawn_once_on_a_card(site):
+    text = page(directive('%% Shares\npie\n"a": 1\n"b": 2\n'), directive(f"{FLOW}pie\n"))
+    build = site.configure(**ALONE).write({"index.md": text}).build()
+    pie, dark_pie, flow, dark_flow = (image["src"] for image in build.body().select("img"))
+    assert pie == dark_pie
+    assert "fill:#ffffff;stroke:none" in build.text(pie)
+    assert flow != dark_flow
+
+
+def test_the_cache_forgets_old_drawings_that_no_page_shows(site):
+    site.configure(**ALONE).write({"index.md": page(directive(f"{FLOW}Earlier\n"))}).build()
+    folder = site.root / "build/doctrees/benchpost/graphics"
+    earlier = set(folder.iterdir())
+    first = site.write({"index.md": page(directive(FLOW))}).build()
+    assert earlier < set(folder.iterdir())
+    for path in folder.iterdir():
+        os.utime(path, (1e9, 1e9))
+    assert site.build().files() == first.files()
+    shown = {path.name for path in (first.out / "_images").iterdir()}
+    assert {path.name for path in folder.iterdir()} == shown
 
 
 def test_browser_side_mode(site):

@@ -7,6 +7,8 @@ run at once can share it. Any entry may be deleted at any time.
 from __future__ import annotations
 
 import hashlib
+import os
+import time
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -19,14 +21,21 @@ from benchpost.files import write_atomically
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
 _version = cache(version)
+# Long enough to undo an edit or to come back from another branch.
+_SECONDS_KEPT = 7 * 24 * 3600
+
+
+def _folder(env: BuildEnvironment) -> Path:
+    return Path(env.doctreedir, "benchpost", "graphics")
 
 
 def _entry(env: BuildEnvironment, content: bytes, suffix: str) -> Path:
     name = hashlib.blake2b(content, digest_size=10).hexdigest() + suffix
-    return Path(env.doctreedir, "benchpost", "graphics", name)
+    return _folder(env) / name
 
 
 def cached(env: BuildEnvironment, package: str, source: str, draw: Callable[[str], str]) -> str:
@@ -34,6 +43,7 @@ def cached(env: BuildEnvironment, package: str, source: str, draw: Callable[[str
     key = "\0".join((__version__, package, _version(package), source))
     path = _entry(env, key.encode(errors="replace"), ".txt")
     with suppress(OSError, UnicodeDecodeError):
+        os.utime(path)
         return path.read_bytes().decode()
     result = draw(source)
     write_atomically(path, result.encode())
@@ -45,3 +55,14 @@ def stored(env: BuildEnvironment, content: bytes, suffix: str) -> Path:
     path = _entry(env, content, suffix)
     write_atomically(path, content)
     return path
+
+
+def prune(app: Sphinx, error: Exception | None) -> None:
+    """Delete the entries that no page shows and no recent build has used."""
+    if error:
+        return
+    shown, limit = set(map(os.path.basename, app.env.images)), time.time() - _SECONDS_KEPT
+    with suppress(OSError):
+        for path in _folder(app.env).iterdir():
+            if path.name not in shown and path.stat().st_mtime < limit:
+                path.unlink()

@@ -102,10 +102,11 @@ class Diagram(SphinxDirective):
             return cached(self.env, "mmdr", code, mermaid.draw)
 
         light = draw(self.config.mermaid_light_theme)
-        if mermaid.has_own_colours(source):
+        dark_theme = self.config.mermaid_dark_theme
+        if mermaid.has_own_colours(source) or not mermaid.is_legible(source, dark_theme):
             light = dark = mermaid.on_card(light, _CARD_COLOURS[mermaid.is_dark(light)])
         else:
-            dark = draw(self.config.mermaid_dark_theme)
+            dark = draw(dark_theme)
         alt = self.options.get("alt") or mermaid.description(light)
         return themed_images(self.env, light, dark, alt)
 

@@ -31,6 +31,8 @@ _DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
 _TODAY_MARKER = re.compile(r'<g class="today">.*?</g>')
 # Made opaque, or an edge strikes through its own label.
 _LABEL_BACKGROUND = re.compile(r'(labelBkg"><rect [^>]*fill=")rgba\(([^)]*),[^,)]*\)')
+# Mermaid's dark theme draws a slice, point, line or label of these in black.
+_LOST_IN_THE_DARK = re.compile(r"C4[A-Z]|mindmap|packet|pie|quadrantChart|radar|treemap")
 _MATHS = re.compile(r"\$\$(.+?)\$\$")
 _PICTURE = re.compile(r"<img\s|\bimg\s*:\s*[\"']")
 _ROOT = re.compile(r"<svg\b[^>]*>")
@@ -82,6 +84,13 @@ def has_own_colours(source: str) -> bool:
         r"(?:^|;)[ \t]*(?:(?:style|classDef)\b.*\bfill\s*:|(?:rect|box)\s+rgb)", source, re.M
     )
     return bool(fills) or any(_sets(source, key) for key in ("theme", "themeVariables"))
+
+
+def is_legible(source: str, theme: str) -> bool:
+    """Whether all of this type of diagram can be seen in the theme, on a dark page."""
+    lines = map(str.strip, _DIRECTIVE.sub("", _split(source)[1]).splitlines())
+    first = next((line for line in lines if line and not line.startswith("%%")), "")
+    return theme != "dark" or not _LOST_IN_THE_DARK.match(first)
 
 
 def omission(source: str) -> Problem | None:

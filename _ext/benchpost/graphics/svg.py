@@ -11,7 +11,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from benchpost.core import METADATA
 from benchpost.core.assets import add_static_folder
-from benchpost.graphics.cache import stored
+from benchpost.graphics.cache import prune, stored
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -65,4 +65,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     add_static_folder(app, Path(__file__).parent / "static")
     app.connect("builder-inited", _adapt_to_builder)
+    app.connect("build-finished", prune)
     return METADATA
