@@ -86,6 +86,15 @@ def test_maths_needs_no_other_host_and_fits_a_phone(built, browser):
     page.close()
 
 
+def test_a_prime_has_the_form_that_is_made_for_scripts(site, browser):
+    build = site.configure(**ALONE).write({"index.md": "# Home\n\n$s'$\n"}).build()
+    page = browser.new_page()
+    page.goto((build.out / "index.html").as_uri())
+    features = page.locator("msup > mo").evaluate("mo => getComputedStyle(mo).fontFeatureSettings")
+    assert features == '"ss04"'
+    page.close()
+
+
 def test_a_formula_made_after_reading(built):
     env = built[1].app.env
     assert mathml_of(env, nodes.math("", "x^2")) == to_mathml(env, "x^2", False)
@@ -118,3 +127,25 @@ def test_changed_macros_and_numbers_reach_unchanged_pages(site):
     assert configure("y").build().body().p.text == "y (1)"
     site.write({"other.md": other.format("$$ a $$ (a)\n\n")})
     assert site.build().body().p.text == "y (2)"
+
+
+FONT = "_static/STIXTwoMath-Regular.ttf"
+LATE = """
+from docutils import nodes
+extensions = ["myst_parser", "benchpost.graphics"]
+def setup(app):
+    app.connect("doctree-resolved", lambda app, tree, name: tree.append(nodes.math("", "x")))
+"""
+
+
+def test_the_font_is_published_only_while_a_page_has_a_formula(site):
+    assert FONT not in site.configure(**ALONE).build().files()
+    assert FONT in site.write({"index.md": "# Home\n\n$x$\n"}).build().files()
+    assert FONT in site.build().files()
+    assert FONT not in site.write({"index.md": "# Home\n"}).build().files()
+
+
+def test_a_formula_that_an_extension_adds_late_has_the_font(site):
+    site.write({"conf.py": LATE})
+    assert FONT in site.build().files()
+    assert FONT in site.build().files()

@@ -35,6 +35,13 @@ def cells(tex):
         (r"\mathbbm{1}", r"\mathbb{1}"),
         (r"\left<a\right>", r"\left\langle a\right\rangle"),
         (r"\color{#f00}a", r"\color{red}a"),
+        (r"\textcolor{darkgreen}{a}b", r"{\color[HTML]{006400}a}b"),
+        (r"\textcolor{#00f}\mathbf{a}b", r"{\color{blue}\mathbf{a}}b"),
+        (r"a\newline b", r"a\\b"),
+        (r"a\hspace*{1em}\dotsc", r"a\hspace{1em}\ldots"),
+        (r"\bbox[yellow]{a}\colorbox{red}{b}", r"\boxed{a}\boxed{\text{b}}"),
+        (r"\pmatrix{a\cr b}", r"\begin{pmatrix}a\\b\end{pmatrix}"),
+        (r"\DeclarePairedDelimiter\f{[}{]}\f*{a}\f b", r"\left[a\right]\left[b\right]"),
         (r"\require{cancel}\large a", "a"),
         (r"\newcommand{\R}{\mathbb{Q}}\R", r"\mathbb{Q}"),
         (r"\newcommand\f[2][a]{#1+#2}\f{b}\f[c]d", "a+bc+d"),
@@ -47,6 +54,23 @@ def cells(tex):
 )
 def test_what_people_write_means_the_same_as_plain_tex(written, plain):
     assert convert(written) == convert(plain)
+
+
+@pytest.mark.parametrize(
+    ("tex", "tag", "texts"),
+    [
+        (r"\mathop{\arg\min}\limits_x", "munder", ["arg\u2061min", "x"]),
+        (r"\mathop{\mathbb E}_{x}", "munder", ["𝔼", "x"]),
+        (r"\mathop\sum\limits_i^n", "munderover", ["∑", "i", "n"]),
+        (r"\mathop\mathrm{top}\nolimits_k", "msub", ["top", "k"]),
+        (r"\operatorname{\mathbb E}_x", "msub", ["𝔼", "x"]),
+        (r"\operatorname*{L_2}_x", "munder", ["L2", "x"]),
+        (r"x_\mathop{\mathop{a}}", "msub", ["x", "a"]),
+    ],
+)
+def test_any_formula_can_be_an_operator_with_limits(tex, tag, texts):
+    scripted = ElementTree.fromstring(convert(tex)).find(f".//{tag}")
+    assert ["".join(part.itertext()) for part in scripted] == texts
 
 
 @pytest.mark.parametrize(

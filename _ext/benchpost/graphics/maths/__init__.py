@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,7 @@ from benchpost.core import METADATA
 from benchpost.core.assets import add_static_folder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
-from benchpost.graphics.maths import dialect, formula, mathml
+from benchpost.graphics.maths import dialect, font, formula, mathml
 from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.page import Cited, Maths, TypesetPage, cited_numbers
 from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
@@ -49,12 +48,6 @@ def mathml_of(env: BuildEnvironment, node: Maths) -> str | None:
         report(env, problem, node)
     result: str | None = node["mathml"]
     return result
-
-
-def font_path() -> Path:
-    """STIX Two Math, found without the slow import of the package that holds it."""
-    font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    return Path(str(font))
 
 
 def _markup(translator: HTML5Translator, node: Maths, fallback_tag: str) -> str:
@@ -95,7 +88,6 @@ def _choose_renderer(app: Sphinx, config: Config) -> None:
         config.html_math_renderer = RENDERER
     if is_renderer(config):
         app.add_html_math_renderer(RENDERER, (_visit_inline, None), (_visit_block, None))
-    config.html_static_path = [str(font_path()), *config.html_static_path]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -105,4 +97,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_domain(Cited)
     app.connect(PAGE_INPUTS, cited_numbers)
     app.connect("config-inited", _choose_renderer, priority=100)
+    publisher = font.Publisher()
+    app.connect("doctree-resolved", publisher.note_page, priority=900)
+    app.connect("html-collect-pages", publisher.publish)
     return METADATA

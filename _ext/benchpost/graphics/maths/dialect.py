@@ -9,21 +9,33 @@ from benchpost.graphics.maths.tokens import NEW_ROW, Stream, cut, join, split
 
 # Commands that only adjust size or spacing have no effect.
 _SIZES = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
+_PLAIN_TABLES = ("cases", "matrix", "pmatrix")
 _SUBSTITUTES = from_mathjax(
     {
         **dict.fromkeys((*_SIZES.split(), "hfill", "boldmath", "allowbreak", "nobreak"), ""),
+        **dict.fromkeys(("centering", "protect", "relax"), ""),
+        **dict.fromkeys(("class", "cssId", "style"), ("{#2}", 2)),
+        **dict.fromkeys(("cr", "newline"), NEW_ROW),
+        **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),
+        **dict.fromkeys(("dotsc", "dotso"), r"\ldots"),
+        **dict.fromkeys(("nicefrac", "sfrac"), ("{}^{#1}/_{#2}", 2)),
+        **{name: (rf"\begin{{{name}}}#1\end{{{name}}}", 1) for name in _PLAIN_TABLES},
         **dict.fromkeys(("require", "vspace"), ("", 1)),
         **dict.fromkeys(("mathclap", "mathllap", "mathrlap", "llap", "rlap"), ("{#1}", 1)),
         **dict.fromkeys(("ensuremath", "mathnormal"), ("{#1}", 1)),
         **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb"),
-        **dict.fromkeys(("mbox", "hbox"), r"\text"),
+        **dict.fromkeys(("mbox", "hbox", "textup"), r"\text"),
         "*": "*",  # On GitHub, a bare star would start emphasis.
         "AA": r"\text{Å}",
         "LaTeX": r"\text{LaTeX}",
         "TeX": r"\text{TeX}",
         "abs": (r"\left\lvert#1\right\rvert", 1),
-        "cr": NEW_ROW,
+        "bbox": (r"\boxed{#2}", 2, ""),
+        "cancelto": (r"{\cancel{#2}}^{#1}", 2),
+        "colorbox": (r"\boxed{\text{#2}}", 2),
         "displaylines": (r"\begin{gathered}#1\end{gathered}", 1),
+        "eqalign": (r"\begin{aligned}#1\end{aligned}", 1),
+        "fcolorbox": (r"\boxed{\text{#3}}", 3),
         "norm": (r"\left\lVert#1\right\rVert", 1),
         "pmb": r"\boldsymbol",
         "smash": ("{#2}", 2, ""),
@@ -63,8 +75,14 @@ def for_math_core(tokens: list[str]) -> list[str]:
             result += _environment(token, stream)
         elif _TEXT_COMMAND.fullmatch(token):
             result += _text(token, stream.argument(token))
-        elif token in (r"\color", r"\textcolor"):
+        elif token == r"\hspace":
+            stream.skip("*")
+            result.append(token)
+        elif token == r"\color":
             result += [token, *_colour(token, stream)]
+        elif token == r"\textcolor":  # math-core's own takes only names.
+            colour = [r"\color", *_colour(token, stream)]
+            result += ["{", *colour, *for_math_core(stream.operand(token)), "}"]
         elif _DELIMITER_COMMAND.fullmatch(token):
             result += [token, *(_ANGLES.get(part, part) for part in stream.argument(token))]
         else:
@@ -107,8 +125,12 @@ def _text(command: str, tokens: list[str]) -> list[str]:
 
 
 def _colour(command: str, stream: Stream) -> list[str]:
+    from PIL.ImageColor import colormap, getrgb
+
     model = stream.option(command)
     name = join(stream.argument(command)).strip()
+    if name in colormap:  # MathJax takes the names of CSS.
+        name = "#{:02x}{:02x}{:02x}".format(*getrgb(name))
     if re.fullmatch(r"#(?:[0-9A-Fa-f]{3}){1,2}", name):
         model = list("HTML")
         name = "".join(digit * (2 if len(name) == 4 else 1) for digit in name[1:])

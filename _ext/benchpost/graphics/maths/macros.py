@@ -20,8 +20,11 @@ class Macro:
     arity: int = 0
     default: list[str] | None = None
     """For the first argument, which it makes optional."""
+    may_be_starred: bool = False
 
     def call(self, name: str, stream: Stream) -> list[str]:
+        if self.may_be_starred:
+            stream.skip("*")
         arguments = []
         if self.default is not None:
             option = stream.option(name)
@@ -106,6 +109,11 @@ def _operator(name: str, stream: Stream, is_starred: bool) -> Macro:
     return Macro([r"\operatorname", *"*" * is_starred, "{", *stream.argument(name), "}"])
 
 
+def _delimiters(name: str, stream: Stream, _is_starred: bool) -> Macro:
+    opening, closing = stream.argument(name), stream.argument(name)
+    return Macro([r"\left", *opening, "#", "1", r"\right", *closing], 1, may_be_starred=True)
+
+
 _DEFINERS = {
     r"\newcommand": _new_command,
     r"\renewcommand": _new_command,
@@ -114,4 +122,5 @@ _DEFINERS = {
     r"\gdef": _def,
     r"\let": _let,
     r"\DeclareMathOperator": _operator,
+    r"\DeclarePairedDelimiter": _delimiters,
 }

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from benchpost.graphics.maths import operators
 from benchpost.graphics.maths.dialect import for_math_core
 from benchpost.graphics.maths.tokens import NEW_ROW, Stream, cut, error, join, split
 
@@ -38,10 +39,10 @@ def convert(rows: list[Row], *, display: bool, numbers: Mapping[str, str]) -> st
     tags = [_shown_tag(row) for row in rows if row.tag is not None]
     lines = [for_math_core(_with_references(row.tokens, numbers)) for row in rows]
     if tags:
-        tex = join(_tagged(rows, lines))
+        tokens = _tagged(rows, lines)
     else:
-        tex = join(_stacked([token for line in lines for token in (NEW_ROW, " ", *line)][2:]))
-    mathml = _run(tex, display)
+        tokens = _stacked([token for line in lines for token in (NEW_ROW, " ", *line)][2:])
+    mathml = operators.convert(tokens, lambda tex: _run(tex, display))
     for tag in tags:
         mathml = mathml.replace(_TAG_PLACE, html.escape(tag), 1)
     return _NAMED_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)

@@ -32,7 +32,7 @@ _ONLY_A_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
 
 
 class Cited(PageStore[list[str]]):
-    """The labels in each page's ``{eq}`` roles."""
+    """For each page that has or cites a formula, the labels in its ``{eq}`` roles."""
 
     name = "benchpost-equations"
 
@@ -55,7 +55,7 @@ class TypesetPage(SphinxTransform):
                 found.append(node)
             elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "math":
                 roles.append(node)
-        if roles:
+        if found or roles:
             Cited.of(self.env)[self.env.docname] = [role["reftarget"] for role in roles]
         if found:
             _Page(self.env, self.document).typeset(found, roles)

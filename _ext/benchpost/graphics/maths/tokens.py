@@ -92,6 +92,15 @@ class Stream:
             raise error(f'"{command}" lacks an argument')
         return [self._rest.pop()]
 
+    def operand(self, command: str) -> list[str]:
+        r"""An argument, which may also be a command with its own, as ``\mathrm{d}`` is."""
+        if self.skip("{"):
+            return self.until("}", command)
+        tokens = self.argument(command)
+        if tokens[0][1:].isalpha() and self.skip("{"):
+            tokens += ["{", *self.until("}", command), "}"]
+        return tokens
+
     def option(self, command: str) -> list[str] | None:
         return self.until("]", command) if self.skip("[") else None
 
