@@ -129,3 +129,20 @@ def test_an_early_page_gives_way_only_to_a_build_that_has_seen_its_edit(board):
 
 def test_a_tab_from_an_earlier_preview_must_reload(board, out):
     assert board.status(Board(out).status().version).changed is None
+
+
+def test_a_style_that_a_build_is_rewriting_is_served_as_the_last_build_left_it(tmp_path):
+    style = tmp_path / "_static/a.css"
+    style.parent.mkdir()
+    style.write_text("whole")
+    board = Board(tmp_path)
+    board.show_outcome(Outcome(), (), is_last=True)
+    _, version = board.read("_static/a.css")
+    for final, changed in ((b"whole", ()), (b"edited", ("_static/a.css",))):
+        board.show_early({})
+        style.write_text("")
+        assert board.read("_static/a.css")[0] == b"whole"
+        style.write_bytes(final)
+        board.show_outcome(Outcome(), (), is_last=False)
+        assert board.status(version).changed == changed
+        assert board.read("_static/a.css")[0] == final

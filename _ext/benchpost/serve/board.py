@@ -29,6 +29,11 @@ class Status:
     notices: tuple[Notice, ...]
 
 
+def _is_rewritten_in_place(name: str) -> bool:
+    """Each build does so, just as an edited page reloads, which would get half of the file."""
+    return name.startswith("_static/") and name.endswith((".css", ".js"))
+
+
 class Board:
     """Safe to use from any thread. Files are named by their path in the output folder."""
 
@@ -37,6 +42,8 @@ class Board:
         self._condition = Condition()
         self._run, self._revision = secrets.token_hex(4), 0
         self._early: dict[str, bytes] = {}
+        self._steady: dict[str, bytes | None] = {}
+        """Styles and scripts as the last build left them."""
         self._served: defaultdict[str, set[bytes | None]] = defaultdict(set)
         self._changed_at: dict[str, int] = {}
         self._notices: tuple[Notice, ...] = ()
@@ -47,9 +54,12 @@ class Board:
         """A file's content, if there is such a file, and the version that it belongs to."""
         with self._condition:
             content = self._early.get(name)
-            if content is None and (path := self._inside(name)):
-                with suppress(OSError):
-                    content = path.read_bytes() if path.is_file() else None
+            if content is None and self.is_building:
+                content = self._steady.get(name)
+            if content is None:
+                content = self._on_disk(name)
+            if not self.is_building and _is_rewritten_in_place(name):
+                self._steady[name] = content
             # A missing file is noted too: a browser may be waiting for it.
             self._served[name].add(None if content is None else digest(content))
             return content, self._version
@@ -83,6 +93,8 @@ class Board:
                 self._early = {name: self._early[name] for name in newer}
             self._notices, self._has_failed = outcome.notices, outcome.has_failed
             self.is_building = not is_last
+            held = filter(_is_rewritten_in_place, {*self._served, *self._steady})
+            self._steady = {name: self._on_disk(name) for name in held}
             self._announce(list(self._served))
 
     @property
@@ -101,6 +113,11 @@ class Board:
         if name in self._early:
             return digest(self._early[name])
         return content_digest(path) if (path := self._inside(name)) else None
+
+    def _on_disk(self, name: str) -> bytes | None:
+        with suppress(OSError):
+            return path.read_bytes() if (path := self._inside(name)) and path.is_file() else None
+        return None
 
     def _inside(self, name: str) -> Path | None:
         """Neither ``..``, nor an absolute name, nor a symbolic link leads out of the output."""
