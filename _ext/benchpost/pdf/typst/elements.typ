@@ -16,8 +16,9 @@
 
 #let sans = text.with(font: ("Inter", ..fallback-fonts))
 #let sp = [ ]
-// A place to break a line that leaves no character in the text. Typst ignores a width of zero.
-#let wbr = h(0.001pt)
+// A place to break a line that leaves no character in the text. A space would not do: no line
+// ends at one that follows a bracket or comes before a full stop.
+#let wbr = box()
 #let p(body) = parbreak() + body + parbreak()
 // A paragraph that stays with what it introduces.
 #let lead-in(body) = context block(sticky: true, width: 100%, spacing: par.spacing, p(body))
@@ -28,7 +29,9 @@
 #let task = text.with(font: "DejaVu Sans Mono")
 #let overhang(body) = box(width: 0pt, align(start, body))
 #let header-text = strong.with(delta: 200)
-#let number(body) = box(text(number-width: "tabular", body))
+// Code and numbers keep their order among Arabic or Hebrew words.
+#let left-to-right(body) = box(text(dir: ltr, body))
+#let number(body) = left-to-right(text(number-width: "tabular", body))
 #let note(mark, body) = footnote(numbering: _ => mark, h(0.25em) + body)
 
 // The contents repeat a heading outside its chapter, so it carries its language with it.
@@ -77,10 +80,16 @@
   ragged(body)
 }
 
+// About the height of a page's text. In a cell, `layout` would give the height of the row.
+#let text-height() = {
+  let height = if page.flipped { page.width } else { page.height }
+  if height == auto { calc.inf * 1pt } else { 0.82 * height }
+}
+
 // A block that stays on one page, unless it is too tall for that to be worth the gap.
 #let keep(body, ..style) = layout(size => {
   let height = measure(body, width: size.width).height
-  block(width: 100%, breakable: height > 0.3 * size.height, ..style, body)
+  block(width: 100%, breakable: height > 0.3 * text-height(), ..style, body)
 })
 
 #let small-title(body, fill: auto) = block(sticky: true, above: 1.3em, below: 0.75em, {
@@ -90,31 +99,38 @@
   sans(size: 0.84em, strong(delta: 200, body))
 })
 
-#let side-rule = (stroke: (left: 1.5pt + hairline.paint), inset: (left: 10pt, y: 3pt))
+// A stroke or an inset on the side where lines start. Typst keeps its own list to itself.
+#let right-to-left = ("ar", "dv", "fa", "he", "ks", "pa", "ps", "sd", "ug", "ur", "yi")
+#let at-start(value) = {
+  let is-rtl = if text.dir == auto { text.lang in right-to-left } else { text.dir == rtl }
+  if is-rtl { (right: value) } else { (left: value) }
+}
+#let side-rule() = (stroke: at-start(1.5pt + hairline.paint), inset: at-start(10pt) + (y: 3pt))
 
-#let panel(title, body, tone: none) = block(spacing: 1.2em, {
+#let panel(title, body, tone: none) = block(spacing: 1.2em, context {
   set align(start)
   let colour = tones.at(if tone == none { "neutral" } else { tone })
-  let tinted = (fill: colour.lighten(95%), stroke: (left: 2pt + colour), inset: (x: 10pt, y: 9pt))
-  keep(..if tone == none { side-rule } else { tinted }, {
+  let stroke = at-start(2pt + colour)
+  let tinted = (fill: colour.lighten(95%), stroke: stroke, inset: (x: 10pt, y: 9pt))
+  keep(..if tone == none { side-rule() } else { tinted }, {
     if title != none { small-title(fill: colour, title) }
     body
   })
 })
 
 #let quotation(body) = {
-  show quote: it => block(..side-rule, width: 100%, {
+  show quote: it => block(..side-rule(), width: 100%, {
     set text(fill: muted.darken(30%))
     it.body
   })
   quote(block: true, body)
 }
 
-#let indented(body) = block(inset: (left: 1.4em), above: 0.7em, width: 100%, body)
+#let indented(body) = context block(inset: at-start(1.4em), above: 0.7em, width: 100%, body)
 #let term(body) = block(sticky: true, below: 0.7em, { set par(justify: false); body })
-#let verse(body, nested: false) = block(
+#let verse(body, nested: false) = context block(
   width: 100%,
-  inset: (left: if nested { 1.4em } else { 0pt }),
+  inset: at-start(if nested { 1.4em } else { 0pt }),
   spacing: if nested { 0.62em } else { 1.05em },
   { set par(justify: false, spacing: 0.62em); body },
 )
@@ -157,7 +173,7 @@
     if space.width.pt() == calc.inf { natural } else { width * space.width }
   } else if width != auto { width } else if height != auto { height * aspect } else { natural }
   // A tall picture may take more of the page, or it could not be read.
-  let tallest = space.height * calc.clamp(0.56 / calc.sqrt(aspect), 0.34, 0.8)
+  let tallest = text-height() * calc.clamp(0.56 / calc.sqrt(aspect), 0.34, 0.8)
   let width = calc.min(wanted.to-absolute() * scale, space.width, tallest * aspect)
   set image(width: width, height: width / aspect)
   body
@@ -189,10 +205,13 @@
 #let captioned(kind, caption, above: false, body) = {
   let side = if above { top } else { bottom }
   let inset = (x: if kind == raw { 0pt } else { 1.5em })
-  show figure.caption: it => block(sticky: above, breakable: false, inset: inset, {
-    set par(justify: false)
-    align(start, it.body)
-  })
+  show figure.caption: it => {
+    let is-long = measure(it.body).width > 15 * text-height()  // Over some twenty lines.
+    block(sticky: above, breakable: is-long, inset: inset, {
+      set par(justify: false)
+      align(start, it.body)
+    })
+  }
   show figure.caption: set block(width: 100%) if kind == raw
   figure(
     kind: kind,
