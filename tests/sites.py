@@ -11,6 +11,7 @@ from textwrap import dedent
 import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
+from sphinx import locale
 from sphinx.application import Sphinx
 from sphinx.util.console import strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace, patch_docutils
@@ -86,6 +87,7 @@ class Site:
         """Build as ``sphinx-build`` would. A new ``into`` gives a clean build."""
         log, warnings = io.StringIO(), io.StringIO()
         out, doctrees = self.root / into / builder, self.root / into / "doctrees"
+        locale.translators.clear()  # Or this build speaks the language of an earlier one.
         with patch_docutils(self.src), docutils_namespace():
             app = Sphinx(
                 self.src, self.src, out, doctrees, builder, overrides, log, warnings, parallel=jobs
