@@ -45,7 +45,8 @@ def _commands(parent: click.Context | None = None) -> Iterator[str]:
         yield f"## {context.command_path}\n\n```text\n{usage}\n```\n"
         yield " ".join((command.help or "").split()) + "\n"
         for flags, text in filter(None, (p.get_help_record(context) for p in command.params)):
-            yield f"`{flags}`\n: {text}\n"
+            if text:
+                yield f"`{flags}`\n: {text}\n"
 
 
 _LISTS = {"settings": _settings, "warnings": _warnings, "commands": _commands}

@@ -23,7 +23,7 @@ def test_warnings_fail_only_a_strict_build_and_do_so_every_time(site):
     [
         ({"conf.py": "project = 'x'\nextensions = [\n"}, "conf.py:2: "),
         ({"conf.py": "project = 'x'\n\nproject = nothing\n"}, "conf.py:3: "),
-        ({"index.md": None}, "master document"),
+        ({"index.md": None}, "no home page; write index.md"),
     ],
 )
 def test_a_site_that_cannot_be_built_gives_no_traceback(site, files, words):

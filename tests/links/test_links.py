@@ -200,3 +200,8 @@ def test_a_page_follows_what_it_links_to(site):
         clean = site.build(into=f"clean{step}")
         assert len(build.warnings) == warnings
         assert (build.body(), build.files().keys()) == (clean.body(), clean.files().keys())
+
+
+def test_only_a_picture_is_suggested_for_a_picture(site):
+    (warning,) = site.write({"index.md": "# T\n\n![x](x.svg)", "x.csv": "a"}).build().warnings
+    assert "add the file or correct its path" in warning

@@ -136,6 +136,7 @@ CASES = {
 
         <span style="color: blue">blue</span> <svg viewBox="0 0 1 1"><path d="M0 0"/></svg>
         """,
+    "directed": '<p dir="rtl" lang="he">שלום</p>\n<pre lang="c">int</pre>',
     "lettered": '<ol type="A" start="2"><li>B</li></ol>',
     "video": '<video controls poster="a.png"><source src="clip.mp4"></video>\n\n![Demo](clip.mp4)',
     "anchors": """
@@ -259,6 +260,10 @@ def test_what_has_no_node_stays_as_it_is(pages):
     assert '<svg viewBox="0 0 1 1"><path d="M0 0"></path></svg>' in html
     assert pages.texts("kept", 'div.mine[style="color: red"][data-x="1"] em') == ["styled"]
     assert pages.texts("kept", 'span[style="color: blue"]') == ["blue"]
+
+
+def test_a_block_keeps_its_direction_and_language(pages):
+    assert pages.texts("directed", "[dir=rtl] p") == pages.texts("directed", "[lang]") == ["שלום"]
 
 
 def test_a_list_keeps_its_letters(pages):

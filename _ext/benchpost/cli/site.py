@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _PAGES_WORTH_FORKING = 200
 _CORES_WORTH_FORKING = 4
 _MOST_JOBS = 8
+_NO_HOME_PAGE = re.compile(r"master document \((.+)\)\. The master document must be within")
 
 
 def _require_site(ctx: click.Context, param: click.Parameter, source: Path) -> Path:
@@ -59,6 +60,9 @@ def sphinx_session(source: Path) -> Iterator[None]:
 
 def _fatal(error: SphinxError, conf: Path) -> Problem:
     text = str(error).strip()
+    if missing := _NO_HOME_PAGE.search(text):
+        remedy = f"write {Path(missing[1]).stem}.md, and keep it out of exclude_patterns"
+        return Problem(Kind.SETTING, "the site has no home page", remedy, 1, conf)
     lines = re.findall(r'conf\.py"?, line (\d+)', text)
     message = f"the site cannot be built: {text.splitlines()[-1] if text else error.category}"
     remedy = "correct it, or run sphinx-build -T for the details"

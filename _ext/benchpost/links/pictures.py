@@ -19,6 +19,8 @@ from benchpost.links.syntax import ABSOLUTE
 from benchpost.problems import Kind, Problem, did_you_mean
 from benchpost.yamltree import Items
 
+_PICTURES = (".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svg", ".webp")
+
 
 class FindPictures(SphinxTransform):
     default_priority = 846  # After substitutions are made; Sphinx collects pictures at 880.
@@ -76,7 +78,8 @@ class FindPictures(SphinxTransform):
         if paths and written:
             self.env.note_dependency(paths[0])  # Read the page again once the file is there.
             name = posixpath.basename(paths[0])
-            others = map(posixpath.basename, neighbours(Path(self.env.srcdir), paths[0]))
+            beside = map(posixpath.basename, neighbours(Path(self.env.srcdir), paths[0]))
+            others = (other for other in beside if other.lower().endswith(_PICTURES))
             remedy = did_you_mean(name, Names(others).near(name), remedy)
         report(self.env, Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy), node)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_SPAN = 100
 
+_DECORATIONS = frozenset({"class", "dir", "lang", "style"})
 _COUNTERS = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 
 
@@ -73,8 +74,8 @@ def _block(element: Element) -> list[Token]:
 
 
 def _decorated(element: Element, tokens: list[Token]) -> list[Token]:
-    """Keep the alignment, style and class of an element that has become a standard node."""
-    kept = {key: value for key, value in element.attributes.items() if key in {"class", "style"}}
+    """Keep the alignment, style and direction of an element that has become a standard node."""
+    kept = {key: value for key, value in element.attributes.items() if key in _DECORATIONS}
     if tokens and (kept or element.align):
         return wrap("html_div", element.line, tokens, "div", attributes=kept, align=element.align)
     return tokens
@@ -152,7 +153,7 @@ def _pre(element: Element) -> list[Token]:
     named = re.search(
         r"language-([\w+#-]+)", " ".join(p.attributes.get("class", "") for p in parts)
     )
-    token.info = named[1] if named else element.attributes.get("lang", "").strip("{}")
+    token.info = named[1] if named else element.attributes.pop("lang", "").strip("{}")
     return [token]
 
 
