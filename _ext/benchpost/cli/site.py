@@ -69,6 +69,14 @@ def _fatal(error: SphinxError, conf: Path) -> Problem:
     return Problem(Kind.SETTING, message.rstrip("."), remedy, int(lines[-1]) if lines else 1, conf)
 
 
+def tune_collector() -> None:
+    """Collect every few pages, while their objects are still in the processor's cache.
+
+    Those that last are seldom revisited.
+    """
+    gc.set_threshold(10_000, 10, 100)
+
+
 def build_site(
     source: Path,
     builder: str,
@@ -79,9 +87,7 @@ def build_site(
     warnings: TextIO | None = None,
 ) -> Sphinx:
     """Build into ``SRC/_build/<builder>``. With ``jobs=None`` it chooses how many."""
-    # Collect every few pages, while their objects are still in the processor's cache, and
-    # seldom revisit those that last. This halves the collector's time.
-    gc.set_threshold(10_000, 10, 100)
+    tune_collector()
     from sphinx.application import Sphinx
     from sphinx.util.console import color_terminal, nocolor
 

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from sphinx.application import Sphinx, builtin_extensions
 
-from benchpost.cli.site import sphinx_session
+from benchpost.cli.site import sphinx_session, tune_collector
 from benchpost.serve import inputs, notices
 from benchpost.serve.early import EarlyRenderer
 from benchpost.serve.model import Folders, Notice, Order, Outcome
@@ -149,7 +149,7 @@ def main(source: Path) -> None:
     # Python dates its bytecode to the second, and would miss a quick edit to an extension.
     sys.dont_write_bytecode = True
     gc.freeze()
-    gc.set_threshold(100_000, 10, 10)  # Most of what a build makes stays alive.
+    tune_collector()
     build = Build(Folders(source), channel.receive())
     with sphinx_session(source):
         channel.send(build.run())
