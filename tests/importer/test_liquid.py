@@ -4,21 +4,33 @@ from tests.importer.sources import page
 
 SITE = {
     "_config.yml": "url: https://example.org\nbaseurl: /base\nname: Tool\nversion: 1.10",
-    "_posts/2020-01-02-first.md": page(),
+    "_posts/2020-01-02-first.md": page(tags="gpu"),
     "guide.md": page(permalink="/how/"),
     "assets/a.pdf": b"x",
     "_includes/note.md": "**{{ include.who | default: 'Note' }}:** {{ site.name }}",
-    "_includes/loop.md": "{% for x in y %}{% endfor %}",
+    "_includes/plugin.md": "{% if site.name %}{% cite x %}{% endif %}",
+    "_includes/picture.html": """
+        {% comment %}Usage: give it a src.{% endcomment %}
+        <img src="{{ include.src | relative_url }}"
+            {% if include.alt and include.alt != "" %}alt="{{ include.alt }}"{% endif %}
+            title="{{ include.title }}">
+    """,
     "_includes/self.md": "{% include self.md %}" * 20,
     "_includes/base": "{% if site.url %}{% assign root = site.url | append: site.baseurl %}"
     "{% endif %}{% if include.more %}more{% endif %}",
     "_data/team.yml": "lead: The maintainers",
+    "_data/runs/cpu.csv": "name,ms\nslow,12\nfast,7\n",
 }
 
 
 @pytest.fixture
 def converted(imported):
-    return lambda body: imported({**SITE, "a.md": page(body, title="A")})
+    def convert(body):
+        result = imported({**SITE, "a.md": page(body, title="A")})
+        result.notes = [note for note in result.notes if note.startswith("a.md")]
+        return result
+
+    return convert
 
 
 @pytest.mark.parametrize(
@@ -53,6 +65,23 @@ def converted(imported):
         ("{% if site.name == 'x' %}a{% elsif site.name %}b{% else %}c{% endif %}", "b"),
         ("{% unless site.name %}{% if a %}{% else %}{% endif %}{% else %}c{% endunless %}", "c"),
         ("{% include base %}[x]({{ root }}/assets/a.pdf)", "[x](/assets/a.pdf)"),
+        ("[x]({% post_url 2020-1-2-first %})", "[x](/blogs/2020-01-02-first.md)"),
+        ("<!--\n{% comment %}Licence{% endcomment %}\n-->", "<!--\nLicence\n-->"),
+        ('`{{ "{{" }} x }}`', "`{{ x }}`"),
+        ("{{ site.data['team'].lead }}, {{ site.posts.size }}", "The maintainers, 1"),
+        ("{{ site.data.runs.cpu | sort: 'ms' | map: 'name' | join: ' < ' }}", "fast < slow"),
+        ("{{ site.data.runs.cpu | where: 'ms', 7 | size | plus: 1 }}", "2"),
+        ("[x]({{ site.posts.first.url }})", "[x](/2020/01/02/first.html)"),
+        ("{% if page.x or site.posts.size > 0 and page.title %}a{% endif %}", "a"),
+        ("{% if page.x and site.time %}a{% else %}b{% endif %}", "b"),
+        ("{% case page.title %}{% when 'x' %}a{% when 'y', 'A' %}b{% endcase %}", "b"),
+        ("a \n{%- if true -%}\n b \n{%- endif -%}\n c {{- 1 }}", "abc1"),
+        ("{% include picture.html src='x.png' %}", '<img src="/x.png"\ntitle="">'),
+        (r'{% include note.md who="\"A\"" %}', '**"A":** {{ site.name }}'),
+        (
+            "- a\n\n  {% include figure path='x.png' alt='X' %}",
+            '- a\n\n  \n  <figure>\n  <img src="/x.png" alt="X">\n  </figure>',
+        ),
     ],
 )
 def test_common_liquid_is_converted(converted, liquid, markdown):
@@ -64,12 +93,16 @@ def test_common_liquid_is_converted(converted, liquid, markdown):
 @pytest.mark.parametrize(
     "liquid",
     [
-        "{% if page.x %}{{ a }}{% if b %}{% endif %}{% endif %}",
+        "{% if page.title %}{{ a }}{% if b %}{% endif %}{% endif %}",
         "{% gist 123 %}",
-        "{% if site.posts %}a{% endif %}",
+        "{% if site.time %}a{% endif %}",
+        "{% if site.github.is_project_page %}a{% endif %}",
+        "{% for x in site.from_a_plugin %}{{ x }}{% endfor %}",
+        "{% for x in (1..99999999) %}{% endfor %}",
+        "{% tabs a %}{% tab b %}{% endtab %}{% endtabs %}",
         "{% include missing.html %}",
         "{% include ../../outside.md %}",
-        "{% include loop.md %}",
+        "{% include plugin.md %}",
         "{% include self.md %}",
         "{% link nowhere.md %}",
         "{% highlight c %}",
@@ -84,6 +117,63 @@ def test_the_rest_stays_and_is_listed_once_with_its_line(converted, tmp_path, li
     assert result.body("a.md") == f"First.\n\n{liquid}"
     [note] = result.notes
     assert note.startswith("a.md:6: liquid: {")
+
+
+@pytest.mark.parametrize(
+    ("liquid", "markdown"),
+    [
+        (
+            "| ms |\n|---|\n{% for run in site.data.runs.cpu -%}\n| {{ run.ms }} |\n{% endfor %}",
+            "| ms |\n|---|\n| 12 |\n| 7 |",
+        ),
+        ("{% for i in (1..4) reversed offset:1 limit:2 %}{{ i }}{% endfor %}", "32"),
+        (
+            "{% for i in (1..2) %}{{ i }}{% unless forloop.last %},{% endunless %}{% endfor %}",
+            "1,2",
+        ),
+        ("{% for i in (1..5) %}{% if i == 3 %}{% break %}{% endif %}{{ i }}{% endfor %}", "12"),
+        ("{% for i in (1..3) %}{% if i == 2 %}{% continue %}{% endif %}{{ i }}{% endfor %}", "13"),
+        ("{% for pair in site.data.team %}{{ pair[0] }}{{ pair.nothing }}{% endfor %}", "lead"),
+        ("{% for i in page.tags %}a{% else %}b{% endfor %}", "b"),
+    ],
+)
+def test_a_loop_over_fixed_data_is_written_out_and_named(converted, liquid, markdown):
+    result = converted(liquid)
+    assert result.body("a.md") == markdown
+    [note] = result.notes
+    assert "a loop is written out" in note
+
+
+def test_a_name_that_unconverted_liquid_defines_decides_nothing(converted):
+    liquid = "{% assign a = site.time %}{% if a %}x{% endif %}"
+    assert converted(liquid).body("a.md") == liquid
+
+
+def test_a_loop_cannot_grow_without_end(converted):
+    double = "{% assign a = 'x' %}{% for i in (1..99) %}{% assign a = a | append: a %}{% endfor %}"
+    [note] = converted(double).notes
+    assert "too large" in note
+
+
+@pytest.mark.parametrize(
+    ("liquid", "options"),
+    [
+        ("{% for p in site.tags.gpu %}{% endfor %}", ":tags: gpu\n"),
+        ("{% assign all = site.posts | reverse %}{% for p in all %}{% endfor %}", ""),
+        (
+            "{% for p in paginator.posts %}{% endfor %}{% if paginator.next_page %}>{% endif %}",
+            ":limit: 10\n",
+        ),
+    ],
+)
+def test_other_loops_over_posts_become_news_too(converted, liquid, options):
+    assert converted(f"Lately:{liquid}").body("a.md") == f"Lately:\n\n```{{news}}\n{options}```"
+
+
+def test_a_themes_gallery_shows_the_pictures_of_the_front_matter(imported):
+    pictures = "[{image_path: a.png, alt: A}, {image_path: /b.png, title: B}]"
+    result = imported({"a.md": page("{% include gallery %}", gallery=pictures)})
+    assert '<img src="/a.png" alt="A">\n<img src="/b.png" alt="B">' in result.body("a.md")
 
 
 def test_the_variables_in_use_become_a_setting(converted):

@@ -149,3 +149,42 @@ def test_the_day_of_the_first_commit_is_written_down(imported, tmp_path):
     for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Add"]):
         subprocess.run([*git, *command], cwd=root, env=environment, check=True, capture_output=True)
     assert imported({}).pages["blogs/a/README.md"].fields == {"date": "2022-03-04"}
+
+
+def test_static_pages_stay_local_in_links_and_menus(imported):
+    body = '[API](/api/) <script src="/base/api/a.js"></script> <img src=/base/api/a.png>'
+    result = imported(
+        {
+            "_config.yml": "url: https://me.github.io\nbaseurl: /base",
+            "_data/menu.yml": "- {title: API, url: /api/}",
+            **dict.fromkeys(("api/index.html", "api/a.js", "api/a.png"), "x"),
+            "a.md": page(body),
+        }
+    )
+    assert result.body("a.md") == body.replace("src=/base", "src=").replace("/base/", "")
+    assert entries(result, "index.md")[0] == "API <https://me.github.io/base/api/>"
+
+
+def test_a_page_that_moved_away_forwards_and_is_not_in_the_sidebar(imported):
+    result = imported({"a.md": page("", redirect_to="https://example.org/")})
+    assert 'content="0; url=https://example.org/"' in result.body("a.md")
+    assert entries(result, "index.md") == []
+
+
+def test_html_in_a_title_and_liquid_in_a_picture_become_plain(imported):
+    fields = {"title": "A <code>List<T></code> &amp; R&D", "image": "'{{ site.baseurl }}/a.png'"}
+    result = imported({"a.md": page(**fields)})
+    assert result.pages["a.md"].fields == {"title": "A List<T> & R&D", "image": "/a.png"}
+
+
+def test_a_custom_domain_is_the_address(imported):
+    result = imported({"_config.yml": "url: https://example.org", "CNAME": "blog.example.org\n"})
+    assert result.settings["html_baseurl"] == "https://blog.example.org/"
+
+
+def test_a_zones_abbreviation_shifts_the_day_as_in_ruby(imported):
+    result = imported({"_posts/2019-10-01-a.md": page(date="2019-10-01 22:00 PST")})
+    assert result.pages["blogs/2019-10-01-a.md"].urls == [
+        "/2019/10/02/a.html",
+        "/2019/10/01/a.html",
+    ]

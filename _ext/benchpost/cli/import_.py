@@ -16,6 +16,8 @@ def _refuse_wrong_folders(source: Path, dest: Path) -> None:
 
     if not any((source / name).is_file() for name in CONFIG_FILES) and not (source / BLOG).is_dir():
         message = f"{source} has no _config.yml, docs/_config.yml or {BLOG} folder."
+        if nearby := sorted(source.glob("*/_config.yml")):
+            message += f" Did you mean {nearby[0].parent}?"
         raise click.BadParameter(message, param_hint="SRC")
     if dest.resolve().is_relative_to(source.resolve()):
         message = f"{dest} is inside SRC, which is never changed. Name a folder outside it."

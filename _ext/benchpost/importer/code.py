@@ -15,15 +15,22 @@ _SPAN = re.compile(
 )
 
 
+def blocks(text: str) -> list[tuple[str, int, int]]:
+    """The kind, first line and end line of each block at the top level."""
+    tokens = (token for token in _BLOCKS.parse(text) if not token.level)
+    return [(token.type, token.map[0], token.map[1]) for token in tokens if token.map]
+
+
 class Code:
     """The offsets of a text that lie in code blocks and code spans."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, has_indented_code: bool = True) -> None:
+        kinds = ("fence", "code_block") if has_indented_code else ("fence",)
         starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self._edges: list[int] = []
         position = 0
         for token in _BLOCKS.parse(text):
-            if token.type in ("fence", "code_block") and token.map:
+            if token.type in kinds and token.map:
                 start, end = starts[token.map[0]], starts[token.map[1]]
                 self._add_spans(text, position, start)
                 self._edges += [start, position := end]

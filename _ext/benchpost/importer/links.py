@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from benchpost.importer.code import Code
 from benchpost.importer.jekyll.reader import visible
-from benchpost.importer.model import Asset, text_at
+from benchpost.importer.model import BLOG, Asset, text_at
 from benchpost.importer.places import OWN_FILES, url_key
 from benchpost.importer.repository import readings
 
@@ -23,9 +23,11 @@ if TYPE_CHECKING:
 _TARGET = re.compile(
     r"""\]\(\s*+<?(?P<inline>(?:[^\s()<>]|\([^\s()]*+\)|[ ]++(?![)"'])){1,2000}+)"""
     r"""|^[ ]{0,3}\[(?!\^)[^\]\n]+\]:[ \t]*<?(?P<defined>[^\s<>]+)"""
-    r"""|\s(?:href|src|poster|srcset)\s*=\s*(?P<quote>["'])(?P<attribute>[^<>\n]*?)(?P=quote)""",
+    r"""|\s(?:href|src|poster|srcset)\s*=\s*(?P<quote>["'])(?P<attribute>[^<>\n]*?)(?P=quote)"""
+    r"""|\s(?:href|src)=(?P<unquoted>[^\s"'<>]+)(?=[^<>\n]{0,500}>)""",
     re.MULTILINE | re.IGNORECASE,
 )
+_IN_RAW_TAG = re.compile(r"<(?:script|link|object|embed)\b[^<>]*$")
 _HAS_ORIGIN = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 _MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", re.IGNORECASE)
 
@@ -46,11 +48,18 @@ class Links:
         code = Code(text)
 
         def rewritten(match: re.Match[str]) -> str:
-            group = next(name for name in ("inline", "defined", "attribute") if match[name])
+            group = next(
+                name for name, text in match.groupdict().items() if text and name != "quote"
+            )
             if match.start(group) in code:
                 return match[0]
+            target = self.target(page, match[group])
+            tag = text[max(0, match.start() - 300) : match.start()]
+            if re.match("/[^/]", target) and _IN_RAW_TAG.search(tag):
+                # A build leaves it as it is, and the site may live under a prefix.
+                target = "../" * page.dest.count("/") + target[1:]
             start, end = (edge - match.start() for edge in match.span(group))
-            return match[0][:start] + self.target(page, match[group]) + match[0][end:]
+            return match[0][:start] + target + match[0][end:]
 
         return _TARGET.sub(lambda m: m[0] if m["attribute"] == "" else rewritten(m), text)
 
@@ -75,6 +84,13 @@ class Links:
             return None
         by_url = self.pages_by_url.get(url_key(self._url_from(page, path)))
         return by_url or next(filter(None, map(self.pages.get, self._sources(page, path))), None)
+
+    def file_at(self, url: str) -> str | None:
+        """The new place of a static file, or of a folder with an ``index.html``, by its address."""
+        if asset := self.assets_by_url.get(url):
+            return asset.dest
+        index = self.assets_by_url.get(f"{url.rstrip('/')}/index.html")
+        return posixpath.dirname(index.dest) if index else None
 
     def dest_of(self, source: str) -> str | None:
         found = self.pages.get(source) or self.site.assets.get(source)
@@ -114,8 +130,10 @@ class Links:
         if _MEDIA.search(path) and (found := self._under_media_folder(page, address)):
             return found
         url = self._url_from(page, path)
-        if asset := self.assets_by_url.get(url):
-            return _way(page, path, asset.dest)
+        if dest := self.file_at(url):
+            return _way(page, path, dest)
+        if url.endswith(".xml") and url_key(url) in self.pages_by_url:
+            return f"/{BLOG}/atom.xml"  # Only the feed has such an address.
         if _HAS_ORIGIN.match(address):
             return None  # The reader knows the site's own address.
         if target := self.pages_by_url.get(url_key(url)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import posixpath
 import re
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
-    from benchpost.importer.model import Data, Page
+    from benchpost.importer.model import Data, Page, Site
 
 # For each of Benchpost's keys, where its text may be.
 _TEXTS = {
@@ -20,9 +21,12 @@ _TEXTS = {
     "date": ["date"],
     "updated": ["updated", "last_modified_at", "last_modified_date", "last_updated"],
     "summary": ["summary", "excerpt", "description", "subtitle"],
-    "image": ["image", "image.path", "image.src", "header.teaser", "header.image", "cover-img"],
+    "image": [
+        *("image", "image.path", "image.src", "header.teaser", "header.image"),
+        *("cover-img", "featured-img", "thumbnail", "thumb"),
+    ],
     "lang": ["lang", "locale"],
-    "link": ["link", "external_url", "redirect_to"],
+    "link": ["link", "external_url", "redirect_to", "redirect"],
 }
 # Keys that are translated, or that only steered Jekyll or a theme. Any other is the author's own.
 _SPENT = re.compile(
@@ -31,16 +35,14 @@ _SPENT = re.compile(
     r"|has_(?:children|toc)|sidebar|classes|author_profile|read_time|comments|share|related"
     r"|show_date|math|mathjax|mermaid|icon|media_subpath|img_path|collection|entries_layout"
 )
+_PEOPLE = ("authors", "contributors", "committers", "members", "people", "staff", "team")
+_KEY_OF_PERSON = re.compile(r"id|\w+(?:Id|_id)|key|short_?name|username|login|handle|github")
 
 
 def translate(page: Page, config: Config) -> None:
     """Fill in a Jekyll page's new front matter, and add its aliases to its addresses."""
     data, fields = page.data, page.fields
-    used = set()
-    for key, places in _TEXTS.items():
-        if place := next((p for p in places if text_at(data, *p.split("."))), None):
-            fields[key] = text_at(data, *place.split("."))
-            used.add(place)
+    used = _translate_texts(data, fields)
     if page.collection in ("posts", "drafts"):
         _name_and_date(page)
     if authors := data.get("authors") or data.get("author"):
@@ -66,6 +68,26 @@ def translate(page: Page, config: Config) -> None:
     page.urls += [url if "://" in url else "/" + unquote(url).lstrip("/") for url in aliases]
 
 
+def _translate_texts(data: Data, fields: Data) -> set[str]:
+    """Returns the places that it took them from."""
+    used = set()
+    for key, places in _TEXTS.items():
+        for place in places:
+            text = text_at(data, *place.split("."))
+            if text and (key != "link" or re.search("[/.]", text)):  # Not a switch or a label.
+                fields[key] = _plain_title(text) if key == "title" else text
+                used.add(place)
+                break
+    return used
+
+
+def _plain_title(title: str) -> str:
+    """Themes print a title as HTML."""
+    title = re.sub(r"</?(?:b|i|em|strong|code|tt|sup|sub|small|span)(?: [^<>]*)?>", "", title)
+    title = re.sub(r" ?<br ?/?> ?", " ", title)
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), title)
+
+
 def _name_and_date(page: Page) -> None:
     stem = posixpath.splitext(posixpath.basename(page.source))[0]
     dated = DATED_NAME.fullmatch(stem)
@@ -81,7 +103,10 @@ def person(entry: object) -> object:
     if not isinstance(entry, dict):
         return entry
     links = (text_at(link, "url") for link in list_at(entry, "links"))
-    urls = [*(text_at(entry, key) for key in ("url", "uri", "web", "website", "home")), *links]
+    urls = [
+        *(text_at(entry, key) for key in ("url", "uri", "web", "website", "home", "homepage")),
+        *links,
+    ]
     known = {
         "name": text_at(entry, "name") or text_at(entry, "display_name"),
         "affiliation": text_at(entry, "affiliation") or text_at(entry, "affiliations", "name"),
@@ -91,7 +116,17 @@ def person(entry: object) -> object:
     return {key: value for key, value in known.items() if value}
 
 
-def authors(config: Config, data_files: Data) -> Data:
-    """The content of ``authors.yml``."""
+def authors(site: Site, config: Config, data_files: Data) -> Data:
+    """The content of ``authors.yml``: the listed authors, and whoever else a page names by key."""
     listed = mapping_at(data_files, "authors") or mapping_at(config.values, "authors")
-    return {key: person(entry) or key for key, entry in listed.items()}
+    people = [page.data for page in [*site.pages, *site.unpublished] if page.collection in _PEOPLE]
+    by_key: Data = {}
+    for name in _PEOPLE:
+        by_key |= mapping_at(data_files, name)
+        people += [entry for entry in list_at(data_files, name) if isinstance(entry, dict)]
+    for entry in people:
+        keys = (text_at(entry, key) for key in entry if _KEY_OF_PERSON.fullmatch(key))
+        by_key |= dict.fromkeys(keys, entry)
+    named = (key for page in site.pages for key in list_at(page.fields, "authors"))
+    used = {key: by_key[key] for key in map(str, named) if text_at(by_key, key, "name")}
+    return {key: person(entry) or key for key, entry in (used | listed).items()}

@@ -19,6 +19,7 @@ Data: TypeAlias = dict[str, Any]
 
 HOME = "index.md"
 BLOG = "blogs"
+NEWS = "news"
 BLOG_FRONT = f"{BLOG}/README.md"
 
 
@@ -117,6 +118,12 @@ class Site:
     """By source."""
     replaced: dict[str, Page] = field(default_factory=dict)
     """The page that stands for each source which is no page any more."""
+    unpublished: list[Page] = field(default_factory=list)
+    """The documents of collections without ``output``, which only loops could show."""
+    announcements: list[Page] = field(default_factory=list)
+    """News that was kept as data or as documents with no page worth keeping."""
+    feeds: list[str] = field(default_factory=list)
+    """The addresses of the feeds that the site made from templates of its own."""
     texts: dict[str, str] = field(default_factory=dict)
     """Further files to write, by path."""
     notes: list[Note] = field(default_factory=list)

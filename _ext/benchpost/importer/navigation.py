@@ -128,7 +128,7 @@ class Navigation:
                 self.placed.add(entry.url)
                 self.add_line(parent, entry.title or entry.url, entry.url, caption)
             elif not page and entry.url.startswith("/"):
-                self.add_missing(entry)
+                self.add_missing(parent, entry, caption)
             self.add_entries(parent, entry.children, caption or entry.title)
 
     def page_for(self, entry: menus.Entry) -> Page | None:
@@ -136,13 +136,19 @@ class Navigation:
         url = entry.url if re.match(r"\w+:|/|#|$", entry.url) else f"/{entry.url}"
         return self.links.page_for(root, url)
 
-    def add_missing(self, entry: menus.Entry) -> None:
+    def add_missing(self, parent: Page, entry: menus.Entry, caption: str) -> None:
+        path = entry.url.removeprefix(self.config.baseurl)
         names = (entry.title, url_key(entry.url))
         if any(map(_BLOG_WORDS.fullmatch, names)) and any(p.is_post for p in self.site.pages):
             listings.blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
+        elif self.config.origin and self.links.file_at(path):
+            # A toctree can name no file but by its full address.
+            url = self.config.origin + self.config.baseurl + path
+            self.add_line(parent, entry.title or path, url, caption)
         else:
             text = f'the menu entry "{entry.title}" leads to {entry.url}, which is no page'
-            self.site.note(self.config.path, "left_out", text)
+            source, line = menus.place_of(self.site, self.config, entry.url)
+            self.site.note(source, "left_out", f"{text}; if it matters, add it to a toctree", line)
 
     def add_page(self, parent: Page, page: Page, title: str = "", caption: str = "") -> None:
         if page in self.placed:

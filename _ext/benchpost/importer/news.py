@@ -43,6 +43,9 @@ def collect(site: Site, links: Links, variables: dict[str, str]) -> News:
             found = newslists.extract(page.body, text_at(page.fields, "title"))
             page.body = found.rest
             lists.append((page, found.items))
+    for page in site.announcements:
+        text = newslists.inline_markdown(page.body, {})
+        lists.append((page, [newslists.Item(page.fields["date"], text)]))
     news = News()
     # A link-only post is in the news already.
     seen = {plain(text_at(page.fields, "link")): "" for page in site.pages if page.is_post}

@@ -77,7 +77,7 @@ def extract(text: str, title: str = "") -> NewsList:
         taken.add(number)
     definitions = {name.lower(): url for name, url in _DEFINITION.findall(text)}
     for item in [*items, *(child for outer in items for child in outer.items)]:
-        item.text = _markdown(item.text, definitions)
+        item.text = inline_markdown(item.text, definitions)
     return NewsList(items, _without(lines, taken, section, items) if items else text)
 
 
@@ -111,7 +111,9 @@ def _item(text: str) -> Item | None:
         return None
 
 
-def _markdown(text: str, definitions: dict[str, str]) -> str:
+def inline_markdown(text: str, definitions: dict[str, str]) -> str:
+    """One line that needs no link definitions and little HTML."""
+
     def inline(match: re.Match[str]) -> str:
         url = definitions.get((match[2] or match[1]).lower())
         return f"[{match[1]}]({url})" if url else match[0]
@@ -121,7 +123,7 @@ def _markdown(text: str, definitions: dict[str, str]) -> str:
         return f"[{words}]({html.unescape(match[1]).replace(' ', '%20')})"
 
     text = re.sub(r"\[([^\[\]]++)\](?:\[([^\[\]]*)\])?(?!\()", inline, text)
-    text = re.sub(r"</?(?:li|ul|br)\s*/?>", " ", _ANCHOR.sub(link, text))
+    text = re.sub(r"</?(?:li|ul|br|p)\s*/?>", " ", _ANCHOR.sub(link, text))
     for tags, mark in (("b|strong", "**"), ("i|em", "*"), ("code", "`")):
         text = re.sub(f"</?(?:{tags})>", mark, text)
     return " ".join(text.split())

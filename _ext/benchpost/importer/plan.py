@@ -5,9 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost import starter
-from benchpost.importer import bodies, listings, metadata, news, places, posts, settings
-from benchpost.importer.jekyll import menus
+from benchpost.importer import (
+    bodies,
+    leftovers,
+    listings,
+    metadata,
+    news,
+    newsdata,
+    places,
+    posts,
+    settings,
+)
 from benchpost.importer.jekyll.config import Config
+from benchpost.importer.jekyll.data import read_data_files
 from benchpost.importer.jekyll.reader import Reader
 from benchpost.importer.links import Links
 from benchpost.importer.model import Site, text_at
@@ -27,17 +37,18 @@ def plan(source: Path) -> Site:
     config = Config.find(site)
     if config.path:
         Reader(site, config).read()
-    for page in site.pages:
+    for page in [*site.pages, *site.unpublished]:
         metadata.translate(page, config)
     posts.read_github_posts(site)
     repository = Repository.find(site, config)
-    data_files = menus.read_data_files(site, config)
+    data_files = read_data_files(site, config)
+    newsdata.find_announcements(site, config, data_files)
 
     places.assign(site)
     listings.replace_listings(site, config)
     posts.merge_pointers(site, Links(site, config, repository))
     links = Links(site, config, repository)
-    variables = bodies.convert_liquid(site, config, links, data_files)
+    variables = bodies.convert(site, config, links, data_files)
     found = news.collect(site, links, variables)
     posts.keep_dates(site, found.announced)
     for page in site.pages:
@@ -47,13 +58,15 @@ def plan(source: Path) -> Site:
                 page.fields[key] = links.target(page, target)
     listings.show_latest_posts(site, config)
     Navigation(site, config, links).build(data_files)
+    if config.path:
+        leftovers.note_all(site, config, data_files)
     places.drop_clashing_urls(site)
 
     site.texts |= starter.project_files()
     site.texts["conf.py"] = settings.conf_py(site, config, repository, variables)
     if found.entries:
         site.texts["news.yml"] = as_yaml(found.entries)
-    if authors := metadata.authors(config, data_files):
+    if authors := metadata.authors(site, config, data_files):
         site.texts["authors.yml"] = as_yaml(authors)
     site.notes = sorted(set(site.notes))
     if site.notes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import posixpath
 import re
 from contextlib import suppress
@@ -50,16 +51,23 @@ def merge_pointers(site: Site, links: Links) -> None:
     """A page that only points to another gives it its addresses, and a post its date and tags."""
     for page in list(site.pages):
         link = text_at(page.fields, "link")
-        is_pointer = link and (is_blank(page.body) or text_at(page.data, "redirect_to"))
+        redirects = text_at(page.data, "redirect_to") or text_at(page.data, "redirect")
+        is_pointer = link and (is_blank(page.body) or redirects)
         if not (is_pointer and page.collection) or page.is_draft:
             continue
         target = links.page_for(page, link)
         if target is None or "link" in target.fields or not target.is_readable:
-            page.body = "" if page.is_post else f"\nThis page has moved to <{link}>.\n"
+            page.body = "" if page.is_post else _forwarding(link)
+            page.data["nav_exclude"] = "true"
         elif target.is_post or not page.is_post:
             if target.is_post:
                 _inherit(target, page)
             site.replace(page, target)
+
+
+def _forwarding(link: str) -> str:
+    refresh = f'\n<meta http-equiv="refresh" content="0; url={html.escape(link)}">\n'
+    return f"\nThis page has moved to [{link}]({link}).\n{refresh if '://' in link else ''}"
 
 
 def _inherit(post: Page, pointer: Page) -> None:

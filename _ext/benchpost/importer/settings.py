@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site
     from benchpost.importer.repository import Repository
 
+_LOCAL = re.compile(r"//(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b")
 _HEADER = '"""Sphinx settings: https://www.sphinx-doc.org/en/master/usage/configuration.html"""'
 
 
@@ -53,12 +54,16 @@ def _addresses(site: Site, config: Config, repository: Repository) -> list[str]:
     found = [f"{config.origin}{config.baseurl}/"] if config.origin else []
     domain = (site.read_text(f"{config.folder}CNAME") or "").strip()
     if re.fullmatch(r"[\w.-]+", domain):
-        found.append(f"https://{domain}/")
+        # GitHub Pages serves the site there, whatever `url` says.
+        is_declared = config.origin.partition("//")[2].removeprefix("www.") == domain.removeprefix(
+            "www."
+        )
+        found.insert(len(found) if is_declared else 0, f"https://{domain}/")
     for name in repository.names if config.path else ():
         owner, project = name.split("/")
         host = f"{owner.lower()}.github.io"
         found.append(f"https://{host}/" + ("" if project.lower() == host else f"{project}/"))
-    return list(dict.fromkeys(url for url in found if "//localhost" not in url))
+    return list(dict.fromkeys(url for url in found if not _LOCAL.search(url)))
 
 
 def _language(config: Config) -> str:

@@ -9,23 +9,26 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import Code, fenced
-from benchpost.importer.jekyll.conditions import chosen_branch
-from benchpost.importer.jekyll.expressions import TERM, UnconvertibleError, evaluate
+from benchpost.importer.jekyll.conditions import branches, chosen_branch
+from benchpost.importer.jekyll.expressions import TERM, evaluate
 from benchpost.importer.jekyll.includes import theme_include
+from benchpost.importer.jekyll.loops import Loop
+from benchpost.importer.jekyll.values import UNKNOWN, UnconvertibleError, as_text
+from benchpost.importer.model import mapping_at, text_at
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from benchpost.importer.model import Data
 
-MAX_DEPTH = 8
+MAX_DEPTH = 16
 MAX_GROWTH = 5_000_000  # Characters that one page may gain, since includes can multiply.
 MAX_LEFT = 100  # A page with more unconverted tags is a program, and the rest is not looked at.
-_COST_OF_INCLUDE = 1000
+_COST_OF_BLOCK = 100
 
 _TOKEN = re.compile(
     r"\{%-?\s*(?P<tag>\w+|#)(?P<arguments>(?:(?!\{%|%\}).)*+)%\}"
-    r"|\{\{(?P<output>(?:(?!\{\{|\}\}).)*+)\}\}",
+    r"""|\{\{(?P<output>(?:-?\s*(?:"[^"\n}]*"|'[^'\n}]*'))?(?:(?!\{\{|\}\}).)*+)\}\}""",
     re.DOTALL,
 )
 _ROOT_BEFORE_LINK = re.compile(
@@ -33,8 +36,12 @@ _ROOT_BEFORE_LINK = re.compile(
 )
 _SITE_VARIABLE = re.compile(r"site\.(?!url$|baseurl$|github\.url$)([\w.-]+)")
 _BLOCK_TAGS = frozenset({"if", "unless", "case", "for", "tablerow", "capture", "comment"})
-_POSTS_LOOP = re.compile(r"\w+\s+in\s+(?:site|paginator)\.posts(?:\s+limit:\s*(\d+))?")
+_TRIMMED = re.compile(r"(?<!\s)\s++(?=\{[%{]-)|(?<=-[%}]\})\s+")
+_DEFINITION = re.compile(r"\{%-?\s*(?:assign|capture)\s+([\w-]+)")
+_PARAMETER = re.compile(rf"""([\w-]+)\s*=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|{TERM})""")
 _READ_AS_LIQUID = re.compile(r"\{(?=%|\{-?\s*(?:site|page)\.)")
+_BECAME_NEWS = "a loop over the posts or news became a {news} list; adjust its options"
+_WRITTEN_OUT = "a loop is written out as it stands today; keep the list up to date"
 _RAW_BRACE = "\ufdd0"  # A noncharacter, which no text holds.
 
 
@@ -52,10 +59,17 @@ class Context:
     variables: dict[str, str] = field(default_factory=dict)
     """The ``{{ site.name }}`` variables that stay for the reader."""
     growth: int = 0
+    jump: str = ""
+    """``break`` or ``continue``, on its way out to the loop."""
 
 
 def convert(text: str, context: Context) -> str:
     return _protect_raw(_Converter(text, context).run()) if "{" in text else text
+
+
+def filled(text: str, names: Data) -> str:
+    """With the value of each ``{{ … }}``. Raises ``UnconvertibleError``."""
+    return re.sub(r"\{\{([^{}]*)\}\}", lambda m: as_text(evaluate(m[1].strip(), names)), text)
 
 
 def keep_literal(text: str) -> str:
@@ -77,11 +91,14 @@ class _Converter:
     depth: int = 0
     first_line: int = 0
     is_code: bool = False
+    is_strict: bool = False
+    """Whether the text is converted whole or not at all."""
     position: int = 0
 
     @cached_property
     def code(self) -> Code:
-        return Code(self.text)
+        # A piece of a template is indented for its author's eye.
+        return Code(self.text, has_indented_code=not self.is_strict)
 
     def run(self) -> str:
         parts = []
@@ -91,48 +108,73 @@ class _Converter:
             before, self.position = self.text[self.position : token.start()], token.end()
             try:
                 result = self.tag(token) if token["tag"] else self.output(token)
-                self.context.growth += max(0, len(result) - (self.position - token.start()))
-                if self.context.growth > MAX_GROWTH:
-                    raise UnconvertibleError("the page would grow too large")
+                self.grow(len(result) - (self.position - token.start()))
             except UnconvertibleError as error:
-                result = self.text[token.start() : self.position]
-                shown = textwrap.shorten(token[0], 70, placeholder=" …")
-                text = f"{shown} is not converted: {error}; rewrite it"
-                self.context.left.append((self.line(token), text))
-            parts += [before, result]
+                if self.is_strict:
+                    raise
+                parts += [before, self.leave(token, error)]
+                continue
+            # A fence needs the line ends that a dash would remove.
+            is_trimmed = result != token[0] and "```" not in result
+            parts += [before.rstrip() if is_trimmed and token[0][2] == "-" else before, result]
+            if is_trimmed and (space := _TRIMMED.match(self.text, self.position)):
+                self.position = space.end()
+            if self.context.jump:
+                return "".join(parts)
         return "".join([*parts, self.text[self.position :]])
+
+    def grow(self, characters: int) -> None:
+        self.context.growth += max(0, characters)
+        if characters > 0 and self.context.growth > MAX_GROWTH:
+            raise UnconvertibleError("the page would grow too large")
+
+    def leave(self, token: re.Match[str], error: UnconvertibleError) -> str:
+        written = self.text[token.start() : self.position]
+        self.context.names |= dict.fromkeys(_DEFINITION.findall(written), UNKNOWN)
+        shown = textwrap.shorten(token[0], 70, placeholder=" …")
+        text = f"{shown} is not converted: {error}; rewrite it"
+        self.context.left.append((self.line(token), text))
+        return written
 
     def in_code(self, token: re.Match[str]) -> bool:
         return self.is_code or token.start() in self.code
 
     def line(self, token: re.Match[str]) -> int:
-        return self.first_line + self.text.count("\n", 0, token.start())
+        """In the page. For text from elsewhere, that of the tag which brought it in."""
+        return self.first_line + (0 if self.is_strict else self.text.count("\n", 0, token.start()))
 
-    def within(self, text: str, token: re.Match[str], context: Context, is_code: bool) -> str:
+    def within(
+        self, text: str, token: re.Match[str], context: Context, is_code: bool, is_strict: bool
+    ) -> str:
         if self.depth >= MAX_DEPTH:
             raise UnconvertibleError(f"tags nest more than {MAX_DEPTH} deep")
-        return _Converter(text, context, self.depth + 1, self.line(token), is_code).run()
+        return _Converter(text, context, self.depth + 1, self.line(token), is_code, is_strict).run()
 
     def output(self, token: re.Match[str]) -> str:
-        expression = token["output"].strip("-").strip()
+        expression, names = token["output"].strip("-").strip(), self.context.names
         is_code = self.in_code(token)
         if not is_code and (root := _ROOT_BEFORE_LINK.match(self.text, token.start())):
             self.position = root.end()
             return ""
+        is_known = re.split(r"[^\w-]", expression)[0] in names
         try:
-            value = evaluate(expression, self.context.names)
+            # A template counts on what is missing to print nothing. In a page it is a mistake.
+            must_exist = not (self.is_strict and is_known)
+            value = as_text(evaluate(expression, names, must_exist=must_exist))
         except UnconvertibleError:
-            is_meant = re.match(r"""(?:site|page|include)\.|["']""", expression)
+            is_meant = is_known or re.match(r"""include\.|["']""", expression)
             is_spaced = token[0].startswith("{{ ") and not is_code
             if is_meant or is_spaced:
                 raise
             return token[0]  # Braces of BibTeX, TeX or another template language.
         variable = _SITE_VARIABLE.fullmatch(expression)
-        if variable and not is_code and token[0][2] != "-":
+        is_setting = variable and text_at(names, *expression.split("."))
+        if variable and is_setting and not is_code and token[0][2] != "-":
             self.context.variables[variable[1]] = value
             return token[0]
         is_whole_link = self.text[self.position : self.position + 1] in (")", '"')
-        return "/" if not value and is_whole_link and expression.endswith("url") else value
+        is_root = expression in ("site.url", "site.baseurl", "site.github.url")
+        return "/" if not value and is_whole_link and is_root else value
 
     def tag(self, token: re.Match[str]) -> str:
         name, arguments = token["tag"], token["arguments"].removesuffix("-").strip()
@@ -142,25 +184,54 @@ class _Converter:
             case "highlight":
                 return self.highlight(token, arguments)
             case "link" | "post_url":
-                return self.link(name, self.filled(arguments).strip("'\""))
+                return self.link(name, filled(arguments, self.context.names).strip("'\""))
             case "include" | "include_cached" | "include_relative":
-                return self.include(token, self.filled(arguments))
+                return self.include(token, arguments)
             case "comment" | "#":
-                content = self.content(name) if name == "comment" else f" {arguments} "
-                return "" if self.in_code(token) else f"<!--{content.replace('--', '- -')}-->"
+                return self.comment(token, self.content(name) if name != "#" else f" {arguments} ")
             case "assign" | "capture":
                 return self.define(token, arguments)
-            case "if" | "unless":
-                branch = chosen_branch(name, arguments, self.content(name), self.context.names)
+            case "if" | "unless" | "case":
+                branch = chosen_branch(name, arguments, self.body(token), self.context.names)
                 return self.whole(branch, token, {})
-            case "for" if loop := _POSTS_LOOP.fullmatch(arguments):
-                self.content(name)
-                text = "a loop over the posts became a {news} list; adjust its options"
-                self.context.left.append((self.line(token), text))
-                return "\n\n" + fenced("{news}", f":limit: {loop[1] or 10}") + "\n\n"
-        if name in _BLOCK_TAGS:
+            case "for":
+                return self.loop(token, arguments)
+            case "break" | "continue" if "forloop" in self.context.names:
+                self.context.jump = name
+                return ""
+        if name in _BLOCK_TAGS or re.search(rf"\{{%-?\s*end{name}\b", self.text):
             self.content(name)  # One report covers all that is inside.
-        raise UnconvertibleError("the tag has no equivalent")
+        raise UnconvertibleError(f"the tag {name} has no equivalent")
+
+    def comment(self, token: re.Match[str], content: str) -> str:
+        if self.is_strict or self.in_code(token):
+            return ""
+        opening, closing = (self.text.rfind(mark, 0, token.start()) for mark in ("<!--", "-->"))
+        content = content.replace("--", "- -")
+        is_in_comment = opening > closing and opening not in self.code
+        return content if is_in_comment else f"<!--{content}-->"  # HTML's comments do not nest.
+
+    def loop(self, token: re.Match[str], arguments: str) -> str:
+        body, *otherwise = (text for *_, text in branches("for", "", self.body(token)))
+        loop = Loop.parse(arguments, self.context.names)
+        if loop.news:
+            self.context.left.append((self.line(token), _BECAME_NEWS))
+            return f"\n\n{loop.news}\n\n"
+        parts = []
+        for names in loop.rounds():
+            parts.append(self.whole(body, token, names))
+            jump, self.context.jump = self.context.jump, ""
+            if jump == "break":
+                break
+        if not self.is_strict or "site." in arguments:
+            self.context.left.append((self.line(token), _WRITTEN_OUT))
+        return "".join(parts) if parts else self.whole("".join(otherwise), token, {})
+
+    def body(self, token: re.Match[str]) -> str:
+        """A block's content, less the white space that the dashes of its tags remove."""
+        content = self.content(token["tag"])
+        closing = self.text[token.end() + len(content) :][:3]
+        return _TRIMMED.sub("", token[0][-3:] + content + closing)[3:-3]
 
     def content(self, name: str) -> str:
         """Take the text up to a tag's partner, and move past that."""
@@ -172,10 +243,6 @@ class _Converter:
                 self.position = edge.end()
                 return self.text[start : edge.start()]
         raise UnconvertibleError(f"it has no end{name}")
-
-    def filled(self, arguments: str) -> str:
-        names = self.context.names
-        return re.sub(r"\{\{([^{}]*)\}\}", lambda m: evaluate(m[1].strip(), names), arguments)
 
     def raw(self, token: re.Match[str]) -> str:
         content = self.content("raw")
@@ -192,7 +259,7 @@ class _Converter:
         return None if before.strip() else before
 
     def highlight(self, token: re.Match[str], arguments: str) -> str:
-        code = self.within(self.content("highlight"), token, self.context, is_code=True)
+        code = self.within(self.content("highlight"), token, self.context, True, self.is_strict)
         code = textwrap.dedent(code).strip("\n").rstrip()
         indent = self.indent(token)
         block = textwrap.indent(fenced(arguments.partition(" ")[0], code), indent or "").lstrip()
@@ -209,36 +276,45 @@ class _Converter:
 
     def define(self, token: re.Match[str], arguments: str) -> str:
         name, _, expression = map(str.strip, arguments.partition("="))
-        self.context.names.pop(name, None)
         if token["tag"] == "assign":
             value = evaluate(expression, self.context.names)
         else:
-            value = self.whole(self.content("capture"), token, {})
+            value = self.whole(self.body(token), token, {})
         self.context.names[name] = value
         return ""
 
     def include(self, token: re.Match[str], arguments: str) -> str:
-        name, *rest = arguments.split(maxsplit=1) or [""]
-        pairs = re.findall(rf"([\w-]+)\s*=\s*({TERM})", "".join(rest))
-        given = {key: evaluate(term, self.context.names) for key, term in pairs}
-        if (known := theme_include(name, given)) is not None:
-            return known
+        name, *rest = filled(arguments, self.context.names).split(maxsplit=1) or [""]
+        given = {key: self.parameter(term) for key, term in _PARAMETER.findall("".join(rest))}
+        text = theme_include(name, given, mapping_at(self.context.names, "page"))
+        if text is None:
+            text = self.included(token, name, given)
+        # Under a list item, every line must be indented as the tag is.
+        return text if self.in_code(token) else text.replace("\n", f"\n{self.indent(token) or ''}")
+
+    def parameter(self, term: str) -> object:
+        if term[0] in "'\"":
+            return term[1:-1].replace(f"\\{term[0]}", term[0])
+        return evaluate(term, self.context.names)
+
+    def included(self, token: re.Match[str], name: str, given: Data) -> str:
         text = self.context.include(token["tag"], name)
         if text is None:
-            raise UnconvertibleError("the file is not in the site")
-        if name.endswith(".html") and "<pre" not in text and not self.in_code(token):
+            raise UnconvertibleError(f"{name} is not in the site")
+        is_html = name.endswith((".html", ".liquid")) and not self.in_code(token)
+        if is_html and "<pre" not in text:
             text = re.sub(r"(?m)^[ \t]+", "", text.strip())  # Indented, it would be code.
         return self.whole(text, token, {"include": given})
 
     def whole(self, text: str, token: re.Match[str], names: Data) -> str:
         """Convert text from elsewhere, all of it or none."""
-        self.context.growth += _COST_OF_INCLUDE
-        if self.context.growth > MAX_GROWTH:
-            raise UnconvertibleError("the page would grow too large")
+        self.grow(_COST_OF_BLOCK + len(text) // 10)
         inner = replace(self.context, names=self.context.names | names, left=[])
-        result = self.within(text, token, inner, self.in_code(token))
-        self.context.growth = inner.growth
-        if inner.left:
-            raise UnconvertibleError("it holds Liquid that has no equivalent")
+        try:
+            result = self.within(text, token, inner, self.in_code(token), is_strict=True)
+        finally:
+            self.context.growth = inner.growth
+        self.context.jump = inner.jump
+        self.context.left += [note for note in inner.left if note not in self.context.left]
         self.context.names |= {key: inner.names[key] for key in inner.names.keys() - names.keys()}
         return result

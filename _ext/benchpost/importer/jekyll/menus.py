@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from benchpost.importer.jekyll.config import load_yaml
 from benchpost.importer.model import mapping_at, text_at
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
     from benchpost.importer.model import Data, Site
 
-_MENU_NAME = re.compile(
+MENU_NAME = re.compile(
     r"(?:\w+[_-])?(?:nav(?:igation)?|menus?|sidebar|toc)|navbar-links|header_pages|nav_pages"
 )
 _TITLE_KEYS = ("title", "name", "text", "label", "page")
@@ -32,31 +29,31 @@ class Entry:
         return 1 + sum(child.size() for child in self.children)
 
 
-def read_data_files(site: Site, config: Config) -> Data:
-    """``site.data``, as far as it is YAML or JSON at the top of its folder."""
-    folder = config.special_folder("data")
-    found = {}
-    for path in sorted((site.root / folder).glob("*.*")) if config.path else ():
-        source = posixpath.join(folder, path.name)
-        if path.suffix not in (".yml", ".yaml", ".json") or not site.holds(source):
-            continue
-        try:
-            found[path.stem] = load_yaml(path)
-        except InputError as error:
-            site.note(source, "left_out", error.problem.text, error.problem.line or 1)
-    return found
-
-
 def read_menus(config: Config, data_files: Data) -> list[Entry]:
     """All menus as one. The longest, which was the sidebar, leads."""
     menus = []
     for holder in (data_files, config.values, mapping_at(config.values, "minima")):
         for name, value in holder.items():
-            if _MENU_NAME.fullmatch(name):
+            if MENU_NAME.fullmatch(name):
                 is_several = isinstance(value, dict) and name != "navbar-links"
                 menus += [_entries(one) for one in (value.values() if is_several else [value])]
     menus.sort(key=lambda menu: -sum(entry.size() for entry in menu))
     return [entry for menu in menus for entry in menu]
+
+
+def place_of(site: Site, config: Config, url: str) -> tuple[str, int]:
+    """The file and line of a menu that names an address."""
+    folder = config.special_folder("data")
+    paths = sorted((site.root / folder).glob("*.*"))
+    for source in (f"{folder}/{path.name}" for path in paths if MENU_NAME.fullmatch(path.stem)):
+        if line := _line_with(site.read_text(source), url):
+            return source, line
+    return config.path, _line_with(site.read_text(config.path), url) or 1
+
+
+def _line_with(text: str | None, url: str) -> int:
+    found = re.search(rf"(?<![\w/]){re.escape(url)}(?![\w/])", text or "")
+    return found.string.count("\n", 0, found.start()) + 1 if found else 0
 
 
 def external_links(config: Config) -> list[Entry]:

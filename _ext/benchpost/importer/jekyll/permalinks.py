@@ -41,6 +41,12 @@ _DATE_CODES = {
     "minute": "%M",
     "second": "%S",
 }
+# Of the abbreviations, Ruby knows only those of the United States.
+_RUBY_ZONES = {
+    f"{region}{season}T": f"-0{hours - (season == 'D')}00"
+    for hours, region in enumerate("ECMP", start=5)
+    for season in "SD"
+}
 _DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -116,6 +122,7 @@ def _ending(config: Config) -> str:
 
 
 def _moments(config: Config, text: str) -> list[datetime]:
+    text = re.sub(r"[A-Z]{3}$", lambda zone: _RUBY_ZONES.get(zone[0], zone[0]), text)
     try:
         date = parse_date(text)
     except InputError:

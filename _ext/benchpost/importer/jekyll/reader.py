@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 MAX_FOLDER_DEPTH = 40
 
 _POST_FOLDERS = ("_posts", "_drafts")
+_FEED = re.compile(r"(?:feed|atom|rss|index)\.xml")
+_OTHER_FORMATS = (".ipynb", ".adoc", ".asciidoc", ".textile", ".org", ".rst")
 # GitHub Pages renders Markdown that has no front matter, but for these.
 _ABOUT_THE_REPOSITORY = re.compile(
     r"(?:readme|licen[cs]e|copying|code_of_conduct|contributing|\w+_template)\.\w+", re.IGNORECASE
@@ -77,9 +79,6 @@ class Reader:
     def accepts(self, source: str) -> bool:
         path = source.removeprefix(self.config.folder)
         name = self.collections.get(path)
-        if name and name != "posts" and not flag_at(self.config.collections[name], "output"):
-            self.site.note(source, "left_out", "a collection that had no pages of its own")
-            return False
         is_posts = posixpath.basename(path) in _POST_FOLDERS
         return bool(name) or is_posts or f"{path}/" == self.shelf or self.config.reads(path)
 
@@ -95,17 +94,22 @@ class Reader:
             return file.readline(80).removeprefix(codecs.BOM_UTF8).rstrip() == b"---"
 
     def add_file(self, source: str, dest: str, url: str) -> None:
-        if self.has_header(source):
+        if not self.has_header(source):
+            self.site.assets[source] = Asset(source, dest, url)
+        elif _FEED.fullmatch(posixpath.basename(url)):
+            permalink = text_at(self.site.read_page(source, "pages").data, "permalink")
+            self.site.feeds.append("/" + (permalink or url).lstrip("/"))
+        elif url != "/sitemap.xml":  # The new site has its own.
             text = "a template, or a page in neither Markdown nor HTML; redo it if you need it"
             self.site.note(source, "left_out", text)
-        else:
-            self.site.assets[source] = Asset(source, dest, url)
 
     def read_post(self, source: str, above: str, folder: str, path: str) -> None:
         collection = folder[1:]
         dest = f"{BLOG}/{visible(above + path)}"
         if not self.is_page(source):
             self.add_file(source, dest, "")
+            if source.endswith(_OTHER_FORMATS) and source in self.site.assets:
+                self.site.note(source, "left_out", f"it is no post now; make {dest} into Markdown")
             return
         page = self.site.read_page(source, collection)
         defaults = self.config.defaults(f"{above}{folder}/{path}", collection)
@@ -127,14 +131,17 @@ class Reader:
 
     def read_document(self, source: str, collection: str, path: str) -> None:
         dest = f"{collection}/{visible(path)}"
+        has_output = flag_at(self.config.collections[collection], "output")
         if not self.is_page(source):
-            self.add_file(source, dest, f"/{collection}/{path}")
+            if has_output:
+                self.add_file(source, dest, f"/{collection}/{path}")
             return
         page = self.site.read_page(source, collection)
         defaults = self.config.defaults(f"_{collection}/{path}", collection)
         page.data = deep_merge(defaults, page.written)
-        page.dest, page.urls = dest, document_urls(self.config, collection, path, page.data)
-        self.site.pages.append(page)
+        if has_output:
+            page.dest, page.urls = dest, document_urls(self.config, collection, path, page.data)
+        (self.site.pages if has_output else self.site.unpublished).append(page)
 
     def read_page(self, source: str, path: str) -> None:
         if not self.is_page(source):

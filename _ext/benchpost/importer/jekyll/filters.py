@@ -1,0 +1,159 @@
+"""The filters of Liquid and Jekyll whose result depends only on their input."""
+
+from __future__ import annotations
+
+import html
+import operator
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import quote, quote_plus
+
+from benchpost.blog.dates import parse_date
+from benchpost.importer.jekyll.permalinks import slugify
+from benchpost.importer.jekyll.values import (
+    UNKNOWN,
+    Feed,
+    UnconvertibleError,
+    as_list,
+    as_number,
+    as_text,
+    is_true,
+    member,
+)
+from benchpost.problems import InputError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MAX_LENGTH = 1_000_000  # Of a filter's result, since a loop can double it each time round.
+
+
+def _date(text: str, form: str) -> str:
+    try:
+        moment = parse_date(text).instant
+    except InputError:
+        raise UnconvertibleError(f'"{text}" is no fixed date') from None
+    # Not every platform knows the flag that drops a leading zero.
+    return moment.strftime(form.replace("%-d", str(moment.day)).replace("%-m", str(moment.month)))
+
+
+def _markdownify(text: str) -> str:
+    """Blank lines turn Markdown on inside HTML, and would break a list or table for nothing."""
+    return f"\n\n{text.strip()}\n\n" if re.search(r"[*_`\[\n$]", text.strip()) else text.strip()
+
+
+def _replace(text: str, old: str, new: str = "") -> str:
+    if text.count(old) * len(new) > MAX_LENGTH:
+        raise UnconvertibleError("the page would grow too large")
+    return text.replace(old, new)
+
+
+def _truncate_words(text: str, count: str = "15", end: str = "...") -> str:
+    words = text.split()
+    return " ".join(words[: int(count)]) + end if len(words) > int(count) else text
+
+
+def _whole_numbers(operation: Callable[[int, int], int]) -> Callable[[str, str], str]:
+    return lambda left, right: str(operation(int(left or 0), int(right or 0)))
+
+
+_OF_TEXT: dict[str, Callable[..., object]] = {
+    "append": lambda text, tail: text + tail,
+    "prepend": lambda text, head: head + text,
+    "replace": _replace,
+    "replace_first": lambda text, old, new="": text.replace(old, new, 1),
+    "remove": lambda text, old: text.replace(old, ""),
+    "remove_first": lambda text, old: text.replace(old, "", 1),
+    "downcase": str.lower,
+    "upcase": str.upper,
+    "capitalize": str.capitalize,
+    "strip": lambda text: text.strip(),
+    "lstrip": lambda text: text.lstrip(),
+    "rstrip": lambda text: text.rstrip(),
+    "strip_newlines": lambda text: text.replace("\n", ""),
+    "strip_html": lambda text: re.sub(r"<[^<>]*>", "", text),
+    "normalize_whitespace": lambda text: " ".join(text.split()),
+    "newline_to_br": lambda text: text.replace("\n", "<br>\n"),
+    "truncatewords": _truncate_words,
+    "escape": lambda text: html.escape(text),
+    "xml_escape": lambda text: html.escape(text),
+    "escape_once": lambda text: html.escape(html.unescape(text)),
+    "url_encode": lambda text: quote_plus(text),
+    "cgi_escape": lambda text: quote_plus(text),
+    "uri_escape": lambda text: quote(text, safe="%/:?#[]@!$&'()*+,;="),
+    "slugify": lambda text: slugify(text).lower(),
+    "smartify": lambda text: text,
+    "markdownify": _markdownify,
+    "split": lambda text, mark: (text.split(mark) if mark else list(text)) if text else [],
+    "date": _date,
+    "date_to_string": lambda text: _date(text, "%d %b %Y"),
+    "date_to_long_string": lambda text: _date(text, "%d %B %Y"),
+    "plus": _whole_numbers(operator.add),
+    "minus": _whole_numbers(operator.sub),
+    "times": _whole_numbers(operator.mul),
+    "divided_by": _whole_numbers(operator.floordiv),
+    "modulo": _whole_numbers(operator.mod),
+}
+
+
+def _property(item: object, key: str) -> object:
+    for name in key.split("."):
+        item = member(item, name)
+    if item is UNKNOWN:
+        raise UnconvertibleError(f"{key} has no fixed value")
+    return item
+
+
+def _sort(items: list[object], key: str = "") -> list[object]:
+    def rank(item: object) -> tuple[bool, float, str]:
+        text = as_text(_property(item, key) if key else item)
+        return bool(text), as_number(text) or 0, text.lower()
+
+    return sorted(items, key=rank)
+
+
+def _where(items: list[object], key: str, wanted: str) -> list[object]:
+    return [item for item in items if wanted in (as_list(_property(item, key)) or [""])]
+
+
+def _group_by(items: list[object], key: str) -> list[object]:
+    groups: dict[str, list[object]] = {}
+    for item in items:
+        groups.setdefault(as_text(_property(item, key)), []).append(item)
+    return [{"name": name, "items": one, "size": str(len(one))} for name, one in groups.items()]
+
+
+_OF_LIST: dict[str, Callable[..., object]] = {
+    "first": lambda items: member(items, "first"),
+    "last": lambda items: member(items, "last"),
+    "join": lambda items, mark=" ": mark.join(map(as_text, items)),
+    "map": lambda items, key: [_property(item, key) for item in items],
+    "compact": lambda items: [item for item in items if item],
+    "uniq": lambda items: list(dict.fromkeys(map(as_text, items))),
+    "reverse": lambda items: items[::-1],
+    "sort": _sort,
+    "sort_natural": _sort,
+    "where": _where,
+    "group_by": _group_by,
+}
+
+
+def apply(name: str, value: object, arguments: list[object]) -> object:
+    """Raises ``UnconvertibleError``."""
+    if name == "default" and arguments:
+        return value if value and is_true(value) else arguments[0]
+    if name == "size":
+        return str(len(value)) if isinstance(value, str | list | dict) else "0"
+    texts = list(map(as_text, arguments))
+    try:
+        if name in _OF_LIST:
+            result = _OF_LIST[name](as_list(value), *texts)
+        else:
+            result = _OF_TEXT[name](as_text(value), *texts)
+    except (KeyError, TypeError, ValueError, ZeroDivisionError):
+        raise UnconvertibleError(f"the filter {name} has no equivalent") from None
+    if isinstance(result, str) and len(result) > MAX_LENGTH:
+        raise UnconvertibleError("the page would grow too large")
+    if isinstance(value, Feed) and name in ("reverse", "sort"):
+        return Feed(as_list(result), value.tag, value.limit)
+    return result

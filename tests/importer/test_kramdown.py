@@ -1,0 +1,55 @@
+import pytest
+
+from benchpost.importer.jekyll import kramdown
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "<div>\n\n    <p>a</p>\n\n    b\n</div>\n\n    code",
+            "<div>\n\n<p>a</p>\n\nb\n</div>\n\n    code",
+        ),
+        (
+            "<div>\n\n    ```c\n    a\n      b\n    ```\n</div>",
+            "<div>\n\n```c\na\n  b\n```\n</div>",
+        ),
+        ("<div>\n\n    <pre>a\n      b</pre>\n</div>", "<div>\n\n<pre>a\n      b</pre>\n</div>"),
+        ('<img src="a"\n\n  alt="b">', '<img src="a"\n  alt="b">'),
+        ("| a | b |\n| c | d |", "| | |\n|---|---|\n| a | b |\n| c | d |"),
+        (
+            "|---\n| a | b\n|:-+-:\n| c | d\n|===\n| e | f",
+            "| a | b|\n|:---|---:|\n| c | d|\n| e | f|",
+        ),
+        ("| a |\n| b |\n|---|\n| c |", "| a |\n|---|\n| b |\n| c |"),
+        ("| a |\n|---|\n| `b|c` | d |", "| a | |\n|---|---|\n| `b\\|c` | d |"),
+        ("{::comment}\nHidden.\n{:/comment}", "<!--\nHidden.\n-->"),
+        ("{::nomarkdown}<b>a</b>{:/}", "<b>a</b>"),
+        ("- a\n^\n- b", "- a\n<!-- -->\n- b"),
+        ("*[GPU]: Graphics processor", "\n**GPU**: Graphics processor\n"),
+        ("% of the time", "\\% of the time"),
+    ],
+)
+def test_what_commonmark_would_misread_is_rewritten(before, after):
+    assert kramdown.convert(before) == after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| a | b |\n|:--|--:|\n| - | - |\n| c |",
+        "```\n\n| a | b |\n\n% c\n{::comment}d{:/}\n```",
+        "<div></div>\n\n    <p>code</p>",
+        '<div markdown="1">\n\n    code\n\n</div>',
+        "$$\n% remark\nx\n$$",
+        "|x| is the size",
+    ],
+)
+def test_the_rest_stays(text):
+    assert kramdown.convert(text) == text
+
+
+def test_an_html_page_keeps_the_white_space_that_matters():
+    html = "<ul>\n\n    <li><pre>a\n\n  b</pre></li>\n</ul>\n<script>\n  `c\n\n  d`</script>"
+    kept = html.replace("\n\n    <li>", "\n<li>")
+    assert kramdown.html_as_markdown(html) == f"\n<div>\n{kept}\n</div>\n"
