@@ -25,6 +25,13 @@ FAULTY = {
     "nothing": ("See Figure 1.", "mention", 1, "figure 1"),
     "unparsed": ("See [v1]((https://example.org/v1) now", "link_syntax", 1, "shown as text"),
     "swapped": ("See (v1)[https://example.org/v1]", "link_syntax", 1, "shown as text"),
+    "spaced": ("One\nsee [v1] (https://example.org/v1)", "link_syntax", 2, "shown as text"),
+    "wide": ("见[v1]（https://example.org/v1）", "link_syntax", 1, "shown as text"),
+    "label": ("One\nsee [the guide][gide].", "link_syntax", 2, '"[gide]: address"'),
+    "heading": ("## On [v1](a b.md)", "link_syntax", 1, "shown as text"),
+    "later": ("One\ntwo\nsee Figure 1.", "mention", 3, "figure 1"),
+    "output": ("By {{ post.author }}", "liquid", 1, "{{ post"),
+    "indexed": ("Get {{site.data['a'].b}}", "liquid", 1, "{{site"),
     "liquid": ("One\n{% if a %}b{% endif %}", "liquid", 2, "{% if"),
     "alt": ("One\n\n![](small.png)", "alt_text", 3, "small.png"),
     "large": ("![A](large.png)", "image_size", 1, "1.1 MB"),
@@ -37,12 +44,15 @@ FINE = {
     "scripts": "גרסה \u2066v1\u2069, 👩\u200d💻 and `👩\u200d💻`, 10\xa0ms.",
     "uncaptioned": f"Table 1 has it; see [a paper](https://example.org/), Table 7.\n\n{TABLE}",
     "shown": "Write `{% if %}`, \\{% raw %} or &#123;% x %}, and `[a]((https://example.org)`.",
+    "brackets": "a[i][j], [1][2], [Bug fix][Core], \\[a b\\]\\[c], [3] (https://example.org) {{a}}",
+    "others": "The paper's Figure 4, Table 1 in Lee et al., and a page table 4 levels deep.",
+    "transcript": '```json\n$ curl example.org\n{"a": 1}\n```',
     "decorative": '<img src="small.png" alt="">',
     "large-again": "![A](large.png)",
 }
 SILENCED = """\
 ---
-suppress_warnings: [invalid_code, myst.directive_unknown]
+suppress_warnings: [invalid_code, myst.directive_unknown, alt-text]
 ---
 # Silenced
 
@@ -57,7 +67,9 @@ suppress_warnings: [invalid_code, myst.directive_unknown]
 
 @pytest.fixture(scope="module")
 def checked(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("rules")).configure(benchpost_feed_lenght=1)
+    site = Site(tmp_path_factory.mktemp("rules")).configure(
+        benchpost_feed_lenght=1, suppress_warnings=["liquid", "image", "benchpost.glyph"]
+    )
     bodies = {name: body for name, (body, *_) in FAULTY.items()}
     bodies |= {
         f"more/{name}": body.replace("](l", "](../l").replace('"small', '"../small')
@@ -98,7 +110,8 @@ def test_the_other_files_have_just_their_own_faults(checked):
     }
     assert others == {
         "README.md": [("readme", 3)],
-        "conf.py": [("setting", 3)],
+        "conf.py": [("setting", 3), ("setting", 4)],
+        "silenced.md": [("front_matter", 2)],
         "rst.rst": [("invalid_code", 7)],
     }
 

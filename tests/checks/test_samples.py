@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchpost.checks.syntax import SampleError, json_sample, toml_sample, yaml_sample
+from benchpost.checks.syntax.transcript import sample_in
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False)
@@ -46,6 +47,8 @@ def error_in(module, text, **options):
         '{"a": {\n"b": 1,\n...',
         '...\n"b": 1\n}\n}',
         '{"url": "https://example.org/#x(1)"}',
+        '{"a": 1,\n// more options\n}',
+        '{"a": [1, 2, etc.],\n.\n.\n}',
     ],
 )
 def test_deliberate_json_fragments_pass(text):
@@ -62,6 +65,8 @@ def test_deliberate_json_fragments_pass(text):
         ('{"a": 1 // why\n"b": 2}', 2, "a comma is missing"),
         ("[1,\n2\n3]", 3, "a comma is missing"),
         ('{\n"a": 1,\n}', 3, "before the closing '}'"),
+        ('{"a": 1, // why\n}', 2, "before the closing"),
+        ('{"a": 1\n// why\n"b": 2}', 3, "a comma is missing"),
         ('"a": [\n1,\n]', 3, "before the closing ']'"),
         ('{\n"a": None}', 2, "write null"),
         ('{"a": True}', 1, "write true"),
@@ -124,6 +129,7 @@ def test_any_text_gives_a_line_of_its_own_or_passes(text):
         (yaml_sample, "---\ntitle: A post\n---\n\nSome prose: with: colons\n* and more"),
         (toml_sample, '[tool]\n...\nname = <name>\nlist = ["a", ...]\nt = { a = 1, ... }'),
         (toml_sample, "[tool.<one>]\na = ...\n[tool.<two>]\na = 1"),
+        (toml_sample, "[a]\n# Before\nb = 1\n# After\nb = 2\n\n[a]\nc = { d = 1, .. }"),
         (toml_sample, '+++\ntitle = "A post"\n+++'),
     ],
 )
@@ -145,8 +151,26 @@ def test_deliberate_yaml_and_toml_fragments_pass(module, text):
         (toml_sample, "[a]\nb = text", 2),
         (toml_sample, '...\nb = [\n"x"\n"y"]', 4),
         (toml_sample, "a = 1\na = 2", 2),
+        (toml_sample, "a = 1\n\na = 2\nb = x", 4),
         (toml_sample, "a = " + "[" * 5000, 1),
     ],
 )
 def test_yaml_and_toml_errors_are_located(module, text, line):
     assert error_in(module, text).line == line
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "line"),
+    [
+        ("JSON", "$ curl \\\n  -d '{\n}'\n{\"a\": 1}", None),
+        ("JSON", '$ cat a.json\n{"a": 1\n"b": 2}', 3),
+        ("JSON", 'event: more\ndata: {"a": 1}\n\ndata: [DONE]', None),
+        ("JSON", '{\n-  "a": 1\n+  "a": 2\n}', None),
+        ("YAML", "cat <<EOF | kubectl apply -f -\na: 1\nEOF", None),
+        ("YAML", "$ cat a.yml\na: b: c", 2),
+    ],
+)
+def test_a_sample_is_found_in_a_transcript_or_a_diff(language, text, line):
+    module = json_sample if language == "JSON" else yaml_sample
+    error = error_in(module, sample_in(text, language))
+    assert (error and error.line) == line

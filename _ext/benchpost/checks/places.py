@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from benchpost import files
@@ -37,3 +38,12 @@ def first_line_of_code(block: nodes.Element) -> int:
         if line.strip("> \t") == code[blank].strip("> \t"):
             return number - blank
     return start + 1
+
+
+def line_with(passage: nodes.Node, text: str) -> int | None:
+    """The first of a passage's lines on which ``text`` is written, and not escaped."""
+    path, start = source_of(passage)
+    start = start or 1
+    nearby = source_lines(path)[start - 1 : start + passage.astext().count("\n") + 1]
+    written = re.compile(rf"(?<!\\){re.escape(text)}")
+    return next((number for number, line in enumerate(nearby, start) if written.search(line)), None)

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from docutils import nodes
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 
 def prose(node: nodes.Node) -> str:
@@ -10,3 +15,9 @@ def prose(node: nodes.Node) -> str:
     if isinstance(node, nodes.literal | nodes.math | nodes.raw | nodes.comment):
         return "…"
     return node if isinstance(node, nodes.Text) else "".join(map(prose, node.children))
+
+
+def passages(doctree: nodes.document) -> Iterator[nodes.Element]:
+    """The paragraphs, headings, captions and terms."""
+    kinds = (nodes.paragraph, nodes.title, nodes.caption, nodes.term)
+    return (node for node in doctree.findall(nodes.Element) if isinstance(node, kinds))

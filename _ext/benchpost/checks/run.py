@@ -19,8 +19,8 @@ from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
 from benchpost.checks import rules
 from benchpost.checks.findings import Finding, each_once
+from benchpost.checks.rules.suppressions import listed_in_page
 from benchpost.cli.site import sphinx_session
-from benchpost.core.pages import front_matter
 from benchpost.core.reporting import LoggedWarning
 
 if TYPE_CHECKING:
@@ -111,6 +111,5 @@ def _foreign_finding(app: Sphinx, warning: LoggedWarning) -> Finding:
 
 def _is_silenced_by_page(app: Sphinx, finding: Finding) -> bool:
     docname = app.env.path2doc(finding.path)
-    listed = front_matter(app.env, docname).fields.get("suppress_warnings") if docname else None
-    names = map(str, listed) if isinstance(listed, list) else str(listed or "").split(",")
-    return not {finding.kind, finding.kind.partition(".")[0]}.isdisjoint(map(str.strip, names))
+    names = listed_in_page(app.env, docname) if docname else []
+    return not {finding.kind, finding.kind.partition(".")[0]}.isdisjoint(names)

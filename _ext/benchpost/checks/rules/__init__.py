@@ -14,6 +14,7 @@ from benchpost.checks.rules import (
     invisible,
     liquid,
     mention,
+    suppressions,
     unparsed_link,
 )
 from benchpost.core.reporting import report
@@ -23,7 +24,16 @@ if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
 
-_PAGE_RULES = (invalid_code, invisible, mention, unparsed_link, liquid, alt_text, image_size)
+_PAGE_RULES = (
+    invalid_code,
+    invisible,
+    mention,
+    unparsed_link,
+    liquid,
+    alt_text,
+    image_size,
+    suppressions,
+)
 
 
 def _check_page(app: Sphinx, doctree: nodes.document) -> None:
@@ -32,11 +42,13 @@ def _check_page(app: Sphinx, doctree: nodes.document) -> None:
             report(app.env, problem, node)
 
 
-def _check_readme(app: Sphinx, error: Exception | None) -> None:
+def _check_site(app: Sphinx, error: Exception | None) -> None:
+    for mistake in suppressions.check_settings(app):
+        report(app.env, mistake)
     if not error and "benchpost.news" in app.extensions and (problem := readme_problem(app.env)):
         report(app.env, problem)
 
 
 def register(app: Sphinx) -> None:
-    app.connect("build-finished", _check_readme)
+    app.connect("build-finished", _check_site)
     app.connect("doctree-read", _check_page, priority=900)

@@ -10,6 +10,7 @@ from docutils import nodes
 from benchpost.checks.characters import hidden_in_code
 from benchpost.checks.places import first_line_of_code
 from benchpost.checks.syntax import SampleError, json_sample, toml_sample, yaml_sample
+from benchpost.checks.syntax.transcript import sample_in
 from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
             continue
         name, validate = _LANGUAGES[language]
         try:
-            validate(block.astext())
+            validate(sample_in(block.astext(), name))
         except SampleError as error:
             block["force"] = True  # Or the highlighter would warn of the same mistake.
             if any(map(hidden_in_code, block.astext().split("\n")[error.line - 1 : error.line])):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 
 from benchpost.captions.mentions import unmatched
 from benchpost.captions.numbering import Numbers
+from benchpost.checks.places import line_with
 from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
 
 # What may be meant on a page that numbers nothing. Tables are often pictures, caption and all.
 _CANDIDATES = {"table": (nodes.table, nodes.image), "figure": (nodes.image,)}
+_OWNER_BEFORE = re.compile(
+    r"(?:\b(?:paper|report|article|study)['’]s|\btheir|et al\.(?:['’]s|,)) $"
+)
+_OWNER_AFTER = re.compile(r" (?:of|in|from) [A-Z][\w-]+ (?:et al|\(\d{4})")
+_KIND_OF_TABLE = re.compile(r"\b(?:hash|page|look-?up|routing|symbol|embedding|block|database) $")
 
 
 def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
@@ -27,7 +34,7 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
     first = {
         (one.series, one.number): one
         for one in reversed(unmatched(doctree))
-        if one.series in _CANDIDATES and not _follows_a_link(one)
+        if one.series in _CANDIDATES and not _follows_a_link(one) and not _means_another(one)
     }
     numbered = Numbers.of(env).get(env.docname, {}).values()
     for (series, number), mention in first.items():
@@ -39,7 +46,16 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
         if not known.issuperset(number.rstrip("abcdefgh").split("-")):
             message = f"the text mentions {series} {number}, which the page does not have"
             remedy = f"correct the number, or give that {series} a caption"
-            yield Problem(Kind.MENTION, message, remedy), mention.node
+            line = line_with(mention.node.parent, mention.text)
+            yield Problem(Kind.MENTION, message, remedy, line), mention.node
+
+
+def _means_another(mention: Mention) -> bool:
+    """As in "their Table 2", "Table 2 of Lee et al." and "a page table 4 levels deep"."""
+    before = mention.node[max(0, mention.start - 40) : mention.start].replace("\n", " ")
+    after = mention.node[mention.end : mention.end + 60].replace("\n", " ")
+    is_a_thing = mention.text.islower() and _KIND_OF_TABLE.search(before)
+    return bool(is_a_thing or _OWNER_BEFORE.search(before) or _OWNER_AFTER.match(after))
 
 
 def _follows_a_link(mention: Mention) -> bool:

@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     r"""
     (?P<space>\s+)
   | (?P<comment>//.*|\#.*|/\*(?s:.*?)(?:\*/|\Z)|\([^()\n]*\))
-  | (?P<gap>(?:\.{2,}|…)(?:[ \w]*(?:\.{3}|…)|[ \w]*$)?|"(?:\.{3}|…)"(?!\s*:))
+  | (?P<gap>(?:\.{2,}|…)(?:[ \w]*(?:\.{3}|…)|[ \w]*$)?|"(?:\.{3}|…)"(?!\s*:)|[.⋮](?=[ ]*$)|etc\b\.*)
   | (?P<string>"(?:[^"\\\n]|\\.)*")
   | (?P<placeholder><[^<>\n]+>+|\$?\{\{[^{}\n]+\}\}|\{%[^{}\n]+%\}|\$\{[^{}\n]+\}|\$\w+|\{\w+\})
   | (?P<word>[-+.]?\w(?:[\w+-]|\.(?!\.))*)
@@ -67,6 +67,8 @@ def _tokens(text: str) -> Iterator[_Token]:
         kind, word = str(match.lastgroup), match[0]
         if kind == "comment" and ("..." in word or "…" in word):
             kind = "elision"
+        elif kind == "comment" and line > last_line:
+            kind = "remark"  # On a line of its own, it may stand for further members.
         if kind not in ("space", "comment"):
             yield _Token(kind, word, last_line := line)
         line += word.count("\n")
@@ -75,11 +77,12 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 class _Parser:
     def __init__(self, tokens: list[_Token], allow_trailing_commas: bool) -> None:
-        self.tokens = [token for token in tokens if token.kind != "elision"]
+        self.tokens = [token for token in tokens if token.kind not in ("elision", "remark")]
         self.position = 0
         self.after_elision = {
             following for token, following in pairwise(tokens) if token.kind in ("gap", "elision")
         }
+        self.after_remark = {after for token, after in pairwise(tokens) if token.kind == "remark"}
         self.starts_midway = tokens[0].kind in ("gap", "elision")
         # A list of choices, such as [true|false], makes it a summary that nobody can copy.
         self.allow_trailing_commas = allow_trailing_commas or any(t.text == "|" for t in tokens)
@@ -162,6 +165,7 @@ class _Parser:
         last = self.tokens[self.position - 1]
         if self.skip(","):
             is_excused = self.allow_trailing_commas or self.next in self.after_elision
+            is_excused |= self.next in self.after_remark
             if self.next.text == closer and not is_excused:
                 message = f"a comma comes before the closing '{closer}'"
                 raise SampleError(self.next.line, message, f"remove it, after {last.shown}")
