@@ -1,6 +1,6 @@
 import pytest
 
-from benchpost.importer.jekyll import kramdown
+from benchpost.importer.jekyll import html_blocks, kramdown
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,9 @@ from benchpost.importer.jekyll import kramdown
         ),
         ("<div>\n\n    <pre>a\n      b</pre>\n</div>", "<div>\n\n<pre>a\n      b</pre>\n</div>"),
         ('<img src="a"\n\n  alt="b">', '<img src="a"\n  alt="b">'),
+        ("<br>\n## A\n<p>\nb *c*\n</p>\n*d*", "<br>\n\n## A\n<p>\nb *c*\n</p>\n\n*d*"),
+        ('<img src="a">\n*Caption*', '<img src="a">\n\n*Caption*'),
+        ("<hr>\n```\n<br>\n*a*\n```", "<hr>\n\n```\n<br>\n*a*\n```"),
         ("| a | b |\n| c | d |", "| | |\n|---|---|\n| a | b |\n| c | d |"),
         (
             "|---\n| a | b\n|:-+-:\n| c | d\n|===\n| e | f",
@@ -42,6 +45,9 @@ def test_what_commonmark_would_misread_is_rewritten(before, after):
         "<div></div>\n\n    <p>code</p>",
         '<div markdown="1">\n\n    code\n\n</div>',
         "$$\n% remark\nx\n$$",
+        "<div>\n\n<br>\n*a*\n</div>",
+        "<p>a</p>\n{: .b_c}",
+        "<br>\nPlain text.",
         "|x| is the size",
     ],
 )
@@ -52,4 +58,4 @@ def test_the_rest_stays(text):
 def test_an_html_page_keeps_the_white_space_that_matters():
     html = "<ul>\n\n    <li><pre>a\n\n  b</pre></li>\n</ul>\n<script>\n  `c\n\n  d`</script>"
     kept = html.replace("\n\n    <li>", "\n<li>")
-    assert kramdown.html_as_markdown(html) == f"\n<div>\n{kept}\n</div>\n"
+    assert html_blocks.html_as_markdown(html) == f"\n<div>\n{kept}\n</div>\n"

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer.jekyll import kramdown, liquid, scope
+from benchpost.importer.jekyll import html_blocks, kramdown, liquid, scope
 from benchpost.importer.jekyll.values import UnconvertibleError
 from benchpost.importer.model import flag_at, text_at
 
@@ -48,7 +48,7 @@ def _convert_page(site: Site, page: Page, context: liquid.Context) -> None:
                 page.fields[key] = liquid.filled(value, context.names)
     for line, text in context.left:
         site.note(page.source, "liquid", f"{text} in {page.dest}", page.first_line + line)
-    page.body = (kramdown.html_as_markdown if page.is_html else kramdown.convert)(page.body)
+    page.body = (html_blocks.html_as_markdown if page.is_html else kramdown.convert)(page.body)
     separator = text_at(page.data, "excerpt_separator")
     if separator.startswith("<!--") and not re.fullmatch(r"<!--\s*more\s*-->", separator):
         page.body = page.body.replace(separator, "<!-- more -->", 1)

@@ -57,17 +57,19 @@ def merge_pointers(site: Site, links: Links) -> None:
             continue
         target = links.page_for(page, link)
         if target is None or "link" in target.fields or not target.is_readable:
-            page.body = "" if page.is_post else _forwarding(link)
-            page.data["nav_exclude"] = "true"
+            page.body = "" if page.is_post else f"\nSee [{link}]({link}).\n"
+            if redirects and not page.is_post:
+                _forward(page, link)
         elif target.is_post or not page.is_post:
             if target.is_post:
                 _inherit(target, page)
             site.replace(page, target)
 
 
-def _forwarding(link: str) -> str:
-    refresh = f'\n<meta http-equiv="refresh" content="0; url={html.escape(link)}">\n'
-    return f"\nThis page has moved to [{link}]({link}).\n{refresh if '://' in link else ''}"
+def _forward(page: Page, link: str) -> None:
+    page.data["nav_exclude"] = "true"
+    if "://" in link:
+        page.append(f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">')
 
 
 def _inherit(post: Page, pointer: Page) -> None:

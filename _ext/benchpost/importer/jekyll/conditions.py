@@ -6,7 +6,7 @@ import operator
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.jekyll.expressions import TERM, look_up
+from benchpost.importer.jekyll.terms import TERM, look_up
 from benchpost.importer.jekyll.values import UnconvertibleError, as_number, as_text, is_true
 
 if TYPE_CHECKING:
@@ -40,13 +40,13 @@ def chosen_branch(tag: str, subject: str, content: str, names: Data) -> str:
         elif name in ("case", "else"):
             is_chosen = name == "else"
         else:
-            is_chosen = _holds(arguments, names) != (name == "unless")
+            is_chosen = holds(arguments, names) != (name == "unless")
         if is_chosen:
             return text
     return ""
 
 
-def _holds(condition: str, names: Data) -> bool:
+def holds(condition: str, names: Data) -> bool:
     """Liquid has no precedence: ``a and b or c`` is ``a and (b or c)``."""
     position = 0
     while match := _COMPARISON.match(condition, position):

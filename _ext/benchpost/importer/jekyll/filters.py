@@ -28,6 +28,11 @@ if TYPE_CHECKING:
 MAX_LENGTH = 1_000_000  # Of a filter's result, since a loop can double it each time round.
 
 
+def _limit(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise UnconvertibleError("the page would grow too large")
+
+
 def _date(text: str, form: str) -> str:
     try:
         moment = parse_date(text).instant
@@ -43,9 +48,12 @@ def _markdownify(text: str) -> str:
 
 
 def _replace(text: str, old: str, new: str = "") -> str:
-    if text.count(old) * len(new) > MAX_LENGTH:
-        raise UnconvertibleError("the page would grow too large")
+    _limit(text.count(old) * len(new))
     return text.replace(old, new)
+
+
+def _truncate(text: str, count: str = "50", end: str = "...") -> str:
+    return text[: max(0, int(count) - len(end))] + end if len(text) > int(count) else text
 
 
 def _truncate_words(text: str, count: str = "15", end: str = "...") -> str:
@@ -74,6 +82,7 @@ _OF_TEXT: dict[str, Callable[..., object]] = {
     "strip_html": lambda text: re.sub(r"<[^<>]*>", "", text),
     "normalize_whitespace": lambda text: " ".join(text.split()),
     "newline_to_br": lambda text: text.replace("\n", "<br>\n"),
+    "truncate": _truncate,
     "truncatewords": _truncate_words,
     "escape": lambda text: html.escape(text),
     "xml_escape": lambda text: html.escape(text),
@@ -112,6 +121,11 @@ def _sort(items: list[object], key: str = "") -> list[object]:
     return sorted(items, key=rank)
 
 
+def _join(items: list[object], mark: str = " ") -> str:
+    _limit(len(items) * len(mark))
+    return mark.join(map(as_text, items))
+
+
 def _where(items: list[object], key: str, wanted: str) -> list[object]:
     return [item for item in items if wanted in (as_list(_property(item, key)) or [""])]
 
@@ -126,7 +140,7 @@ def _group_by(items: list[object], key: str) -> list[object]:
 _OF_LIST: dict[str, Callable[..., object]] = {
     "first": lambda items: member(items, "first"),
     "last": lambda items: member(items, "last"),
-    "join": lambda items, mark=" ": mark.join(map(as_text, items)),
+    "join": _join,
     "map": lambda items, key: [_property(item, key) for item in items],
     "compact": lambda items: [item for item in items if item],
     "uniq": lambda items: list(dict.fromkeys(map(as_text, items))),
@@ -152,8 +166,8 @@ def apply(name: str, value: object, arguments: list[object]) -> object:
             result = _OF_TEXT[name](as_text(value), *texts)
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
         raise UnconvertibleError(f"the filter {name} has no equivalent") from None
-    if isinstance(result, str) and len(result) > MAX_LENGTH:
-        raise UnconvertibleError("the page would grow too large")
+    if isinstance(result, str):
+        _limit(len(result))
     if isinstance(value, Feed) and name in ("reverse", "sort"):
         return Feed(as_list(result), value.tag, value.limit)
     return result

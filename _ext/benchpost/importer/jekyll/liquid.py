@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from benchpost.importer.code import Code, fenced
 from benchpost.importer.jekyll.conditions import branches, chosen_branch
-from benchpost.importer.jekyll.expressions import TERM, evaluate
+from benchpost.importer.jekyll.expressions import evaluate
 from benchpost.importer.jekyll.includes import theme_include
 from benchpost.importer.jekyll.loops import Loop
+from benchpost.importer.jekyll.terms import TERM
 from benchpost.importer.jekyll.values import UNKNOWN, UnconvertibleError, as_text
 from benchpost.importer.model import mapping_at, text_at
 
@@ -39,7 +40,7 @@ _BLOCK_TAGS = frozenset({"if", "unless", "case", "for", "tablerow", "capture", "
 _TRIMMED = re.compile(r"(?<!\s)\s++(?=\{[%{]-)|(?<=-[%}]\})\s+")
 _DEFINITION = re.compile(r"\{%-?\s*(?:assign|capture)\s+([\w-]+)")
 _PARAMETER = re.compile(rf"""([\w-]+)\s*=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|{TERM})""")
-_READ_AS_LIQUID = re.compile(r"\{(?=%|\{-?\s*(?:site|page)\.)")
+_READ_AS_LIQUID = re.compile(r"\{(?=%|\{-?\s*(?:site|page)\.|\{ [^{}\n]{1,200} \}\}|\{\w+\.[a-z])")
 _BECAME_NEWS = "a loop over the posts or news became a {news} list; adjust its options"
 _WRITTEN_OUT = "a loop is written out as it stands today; keep the list up to date"
 _RAW_BRACE = "\ufdd0"  # A noncharacter, which no text holds.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import fenced
-from benchpost.importer.jekyll.expressions import TERM, look_up
+from benchpost.importer.jekyll.terms import TERM, look_up
 from benchpost.importer.jekyll.values import Feed, UnconvertibleError, as_list, as_number
 
 if TYPE_CHECKING:
