@@ -188,3 +188,9 @@ def test_a_zones_abbreviation_shifts_the_day_as_in_ruby(imported):
         "/2019/10/02/a.html",
         "/2019/10/01/a.html",
     ]
+
+
+def test_a_themes_redirect_key_links_and_loses_no_text(imported):
+    result = imported({"_posts/2020-01-02-a.md": page(redirect="https://example.org/")})
+    assert result.pages["blogs/2020-01-02-a.md"].fields["link"] == "https://example.org/"
+    assert result.body("blogs/2020-01-02-a.md") == "Text."

@@ -51,7 +51,7 @@ def merge_pointers(site: Site, links: Links) -> None:
     """A page that only points to another gives it its addresses, and a post its date and tags."""
     for page in list(site.pages):
         link = text_at(page.fields, "link")
-        redirects = text_at(page.data, "redirect_to") or text_at(page.data, "redirect")
+        redirects = text_at(page.data, "redirect_to")
         is_pointer = link and (is_blank(page.body) or redirects)
         if not (is_pointer and page.collection) or page.is_draft:
             continue
