@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import posixpath
 import re
 from contextlib import suppress
@@ -50,16 +51,25 @@ def merge_pointers(site: Site, links: Links) -> None:
     """A page that only points to another gives it its addresses, and a post its date and tags."""
     for page in list(site.pages):
         link = text_at(page.fields, "link")
-        is_pointer = link and (is_blank(page.body) or text_at(page.data, "redirect_to"))
+        redirects = text_at(page.data, "redirect_to")
+        is_pointer = link and (is_blank(page.body) or redirects)
         if not (is_pointer and page.collection) or page.is_draft:
             continue
         target = links.page_for(page, link)
         if target is None or "link" in target.fields or not target.is_readable:
-            page.body = "" if page.is_post else f"\nThis page has moved to <{link}>.\n"
+            page.body = "" if page.is_post else f"\nSee [{link}]({link}).\n"
+            if redirects and not page.is_post:
+                _forward(page, link)
         elif target.is_post or not page.is_post:
             if target.is_post:
                 _inherit(target, page)
             site.replace(page, target)
+
+
+def _forward(page: Page, link: str) -> None:
+    page.data["nav_exclude"] = "true"
+    if "://" in link:
+        page.append(f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">')
 
 
 def _inherit(post: Page, pointer: Page) -> None:

@@ -1,0 +1,60 @@
+"""Rewrite what kramdown, Jekyll's Markdown, reads otherwise than CommonMark does."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from benchpost.importer.code import Code
+from benchpost.importer.jekyll.html_blocks import end_blocks, unindent
+from benchpost.importer.jekyll.tables import github_table
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_TAG = re.compile(r"""<[a-z]++(?:\s++[\w-]++(?:=(?:"[^"<>]*+"|'[^'<>]*+'))?)++\s*+/?>""")
+_EXTENSION = re.compile(
+    r"\{::comment\}(?P<comment>(?:(?!\{:[:/]).)*+)\{:/(?:comment)?\}"
+    r"|\{::nomarkdown[^{}]*\}(?P<raw>(?:(?!\{:[:/]).)*+)\{:/(?:nomarkdown)?\}"
+    r"|^\*\[(?P<short>[^\]\n]+)\]:(?P<long>[^\n]*)"
+    r"|(?P<end>^\^[ \t]*$)"
+    r"|(?P<math>\$\$(?:[^$]|\$(?!\$))*+\$\$|\\begin\{(?:(?!\\(?:begin|end)\{).)*+)"
+    r"|^%",
+    re.DOTALL | re.MULTILINE,
+)
+_TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\n|\n\{:|\s*\Z)")
+
+
+def convert(text: str) -> str:
+    text = _outside_code(_TAG, _on_adjacent_lines, text, has_indented_code=False)
+    text = _outside_code(_EXTENSION, _extension, end_blocks(unindent(text)))
+    return _outside_code(_TABLE, lambda table: github_table(table[0]), text)
+
+
+def _outside_code(
+    pattern: re.Pattern[str],
+    change: Callable[[re.Match[str]], str],
+    text: str,
+    has_indented_code: bool = True,
+) -> str:
+    if all(change(match) == match[0] for match in pattern.finditer(text)):
+        return text  # Most pages are spared the parsing.
+    code = Code(text, has_indented_code=has_indented_code)
+    return pattern.sub(lambda match: match[0] if match.start() in code else change(match), text)
+
+
+def _on_adjacent_lines(tag: re.Match[str]) -> str:
+    """Liquid leaves a blank line for an attribute that it omits, which would end the tag."""
+    return re.sub(r"\n\s*\n", "\n", tag[0]) if "=" in tag[0] else tag[0]
+
+
+def _extension(match: re.Match[str]) -> str:
+    if match["comment"] is not None:
+        return f"<!--{match['comment'].replace('--', '- -')}-->"
+    if match["raw"] is not None:
+        return match["raw"]
+    if match["short"]:
+        return f"\n**{match['short']}**:{match['long']}\n"
+    if match["end"]:
+        return "<!-- -->"
+    return match["math"] or "\\%"  # MyST would drop the line as a comment.
