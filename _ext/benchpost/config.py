@@ -70,6 +70,12 @@ SETTINGS = (
         "Other addresses that the site has or had. Links to them resolve to local pages.",
     ),
     Setting(
+        "benchpost_external_urls",
+        [],
+        "env",
+        "Addresses on the site's host that something else serves. Links below them stay external.",
+    ),
+    Setting(
         "benchpost_repository_urls",
         {},
         "env",

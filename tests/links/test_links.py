@@ -18,6 +18,7 @@ WORKING = {
     "#a-label": "../guide/zero.html#a-label",
     "/_static/x.txt": "../_static/x.txt",
     "https://example.org/docs/_images/a.png": "../_images/a.png",
+    "/docs/api/x.html#y": "https://example.org/docs/api/x.html#y",
     "/demo/": "../demo/index.html",
     "/report/": "../report/index.html",
     "../report/index.html#x": "../report/index.html#x",
@@ -35,11 +36,14 @@ EXTERNAL = [
     "https://github.com/me/repo/tree/main",
     "https://github.com/me/repo",
     "https://example.org/docs/search.html?q=zero",
+    "https://example.org/docs/api/x.html",
     "tel:123",
     "//example.com/x",
 ]
 WRONG = {
     "../guide/zer0.md": ("link", 'did you mean "/guide/zero.md"?', None),
+    "../guide/quux.md": ("link", "correct or remove it", None),
+    "/docs/apis/": ("link", "no page or file", None),
     "../hidden.md": ("link", "unpublished", None),
     "../files": ("link", "folder", None),
     "../" + "x" * 5000: ("link", "no page or file", None),
@@ -66,6 +70,8 @@ FILES = {
     "extra/logo.png": picture(),
     "report/index.html": "Report",
     "report/look.css": "a {}",
+    "report/.secret": "x",
+    ".htaccess": "x",
     "files/plot.js": "draw()",
 }
 
@@ -105,8 +111,9 @@ def pages(tmp_path_factory):
         exclude_patterns=["hidden.md"],
         html_static_path=["_static"],
         html_extra_path=["extra"],
-        benchpost_public_files=["report"],
+        benchpost_public_files=["report", ".htaccess"],
         html_baseurl="https://example.org/docs/",
+        benchpost_external_urls=["https://example.org/docs/api/"],
         benchpost_former_urls=["https://old.example"],
         benchpost_repository_urls={
             "https://github.com/me/repo/tree/main": "",
@@ -159,6 +166,10 @@ def test_attachments_are_copied(pages):
     path, fragment = paper.replace("%20", " ").split("#")
     assert ((pages.build.out / "in" / path).read_bytes(), fragment) == (b"paper", "page=2")
     assert image == "../_images/a.png"
+
+
+def test_a_hidden_file_is_public_only_by_name(pages):
+    assert {".htaccess", "report/.secret"} & set(pages.build.files()) == {".htaccess"}
 
 
 def test_scripts_and_style_sheets_are_copied_and_checked(pages):

@@ -98,6 +98,7 @@ CASES = {
           a --> b
         ```
         """,
+    "variable-heading": "# T\n\n## Version {{ site.name }}",
     "alt": "![The `fp6` kernel\nat $n^2$](a.png)",
     "display": "Text\n$$a$$\nmore\n\n$$\nb\n$$",
     "kramdown": """
@@ -221,6 +222,10 @@ def test_mysts_comments_and_attributes_still_work(pages):
         *("span", "One", "Figure 1 Flow")
     ]
     assert not set("%{") & set(pages["meant"].get_text())
+
+
+def test_a_heading_is_named_by_its_variables_value(pages):
+    assert pages.texts("variable-heading", "section#version-acme > h2") == ["Version Acme"]
 
 
 def test_alternative_text_keeps_all_its_words(pages):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import posixpath
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -38,18 +39,39 @@ class Addresses:
 
     sites: tuple[str, ...]
     folders: tuple[tuple[str, str], ...]
+    external: tuple[str, ...] = ()
+    """The URLs, as written, below which the site's host serves something else."""
 
     @classmethod
-    def of(cls, site_urls: Iterable[str], repository_urls: Mapping[str, object]) -> Addresses:
+    def of(
+        cls,
+        site_urls: Iterable[str],
+        repository_urls: Mapping[str, object],
+        external_urls: Iterable[str] = (),
+    ) -> Addresses:
         sites = {_key(url).rstrip("/") for url in site_urls} - {""}
         folders = {_key(url).rstrip("/"): str(folder) for url, folder in repository_urls.items()}
         folders.pop("", None)
-        return cls(tuple(sorted(sites, reverse=True)), tuple(sorted(folders.items(), reverse=True)))
+        return cls(
+            tuple(sorted(sites, reverse=True)),
+            tuple(sorted(folders.items(), reverse=True)),
+            tuple(filter(_key, external_urls)),
+        )
 
     def site_path(self, url: str) -> str | None:
         """The path from the site's root, if the URL is on the site."""
         key = _key(url)
-        return next((path for site in self.sites if (path := _below(key, site)) is not None), None)
+        path = next((path for site in self.sites if (path := _below(key, site)) is not None), None)
+        return None if path is None or self.external_url(url) else path
+
+    def external_url(self, href: str) -> str | None:
+        """The full URL, if an absolute or root-relative link leads to something else's pages."""
+        for prefix in self.external:
+            with suppress(ValueError):  # It is no URL at all.
+                url = urljoin(prefix, href)
+                if _below(_key(url), _key(prefix).rstrip("/")) is not None:
+                    return url
+        return None
 
     def source_path(self, url: str) -> str | None:
         """The path from the source folder, if the URL shows it in the repository."""

@@ -52,7 +52,7 @@ class LinkIndex(PageStore[PageLinks]):
 
 def addresses(config: Config) -> Addresses:
     urls = [site_url(config), *config.benchpost_former_urls]
-    return Addresses.of(urls, config.benchpost_repository_urls)
+    return Addresses.of(urls, config.benchpost_repository_urls, config.benchpost_external_urls)
 
 
 def pending_link(docname: str, href: str, *children: nodes.Node) -> addnodes.pending_xref:

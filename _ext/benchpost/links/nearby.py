@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import posixpath
 from bisect import bisect_left
+from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -31,3 +32,12 @@ class Names:
             at = bisect_left(names, key(wrong), key=key)
             found += names[max(at - _REACH, 0) : at + _REACH]
         return found
+
+
+def named_alike(wrong: str, paths: Iterable[str]) -> list[str]:
+    """A shared folder or suffix is no likeness: the names themselves must be close."""
+
+    def stem(path: str) -> str:
+        return posixpath.splitext(posixpath.basename(path.removesuffix("/index.html")))[0].lower()
+
+    return [path for path in paths if SequenceMatcher(None, stem(wrong), stem(path)).ratio() >= 0.5]

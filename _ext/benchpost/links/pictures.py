@@ -12,7 +12,7 @@ from sphinx.transforms import SphinxTransform
 from benchpost.core.pages import front_matter
 from benchpost.core.reporting import report
 from benchpost.links.index import addresses
-from benchpost.links.nearby import Names
+from benchpost.links.nearby import Names, named_alike
 from benchpost.links.paths import neighbours, spelled_on_disk
 from benchpost.links.site import wrong_case
 from benchpost.links.syntax import ABSOLUTE
@@ -80,7 +80,7 @@ class FindPictures(SphinxTransform):
             name = posixpath.basename(paths[0])
             beside = map(posixpath.basename, neighbours(Path(self.env.srcdir), paths[0]))
             others = (other for other in beside if other.lower().endswith(_PICTURES))
-            remedy = did_you_mean(name, Names(others).near(name), remedy)
+            remedy = did_you_mean(name, named_alike(name, Names(others).near(name)), remedy)
         report(self.env, Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy), node)
 
 

@@ -32,7 +32,8 @@ def _files(app: Sphinx) -> Iterator[Path]:
             remedy = "give a path inside the source folder"
             report(None, setting_problem(app, _SETTING, message, remedy))
             continue
-        yield from filter(Path.is_file, [path, *sorted(path.rglob("*"))])
+        # Hidden files are rarely meant for readers, unless they are named.
+        yield from filter(Path.is_file, [path, *sorted(path.rglob("[!.]*"))])
 
 
 def _copy(app: Sphinx, error: Exception | None) -> None:
@@ -40,8 +41,7 @@ def _copy(app: Sphinx, error: Exception | None) -> None:
         return
     for path in _files(app):
         name = path.relative_to(app.srcdir)
-        # A page's source may be a draft, and hidden files are rarely meant for readers.
-        if path.name.startswith(".") or path.suffix in app.config.source_suffix:
+        if path.suffix in app.config.source_suffix:  # It may be a draft.
             continue
         ledger.claim(app, name)
         (app.outdir / name).parent.mkdir(parents=True, exist_ok=True)

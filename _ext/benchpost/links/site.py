@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from benchpost.core.pages import FORWARDS, generated
 from benchpost.links.index import LinkIndex, addresses
 from benchpost.links.model import Attachment, Dead, External, Output, Page, Target
-from benchpost.links.nearby import Names
+from benchpost.links.nearby import Names, named_alike
 from benchpost.links.paths import names_in, neighbours, spelled_on_disk
 from benchpost.links.redirects import old_urls
 from benchpost.links.syntax import ABSOLUTE, likely_slip_in, mistake_in
@@ -62,6 +62,8 @@ class Site:
         if not ABSOLUTE.match(href):
             if not path:
                 return self.with_fragment(Page(base), fragment, href)
+            if path.startswith("/") and (url := self.addresses.external_url(href)):
+                return External(url)
             return self.follow(list(self.readings(base, path)), fragment, href)
         if (on_site := self.addresses.site_path(address)) is not None:
             target = self.follow([on_site], fragment, href)
@@ -190,7 +192,8 @@ class Site:
         known = self.page_files.near(path) + self.files_in(posixpath.dirname(path)).near(path)
         if not path.endswith(self.suffixes):
             known += self.old_addresses.near(path)
-        remedy = did_you_mean(f"/{path}", (f"/{name}" for name in known), "correct or remove it")
+        alike = (f"/{name}" for name in named_alike(path, known))
+        remedy = did_you_mean(f"/{path}", alike, "correct or remove it")
         return Problem(Kind.LINK, f'the link "{href}" leads to no page or file', remedy)
 
     @cached_property
