@@ -80,7 +80,7 @@ def test_last_rows_with_no_results_are_no_footer(file):
         ("#\n# a, b\n# c\n", 3, "has one cell"),
         ("N,V\nGrößer,1".encode("cp1252"), 2, "not UTF-8"),
         (b"PK\3\4\0\0", 1, "not UTF-8 text"),
-        ('[{"a": 1},\n]', 2, "invalid JSON"),
+        ('[{"a": 1},\n{"a": 2},]', 2, "invalid JSON"),
         ('// note\n[{"a": 1}]', 1, "invalid JSON"),
         ('[{"a": 1, "a": 2}]', 1, 'the key "a" twice'),
         ("[[1, 2]]", 1, "holds no records"),
