@@ -1,5 +1,7 @@
 import os
 import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import settings
@@ -33,3 +35,27 @@ def browser():
         pytest.skip("no Chromium on PATH: install it to run the browser tests")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200 if self.path in self.server.paths else 404)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+    do_HEAD = do_GET  # noqa: N815
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Give it the paths that exist, and get the address of a server on loopback."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+
+        def address(*paths):
+            server.paths = paths
+            return f"http://127.0.0.1:{server.server_port}"
+
+        yield address
+        server.shutdown()

@@ -73,6 +73,11 @@ def write_atomically(path: Path, data: bytes) -> bool:
     return True
 
 
+def is_file(path: Path) -> bool:
+    """Unlike ``Path.is_file``, this takes a name that is too long for no file."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def digest_of(value: object) -> str:
     """A short name for a value's ``repr``, to tell whether it has changed."""
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +25,7 @@ from benchpost.benchmarks.store import Benchmark, Benchmarks
 from benchpost.benchmarks.table import table_group
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
+from benchpost.files import is_file
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import themed_images
 from benchpost.links.paths import names_in
@@ -129,7 +129,7 @@ class BenchmarkDirective(SphinxDirective):
             remedy = "put a pipe table in the body, or name a file in :data:"
             raise error("the benchmark has no results", remedy)
         with self.settings["data"].blamed() as text:
-            items = [text] if _is_file(self.path_of(text)) else syntax.split(text) or [text]
+            items = [text] if is_file(self.path_of(text)) else syntax.split(text) or [text]
             named = [(syntax.unquote(old), new) for old, new in map(syntax.renaming, items)]
             paths = [self.path_of(name) for name, _ in named]
             for path in paths:
@@ -146,7 +146,7 @@ class BenchmarkDirective(SphinxDirective):
     def read_file(self, name: str, path: Path) -> Table:
         if "://" in name:
             raise error("a build does not fetch data", "save the file beside the page")
-        if not _is_file(path):
+        if not is_file(path):
             beside = names_in(path.parent)
             otherwise = "give its path from the page, or from the source folder after a /"
             raise error(f'there is no file "{name}"', did_you_mean(path.name, beside, otherwise))
@@ -221,11 +221,6 @@ class BenchmarkDirective(SphinxDirective):
         quotable = table if name and is_sound else None
         page.append(Benchmark(name, id_, quotable, path, to_csv(table) if table else b""))
         return path
-
-
-def _is_file(path: Path) -> bool:
-    """Unlike ``Path.is_file``, this takes a long list of files for no file."""
-    return os.path.isfile(path)  # noqa: PTH113
 
 
 def register(app: Sphinx) -> None:

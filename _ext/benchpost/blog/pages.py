@@ -8,16 +8,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from html import escape
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docutils import nodes
 from docutils.utils import new_document
 from sphinx.util.logging import suppress_logging
 
 from benchpost.blog import cards, listings
 from benchpost.blog.posts import catalogue, layout, survey
 from benchpost.blog.rendering import fill, move_links, to_html, website_builder
+from benchpost.core.cache import folder as cache_folder
 from benchpost.core.ledger import PAGE_INPUTS, claim
 from benchpost.core.pages import GENERATED, generated
 from benchpost.files import digest_of, write_atomically
@@ -25,7 +24,9 @@ from benchpost.links.targets import Output, uri
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from pathlib import Path
 
+    from docutils import nodes
     from sphinx.application import Sphinx
     from sphinx.builders.html import StandaloneHTMLBuilder
     from sphinx.environment import BuildEnvironment
@@ -148,7 +149,7 @@ def _collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     wanted = planned(app.env) if builder else {}
     if not builder or not wanted:
         return
-    record = Path(app.doctreedir, "benchpost", f"listings-{digest_of(str(app.outdir))}.json")
+    record = cache_folder(app) / f"listings-{digest_of(str(app.outdir))}.json"
     written: dict[str, object] = {}
     with suppress(OSError, ValueError, TypeError):
         written = dict(json.loads(record.read_bytes()))

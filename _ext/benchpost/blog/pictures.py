@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from benchpost.blog.values import is_web_address
+from benchpost.files import is_file
 from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
@@ -27,18 +28,11 @@ def adopt(env: BuildEnvironment, docname: str, written: str) -> str:
     beside = posixpath.join("/", posixpath.dirname(docname), name)
     # Jekyll reads even a relative path from the site's root.
     for path in (posixpath.normpath(path).lstrip("/") for path in (beside, f"/{name}")):
-        if path.lower().endswith(_SUFFIXES) and _is_file(Path(env.srcdir, path)):
+        if path.lower().endswith(_SUFFIXES) and is_file(Path(env.srcdir, path)):
             env.images.add_file(OWNER, path)
             return path
     remedy = "name a PNG, JPEG, GIF, SVG, WebP or AVIF file, from the page's folder or from /"
     raise InputError(Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy))
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # The name is too long.
-        return False
 
 
 def site_path(env: BuildEnvironment, image: str) -> str:

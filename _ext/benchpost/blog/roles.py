@@ -11,6 +11,7 @@ from sphinx.util.docutils import new_document
 from sphinx.util.logging import suppress_logging
 
 from benchpost.blog import summaries
+from benchpost.core.builders import has_site_urls
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -45,7 +46,7 @@ def resolve(
 
 
 def _href(builder: Builder, docname: str, link: nodes.reference | None) -> str:
-    if link is None or builder.name not in ("html", "dirhtml", "pdf"):
+    if link is None or not has_site_urls(builder):
         return ""
     if "refid" in link:
         return f"#{link['refid']}"

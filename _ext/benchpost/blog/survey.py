@@ -18,6 +18,7 @@ from benchpost.blog.header import Header, is_draft, read_header, rst_fields
 from benchpost.blog.layout import Layout
 from benchpost.blog.model import Post, Translation
 from benchpost.blog.values import Values
+from benchpost.core.cache import folder as cache_folder
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
 from benchpost.frontmatter import FrontMatter
 from benchpost.problems import InputError, Kind, Problem
@@ -201,7 +202,7 @@ class Surveyor:
 
     @cached_property
     def _history(self) -> git.History:
-        cache = Path(self.env.doctreedir, "benchpost", "git-dates.json")
+        cache = cache_folder(self.env) / "git-dates.json"
         return git.read_history(Path(self.env.srcdir), self.env.config.source_suffix, cache)
 
     def _commit_date(self, post: Post) -> PostDate | None:

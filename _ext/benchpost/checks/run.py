@@ -19,9 +19,8 @@ from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
 from benchpost.checks import rules
 from benchpost.checks.findings import Finding, each_once
-from benchpost.checks.rules.suppressions import listed_in_page
 from benchpost.cli.site import sphinx_session
-from benchpost.core.reporting import LoggedWarning
+from benchpost.core.reporting import LoggedWarning, silenced_in
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -111,5 +110,5 @@ def _foreign_finding(app: Sphinx, warning: LoggedWarning) -> Finding:
 
 def _is_silenced_by_page(app: Sphinx, finding: Finding) -> bool:
     docname = app.env.path2doc(finding.path)
-    names = listed_in_page(app.env, docname) if docname else []
+    names = silenced_in(app.env, docname) if docname else []
     return not {finding.kind, finding.kind.partition(".")[0]}.isdisjoint(names)

@@ -12,3 +12,8 @@ if TYPE_CHECKING:
 def is_website(builder: Builder) -> TypeGuard[StandaloneHTMLBuilder]:
     """Whether it writes the site. EPUB, JSON and single-page builders write HTML too."""
     return builder.name in ("html", "dirhtml")
+
+
+def has_site_urls(builder: Builder) -> bool:
+    """The PDF builder takes the website's URLs too, and makes each a jump or an absolute link."""
+    return builder.name == "pdf" or is_website(builder)

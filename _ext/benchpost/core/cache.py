@@ -22,6 +22,8 @@ from benchpost.toolchain import toolchain
 if TYPE_CHECKING:
     from filelock import BaseFileLock
     from sphinx.application import Sphinx
+    from sphinx.builders import Builder
+    from sphinx.environment import BuildEnvironment
 
 logger = getLogger(__name__)
 
@@ -29,9 +31,9 @@ _DOCTREES_KEPT_IN_MEMORY = 100
 _LOCKS: WeakKeyDictionary[Sphinx, BaseFileLock] = WeakKeyDictionary()
 
 
-def folder(app: Sphinx) -> Path:
+def folder(owner: Sphinx | Builder | BuildEnvironment) -> Path:
     """Where Benchpost keeps what it remembers between builds."""
-    return Path(app.doctreedir, "benchpost")
+    return Path(owner.doctreedir, "benchpost")
 
 
 def _lock(app: Sphinx) -> None:

@@ -56,13 +56,17 @@ def source_of(node: nodes.Node | None) -> tuple[Path | None, int | None]:
     return Path(os.path.normpath(Path(source).absolute())) if source else None, line
 
 
+def silenced_in(env: BuildEnvironment, docname: str) -> list[str]:
+    """The names that a page's front matter lists in ``suppress_warnings``."""
+    listed = front_matter(env, docname).fields.get("suppress_warnings")
+    names = map(str, listed) if isinstance(listed, Items) else str(listed or "").split(",")
+    return [name.strip() for name in names]
+
+
 def _is_silenced_by_page(env: BuildEnvironment, problem: Problem) -> bool:
     docname = env.path2doc(problem.path) if problem.path else None
-    listed = docname and front_matter(env, docname).fields.get("suppress_warnings")
-    if not listed:
-        return False
-    names = map(str, listed) if isinstance(listed, Items) else str(listed).split(",")
-    return problem.kind.code in {name.strip().removeprefix("benchpost.") for name in names}
+    names = silenced_in(env, docname) if docname else []
+    return problem.kind.code in {name.removeprefix("benchpost.") for name in names}
 
 
 @dataclass(frozen=True)

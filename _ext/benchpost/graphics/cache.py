@@ -12,14 +12,15 @@ import time
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost import __version__
+from benchpost.core.cache import folder as cache_folder
 from benchpost.files import write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from pathlib import Path
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
@@ -30,7 +31,7 @@ _SECONDS_KEPT = 7 * 24 * 3600
 
 
 def _folder(env: BuildEnvironment) -> Path:
-    return Path(env.doctreedir, "benchpost", "graphics")
+    return cache_folder(env) / "graphics"
 
 
 def _entry(env: BuildEnvironment, content: bytes, suffix: str) -> Path:

@@ -12,6 +12,7 @@ from benchpost.importer.jekyll.reader import visible
 from benchpost.importer.model import BLOG, Asset, text_at
 from benchpost.importer.places import OWN_FILES, url_key
 from benchpost.importer.repository import readings
+from benchpost.links.syntax import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -28,7 +29,6 @@ _TARGET = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _IN_RAW_TAG = re.compile(r"<(?:script|link|object|embed)\b[^<>]*$")
-_HAS_ORIGIN = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 _MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", re.IGNORECASE)
 
 
@@ -103,7 +103,7 @@ class Links:
         own = rf"(?:https?:)?//(?:www\.)?{re.escape(host)}{base}(?=/|$)"
         if host and (origin := re.match(own, address, re.IGNORECASE)):
             return "/" + address[origin.end() :].lstrip("/")
-        if _HAS_ORIGIN.match(address):
+        if ABSOLUTE.match(address):
             return None
         return re.sub(rf"^{base}(?:/+|$)", "/", address) if base else address
 
@@ -134,7 +134,7 @@ class Links:
             return _way(page, path, dest)
         if url.endswith(".xml") and url_key(url) in self.pages_by_url:
             return f"/{BLOG}/atom.xml"  # Only the feed has such an address.
-        if _HAS_ORIGIN.match(address):
+        if ABSOLUTE.match(address):
             return None  # The reader knows the site's own address.
         if target := self.pages_by_url.get(url_key(url)):
             return path if path.startswith("/") else _way(page, path, target.dest)
@@ -147,12 +147,12 @@ class Links:
         """Chirpy puts a page's own prefix, and that of a CDN, before each picture's path."""
         folder = text_at(page.data, "media_subpath") or text_at(page.data, "img_path")
         cdn = self.config.text("cdn") or self.config.text("img_cdn")
-        if not (folder or cdn) or _HAS_ORIGIN.match(address):
+        if not (folder or cdn) or ABSOLUTE.match(address):
             return None
         url = re.sub("/+", "/", f"/{folder}/{address}")
         if url in self.assets_by_url:
             return url
-        return cdn.rstrip("/") + url if _HAS_ORIGIN.match(cdn) else None
+        return cdn.rstrip("/") + url if ABSOLUTE.match(cdn) else None
 
     def _outside_the_site(self, page: Page, path: str) -> str | None:
         """A file that was not imported: link to it on GitHub, or else bring it along."""

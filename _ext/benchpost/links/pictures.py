@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from docutils import nodes
@@ -19,6 +20,9 @@ from benchpost.links.syntax import ABSOLUTE
 from benchpost.problems import Kind, Problem, did_you_mean
 from benchpost.yamltree import Items
 
+if TYPE_CHECKING:
+    from benchpost.links.addresses import Addresses
+
 _PICTURES = (".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svg", ".webp")
 
 
@@ -26,11 +30,12 @@ class FindPictures(SphinxTransform):
     default_priority = 846  # After substitutions are made; Sphinx collects pictures at 880.
 
     def apply(self, **kwargs: object) -> None:
+        own = addresses(self.config)
         for node in list(self.document.findall(nodes.image)):
             written: str = node["uri"]
             if written.endswith(".*") or "bp-drawing" in node["classes"]:
                 continue  # Sphinx picks a format for each builder; a drawing is in the cache.
-            paths = self.readings(written)
+            paths = self.readings(written, own)
             for path in paths:
                 if actual := spelled_on_disk(Path(self.env.srcdir), path):
                     if actual != path:
@@ -45,12 +50,11 @@ class FindPictures(SphinxTransform):
                 ):
                     self.report_missing(node, paths)
                     _replace_with_text(node)
-                elif _is_among_sources(addresses(self.config).site_path(written)):
+                elif _is_among_sources(own.site_path(written)):
                     self.report_missing(node, paths)  # It stays: something else may serve it.
 
-    def readings(self, written: str) -> list[str]:
+    def readings(self, written: str, own: Addresses) -> list[str]:
         """The paths from the source folder that an address may mean, the likeliest first."""
-        own = addresses(self.config)
         if ABSOLUTE.match(written):
             on_site, in_repository = own.site_path(written), own.source_path(written)
             return [*self.served_at(on_site or ""), *filter(None, [in_repository])]

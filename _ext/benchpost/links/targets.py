@@ -10,6 +10,7 @@ from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
 from benchpost.config import site_url
+from benchpost.core.builders import has_site_urls
 from benchpost.links.model import Attachment, Dead, External, Output, Page, Target
 from benchpost.links.site import Site
 
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Attachment", "Dead", "External", "Output", "Page", "Target", "locate", "uri"]
 
-# The PDF builder takes the website's URLs, and makes each a jump or an absolute link.
-_BUILDERS_OF_THE_SITE = frozenset({"html", "dirhtml", "pdf"})
 _SITES: WeakKeyDictionary[BuildEnvironment, Site] = WeakKeyDictionary()
 
 
@@ -42,7 +41,7 @@ def uri(builder: Builder, from_page: str, target: Target) -> str:
         return target.url
     env = builder.env
     fragment = f"#{target.fragment}" if target.fragment else ""
-    is_website = builder.name in _BUILDERS_OF_THE_SITE
+    is_website = has_site_urls(builder)
     if isinstance(target, Page) and (is_website or target.name in env.all_docs):
         return builder.get_relative_uri(from_page, target.name) + fragment or "#"
     if isinstance(target, Page):

@@ -23,8 +23,10 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
     ) -> Iterator[nodes.Node]:
         if args or kwargs:
             yield from super().findall(condition, *args, **kwargs)
+        elif condition is None:
+            yield from _of_class(self, nodes.Node)
         elif not isinstance(condition, type):
-            yield from filter(condition or _anything, _of_class(self, nodes.Node))
+            yield from filter(condition, _of_class(self, nodes.Node))
         elif self._may_hold(condition):
             yield from _of_class(self, condition)
 
@@ -56,10 +58,6 @@ class _Census:
 
     def is_current(self) -> bool:
         return list(map(_children_of, self.parents)) == self.children
-
-
-def _anything(node: nodes.Node) -> bool:
-    return True
 
 
 def _of_class(root: nodes.Node, kind: type[Any]) -> Iterator[nodes.Node]:

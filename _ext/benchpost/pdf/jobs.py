@@ -17,6 +17,7 @@ from sphinx.util.osutil import relpath
 from benchpost.blog.posts import survey
 from benchpost.config import setting_problem
 from benchpost.core import ledger
+from benchpost.core.cache import folder as cache_folder
 from benchpost.core.reporting import report
 from benchpost.files import write_atomically
 from benchpost.pdf import contents
@@ -40,7 +41,7 @@ _SECONDS_BETWEEN_REPORTS = 5
 @contextmanager
 def manuscript_for(builder: PdfBuilder, options: Options) -> Iterator[Manuscript]:
     """An empty manuscript. Its problems are reported when the block ends, however it ends."""
-    parent = Path(builder.doctreedir, "benchpost")  # On the same drive as the user's template.
+    parent = cache_folder(builder)  # On the same drive as the user's template.
     parent.mkdir(parents=True, exist_ok=True)
     for abandoned in filter(Path.is_dir, parent.glob("pdf-*")):  # By a run that was killed.
         shutil.rmtree(abandoned, ignore_errors=True)

@@ -15,12 +15,12 @@ from benchpost.blog.posts import catalogue
 from benchpost.compat import building_with
 from benchpost.config import site_url
 from benchpost.core import ledger
+from benchpost.core.cache import folder as cache_folder
 from benchpost.files import digest_of, write_atomically
 from benchpost.pdf import fonts, post_path
 from benchpost.pdf.builder import PdfBuilder
 from benchpost.pdf.jobs import fail, manuscript_for
 from benchpost.pdf.settings import read_options, template_files
-from benchpost.pdf.typesetting import Options
 from benchpost.problems import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from sphinx.application import Sphinx
 
-    from benchpost.pdf.builder import PdfBuilder
+    from benchpost.pdf.typesetting import Options
 
 
 def write_posts(app: Sphinx, rewritten: Set[str]) -> None:
@@ -69,7 +69,7 @@ class _Stamps:
 
     def __init__(self, app: Sphinx, options: Options) -> None:
         self.outdir = Path(app.outdir)
-        self.path = Path(app.doctreedir, "benchpost", f"pdf-{digest_of(str(app.outdir))}.json")
+        self.path = cache_folder(app) / f"pdf-{digest_of(str(app.outdir))}.json"
         self.settings = digest_of(
             [
                 (__version__, options, app.config.project, app.config.author, site_url(app.config)),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.config import setting_problem
 from benchpost.core.pages import front_matter
+from benchpost.core.reporting import silenced_in
 from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -20,14 +21,8 @@ _SETTING = "suppress_warnings"
 _CODES = [kind.code for kind in Kind]
 
 
-def listed_in_page(env: BuildEnvironment, docname: str) -> list[str]:
-    listed = front_matter(env, docname).fields.get(_SETTING)
-    names = map(str, listed) if isinstance(listed, list) else str(listed or "").split(",")
-    return [name.strip() for name in names]
-
-
 def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
-    for name in listed_in_page(env, env.docname):
+    for name in silenced_in(env, env.docname):
         if (code := _nearest(name)) and code != name.removeprefix("benchpost."):
             line = front_matter(env, env.docname).fields[_SETTING].line
             yield Problem(Kind.FRONT_MATTER, *_wording(name, code), line), doctree

@@ -10,13 +10,13 @@ from benchpost.importer.jekyll.conditions import holds
 from benchpost.importer.jekyll.terms import TERM, look_up
 from benchpost.importer.jekyll.values import UnconvertibleError, as_list, as_text
 from benchpost.importer.model import text_at
+from benchpost.links.syntax import ABSOLUTE
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data
 
 
 _FILTER = re.compile(rf"\s*\|\s*(\w+)(?:\s*:\s*({TERM}(?:\s*,\s*{TERM})*))?")
-_HAS_ORIGIN = re.compile(r"[a-z][a-z\d+.-]*:|//", re.IGNORECASE)
 
 
 def evaluate(expression: str, names: Data, *, must_exist: bool = False) -> object:
@@ -40,7 +40,7 @@ def _apply(name: str, value: object, arguments: list[object], names: Data) -> ob
     if name in ("relative_url", "absolute_url"):
         origin = text_at(names, "site", "url") if name == "absolute_url" else ""
         root, path = origin + text_at(names, "site", "baseurl"), as_text(value)
-        return path if _HAS_ORIGIN.match(path) else f"{root}/{path.removeprefix('/')}"
+        return path if ABSOLUTE.match(path) else f"{root}/{path.removeprefix('/')}"
     if name == "where_exp" and len(arguments) == 2:
         variable, condition = (as_text(argument).strip() for argument in arguments)
         return [item for item in as_list(value) if holds(condition, names | {variable: item})]
