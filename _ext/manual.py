@@ -8,9 +8,9 @@ import click
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
+from benchpost.base.problems import Kind
 from benchpost.cli import main
-from benchpost.config import SETTINGS
-from benchpost.problems import Kind
+from benchpost.core.settings import SETTINGS
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -1,14 +1,11 @@
-import pytest
 from docutils import nodes
-from docutils.frontend import OptionParser
 from sphinx.config import Config
 from sphinx.domains.std import StandardDomain
 from sphinx.search import IndexBuilder
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import new_document
-from sphinx.writers.html5 import HTML5Translator
 
-from benchpost import compat
+from benchpost.core import compat
 from benchpost.pdf.builder import PdfBuilder
 
 
@@ -22,15 +19,6 @@ def test_a_setting_equal_to_its_default_still_counts_as_set():
 def test_the_environment_knows_its_builder(site):
     app = site.build("dummy").app
     assert compat.builder_of(app.env) is app.builder
-
-
-def test_doctrees_can_be_forgotten(site):
-    env = site.build("dummy").app.env
-    env.get_doctree("index")
-    compat.limit_doctree_caches(env, 0)
-    (env.doctreedir / "index.doctree").unlink()
-    with pytest.raises(FileNotFoundError):
-        env.get_doctree("index")
 
 
 def test_links_in_an_included_file_can_be_made_relative(site):
@@ -74,22 +62,3 @@ def test_post_transforms_see_the_pdf_builder_for_a_while(site):
         assert build.app.tags.eval_condition("pdf and not html")
     assert not transform.is_supported()
     assert build.app.tags.eval_condition("html and not pdf")
-
-
-def test_pages_share_an_option_parser_but_not_their_settings(site, monkeypatch):
-    made, make = [], OptionParser.get_default_values
-    monkeypatch.setattr(OptionParser, "get_default_values", lambda it: made.append(1) or make(it))
-    pages = {f"p{n}.md": "# P\n\n```{literalinclude} a.txt\n```" for n in range(20)}
-    with compat.settings_made_once():
-        env = site.write({**pages, "a.txt": "a", "z.md": "# Z"}).build("dummy").app.env
-    assert len(made) < 10
-    assert (len(env.dependencies["p9"]), env.dependencies.get("z")) == (1, None)
-    site.build("dummy", into="plain")
-    assert len(made) > 40
-
-
-def test_docutils_style_sheets_are_not_read(site, monkeypatch):
-    asked = []
-    monkeypatch.setattr(HTML5Translator, "stylesheet_call", lambda _, path: asked.append(path))
-    assert site.build().page().title.string.startswith("Test")
-    assert asked == []

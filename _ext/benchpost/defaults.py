@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.config import set_default, site_url
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
+from benchpost.core.settings import set_default, site_url
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -27,5 +27,5 @@ def _apply(app: Sphinx, config: Config) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     for extension in ("benchpost.core", "myst_parser", "sphinx_design", "sphinxcontrib.mermaid"):
         app.setup_extension(extension)
-    app.connect("config-inited", _apply, priority=100)
+    pipeline.SET_DEFAULTS.connect(app, _apply)
     return METADATA

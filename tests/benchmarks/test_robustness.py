@@ -5,11 +5,11 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchpost.base.problems import InputError
 from benchpost.benchmarks.display import legend, vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
 from benchpost.benchmarks.display.export import to_csv
 from benchpost.benchmarks.display.words import words_for
-from benchpost.problems import InputError
 from tests.benchmarks.tables import make, quote, shown
 
 WORDS = words_for("en")

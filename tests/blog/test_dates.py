@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.blog.dates import PostDate, date_in_path, parse_date
-from benchpost.problems import InputError
+from benchpost.base.dates import PostDate, date_in_path, parse_date
+from benchpost.base.problems import InputError
 
 
 @pytest.mark.parametrize(

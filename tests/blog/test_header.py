@@ -1,11 +1,11 @@
 import pytest
 
-from benchpost import frontmatter
-from benchpost.blog.authors import Directory, parse_directory
-from benchpost.blog.header import is_draft, read_header
-from benchpost.blog.model import Author, slug
-from benchpost.blog.values import Values
-from benchpost.problems import Kind
+from benchpost.base import frontmatter
+from benchpost.base.problems import Kind
+from benchpost.base.values import Values
+from benchpost.site.authors import Directory, parse_directory
+from benchpost.site.header import is_draft, read_header
+from benchpost.site.model import Author, slug
 
 ORCID = "0000-0002-1825-0097"  # ORCID's own example record.
 AUTHORS = f"""

@@ -1,9 +1,9 @@
 import pytest
 
+from benchpost.base.dates import parse_date
 from benchpost.blog.citation import Citation
-from benchpost.blog.dates import parse_date
-from benchpost.blog.model import Author, Catalogue, Post, newest_first
 from benchpost.blog.neighbours import find_neighbours
+from benchpost.site.model import Author, Catalogue, Post, newest_first
 from tests.blog.helpers import post, texts
 from tests.sites import Site
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from benchpost.blog.posts import catalogue
+from benchpost.site.posts import catalogue
 from tests.blog.helpers import post, texts, titles
 from tests.sites import picture
 

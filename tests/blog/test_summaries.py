@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.blog import summaries
-from benchpost.blog.model import Span
-from benchpost.blog.posts import catalogue
+from benchpost.site import summaries
+from benchpost.site.model import Span
+from benchpost.site.posts import catalogue
 from tests.blog.helpers import post, texts, titles
 from tests.sites import Site, picture
 

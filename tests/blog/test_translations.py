@@ -1,8 +1,8 @@
 import pytest
 
-from benchpost.blog.dates import parse_date
-from benchpost.blog.languages import parse_language
-from benchpost.blog.translations import Candidate, pair
+from benchpost.base.dates import parse_date
+from benchpost.base.languages import parse_language
+from benchpost.site.translations import Candidate, pair
 from tests.sites import CORPUS, needs_corpus
 
 

@@ -14,7 +14,6 @@ def test_warnings_fail_only_a_strict_build_and_do_so_every_time(site):
     results = [build(site.src), build(site.src, "--strict"), build(site.src, "-W", "-j", "2")]
     assert [result.returncode for result in results] == [0, 1, 1]
     assert len({result.stderr for result in results}) == 1
-    assert "Nothing has changed" in results[1].stdout
     assert "index.md:3: WARNING" in results[0].stderr
 
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from click.testing import CliRunner
 
-from benchpost import frontmatter
+from benchpost.base import frontmatter
 from benchpost.cli import main
 
 

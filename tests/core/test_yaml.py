@@ -1,8 +1,8 @@
 import pytest
 
-from benchpost import frontmatter, yamltree
-from benchpost.files import decode
-from benchpost.problems import InputError, Kind
+from benchpost.base import frontmatter, yamltree
+from benchpost.base.files import decode
+from benchpost.base.problems import InputError, Kind
 
 
 def load(text):

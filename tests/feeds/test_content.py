@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchpost.blog.feeds import formats
-from benchpost.blog.feeds.content import feed_html
-from benchpost.blog.feeds.model import Entry, Feed, Person, stable_id
+from benchpost.feeds import formats
+from benchpost.feeds.content import feed_html
+from benchpost.feeds.model import Entry, Feed, Person, stable_id
 
 FOLDER = "https://example.org/en/stable/blogs/"
 PAGE = f"{FOLDER}post.html"

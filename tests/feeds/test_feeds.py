@@ -5,7 +5,7 @@ import feedparser
 import pytest
 from bs4 import BeautifulSoup
 
-from benchpost.blog.feeds import publish
+from benchpost.feeds import publish
 from tests.feeds.samples import SITE, TITLE, built_file
 from tests.news.samples import news_page, post
 

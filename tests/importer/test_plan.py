@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from benchpost import frontmatter
+from benchpost.base import frontmatter
 from benchpost.importer import plan
 from tests.importer import themes
 from tests.importer.sources import page, write

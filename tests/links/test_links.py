@@ -1,6 +1,6 @@
 import pytest
 
-from benchpost.links.nearby import Names
+from benchpost.site.links.nearby import Names
 from tests.sites import Pages, picture
 
 WORKING = {

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from benchpost import yamltree
-from benchpost.links.redirects import old_urls
-from benchpost.links.redirects.paths import OldPath, read_paths
-from benchpost.links.redirects.plan import Redirect, assign_files
-from benchpost.problems import Kind
+from benchpost.base import yamltree
+from benchpost.base.problems import Kind
+from benchpost.site.redirects import old_urls
+from benchpost.site.redirects.paths import OldPath, read_paths
+from benchpost.site.redirects.plan import Redirect, assign_files
 from tests.news.samples import link_post, post
 
 

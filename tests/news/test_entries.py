@@ -2,11 +2,11 @@
 
 import pytest
 
-from benchpost.blog.authors import Directory
-from benchpost.blog.dates import PostDate
+from benchpost.base.dates import PostDate
+from benchpost.base.problems import Kind
 from benchpost.news import entries, inline
 from benchpost.news.inline import Span
-from benchpost.problems import Kind
+from benchpost.site.authors import Directory
 
 FIRST = "- date: 2024-01-01\n  title: First\n"
 LAST = '- date: 2024-01-03\n  title: "Last"\n'

@@ -10,6 +10,7 @@ from sphinx.transforms import SphinxTransform
 from benchpost.benchmarks.markup import literal_text
 from benchpost.benchmarks.options import PROVENANCE
 from benchpost.benchmarks.store import Benchmarks
+from benchpost.core import pipeline
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
@@ -55,7 +56,7 @@ def details(
 
 
 class JoinCaptions(SphinxTransform):
-    default_priority = 885  # Labels and links have taken their text from the caption by now.
+    default_priority = pipeline.JOIN_CAPTIONS
 
     def apply(self, **kwargs: object) -> None:
         if self.env.docname not in Benchmarks.of(self.env):

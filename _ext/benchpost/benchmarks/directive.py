@@ -11,6 +11,8 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
+from benchpost.base.files import is_file
+from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.benchmarks import caption, defaults, readers, steps, syntax
 from benchpost.benchmarks.display import legend, vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
@@ -23,13 +25,12 @@ from benchpost.benchmarks.options import NAMES, PROVENANCE, Option
 from benchpost.benchmarks.readers import pipes
 from benchpost.benchmarks.store import Benchmark, Benchmarks
 from benchpost.benchmarks.table import table_group
+from benchpost.core import pipeline
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
-from benchpost.files import is_file
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import themed_images
-from benchpost.links.paths import names_in
-from benchpost.problems import InputError, Kind, Problem, did_you_mean
+from benchpost.site.links.paths import names_in
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -225,4 +226,4 @@ class BenchmarkDirective(SphinxDirective):
 
 def register(app: Sphinx) -> None:
     app.add_directive("benchmark", BenchmarkDirective)
-    app.connect("builder-inited", defaults.check_setting)
+    pipeline.ADAPT_TO_BUILDER.connect(app, defaults.check_setting)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.benchmarks.units import split_header
-from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence

@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import DASH, Column, Role, error
 from benchpost.benchmarks.steps.comparisons import FORMS, compared, styled
 from benchpost.benchmarks.steps.scales import decimals_in
-from benchpost.problems import did_you_mean
 
 if TYPE_CHECKING:
     from benchpost.benchmarks.model import Table

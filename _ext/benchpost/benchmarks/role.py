@@ -19,12 +19,14 @@ from sphinx.util.docutils import SphinxRole
 from sphinx.util.logging import suppress_logging
 from sphinx.util.nodes import make_refnode
 
+from benchpost.base.problems import InputError
 from benchpost.benchmarks import lookup, store
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.quotes import answer, parse_quote
+from benchpost.core import pipeline
+from benchpost.core.pages import FILL_ROLES
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.problems import Problem
+    from benchpost.base.problems import Problem
 
 UNKNOWN = "??"
 
@@ -127,7 +129,7 @@ def _text_or_none(benchmark: store.Benchmark, target: str) -> str | None:
 
 
 class FillQuotes(SphinxTransform):
-    default_priority = 400
+    default_priority = pipeline.FILL_QUOTES
 
     def apply(self, **kwargs: object) -> None:
         if not self.env.current_document.get(_HAS_QUOTES):
@@ -153,8 +155,9 @@ def _is_in_link(node: nodes.Element) -> bool:
     return False
 
 
-def with_numbers(env: BuildEnvironment, docname: str, markdown: str, line: int | None) -> str:
-    """Front matter text with each ``{bench}`` role replaced. Call it once all pages are read."""
+def _with_numbers(app: Sphinx, docname: str, markdown: str, line: int | None) -> str:
+    """Front matter text with each ``{bench}`` role replaced by its number."""
+    env = app.env
     index = _lazy_index(env)
 
     def number(match: re.Match[str]) -> str:
@@ -163,8 +166,7 @@ def with_numbers(env: BuildEnvironment, docname: str, markdown: str, line: int |
             report(env, replace(problem, line=line, path=env.doc2path(docname)))
         return re.sub(r"[\\`*_\[<&$]", r"\\\g<0>", shown.text)
 
-    is_loaded = store.Benchmarks.name in env.domaindata
-    return _IN_MARKDOWN.sub(number, markdown) if is_loaded else markdown
+    return _IN_MARKDOWN.sub(number, markdown)
 
 
 def _reread_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
@@ -192,4 +194,5 @@ def register(app: Sphinx) -> None:
     app.add_domain(_Uses)
     app.add_role("bench", BenchRole())
     app.add_transform(FillQuotes)
-    app.connect("env-updated", _reread_stale_pages, priority=0)
+    app.connect(FILL_ROLES, _with_numbers)
+    pipeline.REREAD_QUOTING_PAGES.connect(app, _reread_stale_pages)

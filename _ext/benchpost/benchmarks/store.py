@@ -15,6 +15,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
+from benchpost.core import pipeline
 from benchpost.core.store import PageStore
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def by_name(env: BuildEnvironment) -> dict[str, list[tuple[str, Benchmark]]]:
 
 
 class QualifyLabels(SphinxTransform):
-    default_priority = 849  # Just before Sphinx collects labels.
+    default_priority = pipeline.QUALIFY_LABELS
 
     def apply(self, **kwargs: object) -> None:
         document, docname = self.document, self.env.docname
@@ -93,5 +94,5 @@ def _add_aliases(app: Sphinx, env: BuildEnvironment) -> None:
 def register(app: Sphinx) -> None:
     app.add_domain(Benchmarks)
     app.add_transform(QualifyLabels)
-    app.connect("env-before-read-docs", _remove_aliases)
-    app.connect("env-updated", _add_aliases, priority=1)
+    pipeline.PREPARE_READING.connect(app, _remove_aliases)
+    pipeline.LIST_POSTS_AND_TABLES.connect(app, _add_aliases)

@@ -12,8 +12,8 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.osutil import relative_uri
 
 from benchpost.benchmarks.store import Benchmarks
-from benchpost.compat import builder_of
-from benchpost.core import ledger
+from benchpost.core import ledger, pipeline
+from benchpost.core.compat import builder_of
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -49,7 +49,7 @@ def _offers_downloads(builder: Builder) -> bool:
 
 
 class AdaptToWebsite(SphinxPostTransform):
-    default_priority = 440
+    default_priority = pipeline.ADAPT_BENCHMARKS
     formats = ("html",)
 
     def run(self, **kwargs: object) -> None:
@@ -70,8 +70,8 @@ class AdaptToWebsite(SphinxPostTransform):
         return scoped_entry("", *entry.children, scope=_scope(entry), **entry.attributes)
 
 
-def _write_downloads(app: Sphinx, failure: Exception | None) -> None:
-    if failure or not _offers_downloads(app.builder):
+def _write_downloads(app: Sphinx) -> None:
+    if not _offers_downloads(app.builder):
         return
     for benchmarks in Benchmarks.of(app.env).values():
         for benchmark in benchmarks:
@@ -82,4 +82,4 @@ def _write_downloads(app: Sphinx, failure: Exception | None) -> None:
 def register(app: Sphinx) -> None:
     app.add_node(scoped_entry, html=(_visit_entry, _depart_entry))
     app.add_post_transform(AdaptToWebsite)
-    app.connect("build-finished", _write_downloads)
+    pipeline.WRITE_FILES.connect(app, _write_downloads)

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.blog import byline, gallery, navigation, pages, written_links
 
-    app.setup_extension("benchpost.links")
-    app.setup_extension("benchpost.blog.posts")
-    app.setup_extension("benchpost.blog.feeds")
+    app.setup_extension("benchpost.site.links")
+    app.setup_extension("benchpost.site.posts")
+    app.setup_extension("benchpost.feeds")
     for module in (pages, byline, navigation, gallery, written_links):
         module.register(app)
     return METADATA

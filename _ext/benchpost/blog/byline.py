@@ -12,24 +12,37 @@ from urllib.parse import quote
 from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
-from benchpost.blog import cards
+from benchpost.base.languages import own_name
 from benchpost.blog.citation import Citation
-from benchpost.blog.languages import own_name
-from benchpost.blog.model import slug
-from benchpost.blog.posts import BYLINE_LINKS, catalogue, layout, neighbours, survey
-from benchpost.blog.rendering import fill, website_builder
-from benchpost.compat import is_set_by_user
-from benchpost.config import site_url
+from benchpost.blog.neighbours import Neighbours, find_neighbours
+from benchpost.blog.rendering import fill
+from benchpost.core import pipeline
+from benchpost.core.builders import website_builder
+from benchpost.core.compat import is_set_by_user
 from benchpost.core.ledger import PAGE_INPUTS
-from benchpost.links.targets import locate, uri
+from benchpost.core.pages import BYLINE_LINKS
+from benchpost.core.pipeline import Phase
+from benchpost.core.settings import site_url
+from benchpost.core.state import known_from
+from benchpost.site import cards
+from benchpost.site.links.targets import locate, uri
+from benchpost.site.model import slug
+from benchpost.site.posts import catalogue, layout, survey
 
 if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
+    from sphinx.environment import BuildEnvironment
 
-    from benchpost.blog.model import Post
-    from benchpost.links.targets import Target
+    from benchpost.site.links.targets import Target
+    from benchpost.site.model import Post
+
+
+@known_from(Phase.RESOLVE)
+def neighbours(env: BuildEnvironment) -> dict[str, Neighbours]:
+    """The older, newer and related posts of each post."""
+    return find_neighbours(catalogue(env))
 
 
 def _href(builder: Builder, page: str, target: Target | None) -> str:
@@ -133,4 +146,4 @@ def _decorate(
 
 def register(app: Sphinx) -> None:
     app.connect(PAGE_INPUTS, _inputs)
-    app.connect("html-page-context", _decorate, priority=400)
+    pipeline.DECORATE_PAGE.connect(app, _decorate)

@@ -12,13 +12,14 @@ from sphinx.util import docname_join
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.matching import patmatch
 
-from benchpost.blog import cards
-from benchpost.blog.posts import catalogue, other_pages, survey
-from benchpost.compat import builder_of
+from benchpost.base.problems import Kind, Problem, did_you_mean
+from benchpost.core import pipeline
+from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
-from benchpost.problems import Kind, Problem, did_you_mean
+from benchpost.site import cards
+from benchpost.site.posts import catalogue, other_pages, survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.blog.model import Post
+    from benchpost.site.model import Post
 
 _DEFAULT = "/tutorials"
 
@@ -111,7 +112,7 @@ def _check(app: Sphinx) -> dict[str, list[object]]:
 
 
 class ShowGalleries(SphinxPostTransform):
-    default_priority = 7
+    default_priority = pipeline.SHOW_GALLERIES
 
     def run(self, **kwargs: object) -> None:
         for node in list(self.document.findall(gallery)):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Container
 
-    from benchpost.blog.layout import Layout
-    from benchpost.blog.model import Author, Catalogue, Post
+    from benchpost.site.layout import Layout
+    from benchpost.site.model import Author, Catalogue, Post
 
 TITLE = "Blog"
 _NEARBY_PAGES = 2

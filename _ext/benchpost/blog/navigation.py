@@ -12,16 +12,17 @@ from sphinx.directives.other import TocTree
 from sphinx.util import docname_join
 from sphinx.util.nodes import explicit_title_re
 
-from benchpost import compat
-from benchpost.blog.cards import Cards
+from benchpost.base.files import digest_of
 from benchpost.blog.listings import TITLE
-from benchpost.blog.pages import has_blog, introduction
-from benchpost.blog.posts import layout, survey
-from benchpost.blog.rendering import fill, website_builder
+from benchpost.blog.pages import has_blog
+from benchpost.blog.rendering import fill
+from benchpost.core import compat, pipeline
+from benchpost.core.builders import website_builder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.store import PageStore
-from benchpost.files import digest_of
-from benchpost.links.targets import Page
+from benchpost.site.cards import Cards
+from benchpost.site.links.targets import Page
+from benchpost.site.posts import introduction, layout, survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -152,8 +153,8 @@ def register(app: Sphinx) -> None:
     sidebar = _Sidebar()
     app.add_domain(_Assumed)
     app.add_directive("toctree", BlogAwareTocTree, override=True)
-    app.connect("env-get-outdated", _start, priority=20)
+    pipeline.CHECK_TOCTREES.connect(app, _start)
     app.connect(PAGE_INPUTS, sidebar.inputs)
-    app.connect("html-page-context", sidebar.add_entry, priority=400)
-    app.connect("html-page-context", _mark_placed_entry, priority=520)  # Once the tree is made.
-    app.connect("missing-reference", _resolve_index)
+    pipeline.DECORATE_PAGE.connect(app, sidebar.add_entry)
+    pipeline.MARK_SIDEBAR.connect(app, _mark_placed_entry)
+    pipeline.RESOLVE_BLOG_INDEX.connect(app, _resolve_index)

@@ -13,14 +13,17 @@ from typing import TYPE_CHECKING, Any
 from docutils.utils import new_document
 from sphinx.util.logging import suppress_logging
 
-from benchpost.blog import cards, listings
-from benchpost.blog.posts import catalogue, layout, survey
-from benchpost.blog.rendering import fill, move_links, to_html, website_builder
+from benchpost.base.files import digest_of, write_atomically
+from benchpost.blog import listings
+from benchpost.blog.rendering import fill, move_links, to_html
+from benchpost.core import pipeline
+from benchpost.core.builders import website_builder
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.ledger import PAGE_INPUTS, claim
 from benchpost.core.pages import GENERATED, generated
-from benchpost.files import digest_of, write_atomically
-from benchpost.links.targets import Output, uri
+from benchpost.site import cards
+from benchpost.site.links.targets import Output, uri
+from benchpost.site.posts import catalogue, introduction, layout, survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -32,15 +35,6 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
     from benchpost.blog.listings import Listing
-
-
-def introduction(env: BuildEnvironment) -> str:
-    """The README that opens the generated index, or ""."""
-    blog = layout(env)
-    if not blog.prefixes or blog.index in env.found_docs:
-        return ""
-    names = (blog.root + name for name in ("README", "Readme", "readme"))
-    return next((name for name in names if name in env.found_docs), "")
 
 
 def has_blog(env: BuildEnvironment) -> bool:
@@ -191,5 +185,5 @@ def _list_on_readme(
 def register(app: Sphinx) -> None:
     app.connect(GENERATED, lambda app: planned(app.env))
     app.connect(PAGE_INPUTS, _readme_inputs)
-    app.connect("html-collect-pages", _collect)
-    app.connect("html-page-context", _list_on_readme, priority=400)
+    pipeline.WRITE_GENERATED_PAGES.connect(app, _collect)
+    pipeline.DECORATE_PAGE.connect(app, _list_on_readme)

@@ -10,21 +10,12 @@ from urllib.parse import urljoin
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
-from benchpost.core.builders import is_website
-
 if TYPE_CHECKING:
     from docutils import nodes
     from jinja2 import Environment
-    from sphinx.application import Sphinx
     from sphinx.writers.html5 import HTML5Translator
 
 _RELATIVE_URL = re.compile(r'(\s(?:href|src|poster)=")(?![#/"]|[a-zA-Z][\w+.-]*:)([^"#?]*)')
-
-
-def website_builder(app: Sphinx) -> StandaloneHTMLBuilder | None:
-    """The builder, if it is one that gets listing pages and bylines."""
-    builder = app.builder
-    return builder if is_website(builder) else None
 
 
 @cache

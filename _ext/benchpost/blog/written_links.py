@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.blog import pictures, summaries
-from benchpost.blog.header import SUMMARY_KEYS, read_summary
-from benchpost.blog.posts import catalogue, other_pages
-from benchpost.blog.survey import page_values
+from benchpost.core import pipeline
 from benchpost.core.reporting import report
-from benchpost.links.targets import Attachment, Dead, attach, locate
+from benchpost.site import pictures, summaries
+from benchpost.site.header import SUMMARY_KEYS, read_summary
+from benchpost.site.links.targets import Attachment, Dead, attach, locate
+from benchpost.site.posts import catalogue, other_pages
+from benchpost.site.survey import page_values
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -38,4 +39,4 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def register(app: Sphinx) -> None:
-    app.connect("env-get-updated", _check, priority=860)
+    pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, _check)

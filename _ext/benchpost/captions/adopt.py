@@ -13,7 +13,8 @@ from benchpost.captions.numbering import caption_of
 from benchpost.captions.pairing import Block, pair
 from benchpost.captions.splitting import split_at_pictures
 from benchpost.captions.text import drop_start, is_picture, text_of, trim, unwrap
-from benchpost.nodes import details, html_block, summary
+from benchpost.core import pipeline
+from benchpost.core.nodes import details, html_block, summary
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -23,7 +24,7 @@ _SKIPPED = (nodes.Invisible, nodes.system_message)
 
 
 class AdoptCaptions(SphinxTransform):
-    default_priority = 205  # Before a label above a picture is handed to the node after it.
+    default_priority = pipeline.ADOPT_CAPTIONS
 
     def apply(self, **kwargs: object) -> None:
         split_at_pictures(self.document)

@@ -9,9 +9,10 @@ from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from benchpost.captions.numbering import SERIES, Numbers, caption_of
-from benchpost.compat import builder_of
+from benchpost.core import pipeline
 from benchpost.core.assets import add_static_folder
-from benchpost.nodes import html_block
+from benchpost.core.compat import builder_of
+from benchpost.core.nodes import html_block
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ShowLabels(SphinxPostTransform):
-    default_priority = 450
+    default_priority = pipeline.SHOW_CAPTION_LABELS
 
     def is_supported(self) -> bool:
         return builder_of(self.env).name not in {"pdf", "gettext"}  # The PDF sets labels itself.
@@ -36,7 +37,7 @@ class WrapTables(SphinxPostTransform):
     Furo has made such a box by now, and given it a second copy of the table's ids.
     """
 
-    default_priority = 510
+    default_priority = pipeline.WRAP_TABLES
     formats = ("html",)
 
     def run(self, **kwargs: object) -> None:
@@ -77,6 +78,6 @@ def _hide_sphinx_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
 def register(app: Sphinx) -> None:
     app.add_post_transform(ShowLabels)
     app.add_post_transform(WrapTables)
-    app.connect("env-get-updated", _restore_sphinx_numbers, priority=100)
-    app.connect("env-get-updated", _hide_sphinx_numbers, priority=800)
+    pipeline.RESTORE_FIGURE_NUMBERS.connect(app, _restore_sphinx_numbers)
+    pipeline.HIDE_FIGURE_NUMBERS.connect(app, _hide_sphinx_numbers)
     add_static_folder(app, Path(__file__).parent / "static")

@@ -12,7 +12,8 @@ from sphinx.transforms import SphinxTransform
 
 from benchpost.captions.labels import NUMBER, WORD, normal, series_of
 from benchpost.captions.numbering import Numbers
-from benchpost.nodes import summary
+from benchpost.core import pipeline
+from benchpost.core.nodes import summary
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
@@ -84,7 +85,7 @@ def _is_prose(text: nodes.Text) -> bool:
 
 
 class LinkMentions(SphinxTransform):
-    default_priority = 871  # Right after numbering.
+    default_priority = pipeline.LINK_MENTIONS
 
     def apply(self, **kwargs: object) -> None:
         ids: dict[tuple[str, str], str] = {}

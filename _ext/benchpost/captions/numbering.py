@@ -19,8 +19,8 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import clean_astext
 
 from benchpost.captions import sequence
-from benchpost.compat import is_set_by_user
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
+from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
@@ -72,7 +72,7 @@ class NumberCaptions(SphinxTransform):
     A ``typed_label`` on a paragraph is a caption that has no subject: it only holds its number.
     """
 
-    default_priority = 870  # Labels have reached their nodes; nothing has recorded ids yet.
+    default_priority = pipeline.NUMBER_CAPTIONS
 
     def apply(self, **kwargs: object) -> None:
         self.by_id: dict[str, Numbered] = {}

@@ -10,12 +10,13 @@ from sphinx.errors import NoUri
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
+from benchpost.base.problems import Kind, Problem
 from benchpost.captions.numbering import Numbered, Numbers
-from benchpost.compat import builder_of
+from benchpost.core import pipeline
+from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
-from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -58,7 +59,7 @@ def _check(app: Sphinx) -> dict[str, list[object]]:
 
 
 class ResolveNumbers(SphinxPostTransform):
-    default_priority = 8  # Sphinx's resolver, at 10, takes sections and unknown labels.
+    default_priority = pipeline.RESOLVE_NUMBERS
 
     def run(self, **kwargs: object) -> None:
         for node in list(_numrefs(self.document)):
@@ -83,5 +84,5 @@ def _text(node: addnodes.pending_xref, numbered: Numbered) -> str:
 def register(app: Sphinx) -> None:
     app.add_domain(_References)
     app.add_post_transform(ResolveNumbers)
-    app.connect("doctree-read", _record)
+    pipeline.RECORD_REFERENCES.connect(app, _record)
     app.connect(PAGE_INPUTS, _check)

@@ -8,7 +8,7 @@ from docutils import nodes
 
 from benchpost.captions.labels import read_label
 from benchpost.captions.text import is_graphic, is_picture, text_of, trim
-from benchpost.nodes import summary
+from benchpost.core.nodes import summary
 
 
 def split_at_pictures(document: nodes.document) -> None:

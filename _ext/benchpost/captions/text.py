@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from docutils import nodes
 
-from benchpost.nodes import embed, line_break
+from benchpost.core.nodes import embed, line_break
 
 _UNREAD = (nodes.image, nodes.comment, nodes.raw, nodes.system_message, embed)
 

@@ -19,8 +19,8 @@ from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
 from benchpost.checks import rules
 from benchpost.checks.findings import Finding, each_once
-from benchpost.cli.site import sphinx_session
 from benchpost.core.reporting import LoggedWarning, silenced_in
+from benchpost.core.session import sphinx_session
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from benchpost import __version__
-from benchpost.problems import InputError
+from benchpost.base.problems import InputError
 
 # Each module has a click command named ``command``, and is imported only when it is wanted.
 _MODULES = {

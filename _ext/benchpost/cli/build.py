@@ -2,22 +2,11 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from pathlib import Path
 
 import click
 
 from benchpost.cli.site import build_site, source_argument, strict_option
-from benchpost.cli.unchanged import LastBuild
-
-
-class _Echo(io.StringIO):
-    """Keeps what it passes on to standard error."""
-
-    def write(self, text: str) -> int:
-        sys.stderr.write(text)
-        return super().write(text)
 
 
 @click.command("build")
@@ -32,12 +21,4 @@ class _Echo(io.StringIO):
 )
 def command(source: Path, strict: bool, jobs: int | None) -> None:
     """Build the website into SRC/_build/html."""
-    last = LastBuild(source)
-    if (warnings := last.warnings_if_unchanged()) is not None:
-        sys.stderr.write(warnings)
-        click.echo(f"Nothing has changed. The HTML pages are in {source / '_build/html'}.")
-        raise SystemExit(int(strict and bool(warnings)))
-    heard = _Echo()
-    app = build_site(source, "html", strict=strict, jobs=jobs, warnings=heard)
-    last.remember(app, heard.getvalue())
-    raise SystemExit(app.statuscode)
+    raise SystemExit(build_site(source, "html", strict=strict, jobs=jobs).statuscode)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import click
 
+from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.cli.site import source_argument
-from benchpost.problems import InputError, Kind, Problem
 
 _MAX_NAME_CHARACTERS = 60  # Of up to four bytes each, within the 255 that a file name may have.
 _BODIES = {

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from benchpost.cli.site import source_argument, sphinx_session
-from benchpost.files import write_atomically
-from benchpost.problems import InputError, Kind, Problem
+from benchpost.base.files import write_atomically
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.cli.site import source_argument
+from benchpost.core.session import sphinx_session
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -33,9 +34,9 @@ def command() -> None:
 @click.option("--check", is_flag=True, help="Write nothing; show the difference and exit with 1.")
 def sync(source: Path, check: bool) -> None:
     """Rewrite the news between the markers in README.md."""
-    from benchpost.blog.posts import survey
     from benchpost.news import gather
     from benchpost.news.readme import synced_text
+    from benchpost.site.posts import survey
 
     readme = _readme(source)
     with _read_site(source) as env:

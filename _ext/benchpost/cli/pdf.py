@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from benchpost.base.problems import did_you_mean
 from benchpost.cli.site import build_site, source_argument, strict_option
-from benchpost.problems import did_you_mean
 
 _SUFFIXES = (".md", ".markdown", ".rst")
 _FOLDER_PAGES = ("index", "README", "readme")

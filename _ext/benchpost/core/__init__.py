@@ -19,9 +19,18 @@ METADATA: ExtensionMetadata = {
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost import config, nodes
-    from benchpost.core import assets, cache, images, ledger, pages, reporting
+    from benchpost.core import (
+        assets,
+        cache,
+        images,
+        ledger,
+        nodes,
+        pages,
+        reporting,
+        settings,
+        state,
+    )
 
-    for module in (config, nodes, cache, ledger, assets, reporting, pages, images):
+    for module in (state, settings, nodes, cache, ledger, assets, reporting, pages, images):
         module.register(app)
     return METADATA

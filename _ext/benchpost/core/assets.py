@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from benchpost.base.files import digest_of
+from benchpost.core import pipeline
 from benchpost.core.ledger import PAGE_INPUTS
-from benchpost.files import digest_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -22,7 +23,7 @@ def add_static_folder(app: Sphinx, folder: Path) -> None:
         # First, so that a user's file of the same name wins.
         config.html_static_path = [str(folder), *config.html_static_path]
 
-    app.connect("config-inited", add_path)
+    pipeline.CONFIGURE.connect(app, add_path)
     for path in sorted(folder.glob("*.css")):
         app.add_css_file(path.name)
     for path in sorted(folder.glob("*.js")):

@@ -8,16 +8,14 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from filelock import FileLock, Timeout
-from jinja2 import FileSystemBytecodeCache
 from sphinx.application import ENV_PICKLE_FILENAME
 from sphinx.util.logging import getLogger
 
-from benchpost import compat
-from benchpost.files import write_atomically
-from benchpost.toolchain import toolchain
+from benchpost.base.files import write_atomically
+from benchpost.core import pipeline
+from benchpost.core.toolchain import toolchain
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -27,65 +25,54 @@ if TYPE_CHECKING:
 
 logger = getLogger(__name__)
 
-_DOCTREES_KEPT_IN_MEMORY = 100
-_LOCKS: WeakKeyDictionary[Sphinx, BaseFileLock] = WeakKeyDictionary()
-
 
 def folder(owner: Sphinx | Builder | BuildEnvironment) -> Path:
     """Where Benchpost keeps what it remembers between builds."""
     return Path(owner.doctreedir, "benchpost")
 
 
-def _lock(app: Sphinx) -> None:
-    if app in _LOCKS:
-        return
-    # One lock for the process, so that a program can hold two applications for one site.
-    lock = FileLock(folder(app) / "lock", is_singleton=True, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        logger.info("Waiting for another build of this site to finish...")
-        lock.acquire()
-    _LOCKS[app] = lock
+class _Guard:
+    """Holds the cache's lock, and the note that the last build finished."""
 
+    def __init__(self, app: Sphinx) -> None:
+        self.note = folder(app) / "finished-by"
+        self.held: BaseFileLock | None = None
 
-def _discard_if_unsound(app: Sphinx, *_: object) -> None:
-    """Runs before Sphinx loads its environment. Without one it reads and writes every page."""
-    _lock(app)
-    with suppress(OSError):
-        if (folder(app) / "finished-by").read_text() == toolchain():
+    def lock(self) -> None:
+        if self.held:
             return
-    Path(app.doctreedir, ENV_PICKLE_FILENAME).unlink(missing_ok=True)
+        # One lock for the process, so that a program can hold two applications for one site.
+        lock = FileLock(self.note.with_name("lock"), is_singleton=True, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            logger.info("Waiting for another build of this site to finish...")
+            lock.acquire()
+        self.held = lock
 
+    def discard_if_unsound(self, app: Sphinx, *_: object) -> None:
+        """Without its environment, Sphinx reads and writes every page."""
+        self.lock()
+        with suppress(OSError):
+            if self.note.read_text() == toolchain():
+                return
+        Path(app.doctreedir, ENV_PICKLE_FILENAME).unlink(missing_ok=True)
 
-def _start(app: Sphinx, *_: object) -> list[str]:
-    _lock(app)
-    (folder(app) / "finished-by").unlink(missing_ok=True)
-    return []
+    def start(self, *_: object) -> list[str]:
+        self.lock()
+        self.note.unlink(missing_ok=True)
+        return []
 
-
-def _finish(app: Sphinx, error: Exception | None) -> None:
-    if error is None:
-        write_atomically(folder(app) / "finished-by", toolchain().encode())
-    if lock := _LOCKS.pop(app, None):
-        lock.release()
-
-
-def _spare_memory(app: Sphinx, *_: object) -> None:
-    """Sphinx holds each doctree from reading to writing, most of a large build's memory."""
-    compat.limit_doctree_caches(app.env, _DOCTREES_KEPT_IN_MEMORY)
-
-
-def _keep_compiled_templates(app: Sphinx) -> None:
-    if templates := getattr(getattr(app.builder, "templates", None), "environment", None):
-        (compiled := folder(app) / "templates").mkdir(exist_ok=True)
-        templates.bytecode_cache = FileSystemBytecodeCache(str(compiled))
+    def finish(self, app: Sphinx, error: Exception | None) -> None:
+        if error is None:
+            write_atomically(self.note, toolchain().encode())
+        if self.held:
+            self.held.release()
+        self.held = None
 
 
 def register(app: Sphinx) -> None:
-    app.connect("builder-inited", _keep_compiled_templates)
-    app.connect("config-inited", _discard_if_unsound, priority=990)
-    app.connect("env-get-outdated", _start, priority=0)
-    app.connect("source-read", _spare_memory)
-    app.connect("doctree-resolved", _spare_memory)
-    app.connect("build-finished", _finish, priority=2000)
+    guard = _Guard(app)
+    pipeline.OPEN_CACHE.connect(app, guard.discard_if_unsound)
+    pipeline.LOCK_CACHE.connect(app, guard.start)
+    pipeline.RELEASE_CACHE.connect(app, guard.finish)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from benchpost.core import pipeline
 from benchpost.core.ledger import PAGE_INPUTS
 
 if TYPE_CHECKING:
@@ -34,5 +35,5 @@ def _names_by_page(app: Sphinx) -> dict[str, list[str]]:
 
 
 def register(app: Sphinx) -> None:
-    app.connect("env-updated", _rename, priority=900)
+    pipeline.NAME_PICTURES.connect(app, _rename)
     app.connect(PAGE_INPUTS, _names_by_page)

@@ -12,11 +12,15 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
-from benchpost.core import cache
+from sphinx.builders import Builder
+
+from benchpost.base.files import digest_of, write_atomically
+from benchpost.core import cache, pipeline
 from benchpost.core.builders import is_website
-from benchpost.files import digest_of, write_atomically
+from benchpost.core.compat import builder_of
+from benchpost.core.pipeline import Phase
+from benchpost.core.state import known_from
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -33,9 +37,9 @@ the value's ``repr`` changes, so that must be the same in every process: no sets
 
 
 class _Ledger:
-    def __init__(self, app: Sphinx) -> None:
+    def __init__(self, app: Builder) -> None:
         # Builders share the doctree folder, and the output folder is published.
-        self.path = cache.folder(app) / f"ledger-{app.builder.name}-{digest_of(str(app.outdir))}"
+        self.path = cache.folder(app) / f"ledger-{app.name}-{digest_of(str(app.outdir))}"
         self.journal = self.path.with_suffix(".new")
         self.digests: dict[str, str] = {}
         self.earlier_files: set[str] = set()
@@ -62,13 +66,14 @@ class _Ledger:
         self.journal.unlink(missing_ok=True)
 
 
-_LEDGERS: WeakKeyDictionary[Sphinx, _Ledger] = WeakKeyDictionary()
+@known_from(Phase.SURVEY)
+def _ledger(env: BuildEnvironment) -> _Ledger:
+    return _Ledger(builder_of(env))
 
 
 def claim(app: Sphinx, path: str | Path) -> None:
     """Own an output file. The first build that does not claim it again deletes it."""
-    if ledger := _LEDGERS.get(app):
-        ledger.claim([_from_output(app, path)])
+    _ledger(app.env).claim([_from_output(app, path)])
 
 
 def write_output(app: Sphinx, path: str | Path, data: bytes) -> None:
@@ -78,8 +83,7 @@ def write_output(app: Sphinx, path: str | Path, data: bytes) -> None:
 
 
 def rewrite_next_time(app: Sphinx, docname: str) -> None:
-    if ledger := _LEDGERS.get(app):
-        ledger.digests.pop(docname, None)
+    _ledger(app.env).digests.pop(docname, None)
 
 
 def _from_output(app: Sphinx, path: str | Path) -> str:
@@ -87,17 +91,12 @@ def _from_output(app: Sphinx, path: str | Path) -> str:
     return os.fspath(path).removeprefix(f"{app.outdir}{os.sep}").replace(os.sep, "/")
 
 
-def _open(app: Sphinx, *_: object) -> list[str]:
-    _LEDGERS[app] = _Ledger(app)
-    return []
-
-
 def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
     inputs: dict[str, list[object]] = defaultdict(list)
     for by_page in app.emit(PAGE_INPUTS):
         for docname, value in by_page.items():
             inputs[docname].append(value)
-    ledger = _LEDGERS[app]
+    ledger = _ledger(env)
     # The time of reading catches a page that another builder read since this one wrote it.
     digests = {name: digest_of((read, inputs[name])) for name, read in env.all_docs.items()}
     stale = {name for name, digest in digests.items() if ledger.digests.get(name) != digest}
@@ -131,9 +130,9 @@ def _claim_generated_page(app: Sphinx, pagename: str, *_: object) -> None:
         claim(app, app.builder.get_output_path(pagename))
 
 
-def _close(app: Sphinx, error: Exception | None) -> None:
-    ledger = _LEDGERS.pop(app, None)
-    if ledger is None or error or app.statuscode:
+def _close(app: Sphinx) -> None:
+    ledger = _ledger(app.env)
+    if app.statuscode:
         return
     outdir = Path(app.outdir)
     unwanted = [outdir / name for name in ledger.earlier_files - ledger.files if name]
@@ -151,7 +150,6 @@ def _close(app: Sphinx, error: Exception | None) -> None:
 
 def register(app: Sphinx) -> None:
     app.add_event(PAGE_INPUTS)
-    app.connect("env-get-outdated", _open, priority=1)
-    app.connect("env-get-updated", _find_stale_pages, priority=900)
-    app.connect("html-page-context", _claim_generated_page)
-    app.connect("build-finished", _close, priority=900)
+    pipeline.FIND_STALE_PAGES.connect(app, _find_stale_pages)
+    pipeline.DECORATE_PAGE.connect(app, _claim_generated_page)
+    pipeline.CLOSE_LEDGER.connect(app, _close)

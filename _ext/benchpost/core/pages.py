@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
-from benchpost import files, frontmatter
-from benchpost.frontmatter import FrontMatter
-from benchpost.problems import InputError
+from benchpost.base import files, frontmatter
+from benchpost.base.frontmatter import FrontMatter
+from benchpost.base.problems import InputError
+from benchpost.core import pipeline
+from benchpost.core.pipeline import Phase
+from benchpost.core.state import known_from
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -23,10 +25,19 @@ generates, by page name (``blogs/index``), and the files, by path (``blogs/atom.
 FORWARDS = "benchpost-forwards"
 """Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
 
+FILL_ROLES = "benchpost-fill-roles"
+"""Event ``(app, docname, markdown, line) -> str``: front matter text with its roles replaced."""
+
+BYLINE_LINKS = "benchpost-byline-links"
+"""Event ``(app, post) -> Iterable[(label, path in the website)]``: files to offer in a byline."""
+
 LANGUAGE = "benchpost-page-language"
 """Event ``(app, docname) -> str | None``: a page's language, where more than ``lang:`` tells it."""
 
-_FRONT_MATTER: WeakKeyDictionary[BuildEnvironment, dict[str, FrontMatter]] = WeakKeyDictionary()
+
+@known_from(Phase.SET_UP)
+def _known_front_matter(env: BuildEnvironment) -> dict[str, FrontMatter]:
+    return {}
 
 
 def front_matter(env: BuildEnvironment, docname: str) -> FrontMatter:
@@ -34,7 +45,7 @@ def front_matter(env: BuildEnvironment, docname: str) -> FrontMatter:
 
     Its problems are reported by the Markdown parser, so only for pages that are read.
     """
-    known = _FRONT_MATTER.setdefault(env, {})
+    known = _known_front_matter(env)
     if docname not in known:
         known[docname] = _read_front_matter(env.doc2path(docname))
     return known[docname]
@@ -60,19 +71,12 @@ def language_of(env: BuildEnvironment, docname: str) -> str:
     return told or front_matter(env, docname).text("lang") or env.config.language
 
 
-def _forget_all(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
-    _FRONT_MATTER.pop(env, None)
-    return []
-
-
 def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
     """The preview reads an edited page again between builds."""
-    _FRONT_MATTER.get(app.env, {}).pop(docname, None)
+    _known_front_matter(app.env).pop(docname, None)
 
 
 def register(app: Sphinx) -> None:
-    app.connect("env-get-outdated", _forget_all, priority=0)
-    app.connect("source-read", _renew, priority=0)
-    app.add_event(LANGUAGE)
-    app.add_event(GENERATED)
-    app.add_event(FORWARDS)
+    pipeline.START_PAGE.connect(app, _renew)
+    for event in (GENERATED, FORWARDS, FILL_ROLES, BYLINE_LINKS, LANGUAGE):
+        app.add_event(event)

@@ -17,16 +17,16 @@ from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx.util.logging import NAMESPACE, get_node_location, getLogger
 
-from benchpost.core import ledger
+from benchpost.base.yamltree import Items
+from benchpost.core import ledger, pipeline
 from benchpost.core.pages import front_matter
 from benchpost.core.store import PageStore
-from benchpost.yamltree import Items
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.problems import Problem
+    from benchpost.base.problems import Problem
 
 logger = getLogger(__name__)
 
@@ -165,10 +165,10 @@ class _Listener(logging.Handler):
         logging.getLogger(NAMESPACE).removeHandler(self)
 
 
-def _doubt_foreign_warnings(
+def _pages_with_foreign_warnings(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> list[str]:
-    """The cause of Sphinx's own warning, as of a repeated label, may be in another page."""
+    """Read these again after any change: a repeated label's cause may be in another page."""
     kept = _KeptWarnings.of(env) if added or changed or removed else {}
     return [name for name, warnings in kept.items() if not all(w.problem for w in warnings)]
 
@@ -176,9 +176,9 @@ def _doubt_foreign_warnings(
 def register(app: Sphinx) -> None:
     listener = _Listener(app)
     app.add_domain(_KeptWarnings)
-    app.connect("env-before-read-docs", listener.start_reading, priority=900)
-    app.connect("env-get-outdated", _doubt_foreign_warnings, priority=900)
-    app.connect("env-check-consistency", listener.note_check)
-    app.connect("source-read", listener.attach, priority=0)
-    app.connect("write-started", listener.start_writing)
-    app.connect("build-finished", listener.detach, priority=1000)
+    pipeline.REPEAT_WARNINGS.connect(app, listener.start_reading)
+    pipeline.RECHECK_WARNINGS.connect(app, _pages_with_foreign_warnings)
+    pipeline.NOTE_CONSISTENCY_CHECK.connect(app, listener.note_check)
+    pipeline.START_PAGE.connect(app, listener.attach)
+    pipeline.PREPARE_WRITING.connect(app, listener.start_writing)
+    pipeline.CLEAN_UP.connect(app, listener.detach)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
 from benchpost.graphics.maths.settings import site_macros
 
 if TYPE_CHECKING:
@@ -34,5 +34,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     for part in ("svg", "diagrams", "maths"):
         app.setup_extension(f"{__name__}.{part}")
     app.add_config_value(_DERIVED_SETTING, "", "env", str)
-    app.connect("config-inited", _derive_setting, priority=700)
+    pipeline.DERIVE_SETTINGS.connect(app, _derive_setting)
     return METADATA

@@ -15,8 +15,8 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from benchpost import __version__
+from benchpost.base.files import write_atomically
 from benchpost.core.cache import folder as cache_folder
-from benchpost.files import write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -58,10 +58,8 @@ def stored(env: BuildEnvironment, content: bytes, suffix: str) -> Path:
     return path
 
 
-def prune(app: Sphinx, error: Exception | None) -> None:
+def prune(app: Sphinx) -> None:
     """Delete the entries that no page shows and no recent build has used."""
-    if error:
-        return
     shown, limit = set(map(os.path.basename, app.env.images)), time.time() - _SECONDS_KEPT
     with suppress(OSError):
         for path in _folder(app.env).iterdir():

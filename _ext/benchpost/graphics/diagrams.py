@@ -13,14 +13,14 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.i18n import search_image_for_language
 from sphinxcontrib import mermaid as upstream
 
-from benchpost import files
-from benchpost.config import set_default
-from benchpost.core import METADATA
+from benchpost.base import files
+from benchpost.base.problems import InputError, Problem
+from benchpost.core import METADATA, pipeline
 from benchpost.core.reporting import report
+from benchpost.core.settings import set_default
 from benchpost.graphics import mermaid
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import builds_website, themed_images
-from benchpost.problems import InputError, Problem
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -171,7 +171,7 @@ def _marked(document: nodes.document) -> list[nodes.Element]:
 class _HandOver(SphinxPostTransform):
     """Let sphinxcontrib-mermaid draw on the website, as the user asked."""
 
-    default_priority = 140
+    default_priority = pipeline.SETTLE_UNDRAWN_DIAGRAMS
 
     def run(self, **kwargs: Any) -> None:
         for node in _marked(self.document):
@@ -186,7 +186,7 @@ class _HandOver(SphinxPostTransform):
 class _ReportUndrawn(SphinxPostTransform):
     """Outside the website, nothing else will draw what mmdr could not."""
 
-    default_priority = 140
+    default_priority = pipeline.SETTLE_UNDRAWN_DIAGRAMS
 
     def run(self, **kwargs: Any) -> None:
         for node in _marked(self.document):
@@ -207,6 +207,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("sphinxcontrib.mermaid")
     app.add_directive("mermaid", Diagram, override=True)
     app.add_directive("autoclasstree", ClassDiagram, override=True)
-    app.connect("config-inited", _set_defaults, priority=100)
-    app.connect("builder-inited", _adapt_to_builder)
+    pipeline.SET_DEFAULTS.connect(app, _set_defaults)
+    pipeline.ADAPT_TO_BUILDER.connect(app, _adapt_to_builder)
     return METADATA

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from benchpost.problems import InputError, Kind, Problem
+from benchpost.base.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

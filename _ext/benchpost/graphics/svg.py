@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.graphics.cache import prune, stored
 
@@ -48,7 +48,7 @@ def builds_website(builder: Builder) -> bool:
 class _DropDarkDrawings(SphinxPostTransform):
     """Only a website can choose between the two."""
 
-    default_priority = 150  # Before images are converted.
+    default_priority = pipeline.DROP_DARK_DRAWINGS
 
     def run(self, **kwargs: Any) -> None:
         for image in list(self.document.findall(nodes.image)):
@@ -64,6 +64,6 @@ def _adapt_to_builder(app: Sphinx) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     add_static_folder(app, Path(__file__).parent / "static")
-    app.connect("builder-inited", _adapt_to_builder)
-    app.connect("build-finished", prune)
+    pipeline.ADAPT_TO_BUILDER.connect(app, _adapt_to_builder)
+    pipeline.WRITE_FILES.connect(app, prune)
     return METADATA

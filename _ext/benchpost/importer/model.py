@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from benchpost import files, frontmatter, yamltree
+from benchpost.base import files, frontmatter, yamltree
+from benchpost.base.problems import InputError
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

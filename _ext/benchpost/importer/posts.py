@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from benchpost.blog import git, translations
-from benchpost.blog.dates import date_in_path
+from benchpost.base.dates import date_in_path
+from benchpost.base.problems import InputError
 from benchpost.importer.jekyll.reader import walk
 from benchpost.importer.model import BLOG, Asset, list_at, text_at
 from benchpost.importer.news import plain
-from benchpost.problems import InputError
+from benchpost.site import git, translations
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

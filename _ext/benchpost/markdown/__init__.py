@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -28,7 +28,7 @@ _MYST_EXTENSIONS = (
 
 
 def _configure(app: Sphinx, config: Config) -> None:
-    from benchpost.config import set_default
+    from benchpost.core.settings import set_default
     from benchpost.markdown.parser import Parser
 
     config.myst_enable_extensions = sorted({*config.myst_enable_extensions, *_MYST_EXTENSIONS})
@@ -45,11 +45,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.core.assets import add_static_folder
     from benchpost.markdown import source
 
-    for extension in ("myst_parser", "benchpost.links", "benchpost.captions"):
+    for extension in ("myst_parser", "benchpost.site.links", "benchpost.captions"):
         app.setup_extension(extension)
     app.add_source_suffix(".markdown", "markdown")
-    app.connect("config-inited", _configure, priority=100)
-    app.connect("env-before-read-docs", source.read_leniently)
-    app.connect("source-read", source.check_source, priority=10)
+    pipeline.SET_DEFAULTS.connect(app, _configure)
+    pipeline.PREPARE_READING.connect(app, source.read_leniently)
+    pipeline.CHECK_SOURCE.connect(app, source.check_source)
     add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

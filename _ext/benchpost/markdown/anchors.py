@@ -7,6 +7,8 @@ import re
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
+from benchpost.core import pipeline
+
 _UNSAFE = re.compile(r'["<>&]')  # docutils does not escape a node's further ids.
 
 
@@ -16,7 +18,7 @@ class AssignAnchors(SphinxTransform):
     They are ids without names: a name is a label, and must be unique in the whole site.
     """
 
-    default_priority = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
+    default_priority = pipeline.ASSIGN_ANCHORS
 
     def apply(self, **kwargs: object) -> None:
         wanting = [n for n in self.document.findall(nodes.Element) if _wants_an_id(n)]

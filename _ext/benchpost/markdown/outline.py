@@ -8,8 +8,8 @@ import re
 from docutils import nodes
 
 from benchpost.captions.text import text_of
+from benchpost.core.nodes import html_block
 from benchpost.markdown.slugs import slugify
-from benchpost.nodes import html_block
 
 _ABOVE_THE_TITLE = (nodes.meta, nodes.field_list, nodes.substitution_definition)
 _UNSEEN = (nodes.Invisible, nodes.system_message, *_ABOVE_THE_TITLE)

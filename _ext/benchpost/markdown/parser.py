@@ -11,23 +11,22 @@ from myst_parser.config.main import merge_file_level
 from myst_parser.parsers.mdit import create_md_parser
 from myst_parser.parsers.sphinx_ import MystParser
 
-from benchpost import frontmatter, yamltree
+from benchpost.base import frontmatter, yamltree
+from benchpost.base.problems import Kind, Problem
 from benchpost.captions.adopt import AdoptCaptions
 from benchpost.core.reporting import report
 from benchpost.markdown import outline, rules
 from benchpost.markdown.anchors import AssignAnchors
-from benchpost.markdown.document import document as quick_document
 from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
 from benchpost.markdown.tokens import REPORT, SOURCE
-from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from docutils import nodes
     from myst_parser.config.main import MdParserConfig
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.frontmatter import FrontMatter
+    from benchpost.base.frontmatter import FrontMatter
 
 _MYST_KEYS = frozenset({"myst", "substitutions", "html_meta"})
 _SHOWN_KEYS = ("dedication", "abstract")
@@ -50,7 +49,6 @@ class Parser(MystParser):
         elif body.startswith("---") and not head:
             body = body.replace("-", "*", len(body) - len(body.lstrip("-")))  # A rule, then.
         if is_page:
-            document.__class__ = quick_document
             env.metadata[env.docname].update(_metadata(matter))
 
         config = _page_config(env, matter, head)

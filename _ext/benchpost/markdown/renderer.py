@@ -12,22 +12,22 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from myst_parser.warnings_ import MystWarnings
 
-from benchpost.compat import is_set_by_user, relative_to_including_page
+from benchpost.core.compat import is_set_by_user, relative_to_including_page
+from benchpost.core.nodes import checkbox, html_inline, line_break, styled_image
 from benchpost.core.reporting import report
-from benchpost.links.index import pending_link
-from benchpost.links.syntax import ABSOLUTE
 from benchpost.markdown import languages, tables
 from benchpost.markdown.html.rendering import HtmlRenderer
 from benchpost.markdown.slugs import Slugger, slugify
 from benchpost.markdown.tokens import SOURCE
-from benchpost.nodes import checkbox, html_inline, line_break, styled_image
+from benchpost.site.links.index import pending_link
+from benchpost.site.links.syntax import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import MutableMapping, Sequence
 
     from markdown_it.tree import SyntaxTreeNode
 
-    from benchpost.problems import Problem
+    from benchpost.base.problems import Problem
 
 _ONE_SCHEME_ONLY = re.compile(r"#gh-(light|dark)-mode-only$")
 _VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)$", re.IGNORECASE)

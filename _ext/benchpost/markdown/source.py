@@ -6,11 +6,11 @@ import codecs
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost import files
-from benchpost.compat import is_set_by_user
+from benchpost.base import files
+from benchpost.base.problems import InputError
+from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 from benchpost.core.reporting import report
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from markdown_it.rules_core import StateCore
 
-    from benchpost.problems import Problem
+    from benchpost.base.problems import Problem
 
 MAX_NESTING = 60
 

@@ -10,15 +10,16 @@ from docutils.parsers.rst import directives
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
-from benchpost.blog import cards, pictures
-from benchpost.compat import builder_of
+from benchpost.base.problems import Kind, Problem
+from benchpost.core import pipeline
+from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
 from benchpost.news.gather import news
 from benchpost.news.query import OPTIONS, Query, parse_query
 from benchpost.news.rendering import Renderer
-from benchpost.problems import Kind, Problem
+from benchpost.site import cards, pictures
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -66,7 +67,7 @@ class NewsDirective(SphinxDirective):
 
 
 class FillNews(SphinxPostTransform):
-    default_priority = 20  # Before the maths in a summary is drawn.
+    default_priority = pipeline.FILL_NEWS
 
     def run(self, **kwargs: object) -> None:
         if not Requests.of(self.env):

@@ -6,20 +6,20 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.blog.authors import read_authors
-from benchpost.blog.languages import parse_language
-from benchpost.blog.values import Values, one_line
+from benchpost.base.languages import parse_language
+from benchpost.base.problems import Kind, Problem, did_you_mean
+from benchpost.base.values import Values, one_line
+from benchpost.base.yamltree import Fields, Items, Scalar
 from benchpost.news import inline
 from benchpost.news.salvage import load_list
-from benchpost.problems import Kind, Problem, did_you_mean
-from benchpost.yamltree import Fields, Items, Scalar
+from benchpost.site.authors import read_authors
 
 if TYPE_CHECKING:
-    from benchpost.blog.authors import Directory
-    from benchpost.blog.dates import PostDate
-    from benchpost.blog.model import Author
+    from benchpost.base.dates import PostDate
+    from benchpost.base.yamltree import Value
     from benchpost.news.inline import Inline
-    from benchpost.yamltree import Value
+    from benchpost.site.authors import Directory
+    from benchpost.site.model import Author
 
 MAX_LEVELS = 4
 MAX_ENTRIES = 5_000

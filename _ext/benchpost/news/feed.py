@@ -7,14 +7,14 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from benchpost.blog.feeds import formats
-from benchpost.blog.feeds.channels import Channel, absolute_url, feed_of, page_url, people
-from benchpost.blog.feeds.discovery import announce
-from benchpost.blog.feeds.model import Entry, stable_id
-from benchpost.config import site_url
-from benchpost.core import ledger
+from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
+from benchpost.core.settings import site_url
+from benchpost.feeds import formats
+from benchpost.feeds.channels import Channel, absolute_url, feed_of, page_url, people
+from benchpost.feeds.discovery import announce
+from benchpost.feeds.model import Entry, stable_id
 from benchpost.news.directive import Requests
 from benchpost.news.gather import news, news_file
 from benchpost.news.inline import plain_text
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
     from sphinx.application import Sphinx
 
-    from benchpost.links.targets import Target
     from benchpost.news.inline import Inline
     from benchpost.news.model import Item
+    from benchpost.site.links.targets import Target
 
 
 def _channels(app: Sphinx) -> list[Channel]:
@@ -36,8 +36,8 @@ def _channels(app: Sphinx) -> list[Channel]:
     return [Channel("news.xml", f"{app.config.project}: news", app.config.root_doc)]
 
 
-def _write(app: Sphinx, error: Exception | None) -> None:
-    if error or not is_website(app.builder):
+def _write(app: Sphinx) -> None:
+    if not is_website(app.builder):
         return
     for channel in _channels(app):
         items = [item for item in news(app.env).select(Query(), pins=False).shown if item.date]
@@ -98,5 +98,5 @@ def _add_link(app: Sphinx, page: str, template: str, context: dict[str, Any], _:
 def register(app: Sphinx) -> None:
     app.connect(GENERATED, lambda app: [channel.path for channel in _channels(app)])
     app.connect(ledger.PAGE_INPUTS, lambda app: dict.fromkeys(Requests.of(app.env), _channels(app)))
-    app.connect("html-page-context", _add_link, priority=510)  # Readers offer the first feed.
-    app.connect("build-finished", _write)
+    pipeline.ANNOUNCE_NEWS_FEED.connect(app, _add_link)
+    pipeline.WRITE_FILES.connect(app, _write)

@@ -3,30 +3,32 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
-from weakref import WeakKeyDictionary
 
 from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
-from benchpost import files
-from benchpost.blog import pictures
-from benchpost.blog.cards import target_of
-from benchpost.blog.languages import normalise
-from benchpost.blog.posts import catalogue, survey
-from benchpost.blog.survey import Surveyor
+from benchpost.base import files
+from benchpost.base.languages import normalise
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.core import pipeline
+from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
-from benchpost.links.index import addresses
-from benchpost.links.targets import Attachment, Dead, Page, attach, locate
+from benchpost.core.state import known_from
 from benchpost.news.entries import read_entries
 from benchpost.news.merge import Merger, parts_of
 from benchpost.news.model import Item
 from benchpost.news.query import News
-from benchpost.problems import InputError, Kind, Problem
+from benchpost.site import pictures
+from benchpost.site.cards import target_of
+from benchpost.site.links.index import addresses
+from benchpost.site.links.targets import Attachment, Dead, Page, attach, locate
+from benchpost.site.posts import catalogue, survey
+from benchpost.site.survey import Surveyor
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -35,9 +37,9 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.blog.model import Post
-    from benchpost.links.targets import Target
     from benchpost.news.entries import Entry
+    from benchpost.site.links.targets import Target
+    from benchpost.site.model import Post
 
 logger = getLogger(__name__)
 
@@ -46,60 +48,51 @@ OWNER = "<benchpost-news>"
 """Stands for a page at the root of the source folder, since ``news.yml`` is no document."""
 
 
-@dataclass
-class _Build:
-    entries: tuple[Entry, ...] = ()
-    problems: list[Problem] = field(default_factory=list)
-    news: News | None = None
-
-
-_BUILDS: WeakKeyDictionary[BuildEnvironment, _Build] = WeakKeyDictionary()
-
-
 def news_file(env: BuildEnvironment) -> Path:
     usual, other = Path(env.srcdir, "news.yml"), Path(env.srcdir, "news.yaml")
     return other if other.exists() and not usual.exists() else usual
 
 
+@known_from(Phase.RESOLVE)
 def news(env: BuildEnvironment) -> News:
-    """The site's news. Ask once all pages are read."""
-    build = _BUILDS[env]
-    if build.news is None:
-        found = catalogue(env)
-        posts = {post.docname: _item_of(env, post) for post in found.everything}
-        merger = Merger(posts, partial(_locate, env), partial(_title_of, env), build.problems)
-        entries = tuple(merger.items(build.entries))
-        build.news = News(entries, posts, found, normalise(env.config.language))
-    return build.news
+    """The site's news: its posts, merged with the entries of ``news.yml``."""
+    (entries, problems), found = _news_yml(env), catalogue(env)
+    posts = {post.docname: _item_of(env, post) for post in found.everything}
+    merger = Merger(posts, partial(_locate, env), partial(_title_of, env), problems)
+    return News(tuple(merger.items(entries)), posts, found, normalise(env.config.language))
 
 
 def problems(env: BuildEnvironment) -> list[Problem]:
     """What is wrong with ``news.yml``, in the order of its lines."""
-    news(env)
+    news(env)  # Merging finds the dead links.
     path = news_file(env)
-    unique = dict.fromkeys(replace(problem, path=path) for problem in _BUILDS[env].problems)
+    unique = dict.fromkeys(replace(problem, path=path) for problem in _news_yml(env)[1])
     return sorted(unique, key=lambda problem: problem.line or 1)
 
 
-def _read(app: Sphinx, env: BuildEnvironment) -> None:
-    build = _BUILDS[env] = _Build()
+@known_from(Phase.CATALOGUE)
+def _news_yml(env: BuildEnvironment) -> tuple[tuple[Entry, ...], list[Problem]]:
     if not (path := news_file(env)).exists():
-        return
+        return (), []
     try:
         text = files.read_text(path, MAX_MEGABYTES)
     except InputError as error:
-        build.problems.append(error.problem)
-        return
+        return (), [error.problem]
     blog = Surveyor(env)
-    entries, build.problems = read_entries(text, blog.directory)
-    build.entries = tuple(_publish(env, entries, blog.now))
+    entries, problems = read_entries(text, blog.directory)
+    return tuple(_publish(env, entries, blog.now, problems)), problems
 
 
-def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> Iterator[Entry]:
+def _read(app: Sphinx, env: BuildEnvironment) -> None:
+    _news_yml(env)  # Now, as it adds pictures to the site.
+
+
+def _publish(
+    env: BuildEnvironment, entries: Iterable[Entry], now: datetime, problems: list[Problem]
+) -> Iterator[Entry]:
     """The entries that are due, with their pictures added to the site."""
     for entry in entries:
         if entry.date and entry.date.is_after(now) and not env.config.benchpost_preview:
-            survey(env).is_waiting = True
             place = f"{news_file(env).name}:{entry.fields.line}"
             logger.info("%s is withheld: it is dated %s", place, entry.date.isoformat())
             continue
@@ -108,15 +101,15 @@ def _publish(env: BuildEnvironment, entries: Iterable[Entry], now: datetime) -> 
             message = f'the entry is withheld with "{link}": {reason}'
             remedy = "publish that page, or date the entry for the day that you will"
             line = entry.fields.line_of("link" if entry.link else "text")
-            _BUILDS[env].problems.append(Problem(Kind.NEWS, message, remedy, line))
+            problems.append(Problem(Kind.NEWS, message, remedy, line))
             continue
         try:
             image = entry.image and pictures.adopt(env, OWNER, entry.image)
         except InputError as error:
             image = ""
             line = entry.fields.line_of("image")
-            _BUILDS[env].problems.append(replace(error.problem, line=line))
-        yield replace(entry, image=image, items=tuple(_publish(env, entry.items, now)))
+            problems.append(replace(error.problem, line=line))
+        yield replace(entry, image=image, items=tuple(_publish(env, entry.items, now, problems)))
 
 
 def _why_withheld(env: BuildEnvironment, href: str) -> str:
@@ -173,6 +166,5 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def register(app: Sphinx) -> None:
-    # After the catalogue is made, and before pictures get their final names.
-    app.connect("env-updated", _read, priority=10)
-    app.connect("env-get-updated", _check, priority=860)  # Once summaries are final.
+    pipeline.READ_NEWS.connect(app, _read)
+    pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, _check)

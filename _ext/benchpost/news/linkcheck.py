@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost import compat
-from benchpost.blog.survey import page_header
-from benchpost.blog.values import is_web_address
-from benchpost.links.targets import External
+from benchpost.base.values import is_web_address
+from benchpost.core import compat, pipeline
 from benchpost.news.gather import news, news_file
+from benchpost.site.links.targets import External
+from benchpost.site.survey import page_header
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -45,4 +45,4 @@ def _add_links(app: Sphinx, builder: Builder) -> None:
 
 
 def register(app: Sphinx) -> None:
-    app.connect("write-started", _add_links)
+    pipeline.PREPARE_WRITING.connect(app, _add_links)

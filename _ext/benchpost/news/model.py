@@ -10,10 +10,10 @@ from benchpost.news.inline import Span, map_links
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping
 
-    from benchpost.blog.dates import PostDate
-    from benchpost.blog.model import Author, Post
-    from benchpost.links.model import Target
+    from benchpost.base.dates import PostDate
     from benchpost.news.inline import Inline
+    from benchpost.site.links.model import Target
+    from benchpost.site.model import Author, Post
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.blog.languages import parse_language
-from benchpost.blog.model import slug
+from benchpost.base.languages import parse_language
+from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.news.entries import split_names
 from benchpost.news.merge import subject
-from benchpost.problems import Kind, Problem, did_you_mean
+from benchpost.site.model import slug
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
-    from benchpost.blog.model import Catalogue
     from benchpost.news.model import Item
+    from benchpost.site.model import Catalogue
 
 OPTIONS = ("limit", "more", "tags", "author", "lang")
 

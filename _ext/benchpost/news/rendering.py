@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx.errors import NoUri
 
-from benchpost.blog.cards import Cards
-from benchpost.blog.model import Post
-from benchpost.links.syntax import ABSOLUTE
-from benchpost.links.targets import uri
+from benchpost.core.nodes import details, html_inline, line_break, summary
 from benchpost.news.inline import Span, plain_text
-from benchpost.nodes import details, html_inline, line_break, summary
+from benchpost.site.cards import Cards
+from benchpost.site.links.syntax import ABSOLUTE
+from benchpost.site.links.targets import uri
+from benchpost.site.model import Post
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from sphinx.builders import Builder
 
-    from benchpost.links.targets import Target
     from benchpost.news.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
+    from benchpost.site.links.targets import Target
 
 _NODES: dict[str, type[nodes.TextElement]] = {
     "em": nodes.emphasis,

@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.matching import patmatch
 
-from benchpost.blog.posts import catalogue
+from benchpost.site.posts import catalogue
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

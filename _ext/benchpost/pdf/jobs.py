@@ -14,17 +14,17 @@ from typing import TYPE_CHECKING
 from sphinx.util.logging import getLogger
 from sphinx.util.osutil import relpath
 
-from benchpost.blog.posts import survey
-from benchpost.config import setting_problem
+from benchpost.base.files import write_atomically
+from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.reporting import report
-from benchpost.files import write_atomically
+from benchpost.core.settings import setting_problem
 from benchpost.pdf import contents
 from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
 from benchpost.pdf.manuscript import Manuscript
 from benchpost.pdf.settings import read_options
-from benchpost.problems import InputError, Kind, Problem, did_you_mean
+from benchpost.site.posts import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

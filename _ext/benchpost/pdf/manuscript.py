@@ -10,8 +10,7 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.display import status_iterator
 
-from benchpost.blog.posts import catalogue
-from benchpost.config import site_url
+from benchpost.core.settings import site_url
 from benchpost.pdf import metadata
 from benchpost.pdf.addresses import Addresses, anchor_name
 from benchpost.pdf.render.page import Page, plain_page, render_page
@@ -19,13 +18,14 @@ from benchpost.pdf.render.writer import Writer
 from benchpost.pdf.source import Place, Source
 from benchpost.pdf.syntax import Code, call, dictionary, join, optional_string, string, unprinted
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
+from benchpost.site.posts import catalogue
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from benchpost.base.problems import Problem
     from benchpost.pdf.builder import PdfBuilder
     from benchpost.pdf.contents import Entry
-    from benchpost.problems import Problem
 
 # Beyond this the contents list only the pages; the bookmarks always hold every heading.
 _MOST_CONTENTS_LINES = 150

@@ -7,16 +7,16 @@ import re
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING
 
-from benchpost.blog.dates import PostDate
-from benchpost.blog.model import Author
+from benchpost.base.dates import PostDate
 from benchpost.pdf.syntax import Code, array, call, dictionary, optional_string, string, unprinted
+from benchpost.site.model import Author
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from sphinx.config import Config
 
-    from benchpost.blog.model import Post
+    from benchpost.site.model import Post
 
 # Sphinx's own defaults.
 _UNSET = ("Author name not set", "Project name not set")

@@ -11,17 +11,17 @@ from sphinx.util.display import status_iterator
 from sphinx.util.logging import suppress_logging
 
 from benchpost import __version__
-from benchpost.blog.posts import catalogue
-from benchpost.compat import building_with
-from benchpost.config import site_url
+from benchpost.base.files import digest_of, write_atomically
+from benchpost.base.problems import InputError
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
-from benchpost.files import digest_of, write_atomically
+from benchpost.core.compat import building_with
+from benchpost.core.settings import site_url
 from benchpost.pdf import fonts, post_path
 from benchpost.pdf.builder import PdfBuilder
 from benchpost.pdf.jobs import fail, manuscript_for
 from benchpost.pdf.settings import read_options, template_files
-from benchpost.problems import InputError
+from benchpost.site.posts import catalogue
 
 if TYPE_CHECKING:
     from collections.abc import Set

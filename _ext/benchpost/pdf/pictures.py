@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from benchpost.files import MEGABYTE
+from benchpost.base.files import MEGABYTE
 from benchpost.pdf import svg
 
 if TYPE_CHECKING:

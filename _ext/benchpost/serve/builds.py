@@ -20,7 +20,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from sphinx.application import Sphinx, builtin_extensions
 
-from benchpost.cli.site import sphinx_session, tune_collector
+from benchpost.core import pipeline
+from benchpost.core.session import sphinx_session, tune_collector
 from benchpost.serve import inputs, notices
 from benchpost.serve.early import EarlyRenderer
 from benchpost.serve.model import Folders, Notice, Order, Outcome
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 _PRELOADED = (
     *builtin_extensions,
     *("myst_parser.parsers.sphinx_", "sphinx_design.extension", "sphinxcontrib.mermaid", "furo"),
-    *("benchpost.markdown.parser", "benchpost.blog.pages", "benchpost.blog.feeds.publish"),
+    *("benchpost.markdown.parser", "benchpost.blog.pages", "benchpost.feeds.publish"),
     *("benchpost.news.directive", "benchpost.benchmarks.directive", "benchpost.web.search"),
 )
 
@@ -102,8 +103,8 @@ class Build:
             confoverrides={"benchpost_preview": True},
             freshenv=self.order.is_code_changed,  # Sphinx sees settings change, but not code.
         )
-        app.connect("env-get-outdated", self._changed_pages)
-        app.connect("env-before-read-docs", self._note_reading)
+        pipeline.FIND_CHANGED_SOURCES.connect(app, self._changed_pages)
+        pipeline.PREPARE_READING.connect(app, self._note_reading)
         return app
 
     def _changed_pages(self, app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:

@@ -16,7 +16,7 @@ from docutils import nodes
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import suppress_logging
 
-from benchpost import compat
+from benchpost.core import compat
 from benchpost.serve.inputs import pages_made_from
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.problems import InputError
+from benchpost.base.problems import InputError
 from benchpost.serve.model import Notice
 
 if TYPE_CHECKING:

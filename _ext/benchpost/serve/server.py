@@ -1,4 +1,4 @@
-"""Serve a board to browsers on this machine."""
+"""The preview's HTTP server, which answers only on this machine."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The website's look, metadata, navigation and search."""
+"""The website's look, metadata and search."""
 
 from __future__ import annotations
 
@@ -12,6 +12,6 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in ("asset_tags", "highlighting", "look", "metadata", "notfound", "search", "sidebar"):
+    for part in ("look", "metadata", "notfound", "search"):
         app.setup_extension(f"{__name__}.{part}")
     return METADATA

@@ -7,9 +7,9 @@ from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from benchpost.blog.rendering import website_builder
-from benchpost.config import site_url
-from benchpost.core import METADATA, cache, ledger
+from benchpost.core import METADATA, cache, ledger, pipeline
+from benchpost.core.builders import website_builder
+from benchpost.core.settings import site_url
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -68,9 +68,9 @@ def _render(app: Sphinx, builder: StandaloneHTMLBuilder) -> bytes:
     return scratch.read_bytes()
 
 
-def _write(app: Sphinx, error: Exception | None) -> None:
+def _write(app: Sphinx) -> None:
     builder = website_builder(app)
-    if error or not builder:
+    if not builder:
         return
     if _is_copied(app) or "notfound.extension" in app.extensions:
         ledger.claim(app, _FILE)  # Or it would be deleted as what an earlier build left.
@@ -84,5 +84,5 @@ def _write(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
-    app.connect("build-finished", _write)
+    pipeline.WRITE_FILES.connect(app, _write)
     return METADATA

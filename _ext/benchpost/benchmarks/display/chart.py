@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import DASH, Cell, Column, Role, comparable, describe, error
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.units import NUMBER
-from benchpost.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence

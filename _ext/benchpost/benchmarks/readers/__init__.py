@@ -6,10 +6,10 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost import files
+from benchpost.base import files
+from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import Cell, Column, Role, Table, error
 from benchpost.benchmarks.readers import delimited, records, tools
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -6,6 +6,7 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, stats, syntax
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import (
@@ -22,13 +23,12 @@ from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.steps.scales import MAX_DECIMALS
 from benchpost.benchmarks.steps.typed import namesake, with_derived
 from benchpost.benchmarks.units import PERCENT, POINTS, TIMES
-from benchpost.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
-    from benchpost.problems import Problem
 
 FORMS = ("speedup", "gain", "relative", "ratio", "change", "difference")
 _DIRECTED = ("speedup", "gain", "relative")

@@ -7,10 +7,10 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.model import Better, Role, comparable, error
 from benchpost.benchmarks.quantities import parse_quantity
-from benchpost.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -18,8 +18,8 @@ from benchpost.benchmarks.units import NUMBER, PERCENT, TIMES, Unit, known_unit,
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
+    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
-    from benchpost.problems import Problem
 
 MAX_LENGTH = 300
 

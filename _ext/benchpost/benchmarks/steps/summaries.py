@@ -15,8 +15,8 @@ from benchpost.benchmarks.steps.typed import namesake, with_derived
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
+    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
-    from benchpost.problems import Problem
 
 KINDS = ("mean", "median", "geomean")
 _NO_SPREAD = "no spread"

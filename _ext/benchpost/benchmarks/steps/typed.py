@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import Kind, Problem
 from benchpost.benchmarks.display.numbers import digits, with_unit
 from benchpost.benchmarks.lookup import fold
 from benchpost.benchmarks.model import Role, describe, error
 from benchpost.benchmarks.units import NUMBER, PERCENT, POINTS, split_header
-from benchpost.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -17,6 +17,7 @@ from benchpost.checks.rules import (
     suppressions,
     unparsed_link,
 )
+from benchpost.core import pipeline
 from benchpost.core.reporting import report
 from benchpost.news.readme import readme_problem
 
@@ -42,13 +43,13 @@ def _check_page(app: Sphinx, doctree: nodes.document) -> None:
             report(app.env, problem, node)
 
 
-def _check_site(app: Sphinx, error: Exception | None) -> None:
+def _check_site(app: Sphinx) -> None:
     for mistake in suppressions.check_settings(app):
         report(app.env, mistake)
-    if not error and "benchpost.news" in app.extensions and (problem := readme_problem(app.env)):
+    if "benchpost.news" in app.extensions and (problem := readme_problem(app.env)):
         report(app.env, problem)
 
 
 def register(app: Sphinx) -> None:
-    app.connect("build-finished", _check_site)
-    app.connect("doctree-read", _check_page, priority=900)
+    pipeline.WRITE_FILES.connect(app, _check_site)
+    pipeline.RECORD_PAGE.connect(app, _check_page)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.files import MEGABYTE
-from benchpost.problems import Kind, Problem
+from benchpost.base.files import MEGABYTE
+from benchpost.base.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

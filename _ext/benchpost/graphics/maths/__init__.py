@@ -10,16 +10,16 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.math import get_node_equation_number
 
-from benchpost.config import set_default
-from benchpost.core import METADATA
+from benchpost.base.problems import InputError
+from benchpost.core import METADATA, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
+from benchpost.core.settings import set_default
 from benchpost.graphics.maths import dialect, font, formula, mathml
 from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.page import Cited, Maths, TypesetPage, cited_numbers
 from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -96,8 +96,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_transform(TypesetPage)
     app.add_domain(Cited)
     app.connect(PAGE_INPUTS, cited_numbers)
-    app.connect("config-inited", _choose_renderer, priority=100)
+    pipeline.SET_DEFAULTS.connect(app, _choose_renderer)
     publisher = font.Publisher()
-    app.connect("doctree-resolved", publisher.note_page, priority=900)
-    app.connect("html-collect-pages", publisher.publish)
+    pipeline.NOTE_RESOLVED_PAGE.connect(app, publisher.note_page)
+    pipeline.WRITE_GENERATED_PAGES.connect(app, publisher.publish)
     return METADATA

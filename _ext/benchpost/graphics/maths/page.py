@@ -11,12 +11,13 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
+from benchpost.base.problems import InputError
+from benchpost.core import pipeline
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
 from benchpost.graphics.maths import dialect, formula, mathml
 from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.settings import is_renderer, site_macros
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -46,7 +47,7 @@ def cited_numbers(app: Sphinx) -> dict[str, object]:
 class TypesetPage(SphinxTransform):
     """Give each formula its ``mathml``, or else a ``problem``."""
 
-    default_priority = 250  # After substitutions; before a target hands its id to the equation.
+    default_priority = pipeline.TYPESET_MATHS
 
     def apply(self, **kwargs: Any) -> None:
         found, roles = [], []

@@ -7,11 +7,11 @@ import io
 import posixpath
 from typing import TYPE_CHECKING
 
-from benchpost import files
+from benchpost.base import files
+from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.jekyll.config import load_yaml
 from benchpost.importer.jekyll.reader import walk
 from benchpost.importer.model import mapping_at
-from benchpost.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -10,7 +10,7 @@ from benchpost.importer.jekyll.conditions import holds
 from benchpost.importer.jekyll.terms import TERM, look_up
 from benchpost.importer.jekyll.values import UnconvertibleError, as_list, as_text
 from benchpost.importer.model import text_at
-from benchpost.links.syntax import ABSOLUTE
+from benchpost.site.links.syntax import ABSOLUTE
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data

@@ -8,7 +8,8 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
 
-from benchpost.blog.dates import parse_date
+from benchpost.base.dates import parse_date
+from benchpost.base.problems import InputError
 from benchpost.importer.jekyll.permalinks import slugify
 from benchpost.importer.jekyll.values import (
     UNKNOWN,
@@ -20,7 +21,6 @@ from benchpost.importer.jekyll.values import (
     is_true,
     member,
 )
-from benchpost.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -9,9 +9,9 @@ from docutils import nodes
 from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
 
 from benchpost.captions.attach import attach_caption
-from benchpost.links.index import pending_link
-from benchpost.links.syntax import ABSOLUTE
-from benchpost.nodes import details, embed, html_block, html_inline, summary
+from benchpost.core.nodes import details, embed, html_block, html_inline, summary
+from benchpost.site.links.index import pending_link
+from benchpost.site.links.syntax import ABSOLUTE
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode

@@ -6,9 +6,9 @@ import re
 from html import escape
 from typing import TYPE_CHECKING
 
+from benchpost.core.nodes import VOID_TAGS
 from benchpost.markdown.html.tags import RAW_TEXT, TAG, VERBATIM
 from benchpost.markdown.tokens import line_of
-from benchpost.nodes import VOID_TAGS
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.nodes import VOID_TAGS
+from benchpost.core.nodes import VOID_TAGS
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -11,10 +11,10 @@ from benchpost.news.inline import Span, plain_text
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from benchpost.links.model import Target
     from benchpost.news.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
+    from benchpost.site.links.model import Target
 
 # An underscore inside a word, and an ampersand that starts no entity, mean nothing.
 _MARKUP = re.compile(r"[\\`*\[\]~$]|(?<![^\W_])_|_(?![^\W_])|!\Z|:(?=[\w+-]+:)")

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.blog.posts import layout
-from benchpost.config import site_url
-from benchpost.links.targets import Attachment, Dead, External, Page, attach
+from benchpost.core.settings import site_url
 from benchpost.news.gather import OWNER
+from benchpost.site.links.targets import Attachment, Dead, External, Page, attach
+from benchpost.site.posts import layout
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.links.targets import Output, Target
+    from benchpost.site.links.targets import Output, Target
 
 
 def readme_url(env: BuildEnvironment, folder: Path, builder: str, target: Target) -> str:

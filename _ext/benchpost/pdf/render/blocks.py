@@ -6,7 +6,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.locale import admonitionlabels
 
-from benchpost import nodes as own
+from benchpost.core import nodes as own
 from benchpost.pdf.render import design, figures
 from benchpost.pdf.render.writer import Writer, alignment, render
 from benchpost.pdf.syntax import Code, call, join, string

@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx_design.icons import sd_icon
 from sphinx_design.shared import PassthroughTextElement
 
-from benchpost import nodes as own
+from benchpost.core import nodes as own
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures, links
 from benchpost.pdf.render.writer import Writer, render

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx import addnodes
 
-from benchpost import nodes as own
+from benchpost.core import nodes as own
 from benchpost.pdf import wrapping
 from benchpost.pdf.metadata import language
 from benchpost.pdf.render.writer import Writer, render

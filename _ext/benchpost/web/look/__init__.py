@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from benchpost.config import set_default
-from benchpost.core import METADATA, ledger
+from benchpost.core import METADATA, ledger, pipeline
+from benchpost.core.settings import set_default
 from benchpost.web.look import font
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ def _make_accessible(
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     app.setup_extension("sphinx_copybutton")
-    app.connect("config-inited", _set_defaults, priority=110)  # Once the theme is chosen.
-    app.connect("builder-inited", _load_stylesheet)
-    app.connect("write-started", _write_assets)
-    app.connect("html-page-context", _make_accessible, priority=600)
+    pipeline.SET_THEME_DEFAULTS.connect(app, _set_defaults)
+    pipeline.ADAPT_TO_BUILDER.connect(app, _load_stylesheet)
+    pipeline.PREPARE_WRITING.connect(app, _write_assets)
+    pipeline.MAKE_ACCESSIBLE.connect(app, _make_accessible)
     return METADATA

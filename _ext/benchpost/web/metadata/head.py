@@ -7,14 +7,15 @@ from dataclasses import replace
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
-from benchpost.blog import pictures
-from benchpost.blog.languages import normalise
-from benchpost.blog.model import Post
-from benchpost.blog.posts import catalogue, other_pages
-from benchpost.blog.values import is_web_address
-from benchpost.config import site_url
+from benchpost.base.languages import normalise
+from benchpost.base.values import is_web_address
+from benchpost.core import pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.settings import site_url
+from benchpost.site import pictures
+from benchpost.site.model import Post
+from benchpost.site.posts import catalogue, other_pages
 from benchpost.web.metadata.tags import Description, json_ld, meta_tags
 
 if TYPE_CHECKING:
@@ -77,4 +78,4 @@ def _descriptions(app: Sphinx) -> dict[str, Description]:
 
 def register(app: Sphinx) -> None:
     app.connect(PAGE_INPUTS, _descriptions)
-    app.connect("html-page-context", _add_tags, priority=700)
+    pipeline.DESCRIBE_PAGE.connect(app, _add_tags)

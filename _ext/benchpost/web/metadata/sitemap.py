@@ -7,12 +7,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from benchpost.blog.pages import introduction
-from benchpost.blog.posts import catalogue
-from benchpost.config import site_url
-from benchpost.core import ledger
+from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED, generated
+from benchpost.core.settings import site_url
+from benchpost.site.posts import catalogue, introduction
 from benchpost.web.metadata.head import NOT_FOR_SEARCH_ENGINES
 
 if TYPE_CHECKING:
@@ -28,9 +27,9 @@ def _is_wanted(app: Sphinx) -> bool:
     return bool(site_url(app.config)) and not has_own and "sphinx_sitemap" not in app.extensions
 
 
-def _write(app: Sphinx, error: Exception | None) -> None:
+def _write(app: Sphinx) -> None:
     builder, env = app.builder, app.env
-    if error or not is_website(builder) or not _is_wanted(app):
+    if not is_website(builder) or not _is_wanted(app):
         return
     assert isinstance(builder, StandaloneHTMLBuilder)
     listings = (name for name in generated(env) if builder.get_output_path(name).is_file())
@@ -48,4 +47,4 @@ def _write(app: Sphinx, error: Exception | None) -> None:
 
 def register(app: Sphinx) -> None:
     app.connect(GENERATED, lambda app: [_NAME] if _is_wanted(app) else [])
-    app.connect("build-finished", _write)
+    pipeline.WRITE_FILES.connect(app, _write)

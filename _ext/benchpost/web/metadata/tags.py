@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.blog.dates import PostDate
-    from benchpost.blog.model import Author
+    from benchpost.base.dates import PostDate
+    from benchpost.site.model import Author
 
 MAX_DESCRIPTION_LENGTH = 300
 

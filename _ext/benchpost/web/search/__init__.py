@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.search import IndexBuilder
 
-from benchpost.compat import replace_indexer
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
+from benchpost.core.compat import replace_indexer
 from benchpost.web.search.index import SearchIndex
 
 if TYPE_CHECKING:
@@ -42,6 +42,6 @@ def _rewrite_all_without_index(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
-    app.connect("builder-inited", _install)
-    app.connect("env-get-updated", _rewrite_all_without_index)
+    pipeline.ADAPT_TO_BUILDER.connect(app, _install)
+    pipeline.FIND_INCOMPLETE_PAGES.connect(app, _rewrite_all_without_index)
     return METADATA

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.search import IndexBuilder
 
-from benchpost.compat import object_tables
+from benchpost.core.compat import object_tables
 from benchpost.web.search.content import gather
 from benchpost.web.search.words import CJK, Vocabulary
 

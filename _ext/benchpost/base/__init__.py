@@ -1,0 +1,1 @@
+"""Problems, files, YAML, front matter, dates, languages and URLs. Nothing here imports Sphinx."""

@@ -1,0 +1,103 @@
+"""Read the text files that people write, and write files whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+import os
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost.base.problems import InputError, Kind, Problem
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MEGABYTE = 1_000_000
+
+
+def decode(data: bytes) -> tuple[str, Problem | None]:
+    """UTF-8 or marked UTF-16 as text with LF line ends. Undecodable bytes become U+FFFD."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encoding = "utf-16" if is_utf16 else "utf-8-sig"
+    problem = None
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        text = data.decode(encoding, "replace")
+        message = (
+            f"byte 0x{error.object[error.start]:02X} is not {'UTF-16' if is_utf16 else 'UTF-8'}"
+        )
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = Problem(Kind.ENCODING, message, "save the file as UTF-8", line)
+    return text.replace("\r\n", "\n").replace("\r", "\n"), problem
+
+
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    """A file's content; raises ``InputError`` if it is unreadable or too large."""
+    try:
+        if path.stat().st_size > max_megabytes * MEGABYTE:
+            message = f"the file is over the limit of {max_megabytes} MB"
+            raise InputError(Problem(Kind.ENCODING, message, "split or shorten it", 1, path))
+        return path.read_bytes()
+    except OSError as error:
+        message = f"cannot read the file ({error.strerror})"
+        remedy = "check its name and permissions"
+        raise InputError(Problem(Kind.ENCODING, message, remedy, 1, path)) from error
+
+
+def read_text(path: Path, max_megabytes: int) -> str:
+    """A file's text; raises ``InputError`` if it is unreadable, too large or not text."""
+    text, problem = decode(read_bytes(path, max_megabytes))
+    if problem:
+        raise InputError(Problem(problem.kind, problem.message, problem.remedy, problem.line, path))
+    return text
+
+
+def write_atomically(path: Path, data: bytes) -> bool:
+    """Replace the file in one step, unless it already holds ``data``. Say whether it changed."""
+    path = Path(path).resolve()  # Write through a symbolic link, not over it.
+    exists = path.is_file()
+    if exists and path.stat().st_size == len(data) and path.read_bytes() == data:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        partial.write_bytes(data)
+        if exists:
+            shutil.copymode(path, partial)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    return True
+
+
+def is_file(path: Path) -> bool:
+    """Unlike ``Path.is_file``, this takes a name that is too long for no file."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def digest_of(value: object) -> str:
+    """A short name for a value's ``repr``, to tell whether it has changed."""
+    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def stamp(path: str | Path) -> tuple[int, ...]:
+    """What changes when a file does; empty if there is none."""
+    try:
+        status = os.stat(path)  # noqa: PTH116  (pathlib triples the time for a large site)
+    except (OSError, ValueError):
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def stamps(
+    folder: Path, skip: Callable[[str], bool] = lambda name: False
+) -> list[tuple[str, tuple[int, ...]]]:
+    """The path and stamp of each file below a folder, but for the subfolders to ``skip``."""
+    paths = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not skip(name)]
+        paths += [f"{parent}{os.sep}{name}" for name in names]
+    return [(path, stamp(path)) for path in sorted(paths)]

@@ -1,0 +1,144 @@
+"""The order of a build: its phases, and the named steps within them, from first to last.
+
+A part connects a handler with ``pipeline.WITHHOLD.connect(app, handler)``, and gives a transform
+``default_priority = pipeline.FIND_PICTURES``. Lower numbers run first; Sphinx's default is 500.
+Handlers that share a step do not depend on each other. No other file holds a priority.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from sphinx.application import Sphinx
+
+
+@dataclass(frozen=True)
+class Step:
+    """A place among the handlers of one Sphinx event."""
+
+    event: str
+    priority: int = 500
+
+    def connect(self, app: Sphinx, handler: Callable[..., Any]) -> None:
+        """Call ``handler`` at this step, with the event's arguments."""
+        app.connect(self.event, handler, self.priority)
+
+
+class FinalStep(Step):
+    """A step that runs only after a build that did not fail."""
+
+    def connect(self, app: Sphinx, handler: Callable[[Sphinx], None]) -> None:
+        """Call ``handler(app)`` at this step."""
+        super().connect(app, lambda app, error: None if error else handler(app))
+
+
+class Phase(IntEnum):
+    SET_UP, SURVEY, READ, CATALOGUE, RESOLVE, WRITE, FINISH = range(7)
+
+
+PHASE_STARTS = {
+    Phase.SURVEY: Step("env-get-outdated", -1),
+    Phase.READ: Step("env-before-read-docs", -1),
+    Phase.CATALOGUE: Step("env-updated", 0),
+    Phase.RESOLVE: Step("env-get-updated", -1),
+    Phase.WRITE: Step("write-started", -1),
+    Phase.FINISH: Step("build-finished", -1),
+}
+
+# Set-up: settle the settings, and adapt to the builder.
+CHECK_SETTING_TYPES = Step("config-inited", 50)  # Before anything uses them.
+CHECK_SETTING_VALUES = Step("config-inited", 60)
+SET_DEFAULTS = Step("config-inited", 100)  # Before the extensions that own them read them.
+SET_THEME_DEFAULTS = Step("config-inited", 110)  # Once the theme is chosen.
+CONFIGURE = Step("config-inited")
+DERIVE_SETTINGS = Step("config-inited", 700)  # From what other extensions have settled.
+OPEN_CACHE = Step("config-inited", 990)  # Just before Sphinx loads its environment.
+ADAPT_TO_BUILDER = Step("builder-inited")
+PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has replaced the part.
+
+# Survey: decide from paths and front matter what is published, and what must be read.
+LOCK_CACHE = Step("env-get-outdated", 0)
+FIND_CHANGED_SOURCES = Step("env-get-outdated", 1)
+WITHHOLD = Step("env-get-outdated", 10)
+CHECK_TOCTREES = Step("env-get-outdated", 20)  # They may name what has just been withheld.
+RECHECK_WARNINGS = Step("env-get-outdated", 900)  # Once it is known whether anything changed.
+
+# Read: turn each changed source into a doctree.
+PREPARE_READING = Step("env-before-read-docs")
+REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will not be read.
+CHOOSE_JOBS = Step("env-before-read-docs", 1000)  # From the final number of pages.
+START_PAGE = Step("source-read", 0)
+CHECK_SOURCE = Step("source-read", 10)  # Before another extension changes the text.
+# Transforms:
+SPEED_UP_DOCUMENT = 1  # Before any other searches it.
+ADOPT_CAPTIONS = 205  # Before a label above a picture is handed to the node after it.
+TYPESET_MATHS = 250  # After substitutions; before a target hands its id to the equation.
+FILL_QUOTES = 400  # Before headings and captions are copied elsewhere.
+ASSIGN_ANCHORS = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
+CLAIM_OWN_LINKS = 845  # After docutils has given named references their URLs.
+FIND_PICTURES = 846  # After substitutions are made; Sphinx collects pictures at 880.
+QUALIFY_LABELS = 849  # Just before Sphinx collects labels.
+NUMBER_CAPTIONS = 870  # Labels have reached their nodes; nothing has recorded ids yet.
+LINK_MENTIONS = 871  # They need the numbers.
+# Sphinx emits doctree-read as a transform, at 880:
+RECORD_REFERENCES = Step("doctree-read")
+RECORD_OUTLINE = Step("doctree-read", 850)  # Sphinx has given pictures their final paths.
+RECORD_PAGE = Step("doctree-read", 900)  # As other extensions have left it.
+JOIN_CAPTIONS = 885  # Labels and links have taken their text from the caption by now.
+# Once for the site:
+REREAD_QUOTING_PAGES = Step("env-updated", -1)  # A page may quote a table that was read after it.
+
+# Catalogue: gather what the pages say into lists for the whole site.
+LIST_POSTS_AND_TABLES = Step("env-updated", 1)
+READ_NEWS = Step("env-updated", 10)  # It refers to the posts.
+NAME_PICTURES = Step("env-updated", 900)  # Posts and news have added theirs.
+
+# Resolve: check what refers to other pages, and find the pages to write.
+RESTORE_FIGURE_NUMBERS = Step("env-get-updated", 100)  # Sphinx compares them at 500.
+FIND_INCOMPLETE_PAGES = Step("env-get-updated")
+HIDE_FIGURE_NUMBERS = Step("env-get-updated", 800)
+RESOLVE_SUMMARIES = Step("env-get-updated", 850)  # Their roles need the numbers.
+CHECK_LINKS_OUTSIDE_PAGES = Step("env-get-updated", 860)  # Those in summaries and news.
+FIND_STALE_PAGES = Step("env-get-updated", 900)  # Asks each part for PAGE_INPUTS.
+NOTE_CONSISTENCY_CHECK = Step("env-check-consistency")
+
+# Write: resolve each stale page's doctree, and put it in the theme.
+PREPARE_WRITING = Step("write-started")
+# Post-transforms:
+SHOW_GALLERIES = 7
+RESOLVE_NUMBERS = 8  # Sphinx's resolver, at 10, takes sections and unknown labels.
+RESOLVE_LINKS = 8  # MyST's resolver, at 9, takes the links that are left.
+RESOLVE_BLOG_INDEX = Step("missing-reference")  # Sphinx's resolver emits it.
+FILL_NEWS = 20  # Before the maths in a summary is drawn.
+SETTLE_UNDRAWN_DIAGRAMS = 140  # While each still has its dark twin.
+DROP_DARK_DRAWINGS = 150  # Before images are converted.
+ADAPT_BENCHMARKS = 440
+SHOW_CAPTION_LABELS = 450
+WRAP_TABLES = 510  # Furo wraps them at 500.
+# For each page:
+NOTE_RESOLVED_PAGE = Step("doctree-resolved", 900)  # As other extensions have left it.
+KEEP_FEED_BODY = Step("html-page-context", 10)  # Before the byline and the like are added.
+SHARE_ASSET_TAGS = Step("html-page-context", 100)
+HIDE_SIDEBAR = Step("html-page-context", 300)  # From Furo's handler, at 500.
+DECORATE_PAGE = Step("html-page-context", 400)  # Before the theme reads the context.
+ANNOUNCE_FEEDS = Step("html-page-context")
+ANNOUNCE_NEWS_FEED = Step("html-page-context", 510)  # Feed readers offer the first one.
+SHOW_SIDEBAR = Step("html-page-context", 510)
+MARK_SIDEBAR = Step("html-page-context", 520)  # Once the tree is made.
+MAKE_ACCESSIBLE = Step("html-page-context", 600)  # The body and the sidebar are final.
+DESCRIBE_PAGE = Step("html-page-context", 700)  # Tags that other extensions have added win.
+# Once for the site:
+WRITE_GENERATED_PAGES = Step("html-collect-pages")
+
+# Finish: write the files that are not pages, and remove what is no longer wanted.
+PRINT = FinalStep("build-finished", 100)
+WRITE_FILES = FinalStep("build-finished")
+WRITE_REDIRECTS = FinalStep("build-finished", 600)  # One may be a copy of a feed.
+CLOSE_LEDGER = FinalStep("build-finished", 900)  # Every file has been claimed.
+CLEAN_UP = Step("build-finished", 1000)
+RELEASE_CACHE = Step("build-finished", 2000)

@@ -1,0 +1,191 @@
+"""Benchpost's settings, each with its help text."""
+
+from __future__ import annotations
+
+import os
+from copy import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from benchpost.base.problems import Kind, Problem, did_you_mean
+from benchpost.core import pipeline
+from benchpost.core.compat import is_set_by_user
+from benchpost.core.reporting import report
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: bool | int | str | list[str] | dict[str, object]
+    rebuild: Literal["", "env", "html"]
+    help: str
+
+    def accepts(self, value: object) -> bool:
+        match self.default:
+            case bool():
+                return value in (True, False)
+            case int():
+                return type(value) is int and value > 0
+            case list():
+                return isinstance(value, list | tuple) and all(isinstance(v, str) for v in value)
+            case dict():
+                return isinstance(value, dict) and all(isinstance(key, str) for key in value)
+            case _:
+                return isinstance(value, str)
+
+    @property
+    def expects(self) -> str:
+        return {
+            bool: "True or False",
+            int: "a whole number above 0",
+            str: "a string",
+            list: "a list of strings",
+            dict: "a dict with string keys",
+        }[type(self.default)]
+
+
+SETTINGS = (
+    Setting(
+        "benchpost_blog_dirs",
+        ["blogs"],
+        "env",
+        "Folders whose pages are posts. The index and the feeds go in the first.",
+    ),
+    Setting("benchpost_posts_per_page", 20, "html", "Posts on each page of the blog index."),
+    Setting("benchpost_feed_length", 20, "html", "Posts in each feed."),
+    Setting(
+        "benchpost_preview",
+        False,
+        "env",
+        "Show drafts and future posts, marked as such. `benchpost serve` turns it on.",
+    ),
+    Setting("benchpost_site_variables", {}, "env", "Values for `{{ site.name }}` in pages."),
+    Setting(
+        "benchpost_former_urls",
+        [],
+        "env",
+        "Other addresses that the site has or had. Links to them resolve to local pages.",
+    ),
+    Setting(
+        "benchpost_external_urls",
+        [],
+        "env",
+        "Addresses on the site's host that something else serves. Links below them stay external.",
+    ),
+    Setting(
+        "benchpost_repository_urls",
+        {},
+        "env",
+        "GitHub URLs of folders, each with the source folder that holds its pages, as in "
+        '`{"https://github.com/me/project/tree/main": ""}`. Links to those pages become local.',
+    ),
+    Setting(
+        "benchpost_public_files",
+        [],
+        "html",
+        "Files and folders, such as `assets`, that the website also serves at their own path.",
+    ),
+    Setting(
+        "benchpost_benchmark_defaults",
+        {},
+        "env",
+        'Options for every `{benchmark}`, such as `{"hardware": "2×A100"}`.',
+    ),
+    Setting(
+        "benchpost_speedups",
+        True,
+        "env",
+        "Patch Sphinx and Furo for speed. Turn it off to rule that out as the cause of a fault.",
+    ),
+    Setting("benchpost_pdf_paper", "a4", "", "The paper size, such as `a4` or `us-letter`."),
+    Setting(
+        "benchpost_pdf_pages",
+        [],
+        "",
+        "Patterns of the page names to print, such as `tutorials/*`. Empty means all.",
+    ),
+    Setting(
+        "benchpost_pdf_template",
+        "",
+        "",
+        "A Typst file, relative to `conf.py`, that replaces the page template.",
+    ),
+    Setting(
+        "benchpost_pdf_font_dirs",
+        [],
+        "",
+        "Folders of further fonts for the PDF, relative to `conf.py`.",
+    ),
+    Setting(
+        "benchpost_pdf_per_post",
+        False,
+        "html",
+        "Build a PDF of each post with the website, and link it from the byline.",
+    ),
+)
+
+
+def site_url(config: Config) -> str:
+    """The site's address with a closing slash, or "" if it has none."""
+    url = config.html_baseurl or os.environ.get("READTHEDOCS_CANONICAL_URL", "")
+    return url.rstrip("/") + "/" if url else ""
+
+
+def set_default(config: Config, name: str, value: object) -> None:
+    """Change another extension's default. Call it early in ``config-inited``."""
+    if not is_set_by_user(config, name):
+        config[name] = value
+
+
+def _replace_unusable_values(app: Sphinx, config: Config) -> None:
+    for setting in SETTINGS:
+        if not setting.accepts(value := config[setting.name]):
+            config[setting.name] = copy(setting.default)
+            _report_setting(
+                app, setting.name, f"{setting.name} is {value!r}", f"make it {setting.expects}"
+            )
+
+
+def _report_unknown_names(app: Sphinx, config: Config) -> None:
+    names = [setting.name for setting in SETTINGS]
+    for name in _assignments(app):
+        if name.startswith("benchpost_") and name not in config:
+            remedy = did_you_mean(name, names, "remove it")
+            _report_setting(app, name, f"there is no setting {name}", remedy)
+
+
+def _assignments(app: Sphinx) -> dict[str, int]:
+    """The line on which ``conf.py`` assigns each top-level name."""
+    path = app.confdir / "conf.py"
+    lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
+    pairs = ((line.partition("="), number) for number, line in enumerate(lines, 1))
+    return {
+        name.rstrip(): number
+        for (name, equals, _), number in pairs
+        if equals and name.rstrip().isidentifier()
+    }
+
+
+def setting_problem(app: Sphinx, name: str, message: str, remedy: str) -> Problem:
+    """A problem located where ``conf.py`` sets ``name``."""
+    line = _assignments(app).get(name)
+    return Problem(Kind.SETTING, message, remedy, line, app.confdir / "conf.py")
+
+
+def _report_setting(app: Sphinx, name: str, message: str, remedy: str) -> None:
+    report(None, setting_problem(app, name, message, remedy))
+
+
+def register(app: Sphinx) -> None:
+    for setting in SETTINGS:
+        kind = type(setting.default)
+        types = (list, tuple) if kind is list else (kind,)
+        app.add_config_value(
+            setting.name, copy(setting.default), setting.rebuild, types, setting.help
+        )
+    pipeline.CHECK_SETTING_TYPES.connect(app, _replace_unusable_values)
+    pipeline.CONFIGURE.connect(app, _report_unknown_names)

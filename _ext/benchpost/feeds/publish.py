@@ -1,0 +1,78 @@
+"""Write the feeds whose posts have changed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from sphinx.util.logging import getLogger
+
+from benchpost import __version__
+from benchpost.base.files import digest_of
+from benchpost.core import ledger, pipeline
+from benchpost.core.builders import is_website
+from benchpost.core.pages import GENERATED
+from benchpost.core.settings import site_url
+from benchpost.feeds import formats
+from benchpost.feeds.channels import all_channels, entry_of, feed_of
+from benchpost.feeds.content import feed_html, pointer_html
+from benchpost.feeds.kept import Kept
+from benchpost.site.posts import catalogue
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.feeds.model import Entry
+
+logger = getLogger(__name__)
+
+
+def _keep_body(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    post = catalogue(app.env).by_docname.get(page)
+    if post and not post.original and is_website(app.builder) and site_url(app.config):
+        Kept(app).put(page, context.get("body", ""))
+
+
+def _posts_without_body(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    if not (is_website(app.builder) and site_url(app.config)):
+        return []
+    return Kept(app).missing(post.docname for post in catalogue(env).posts if not post.link)
+
+
+def _write_feeds(app: Sphinx) -> None:
+    posts = catalogue(app.env).posts
+    if not is_website(app.builder):
+        return
+    if posts and not site_url(app.config):
+        logger.info("Feeds and the sitemap need the site's address: set html_baseurl in conf.py.")
+    kept, channels = Kept(app), all_channels(app.env)
+    body = cache(kept.get)
+    version = cache(lambda docname: digest_of(body(docname)))
+    entry = cache(lambda docname: entry_of(app.builder, catalogue(app.env).by_docname[docname]))
+
+    @cache
+    def full_entry(docname: str) -> Entry:
+        bare = entry(docname)
+        return replace(bare, content=feed_html(body(docname), bare.url) or pointer_html(bare))
+
+    kept.keep_only([post.docname for post in posts if not post.link] + [c.path for c in channels])
+    for channel in channels:
+        names = [post.docname for post in channel.posts]
+        feed = feed_of(app.builder, channel, map(entry, names))
+        state = digest_of((__version__, feed, [version(name) for name in names]))
+        if kept.get(channel.path) == state and (app.outdir / channel.path).is_file():
+            ledger.claim(app, channel.path)
+            continue
+        write = formats.atom if channel.media_type == formats.ATOM_TYPE else formats.json_feed
+        full = replace(feed, entries=tuple(map(full_entry, names)))
+        ledger.write_output(app, channel.path, write(full))
+        kept.put(channel.path, state)
+
+
+def register(app: Sphinx) -> None:
+    app.connect(GENERATED, lambda app: [channel.path for channel in all_channels(app.env)])
+    pipeline.FIND_INCOMPLETE_PAGES.connect(app, _posts_without_body)
+    pipeline.KEEP_FEED_BODY.connect(app, _keep_body)
+    pipeline.WRITE_FILES.connect(app, _write_feeds)

@@ -1,0 +1,126 @@
+"""Authors, as ``authors.yml`` describes them and as front matter names them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from benchpost.base import yamltree
+from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
+from benchpost.base.values import Values, is_web_address, one_line
+from benchpost.base.yamltree import Fields, Items, Scalar
+from benchpost.site.model import Author
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from benchpost.base.yamltree import Value
+
+_KEYS = ("name", "affiliation", "affiliations", "url", "orcid", "equal_contribution")
+_ORCID = re.compile(r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I)
+_BETWEEN_NAMES = re.compile(r"[,;，、；](?!\s*(?:Jr|Sr|Inc|Ltd|II|III)\b)|\s(?:and|&)\s")
+
+
+class Directory:
+    """The authors that ``authors.yml`` describes, found by key or by name."""
+
+    def __init__(self, authors: Iterable[Author] = ()) -> None:
+        authors = list(authors)
+        self.keys = [author.key for author in authors]
+        self._known = {author.name.casefold(): author for author in authors}
+        self._known |= {author.key.casefold(): author for author in authors}
+
+    def find(self, name: str) -> Author | None:
+        return self._known.get(name.casefold())
+
+
+def parse_directory(text: str, problems: list[Problem]) -> list[Author]:
+    """The usable entries of an ``authors.yml``."""
+    try:
+        tree = yamltree.load(text, Kind.AUTHORS, on_repeated_key=problems.append)
+    except InputError as error:
+        problems.append(error.problem)
+        return []
+    if isinstance(tree, Fields) and list(tree) == ["authors"]:  # As Material for MkDocs has it.
+        tree = tree["authors"]
+    if not isinstance(tree, Fields):
+        if tree:
+            remedy = "write 'key:' for each author, with an indented 'name:' below it"
+            problems.append(Problem(Kind.AUTHORS, "the authors have no keys", remedy, tree.line))
+        return []
+    authors = []
+    for key, entry in tree.items():
+        author = Author(one_line(key), one_line(key))
+        if isinstance(entry, Fields):
+            authors.append(_describe(author, Values(entry, Kind.AUTHORS, problems)))
+        elif isinstance(entry, Scalar):
+            authors.append(replace(author, name=one_line(entry) or author.name))
+        else:
+            remedy = "write 'name:' and the other keys without a dash"
+            problems.append(Problem(Kind.AUTHORS, f'"{key}" is a list', remedy, entry.line))
+    return authors
+
+
+def read_authors(values: Values, directory: Directory) -> tuple[Author, ...]:
+    """The authors of a post."""
+    key = values.first_key("authors", "author")
+    value = values.fields.get(key, Scalar())
+    entries: list[Value] = [value]
+    if isinstance(value, Items):
+        entries = list(value)
+    elif isinstance(value, Scalar) and not directory.find(one_line(value)):
+        entries = [Scalar(name) for name in _BETWEEN_NAMES.split(one_line(value))]
+    named = values.limited(key, [entry for entry in entries if entry])
+    authors = (_read_author(entry, key, values, directory) for entry in named)
+    return tuple(dict.fromkeys(author for author in authors if author))
+
+
+def _read_author(entry: Value, key: str, post: Values, directory: Directory) -> Author | None:
+    details = Values(entry if isinstance(entry, Fields) else Fields(), post.kind, post.problems)
+    written = one_line(entry) if isinstance(entry, Scalar) else details.text("name")
+    name = written.removesuffix("*").strip()
+    if not name:
+        if not isinstance(entry, Scalar):
+            post.complain(key, "an author has no name", "write a name, or a mapping with 'name:'")
+        return None
+    author = directory.find(name)
+    looks_like_key = name.islower() and " " not in name
+    if not author and looks_like_key and (remedy := did_you_mean(name, directory.keys, "")):
+        post.complain(key, f'authors.yml has no "{name}"', remedy, Kind.AUTHORS)
+    author = author or Author(name)
+    described = _describe(replace(author, equal_contribution=written.endswith("*")), details)
+    return replace(described, name=author.name)
+
+
+def _describe(author: Author, values: Values) -> Author:
+    for key in values.fields:
+        if key not in _KEYS:
+            remedy = did_you_mean(key, _KEYS, "use name, affiliation, url or orcid")
+            values.complain(key, f'an author has the unknown key "{key}"', remedy)
+    url = values.text("url")
+    if url and not is_web_address(url):
+        values.complain("url", f'"{url}" is not a web address', "start it with https://")
+        url = ""
+    affiliations = values.texts(values.first_key("affiliation", "affiliations"))
+    return replace(
+        author,
+        name=values.text("name") or author.name,
+        affiliations=affiliations or author.affiliations,
+        url=url or author.url,
+        orcid=_orcid(values) or author.orcid,
+        equal_contribution=values.flag("equal_contribution", author.equal_contribution),
+    )
+
+
+def _orcid(values: Values) -> str:
+    text = values.text("orcid")
+    if match := _ORCID.fullmatch(text):
+        digits = match[1].replace("-", "").upper()
+        # The last character is an ISO 7064 MOD 11-2 check of the others.
+        total = sum(int(digit) * 2 ** (15 - place) for place, digit in enumerate(digits[:15]))
+        if "0123456789X"[(12 - total) % 11] == digits[15]:
+            return "-".join(digits[start : start + 4] for start in range(0, 16, 4))
+    if text:
+        values.complain("orcid", f'"{text}" is not an ORCID iD', "copy it from the ORCID record")
+    return ""

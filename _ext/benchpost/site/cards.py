@@ -1,0 +1,150 @@
+"""A post, or anything like one, as standard nodes that every builder can show."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.errors import NoUri
+
+from benchpost.base.languages import own_name
+from benchpost.base.values import is_web_address
+from benchpost.core.nodes import html_block, html_inline
+from benchpost.site import pictures
+from benchpost.site.links.targets import Page, locate, uri
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from sphinx.builders import Builder
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.base.dates import PostDate
+    from benchpost.site.links.targets import Target
+    from benchpost.site.model import Author, Post, Span, Translation
+
+MAX_NAMES = 3
+STATUS_LABELS = {"draft": "Draft", "scheduled": "Scheduled"}
+
+
+def target_of(env: BuildEnvironment, post: Post | Translation) -> Target | None:
+    """Where a post's title leads."""
+    if post.link:
+        return locate(env, post.docname, post.link)
+    return Page(post.docname) if post.docname in env.all_docs else None
+
+
+def shown(env: BuildEnvironment, post: Post) -> object:
+    """All that a card depends on, for ``PAGE_INPUTS``."""
+    hrefs = [span.href for spans in post.excerpt for span in spans if span.href]
+    return (
+        (post.title, post.date, post.authors, post.excerpt, post.lang, post.pinned, post.status),
+        pictures.site_path(env, post.image),
+        target_of(env, post),
+        [(other.lang, target_of(env, other)) for other in post.translations],
+        [locate(env, post.docname, href) for href in hrefs],
+    )
+
+
+def short_names(authors: Sequence[Author]) -> str:
+    names = [author.name for author in authors]
+    return f"{names[0]} et al." if len(names) > MAX_NAMES else ", ".join(names)
+
+
+class Cards:
+    """Makes the nodes for one page. Use it once all pages are read, as in a post-transform."""
+
+    def __init__(self, builder: Builder, page: str) -> None:
+        self.builder = builder
+        self.env = builder.env
+        self.page = page
+        self.lang: str = builder.config.language
+
+    def grid(self, posts: Iterable[Post]) -> nodes.container:
+        return nodes.container("", *map(self.card, posts), classes=["bp-cards"])
+
+    def card(self, post: Post, *, heading: str = "") -> nodes.container:
+        """Picture, title, date, authors and summary. ``heading`` is a tag such as ``h2``."""
+        title: nodes.Element = nodes.paragraph("", "", nodes.strong("", "", self.title(post)))
+        if heading:
+            title = html_block("", nodes.inline("", "", self.title(post)), tag=heading)
+        title["classes"].append("bp-card-title")
+        text = [title, *self.details(post), *self.summary(post), *self.languages(post)]
+        body = nodes.container("", *text, classes=["bp-card-text"])
+        return nodes.container("", *self.picture(post), body, classes=["bp-card"])
+
+    def list_item(self, post: Post) -> nodes.list_item:
+        """The date and the title on one line."""
+        date = [self.date(post.date), nodes.Text(" ")] if post.date else []
+        return nodes.list_item(
+            "", nodes.paragraph("", "", *date, self.title(post), *self.marks(post))
+        )
+
+    def title(self, post: Post) -> nodes.Node:
+        return self.link(target_of(self.env, post), self._in_language(post, nodes.Text(post.title)))
+
+    def date(self, date: PostDate) -> nodes.Element:
+        attributes = {"datetime": date.isoformat()}
+        text = date.format(self.lang)
+        return html_inline("", text, tag="time", html_attributes=attributes, classes=["bp-date"])
+
+    def marks(self, post: Post) -> list[nodes.Node]:
+        """That the post is pinned, or is seen only in a preview."""
+        labels = [STATUS_LABELS.get(post.status), "Pinned" if post.pinned else None]
+        badges = (nodes.inline("", label, classes=["bp-badge"]) for label in labels if label)
+        return [node for badge in badges for node in (nodes.Text(" "), badge)]
+
+    def details(self, post: Post) -> list[nodes.paragraph]:
+        parts: list[nodes.Node] = [self.date(post.date)] if post.date else []
+        if post.authors:
+            parts.append(nodes.Text((" · " if parts else "") + short_names(post.authors)))
+        parts += self.marks(post)
+        return [nodes.paragraph("", "", *parts, classes=["bp-card-details"])] if parts else []
+
+    def summary(self, post: Post) -> list[nodes.paragraph]:
+        lines = ([self._span(post, span) for span in spans] for spans in post.excerpt)
+        return [
+            nodes.paragraph("", "", self._in_language(post, *line), classes=["bp-card-summary"])
+            for line in lines
+        ]
+
+    def languages(self, post: Post) -> list[nodes.paragraph]:
+        line = nodes.paragraph(classes=["bp-card-details"])
+        for other in post.translations:
+            name = self._in_language(other, nodes.Text(own_name(other.lang)))
+            line += nodes.Text(" · " if line.children else "Also in ")
+            line += self.link(target_of(self.env, other), name)
+        return [line] if line.children else []
+
+    def picture(self, post: Post) -> list[nodes.Element]:
+        is_remote = is_web_address(post.image)
+        # Other builders would have to fetch or convert it, for the sake of a thumbnail.
+        can_show = self.builder.name in ("html", "dirhtml", "singlehtml") or (
+            self.builder.name == "pdf" and not is_remote
+        )
+        if not post.image or not can_show:
+            return []
+        candidates = {"?" if is_remote else "*": post.image}
+        image = nodes.image("", uri=post.image, candidates=candidates, alt="", loading="lazy")
+        return [nodes.container("", image, classes=["bp-card-picture"])]
+
+    def link(self, target: Target | None, *content: nodes.Node) -> nodes.Element:
+        """A reference, or its bare text where this output has nothing to refer to."""
+        try:
+            if target is not None:
+                url = uri(self.builder, self.page, target)
+                return nodes.reference("", "", *content, refuri=url, internal="//" not in url)
+        except NoUri:
+            pass
+        return nodes.inline("", "", *content)
+
+    def _in_language(self, post: Post | Translation, *content: nodes.Node) -> nodes.Element:
+        if post.lang.split("-")[0] == self.lang.split("_")[0].split("-")[0]:
+            return nodes.inline("", "", *content)
+        return html_inline("", "", *content, tag="span", html_attributes={"lang": post.lang})
+
+    def _span(self, post: Post, span: Span) -> nodes.Node:
+        node: nodes.Node = nodes.Text(span.text)
+        for style in reversed(span.styles):
+            node = getattr(nodes, style)("", "", node)
+        return self.link(locate(self.env, post.docname, span.href), node) if span.href else node

@@ -1,0 +1,123 @@
+"""What a page's front matter says of it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.base.dates import latest_reading
+from benchpost.base.languages import parse_language
+from benchpost.base.problems import Kind
+from benchpost.base.values import is_web_address, one_line
+from benchpost.base.yamltree import Fields, Scalar
+from benchpost.site.authors import read_authors
+from benchpost.site.model import slug
+
+if TYPE_CHECKING:
+    from benchpost.base.dates import PostDate
+    from benchpost.base.values import Values
+    from benchpost.site.authors import Directory
+    from benchpost.site.model import Author
+
+SUMMARY_KEYS = ("summary", "excerpt", "description")
+
+_JEKYLL_NAME = re.compile(r"\d{4}-\d\d?-\d\d?-")
+_BETWEEN_TAGS = re.compile(r"[,;，、]")
+_RST_FIELD = re.compile(r":([\w-]+):(?:\s+(.*))?")
+
+
+@dataclass(frozen=True)
+class Header:
+    title: str = ""
+    date: PostDate | None = None
+    due: PostDate | None = None
+    """The later reading of an ambiguous date: publishing cannot be undone."""
+    updated: PostDate | None = None
+    authors: tuple[Author, ...] = ()
+    tags: tuple[str, ...] = ()
+    lang: str = ""
+    pinned: bool = False
+    link: str = ""
+
+
+def read_header(values: Values, docname: str, directory: Directory) -> Header:
+    title = values.fields.get("title")  # The parser reports one that is not text.
+    dates = values.within("date")  # As Material for MkDocs has them.
+    updated = values.date(values.first_key("updated", "last_modified_at"))
+    holder, key = (dates, "created") if dates else (values, "date")
+    date = holder.date(key)
+    return Header(
+        title=one_line(title) if isinstance(title, Scalar) else "",
+        date=date,
+        due=None if date else latest_reading(str(holder.fields.get(key, ""))),
+        updated=updated or (dates.date("updated") if dates else None),
+        authors=read_authors(values, directory),
+        tags=_tags(values, docname),
+        lang=_language(values),
+        pinned=values.flag("pinned"),
+        link=_link(values),
+    )
+
+
+def is_draft(values: Values) -> bool:
+    """When in doubt it is: publishing cannot be undone."""
+    # For Jekyll "published" is a flag; for other generators it is a date.
+    is_flag = not re.search(r"\d{4}", str(values.fields.get("published")))
+    return values.flag("draft", if_unclear=True) or (is_flag and not values.flag("published", True))
+
+
+def read_summary(values: Values) -> str:
+    return values.text(values.first_key(*SUMMARY_KEYS))
+
+
+def read_image(values: Values) -> str:
+    details = values.within("image")  # As jekyll-seo-tag has it.
+    return details.text("path") if details else values.text("image")
+
+
+def rst_fields(source: str) -> Fields:
+    """The field list at the top of a reStructuredText page, which is its front matter."""
+    fields = Fields()
+    for number, line in enumerate(source.lstrip("\n").split("\n"), 1):
+        if match := _RST_FIELD.fullmatch(line):
+            key = Scalar(match[1].lower())
+            key.line = number
+            fields[key] = Scalar(match[2] or ("true" if key in ("draft", "pinned") else ""))
+        elif fields and line.startswith(" "):
+            fields[key] = Scalar(f"{fields[key]}{line}")
+        elif line.strip():
+            break
+    return fields
+
+
+def _tags(values: Values, docname: str) -> tuple[str, ...]:
+    tags = values.texts("tags")
+    if tags and isinstance(values.fields["tags"], Scalar):
+        is_jekyll = _JEKYLL_NAME.match(posixpath.basename(docname)) or "layout" in values.fields
+        by_spaces = is_jekyll and not _BETWEEN_TAGS.search(tags[0])
+        parts = tags[0].split() if by_spaces else _BETWEEN_TAGS.split(tags[0])
+        tags = tuple(filter(None, map(str.strip, parts)))
+    unique: dict[str, str] = {}
+    for tag in values.limited("tags", tags):
+        unique.setdefault(slug(tag), tag)
+    return tuple(unique.values())
+
+
+def _language(values: Values) -> str:
+    text = values.text("lang")
+    lang = parse_language(text) if text else ""
+    if text and not lang:
+        remedy = "write a language tag such as ja, zh or pt-BR"
+        values.complain("lang", f'"{text}" is not a language', remedy, Kind.TRANSLATION)
+    return lang
+
+
+def _link(values: Values) -> str:
+    link = values.text("link")
+    if re.match(r"[^/#?]*:", link) and not is_web_address(link):
+        remedy = "write an https:// address, or the path of a page"
+        values.complain("link", f'a post cannot link to "{link}"', remedy)
+        return ""
+    return link

@@ -1,0 +1,65 @@
+"""Which pages are posts, and what the generated pages are called."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.base.languages import split_suffix
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_LISTING = re.compile(r"(?:tags|authors)/[^/]+|archive/\d{4}|page/\d+")
+
+
+def folder_prefix(folder: str) -> str:
+    path = posixpath.normpath(folder.replace("\\", "/").strip("/"))
+    return "" if path == "." else f"{path}/"
+
+
+@dataclass(frozen=True)
+class Layout:
+    prefixes: tuple[str, ...]
+    """Each blog folder with a closing slash, or "" for the source folder itself."""
+
+    @classmethod
+    def of(cls, folders: Iterable[str]) -> Layout:
+        return cls(tuple(map(folder_prefix, folders)))
+
+    @property
+    def root(self) -> str:
+        """The start of the name of everything that is generated, such as ``blogs/``."""
+        return self.prefixes[0] if self.prefixes else ""
+
+    @property
+    def index(self) -> str:
+        return f"{self.root}index"
+
+    def page(self, number: int) -> str:
+        return f"{self.root}page/{number}"
+
+    def tag(self, slug: str) -> str:
+        return f"{self.root}tags/{slug}"
+
+    def author(self, slug: str) -> str:
+        return f"{self.root}authors/{slug}"
+
+    def year(self, year: str) -> str:
+        return f"{self.root}archive/{year}"
+
+    def prefix_of(self, docname: str) -> str | None:
+        """The innermost blog folder that holds a page."""
+        return max((p for p in self.prefixes if docname.startswith(p)), key=len, default=None)
+
+    def is_post(self, docname: str) -> bool:
+        """Every page in a blog folder is, but for its front page and stand-ins for listings."""
+        prefix = self.prefix_of(docname)
+        if prefix is None:
+            return False
+        name = docname[len(prefix) :]
+        if split_suffix(name)[0].lower() in {"index", "readme"}:
+            return False
+        return not (prefix == self.root and _LISTING.fullmatch(name))

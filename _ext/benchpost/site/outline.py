@@ -1,0 +1,183 @@
+"""What a listing needs from a page's text: title, summary, picture and length."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx import addnodes
+
+from benchpost.core.nodes import details, embed
+from benchpost.site import summaries
+from benchpost.site.model import Span
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.site.model import Excerpt, Style
+
+_STYLES: dict[type[nodes.Node], Style] = {
+    nodes.strong: "strong",
+    nodes.emphasis: "emphasis",
+    nodes.literal: "literal",
+    nodes.math: "math",
+    nodes.subscript: "subscript",
+    nodes.superscript: "superscript",
+}
+_UNSEEN = (nodes.Invisible, nodes.raw, nodes.system_message)
+_NOT_QUOTED = (
+    *(nodes.image, nodes.footnote_reference, nodes.citation_reference),
+    *(nodes.raw, nodes.comment, nodes.system_message, embed),
+)
+_MORE = re.compile(r"\s*(?:more|truncate)\s*", re.IGNORECASE)
+_ABOUT_THE_POST = re.compile(
+    r"(?:to cite|please cite|(?:authors?|contributors?|date|published|tags)\s*[:：]|[作著]者[:：]"
+    r"|(?:posted|written|translated) by|(?:figure|fig\.|table|[图図表]) ?\d+ ?[:：.])",
+    re.IGNORECASE,
+)
+_LOOSE_BIBTEX = re.compile(r"@\w+\{|\w+ ?= ?\{")
+_BADGE = re.compile(r"shields\.io|badge|^data:", re.IGNORECASE)
+_MIN_WIDTH = 60
+_MIN_PIXELS = 100
+_PARAGRAPHS_TRIED = 15
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str = ""
+    excerpt: Excerpt = ()
+    image: str = ""
+    minutes: int = 0
+    roles: list[nodes.Element] = field(default_factory=list)
+    """The nodes of the excerpt whose text is known only once all pages are read."""
+
+
+def outline(doctree: nodes.document, *, is_post: bool) -> Outline:
+    roles: list[nodes.Element] = []
+    title = doctree.next_node(nodes.title)
+    return Outline(
+        "".join(span.text for span in summaries.tidy(_spans(title, Span(""), []))) if title else "",
+        _above_marker(doctree, roles) or _first_real_paragraph(doctree, roles),
+        _first_picture(doctree),
+        summaries.minutes_to_read(" ".join(_texts(doctree))) if is_post else 0,
+        roles,
+    )
+
+
+def _texts(root: nodes.Element) -> Iterator[str]:
+    waiting = list(root.children)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, nodes.Text):
+            yield node
+        elif not isinstance(node, _UNSEEN):
+            waiting += node.children
+
+
+def _blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
+    """The blocks of the running text: nothing from inside figures, tables, notes or folds."""
+    for node in parent.children:
+        is_wrapper = isinstance(node, nodes.section | nodes.container | nodes.compound)
+        if isinstance(node, details) or not isinstance(node, nodes.Element):
+            continue
+        if is_wrapper and "design_component" not in node and "bp-benchmark" not in node["classes"]:
+            yield from _blocks(node)
+        else:
+            yield node
+
+
+def _is_marker(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.comment) and bool(_MORE.fullmatch(node.astext()))
+
+
+def _above_marker(doctree: nodes.document, roles: list[nodes.Element]) -> Excerpt:
+    above: list[tuple[str, nodes.Node]] = []
+    for block in _blocks(doctree):
+        if isinstance(block, nodes.paragraph | nodes.block_quote):
+            above += [("", paragraph) for paragraph in block.findall(nodes.paragraph)]
+        elif isinstance(block, nodes.bullet_list | nodes.enumerated_list):
+            above += [("• ", paragraph) for paragraph in block.findall(nodes.paragraph)]
+        if _is_marker(block) or (
+            above and above[-1][1] is block and any(map(_is_marker, block.children))
+        ):
+            quoted = ((bullet, summaries.tidy(_spans(p, Span(""), roles))) for bullet, p in above)
+            return tuple(summaries.tidy([Span(mark), *spans]) for mark, spans in quoted if spans)
+    return ()
+
+
+def _first_real_paragraph(doctree: nodes.document, roles: list[nodes.Element]) -> Excerpt:
+    """Posts often open with a language bar, a list of authors or a request for citation."""
+    best: tuple[Span, ...] = ()
+    paragraphs = (block for block in _blocks(doctree) if isinstance(block, nodes.paragraph))
+    with_text = (p for p in paragraphs if any(map(str.strip, _texts(p))))
+    for paragraph in islice(with_text, _PARAGRAPHS_TRIED):
+        spans = summaries.tidy(_spans(paragraph, Span(""), roles))
+        text = "".join(span.text for span in spans)
+        if (
+            _ABOUT_THE_POST.match(text)
+            or _LOOSE_BIBTEX.match(text)
+            or _is_mostly_names(spans, text)
+        ):
+            continue
+        is_sentence = bool(re.search(r"[.!?。！？…][\"”’)）]?$|[.!?] |[。！？]", text))
+        if is_sentence or (summaries.width(text) >= _MIN_WIDTH and text[-1] not in ":："):
+            return (summaries.shorten(spans),)
+        best = best or spans
+    return (summaries.shorten(best),) if best else ()
+
+
+def _is_mostly_names(spans: tuple[Span, ...], text: str) -> bool:
+    unlinked = "".join(span.text for span in spans if not span.href)
+    marks = [span for span in spans if "superscript" in span.styles]
+    is_links = sum(map(str.isalpha, unlinked)) * 4 < len(text) and not text.endswith((".", "。"))
+    return not text or is_links or (bool(marks) and marks[0] is spans[0])
+
+
+def _spans(parent: nodes.Node, look: Span, roles: list[nodes.Element]) -> Iterator[Span]:
+    for node in parent.children:
+        if _is_marker(node):
+            return
+        if not isinstance(node, nodes.Element):
+            yield replace(look, text=node.astext())
+        elif isinstance(node, _NOT_QUOTED) or node.get("tag") == "del":
+            continue
+        elif _is_role(node):
+            roles.append(_detached(node))
+            yield replace(look, text=node.astext() or "?", role=len(roles))
+        else:
+            style = _STYLES.get(type(node))
+            styles = (*look.styles, style) if style and style not in look.styles else look.styles
+            yield from _spans(node, Span("", styles, _href(node) or look.href), roles)
+
+
+def _is_role(node: nodes.Element) -> bool:
+    if not isinstance(node, addnodes.pending_xref):
+        return False
+    return "href" not in node or not node["refexplicit"]
+
+
+def _href(node: nodes.Element) -> str:
+    if isinstance(node, nodes.reference) and "refid" in node:
+        return f"#{node['refid']}"
+    return str(node.get("href") or node.get("refuri") or "")
+
+
+def _detached(node: nodes.Element) -> nodes.Element:
+    """A copy that can be stored without dragging its whole document along."""
+    copy = node.deepcopy()
+    for part in copy.findall():
+        part.document = None  # type: ignore[assignment]
+    return copy
+
+
+def _first_picture(doctree: nodes.document) -> str:
+    for image in doctree.findall(nodes.image):
+        pixels = re.fullmatch(r"(\d+)(?:px)?", str(image.get("width") or image.get("height")))
+        is_icon = pixels and int(pixels[1]) < _MIN_PIXELS
+        is_themed = {"only-dark", "bp-drawing"}.intersection(image["classes"])
+        if not (is_icon or is_themed or _BADGE.search(image["uri"])):
+            return str(image["uri"])
+    return ""

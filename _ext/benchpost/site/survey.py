@@ -1,0 +1,217 @@
+"""Decide, before any page is read, which are posts, of what date, and which stay unpublished."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost.base import files, languages
+from benchpost.base.dates import date_in_path, parse_date
+from benchpost.base.frontmatter import FrontMatter
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.base.values import Values
+from benchpost.core.cache import folder as cache_folder
+from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
+from benchpost.site import git, translations
+from benchpost.site.authors import Directory, parse_directory
+from benchpost.site.header import Header, is_draft, read_header, rst_fields
+from benchpost.site.layout import Layout
+from benchpost.site.model import Post, Translation
+
+if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.base.dates import PostDate
+    from benchpost.site.model import Status
+
+_AUTHORS_FILES = ("authors.yml", "authors.yaml", ".authors.yml")
+_DRAFT = re.compile(r"^draft:[ \t]*(?:true|yes)\b", re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(r"<!--(?:[^-]|-(?!->))*+(?:-->)?")
+
+
+@dataclass
+class Survey:
+    posts: dict[str, Post] = field(default_factory=dict)
+    """The posts to show, still without what only their text can tell."""
+    headers: dict[str, Header] = field(default_factory=dict)
+    drafts: set[str] = field(default_factory=set)
+    """Pages of any kind that are marked as drafts."""
+    withheld: dict[str, str] = field(default_factory=dict)
+    """Pages that must appear nowhere, each with the reason."""
+    problems: list[Problem] = field(default_factory=list)
+
+
+def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
+    """The front matter of a Markdown page, or the field list that opens a ``.rst`` page."""
+    if env.doc2path(docname).suffix == ".rst":
+        return FrontMatter(rst_fields(_source(env, docname)))
+    return front_matter(env, docname)
+
+
+def page_values(env: BuildEnvironment, docname: str) -> Values:
+    return Values(page_header(env, docname).fields, Kind.FRONT_MATTER, [])
+
+
+def _source(env: BuildEnvironment, docname: str) -> str:
+    try:
+        return files.decode(files.read_bytes(Path(env.doc2path(docname)), MAX_PAGE_MEGABYTES))[0]
+    except InputError:
+        return ""
+
+
+class Surveyor:
+    def __init__(self, env: BuildEnvironment) -> None:
+        self.env = env
+        self.layout = Layout.of(env.config.benchpost_blog_dirs)
+        self.preview = bool(env.config.benchpost_preview)
+        self.result = Survey()
+        self.problems: dict[str, list[Problem]] = {}
+        self.path_problems: dict[str, Problem] = {}
+        self.directory = self._read_authors()
+        self.now = self._now()
+
+    def survey(self) -> Survey:
+        for docname in sorted(self.env.found_docs - {self.env.config.root_doc}):
+            self._read(docname)
+        candidates = [
+            translations.Candidate(name, self.layout.prefix_of(name) or "", one.lang, one.date)
+            for name, one in self.result.headers.items()
+        ]
+        pairing = translations.pair(candidates, languages.normalise(self.env.config.language))
+        for version, other in pairing.clashes:
+            message = f'{other.docname} is already the "{version.lang}" version of this post'
+            remedy = "give each its own 'lang:', or rename one"
+            self.problems[version.docname].append(Problem(Kind.TRANSLATION, message, remedy))
+        for family in pairing.families:
+            self._add(family)
+        for docname, problems in self.problems.items():
+            self._keep(problems, Path(self.env.doc2path(docname)) if problems else None)
+        return self.result
+
+    def _keep(self, problems: list[Problem], path: Path | None) -> None:
+        self.result.problems += [replace(problem, path=path) for problem in dict.fromkeys(problems)]
+
+    def _now(self) -> datetime:
+        epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
+        try:
+            return datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)
+        except (ValueError, OverflowError, OSError):
+            message = f'SOURCE_DATE_EPOCH is "{epoch}"'
+            self._keep([Problem(Kind.DATE, message, "set it to whole seconds since 1970")], None)
+            return datetime.now(UTC)
+
+    def _read_authors(self) -> Directory:
+        authors = []
+        for folder in dict.fromkeys(("", *self.layout.prefixes)):
+            for path in (Path(self.env.srcdir, folder, name) for name in _AUTHORS_FILES):
+                problems: list[Problem] = []
+                try:
+                    if path.is_file():
+                        authors += parse_directory(files.read_text(path, 1), problems)
+                except InputError as error:
+                    problems.append(error.problem)
+                self._keep(problems, path)
+        return Directory(authors)
+
+    def _read(self, docname: str) -> None:
+        matter = page_header(self.env, docname)
+        problems = self.problems[docname] = []
+        values = Values(matter.fields, Kind.FRONT_MATTER, problems)
+        is_post = self.layout.is_post(docname)
+        if is_draft(values) or (is_post and "/_drafts/" in f"/{docname}"):
+            self.result.drafts.add(docname)
+            if not self.preview:
+                self.result.withheld[docname] = "it is a draft"
+        # A post is withheld on suspicion; another page only if it seems to say so.
+        if not matter.is_readable and (is_post or _DRAFT.search(_source(self.env, docname))):
+            self.result.withheld[docname] = "its front matter cannot be read"
+            problems += [
+                replace(problem, message=f"the page is withheld: {problem.message}")
+                for problem in matter.problems
+            ]
+        if not is_post:
+            return
+        if docname in self.result.withheld:  # A draft may well say "date: TBD".
+            values = replace(values, problems=[])
+        header = read_header(values, docname, self.directory)
+        self.result.headers[docname] = replace(header, date=header.date or self._path_date(docname))
+
+    def _path_date(self, docname: str) -> PostDate | None:
+        try:
+            return date_in_path(docname[len(self.layout.prefix_of(docname) or "") :])
+        except InputError as error:
+            self.path_problems[docname] = error.problem
+            return None
+
+    def _add(self, family: list[translations.Version]) -> None:
+        headers, withheld = self.result.headers, self.result.withheld
+        first = family[0].docname
+        date = next(filter(None, (headers[version.docname].date for version in family)), None)
+        posts = []
+        for version in family:
+            name = version.docname
+            dates = filter(None, (date, headers[name].date, headers[name].due))
+            due = max((one for one in dates if one.is_after(self.now)), default=None)
+            if due and not self.preview:
+                withheld.setdefault(name, f"it is dated {due.isoformat()}")
+            if first in withheld:
+                withheld.setdefault(name, "its original is withheld")
+            if name not in withheld:
+                status: Status = "scheduled" if due else "published"
+                is_unfinished = name in self.result.drafts or first in self.result.drafts
+                posts.append(self._post(version, first, "draft" if is_unfinished else status))
+        if posts and not date:
+            date = self._commit_date(posts[0])
+        versions = [Translation(post.docname, post.lang, post.link) for post in posts]
+        for post in posts:
+            others = tuple(one for one in versions if one.docname != post.docname)
+            self.result.posts[post.docname] = replace(post, date=date, translations=others)
+
+    def _post(self, version: translations.Version, first: str, status: Status) -> Post:
+        name = version.docname
+        own, original = self.result.headers[name], self.result.headers[first]
+        is_link_only = bool(own.link) and not self._has_text(name)
+        if is_link_only:  # No parser will see it.
+            self.problems[name] += page_header(self.env, name).problems
+        return Post(
+            name,
+            own.title,
+            updated=own.updated,
+            authors=own.authors or original.authors,
+            tags=own.tags or original.tags,
+            lang=version.lang,
+            pinned=own.pinned or original.pinned,
+            link=own.link if is_link_only else "",
+            elsewhere="" if is_link_only else own.link,
+            original="" if name == first else first,
+            status=status,
+        )
+
+    def _has_text(self, docname: str) -> bool:
+        lines = _source(self.env, docname).split("\n")
+        body = "\n".join(lines[page_header(self.env, docname).line_count :])
+        return bool(_COMMENT.sub("", body).strip())
+
+    @cached_property
+    def _history(self) -> git.History:
+        cache = cache_folder(self.env) / "git-dates.json"
+        return git.read_history(Path(self.env.srcdir), self.env.config.source_suffix, cache)
+
+    def _commit_date(self, post: Post) -> PostDate | None:
+        if added := self._history.added.get(self.env.doc2path(post.docname, False).as_posix()):
+            return parse_date(added)
+        problems = self.problems[post.docname]
+        if post.status == "draft" or any(problem.kind is Kind.DATE for problem in problems):
+            return None
+        message, remedy = "the post has no date", "add 'date: YYYY-MM-DD' to its front matter"
+        if unclear := self.path_problems.get(post.docname):
+            message += f" (in its path, {unclear.message})"
+        if self._history.is_shallow:
+            remedy += ", or run 'git fetch --unshallow' so that git can date it"
+        problems.append(Problem(Kind.UNDATED, message, remedy))
+        return None

@@ -1,0 +1,28 @@
+"""Patches that make Sphinx, docutils and Furo quicker, and leave every output byte as it is.
+
+``benchpost_speedups = False`` turns them all off.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost.core import METADATA, pipeline
+from benchpost.speed import asset_tags, caches, document, highlighting, parser_settings, sidebar
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+    from sphinx.util.typing import ExtensionMetadata
+
+
+def _install(app: Sphinx, config: Config) -> None:
+    if config.benchpost_speedups:
+        for patch in (asset_tags, caches, document, highlighting, parser_settings, sidebar):
+            patch.register(app)
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
+    pipeline.CONFIGURE.connect(app, _install)
+    return METADATA
