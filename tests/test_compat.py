@@ -16,6 +16,25 @@ def test_a_setting_equal_to_its_default_still_counts_as_set():
     assert not compat.is_set_by_user(config, "nitpicky")
 
 
+def test_the_lenient_encoding_reads_files_as_sphinx_opens_them(tmp_path):
+    for data, text in (("é\r\n".encode("utf-16"), "é\n"), (b"\xef\xbb\xbfa\xff", "a\ufffd")):
+        (tmp_path / "page").write_bytes(data)
+        assert (tmp_path / "page").read_text(compat.LENIENT_ENCODING) == text
+
+
+def test_a_stylesheet_can_be_taken_back(site):
+    app = site.configure(extensions=["myst_parser"]).build("dummy").app
+    app.add_css_file("kept.css")
+    app.add_css_file("gone.css")
+    compat.remove_stylesheet(app, "gone.css")
+    assert [name for name, _ in app.registry.css_files] == ["kept.css"]
+
+
+def test_math_renderers_are_known_by_name(site):
+    app = site.configure(extensions=["myst_parser", "sphinx.ext.imgmath"]).build("dummy").app
+    assert compat.math_renderers(app) == {"mathjax", "imgmath"}
+
+
 def test_the_environment_knows_its_builder(site):
     app = site.build("dummy").app
     assert compat.builder_of(app.env) is app.builder

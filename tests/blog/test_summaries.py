@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchpost.site import summaries
-from benchpost.site.model import Span
+from benchpost.site.model import Run
 from benchpost.site.posts import catalogue
 from tests.blog.helpers import post, texts, titles
 from tests.sites import Site, picture
@@ -73,20 +73,20 @@ def test_cards_show_roles_maths_and_the_first_picture(build):
 
 
 @pytest.mark.parametrize(
-    ("text", "spans"),
+    ("text", "runs"),
     [
         (
             "a **b** `<c>`",
-            [Span("a "), Span("b", ("strong",)), Span(" "), Span("<c>", ("literal",))],
+            [Run("a "), Run("b", ("strong",)), Run(" "), Run("<c>", ("code",))],
         ),
-        ("[a](b.md)", [Span("a", href="b.md")]),
-        ('<a href="b?c&amp;d"><i>a</i></a><br>e', [Span("a", ("emphasis",), "b?c&d"), Span(" e")]),
-        ("List<T> costs $5, not $6 &amp; more", [Span("List<T> costs $5, not $6 & more")]),
-        ("<script>x</script>", [Span("<script>x</script>")]),
+        ("[a](b.md)", [Run("a", href="b.md")]),
+        ('<a href="b?c&amp;d"><i>a</i></a><br>e', [Run("a", ("em",), "b?c&d"), Run(" e")]),
+        ("List<T> costs $5, not $6 &amp; more", [Run("List<T> costs $5, not $6 & more")]),
+        ("<script>x</script>", [Run("<script>x</script>")]),
     ],
 )
-def test_a_summary_in_front_matter_is_markdown(text, spans):
-    assert summaries.from_markdown(text) == (tuple(spans),)
+def test_a_summary_in_front_matter_is_markdown(text, runs):
+    assert summaries.from_markdown(text) == (tuple(runs),)
 
 
 @pytest.mark.parametrize(
@@ -98,16 +98,16 @@ def test_a_summary_in_front_matter_is_markdown(text, spans):
     ],
 )
 def test_a_long_paragraph_is_cut_at_a_sentence_or_word(text, expected):
-    [span] = summaries.shorten((Span(text),))
-    assert len(span.text) == expected
-    assert span.text.endswith(("sentence.", "word…", "。"))
+    [run] = summaries.shorten((Run(text),))
+    assert len(run.text) == expected
+    assert run.text.endswith(("sentence.", "word…", "。"))
 
 
 @given(st.lists(st.text("ab .。字A", min_size=1, max_size=300), min_size=1, max_size=8))
 def test_shortening_keeps_a_beginning_that_fits(parts):
-    spans = summaries.tidy(Span(text, href=str(n)) for n, text in enumerate(parts))
-    whole = "".join(span.text for span in spans)
-    short = "".join(span.text for span in summaries.shorten(spans)).removesuffix("…")
+    runs = summaries.tidy(Run(text, href=str(n)) for n, text in enumerate(parts))
+    whole = "".join(run.text for run in runs)
+    short = "".join(run.text for run in summaries.shorten(runs)).removesuffix("…")
     assert whole.startswith(short)
     assert summaries.width(short) <= summaries.MAX_WIDTH
     assert bool(short) == bool(whole)

@@ -2,10 +2,11 @@
 
 import pytest
 
+from benchpost.base import inline
 from benchpost.base.dates import PostDate
+from benchpost.base.inline import Span
 from benchpost.base.problems import Kind
-from benchpost.news import entries, inline
-from benchpost.news.inline import Span
+from benchpost.news import entries
 from benchpost.site.authors import Directory
 
 FIRST = "- date: 2024-01-01\n  title: First\n"
@@ -119,7 +120,7 @@ def test_a_long_text_cannot_be_repeated_without_end():
         ("[a](<b c.md>) `d`", (Span("a", ("a",), "b c.md"), " ", Span("code", ("d",)))),
         ('<a href="x?a=1&amp;b">y</a>', (Span("a", ("y",), "x?a=1&b"),)),
         ("<b>open", (Span("strong", ("open",)),)),
-        ("stray</i> <!-- note -->", ("stray ",)),
+        ("stray</i> <!-- note -->", ("stray",)),
         ("Vec<T> <script>x()</script>", ("Vec<T> <script>x()</script>",)),
         ("one\n\ntwo", ("one", Span("br"), "two")),
         ("# not a heading", ("# not a heading",)),

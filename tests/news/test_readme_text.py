@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from benchpost.base.inline import Span, plain_text, spans
 from benchpost.base.problems import InputError
-from benchpost.news.inline import Span, plain_text, spans
 from benchpost.news.readme.files import find_readme
 from benchpost.news.readme.markdown import markdown
 from benchpost.news.readme.markers import END, START, fill_blocks, find_blocks

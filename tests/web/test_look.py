@@ -9,7 +9,6 @@ from fontTools.ttLib import TTFont
 from PIL import ImageColor
 
 from benchpost.web.look.syntax import Dark, Light
-from benchpost.web.notfound import anchored
 from tests.sites import Site, picture
 
 PAGE = """
@@ -196,9 +195,3 @@ def test_a_finished_404_file_replaces_ours_and_back(site, name, settings):
     assert build.warnings == []
     assert build.text("404.html") == '<a href="x">Mine</a>'
     assert "Page not found" in site.write({name: None}).configure().build().text("404.html")
-
-
-def test_only_relative_addresses_in_tags_are_anchored():
-    kept = '<a href="#top"><a href="/x"><a href="mailto:a@example.org"> href="text" &lt;a src="b"'
-    assert anchored(kept, "/v1/404.html") == kept
-    assert anchored('<img src="../a.png?v=1">', "/v1/404/") == '<img src="/v1/a.png?v=1">'

@@ -29,10 +29,6 @@ def one_line(text: str) -> str:
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
-def is_web_address(text: str) -> bool:
-    return bool(re.match(r"https?://[^\s/]", text, re.IGNORECASE))
-
-
 @dataclass(frozen=True)
 class Values:
     fields: Fields

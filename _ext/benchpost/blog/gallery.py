@@ -12,6 +12,7 @@ from sphinx.util import docname_join
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.matching import patmatch
 
+from benchpost.base.docnames import is_folder_page
 from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
@@ -70,7 +71,7 @@ def _is_named(entry: str, name: str) -> bool:
     if patmatch(name, entry) or name == entry:
         return True
     folder, stem = posixpath.split(name)
-    if stem.lower() in ("index", "readme") and patmatch(folder, entry):
+    if is_folder_page(stem) and patmatch(folder, entry):
         return folder != entry  # It stands for its folder, so it is not one of the pages in it.
     return name.startswith(f"{entry}/".lstrip("/"))
 

@@ -10,12 +10,12 @@ from urllib.parse import urljoin
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
+from benchpost.base.urls import ABSOLUTE, map_urls
+
 if TYPE_CHECKING:
     from docutils import nodes
     from jinja2 import Environment
     from sphinx.writers.html5 import HTML5Translator
-
-_RELATIVE_URL = re.compile(r'(\s(?:href|src|poster)=")(?![#/"]|[a-zA-Z][\w+.-]*:)([^"#?]*)')
 
 
 @cache
@@ -33,6 +33,7 @@ def _templates() -> Environment:
 
 
 def fill(template: str, **values: object) -> str:
+    """Render one of the blog's Jinja templates."""
     return _templates().get_template(template).render(values)
 
 
@@ -54,9 +55,14 @@ def to_html(builder: StandaloneHTMLBuilder, page: str, document: nodes.document)
 def move_links(html: str, old_uri: str, new_uri: str) -> str:
     """Keep the relative URLs in a piece of HTML right as it moves to another page."""
 
-    def moved(match: re.Match[str]) -> str:
-        target = urljoin(f"/{old_uri}", match[2]).removeprefix("/")
-        return match[1] + (relative_uri(new_uri, target) or new_uri.rpartition("/")[2] or "./")
+    def moved(url: str) -> str:
+        path = re.split("[#?]", url)[0]
+        if not path or path.startswith("/") or ABSOLUTE.match(path):
+            return url
+        target = urljoin(f"/{old_uri}", path).removeprefix("/")
+        return (relative_uri(new_uri, target) or new_uri.rpartition("/")[2] or "./") + url[
+            len(path) :
+        ]
 
     is_same_folder = old_uri.rpartition("/")[0] == new_uri.rpartition("/")[0]
-    return html if is_same_folder else _RELATIVE_URL.sub(moved, html)
+    return html if is_same_folder else map_urls(html, moved)

@@ -25,7 +25,7 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
         values = page_values(env, post.docname)
         excerpt = summaries.from_markdown(read_summary(values))
         summary_key = values.first_key(*SUMMARY_KEYS)
-        links = {span.href: summary_key for spans in excerpt for span in spans}
+        links = {run.href: summary_key for runs in excerpt for run in runs}
         links[post.link or post.elsewhere] = "link"
         for href in filter(None, links):
             target = locate(env, post.docname, href)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from benchpost.base.docnames import is_folder_page
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.cli.site import source_argument
 
@@ -61,8 +62,7 @@ def _file_stem(title: str, kind: str) -> str:
         raise click.BadParameter("it needs a letter or a digit.", param_hint="TITLE")
     if len(stem) > _MAX_NAME_CHARACTERS:
         stem = stem[:_MAX_NAME_CHARACTERS].rsplit("-", 1)[0]
-    # These two would stand for the whole folder.
-    return f"{stem}-{kind}" if stem in ("index", "readme") else stem
+    return f"{stem}-{kind}" if is_folder_page(stem) else stem
 
 
 def _unused_path(folder: Path, stem: str) -> Path:

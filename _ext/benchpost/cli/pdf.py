@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from benchpost.base.docnames import FOLDER_PAGES
 from benchpost.base.problems import did_you_mean
 from benchpost.cli.site import build_site, source_argument, strict_option
 
 _SUFFIXES = (".md", ".markdown", ".rst")
-_FOLDER_PAGES = ("index", "README", "readme")
 
 
 @click.command("pdf")
@@ -35,7 +35,7 @@ def _docname(source: Path, page: str) -> str:
     """The page that a name or path means, from the site's folder or from the current one."""
     here = Path(page).absolute()
     for base in (source / page.lstrip("/"), here, here.resolve()):
-        stems = [base, *(base / name for name in _FOLDER_PAGES)]
+        stems = [base, *(base / name for name in FOLDER_PAGES)]
         for file in (base, *(Path(f"{stem}{suffix}") for stem in stems for suffix in _SUFFIXES)):
             path = Path(os.path.normpath(file))
             if path.is_relative_to(source) and path.is_file():

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import codecs
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sphinx.domains.std import StandardDomain
 from sphinx.util.tags import Tags
 
+from benchpost.base import files
+
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Set
     from pathlib import Path
 
+    from _typeshed import ReadableBuffer
     from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
@@ -30,6 +34,32 @@ def is_set_by_user(config: Config, name: str) -> bool:
     Nothing public tells ``html_theme = "alabaster"`` from no setting at all.
     """
     return name in config._raw_config or name in config.overrides
+
+
+class _LenientDecoder(codecs.BufferedIncrementalDecoder):
+    def _buffer_decode(self, input: ReadableBuffer, errors: str, final: bool) -> tuple[str, int]:
+        return _decode(input) if final else ("", 0)
+
+
+def _decode(data: ReadableBuffer, errors: str = "strict", /) -> tuple[str, int]:
+    return files.decode(bytes(data))[0], memoryview(data).nbytes
+
+
+LENIENT_ENCODING = "benchpost_text"
+"""``files.decode`` as a codec. Sphinx decodes a page before any event fires, and stops the build
+at a bad byte; the name of the encoding is the only way in."""
+_CODEC = codecs.CodecInfo(codecs.utf_8_encode, _decode, incrementaldecoder=_LenientDecoder)
+codecs.register({LENIENT_ENCODING: _CODEC}.get)
+
+
+def remove_stylesheet(app: Sphinx, name: str) -> None:
+    """Undo another extension's ``add_css_file``."""
+    app.registry.css_files[:] = [sheet for sheet in app.registry.css_files if sheet[0] != name]
+
+
+def math_renderers(app: Sphinx) -> set[str]:
+    """The names that extensions have given to ``add_html_math_renderer``."""
+    return set(app.registry.html_inline_math_renderers)
 
 
 def builder_of(env: BuildEnvironment) -> Builder:

@@ -10,9 +10,9 @@ from urllib.parse import quote
 from sphinx.errors import NoUri
 
 from benchpost.base.languages import normalise
+from benchpost.base.urls import absolute
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.settings import site_url
-from benchpost.feeds.content import absolute
 from benchpost.feeds.formats import ATOM_TYPE, JSON_TYPE
 from benchpost.feeds.model import Entry, Feed, Person, stable_id
 from benchpost.site import pictures

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from html import escape
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin
+
+from benchpost.base.urls import absolute, rebase
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -19,8 +19,6 @@ _NOT_CONTENT = ", ".join(
         ".sd-octicon, .sd-summary-state-marker",
     )
 )
-_URL_ATTRIBUTES = ("href", "src", "poster", "data", "cite")
-_SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?(?:\s|$))([^,]*)")
 
 
 def feed_html(body: str, page_url: str) -> str:
@@ -34,9 +32,8 @@ def feed_html(body: str, page_url: str) -> str:
         node.decompose()
     if title := tree.css_first("h1"):
         title.decompose()
-    _make_urls_absolute(tree, page_url)
-    _replace_styling(tree)
-    return ((tree.body and tree.body.inner_html) or "").strip()
+    _replace_styling(tree, page_url)
+    return rebase((tree.body and tree.body.inner_html) or "", page_url).strip()
 
 
 def pointer_html(entry: Entry) -> str:
@@ -51,24 +48,7 @@ def _keep_card_links(tree: LexborHTMLParser) -> None:
         del link.attrs["class"]
 
 
-def _make_urls_absolute(tree: LexborHTMLParser, page_url: str) -> None:
-    for name in _URL_ATTRIBUTES:
-        for node in tree.css(f"[{name}]"):
-            node.attrs[name] = absolute(page_url, node.attrs[name] or "")
-    for node in tree.css("[srcset]"):
-        node.attrs["srcset"] = _SRCSET_URL.sub(
-            lambda match: absolute(page_url, match[1]) + match[2], node.attrs["srcset"] or ""
-        )
-
-
-def absolute(page_url: str, url: str) -> str:
-    try:
-        return urljoin(page_url, url.strip())
-    except ValueError:  # A malformed host, so not a relative URL.
-        return url
-
-
-def _replace_styling(tree: LexborHTMLParser) -> None:
+def _replace_styling(tree: LexborHTMLParser, page_url: str) -> None:
     """Say in plain markup what the site says with CSS, and what readers would strip."""
     for block in tree.css("div.highlight > pre"):
         block.inner_html = f"<code>{escape(block.text(), quote=False)}</code>"
@@ -77,7 +57,7 @@ def _replace_styling(tree: LexborHTMLParser) -> None:
     for label in tree.css("label.sd-tab-label"):
         _replace(label, f"<p><strong>{label.inner_html}</strong></p>")
     for frame in tree.css("iframe[src]"):
-        url = frame.attrs["src"] or ""
+        url = absolute(page_url, frame.attrs["src"] or "")
         _replace(frame, f'<a href="{escape(url)}">{escape(frame.attrs.get("title") or url)}</a>')
 
 

@@ -8,6 +8,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from benchpost.base.urls import is_web_address
 from benchpost.importer.jekyll.permalinks import DATED_NAME, words
 from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
 
@@ -110,7 +111,7 @@ def person(entry: object) -> object:
     known = {
         "name": text_at(entry, "name") or text_at(entry, "display_name"),
         "affiliation": text_at(entry, "affiliation") or text_at(entry, "affiliations", "name"),
-        "url": next((url for url in urls if url.startswith(("https://", "http://"))), ""),
+        "url": next(filter(is_web_address, urls), ""),
         "orcid": text_at(entry, "orcid"),
     }
     return {key: value for key, value in known.items() if value}

@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from benchpost.base.urls import is_web_address
 from benchpost.importer import listings
 from benchpost.importer.code import fenced
 from benchpost.importer.jekyll import menus
@@ -124,7 +125,7 @@ class Navigation:
                 self.add_page(parent, page, entry.title, caption)
                 self.add_entries(page, entry.children)
                 continue
-            if not page and re.match("https?://", entry.url) and entry.url not in self.placed:
+            if not page and is_web_address(entry.url) and entry.url not in self.placed:
                 self.placed.add(entry.url)
                 self.add_line(parent, entry.title or entry.url, entry.url, caption)
             elif not page and entry.url.startswith("/"):

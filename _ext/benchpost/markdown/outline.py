@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 
 from docutils import nodes
 
+from benchpost.base.docnames import title_from_path
 from benchpost.captions.text import text_of
 from benchpost.core.nodes import html_block
 from benchpost.markdown.slugs import slugify
@@ -49,15 +49,6 @@ def _new_section(document: nodes.document, title: str) -> nodes.section:
     section.source, section.line = document["source"], 1
     document.set_id(section)
     return section
-
-
-def title_from_path(docname: str) -> str:
-    """``blogs/2024-01-05-fast-kernels/README`` gives "Fast kernels"."""
-    parts = [part for part in docname.split("/") if part.lower() not in {"index", "readme"}]
-    names = (re.sub(r"^\d{4}-\d\d-\d\d[-_]", "", part) for part in reversed(parts))
-    name = next((n for n in names if re.search(r"[^\W\d_]", n)), posixpath.basename(docname))
-    name = " ".join(re.split(r"[-_\s]+", name)).strip() or name
-    return name[:1].upper() + name[1:]
 
 
 def tidy_rules(rules: list[nodes.transition]) -> None:

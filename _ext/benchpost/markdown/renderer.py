@@ -12,6 +12,7 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from myst_parser.warnings_ import MystWarnings
 
+from benchpost.base.urls import ABSOLUTE
 from benchpost.core.compat import is_set_by_user, relative_to_including_page
 from benchpost.core.nodes import checkbox, html_inline, line_break, styled_image
 from benchpost.core.reporting import report
@@ -20,7 +21,6 @@ from benchpost.markdown.html.rendering import HtmlRenderer
 from benchpost.markdown.slugs import Slugger, slugify
 from benchpost.markdown.tokens import SOURCE
 from benchpost.site.links.index import pending_link
-from benchpost.site.links.syntax import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import MutableMapping, Sequence

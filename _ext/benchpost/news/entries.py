@@ -6,18 +6,18 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from benchpost.base import inline
 from benchpost.base.languages import parse_language
 from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.base.values import Values, one_line
 from benchpost.base.yamltree import Fields, Items, Scalar
-from benchpost.news import inline
 from benchpost.news.salvage import load_list
 from benchpost.site.authors import read_authors
 
 if TYPE_CHECKING:
     from benchpost.base.dates import PostDate
+    from benchpost.base.inline import Inline
     from benchpost.base.yamltree import Value
-    from benchpost.news.inline import Inline
     from benchpost.site.authors import Directory
     from benchpost.site.model import Author
 

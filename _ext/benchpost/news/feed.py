@@ -7,6 +7,9 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from benchpost.base.inline import plain_text
+from benchpost.base.problems import InputError
+from benchpost.base.values import one_line
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
@@ -15,9 +18,9 @@ from benchpost.feeds import formats
 from benchpost.feeds.channels import Channel, absolute_url, feed_of, page_url, people
 from benchpost.feeds.discovery import announce
 from benchpost.feeds.model import Entry, stable_id
+from benchpost.graphics.maths import to_mathml
 from benchpost.news.directive import Requests
 from benchpost.news.gather import news, news_file
-from benchpost.news.inline import plain_text
 from benchpost.news.query import Query
 
 if TYPE_CHECKING:
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
 
     from sphinx.application import Sphinx
 
-    from benchpost.news.inline import Inline
+    from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.site.links.targets import Target
 
@@ -54,39 +57,44 @@ def _write(app: Sphinx) -> None:
 def _entry(app: Sphinx, item: Item) -> Entry:
     assert item.date
     url_of = partial(absolute_url, app.builder)
-    title = plain_text(item.label or item.text)
-    name = item.post.docname if item.post else f"{item.date.isoformat()} {title}"
+    words = item.label or item.text
+    name = item.post.docname if item.post else f"{item.date.isoformat()} {plain_text(words)}"
     summary = item.post.summary if item.post and not item.text else ""
     paragraphs = "".join(
-        f"<p>{_html(text)}</p>" for text in (item.line(url_of), (summary,)) if any(text)
+        f"<p>{_html(app, text)}</p>" for text in (item.line(url_of), (summary,)) if any(text)
     )
     return Entry(
         id=stable_id(site_url(app.config), f"news.xml#{name}"),
-        title=title,
+        title=one_line(plain_text(words, struck=False)) or item.date.isoformat(),
         url=url_of(item.target) or page_url(app.builder, app.config.root_doc),
         published=item.date.instant,
         updated=item.date.instant,
-        content=paragraphs + _nested(item, url_of),
+        content=paragraphs + _nested(app, item, url_of),
         authors=people(item.authors),
         tags=item.tags,
         language=item.lang,
     )
 
 
-def _nested(item: Item, url_of: Callable[[Target], str]) -> str:
-    lines = (f"<li>{_html(each.line(url_of))}{_nested(each, url_of)}</li>" for each in item.items)
-    return f"<ul>{''.join(lines)}</ul>" if item.items else ""
+def _nested(app: Sphinx, item: Item, url_of: Callable[[Target], str]) -> str:
+    lines = (_html(app, each.line(url_of)) + _nested(app, each, url_of) for each in item.items)
+    return f"<ul><li>{'</li><li>'.join(lines)}</li></ul>" if item.items else ""
 
 
-def _html(inline: Inline) -> str:
+def _html(app: Sphinx, inline: Inline) -> str:
     parts = []
     for part in inline:
         if isinstance(part, str):
             parts.append(escape(part, quote=False))
+        elif part.tag == "math":
+            try:
+                parts.append(to_mathml(app.env, plain_text(part.children), display=False))
+            except InputError:  # The pages that show it report it.
+                parts.append(f"<code>{_html(app, part.children)}</code>")
         else:
             href = f' href="{escape(part.href)}"' if part.href else ""
             end = "" if part.tag == "br" else f"</{part.tag}>"
-            parts.append(f"<{part.tag}{href}>{_html(part.children)}{end}")
+            parts.append(f"<{part.tag}{href}>{_html(app, part.children)}{end}")
     return "".join(parts)
 
 

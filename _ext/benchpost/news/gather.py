@@ -13,6 +13,7 @@ from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
 from benchpost.base import files
+from benchpost.base.docnames import FOLDER_PAGES
 from benchpost.base.languages import normalise
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.core import pipeline
@@ -120,7 +121,7 @@ def _why_withheld(env: BuildEnvironment, href: str) -> str:
     names = (
         name
         for path in paths
-        for name in (posixpath.splitext(path)[0], path, f"{path}/README", f"{path}/index")
+        for name in (posixpath.splitext(path)[0], path, *(f"{path}/{n}" for n in FOLDER_PAGES))
     )
     return next(filter(None, map(survey(env).withheld.get, names)), "") if href else ""
 

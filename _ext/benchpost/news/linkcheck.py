@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.values import is_web_address
+from benchpost.base.urls import is_web_address
 from benchpost.core import compat, pipeline
 from benchpost.news.gather import news, news_file
 from benchpost.site.links.targets import External

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from benchpost.news.inline import Span, map_links
+from benchpost.base.inline import Span, map_links
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping
 
     from benchpost.base.dates import PostDate
-    from benchpost.news.inline import Inline
+    from benchpost.base.inline import Inline
     from benchpost.site.links.model import Target
     from benchpost.site.model import Author, Post
 

@@ -7,29 +7,21 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx.errors import NoUri
 
-from benchpost.core.nodes import details, html_inline, line_break, summary
-from benchpost.news.inline import Span, plain_text
+from benchpost.core.nodes import details, html_inline, summary
 from benchpost.site.cards import Cards
-from benchpost.site.links.syntax import ABSOLUTE
 from benchpost.site.links.targets import uri
 from benchpost.site.model import Post
+from benchpost.site.phrases import to_node
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from sphinx.builders import Builder
 
-    from benchpost.news.inline import Inline
+    from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
     from benchpost.site.links.targets import Target
-
-_NODES: dict[str, type[nodes.TextElement]] = {
-    "em": nodes.emphasis,
-    "strong": nodes.strong,
-    "sub": nodes.subscript,
-    "sup": nodes.superscript,
-}
 
 
 class Renderer:
@@ -84,7 +76,7 @@ class Renderer:
         return [self._list(item.items)] if item.items else []
 
     def _words(self, item: Item, inline: Inline) -> nodes.Element:
-        content = map(_node, inline)
+        content = map(to_node, inline)
         if item.lang.split("-")[0] in ("", self.cards.lang.split("-")[0]):
             return nodes.inline("", "", *content)
         return html_inline("", "", *content, tag="span", html_attributes={"lang": item.lang})
@@ -99,20 +91,3 @@ class Renderer:
 def _as_post(item: Item) -> Post:
     """An entry in the form that the parts of a card take."""
     return Post("", "", item.date, authors=item.authors, image=item.image, pinned=item.pinned)
-
-
-def _node(part: str | Span) -> nodes.Node:
-    if isinstance(part, str):
-        return nodes.Text(part)
-    children = map(_node, part.children)
-    match part.tag:
-        case "a":
-            is_local = not ABSOLUTE.match(part.href)
-            return nodes.reference("", "", *children, refuri=part.href, internal=is_local)
-        case "code":
-            return nodes.literal("", plain_text(part.children))
-        case "br":
-            return line_break("", "\n")
-        case "del":
-            return html_inline("", "", *children, tag="del")
-    return _NODES[part.tag]("", "", *children)

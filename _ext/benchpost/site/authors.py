@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from benchpost.base import yamltree
 from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
-from benchpost.base.values import Values, is_web_address, one_line
+from benchpost.base.urls import is_web_address
+from benchpost.base.values import Values, one_line
 from benchpost.base.yamltree import Fields, Items, Scalar
 from benchpost.site.model import Author
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx.errors import NoUri
 
+from benchpost.base.inline import Span
 from benchpost.base.languages import own_name
-from benchpost.base.values import is_web_address
+from benchpost.base.urls import is_web_address
 from benchpost.core.nodes import html_block, html_inline
 from benchpost.site import pictures
 from benchpost.site.links.targets import Page, locate, uri
+from benchpost.site.phrases import to_node
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
     from benchpost.base.dates import PostDate
     from benchpost.site.links.targets import Target
-    from benchpost.site.model import Author, Post, Span, Translation
+    from benchpost.site.model import Author, Post, Run, Translation
 
 MAX_NAMES = 3
 STATUS_LABELS = {"draft": "Draft", "scheduled": "Scheduled"}
@@ -36,7 +38,7 @@ def target_of(env: BuildEnvironment, post: Post | Translation) -> Target | None:
 
 def shown(env: BuildEnvironment, post: Post) -> object:
     """All that a card depends on, for ``PAGE_INPUTS``."""
-    hrefs = [span.href for spans in post.excerpt for span in spans if span.href]
+    hrefs = [run.href for runs in post.excerpt for run in runs if run.href]
     return (
         (post.title, post.date, post.authors, post.excerpt, post.lang, post.pinned, post.status),
         pictures.site_path(env, post.image),
@@ -102,7 +104,7 @@ class Cards:
         return [nodes.paragraph("", "", *parts, classes=["bp-card-details"])] if parts else []
 
     def summary(self, post: Post) -> list[nodes.paragraph]:
-        lines = ([self._span(post, span) for span in spans] for spans in post.excerpt)
+        lines = ([self._run(post, run) for run in runs] for runs in post.excerpt)
         return [
             nodes.paragraph("", "", self._in_language(post, *line), classes=["bp-card-summary"])
             for line in lines
@@ -143,8 +145,9 @@ class Cards:
             return nodes.inline("", "", *content)
         return html_inline("", "", *content, tag="span", html_attributes={"lang": post.lang})
 
-    def _span(self, post: Post, span: Span) -> nodes.Node:
-        node: nodes.Node = nodes.Text(span.text)
-        for style in reversed(span.styles):
-            node = getattr(nodes, style)("", "", node)
-        return self.link(locate(self.env, post.docname, span.href), node) if span.href else node
+    def _run(self, post: Post, run: Run) -> nodes.Node:
+        part: str | Span = run.text
+        for style in reversed(run.styles):
+            part = Span(style, (part,))
+        node = to_node(part)
+        return self.link(locate(self.env, post.docname, run.href), node) if run.href else node

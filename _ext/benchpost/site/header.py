@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from benchpost.base.dates import latest_reading
 from benchpost.base.languages import parse_language
 from benchpost.base.problems import Kind
-from benchpost.base.values import is_web_address, one_line
+from benchpost.base.urls import is_web_address
+from benchpost.base.values import one_line
 from benchpost.base.yamltree import Fields, Scalar
 from benchpost.site.authors import read_authors
 from benchpost.site.model import slug

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from benchpost.base.docnames import is_folder_page
 from benchpost.base.languages import split_suffix
 
 if TYPE_CHECKING:
@@ -60,6 +61,6 @@ class Layout:
         if prefix is None:
             return False
         name = docname[len(prefix) :]
-        if split_suffix(name)[0].lower() in {"index", "readme"}:
+        if is_folder_page(split_suffix(name)[0]):
             return False
         return not (prefix == self.root and _LISTING.fullmatch(name))

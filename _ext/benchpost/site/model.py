@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from benchpost.base.dates import PostDate
+    from benchpost.base.inline import Tag
 
-Style: TypeAlias = Literal["strong", "emphasis", "literal", "math", "subscript", "superscript"]
 Status: TypeAlias = Literal["published", "draft", "scheduled"]
 
 _MAX_SLUG_BYTES = 100
@@ -50,18 +50,18 @@ class Author:
 
 
 @dataclass(frozen=True)
-class Span:
-    """A run of a summary's text. ``href`` is a link as the page itself would write it."""
+class Run:
+    """A stretch of a summary in one style. ``href`` is a link as its page would write it."""
 
     text: str
-    styles: tuple[Style, ...] = ()
+    styles: tuple[Tag, ...] = ()
     href: str = ""
     role: int = 0
     """If not 0, which of its page's roles it stands for; the text is not final until resolved."""
 
 
-Excerpt: TypeAlias = tuple[tuple[Span, ...], ...]
-"""Paragraphs of spans."""
+Excerpt: TypeAlias = tuple[tuple[Run, ...], ...]
+"""Paragraphs of runs."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +100,9 @@ class Post:
 
     @cached_property
     def summary(self) -> str:
-        """The excerpt as plain text."""
-        return " ".join("".join(span.text for span in spans) for spans in self.excerpt)
+        """The excerpt as plain text, without what is struck out, which would read as current."""
+        lines = ("".join(r.text for r in runs if "del" not in r.styles) for runs in self.excerpt)
+        return " ".join(" ".join(lines).split())
 
     @property
     def affiliations(self) -> tuple[str, ...]:

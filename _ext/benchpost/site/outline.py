@@ -12,21 +12,16 @@ from sphinx import addnodes
 
 from benchpost.core.nodes import details, embed
 from benchpost.site import summaries
-from benchpost.site.model import Span
+from benchpost.site.model import Run
+from benchpost.site.phrases import NODES
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.site.model import Excerpt, Style
+    from benchpost.base.inline import Tag
+    from benchpost.site.model import Excerpt
 
-_STYLES: dict[type[nodes.Node], Style] = {
-    nodes.strong: "strong",
-    nodes.emphasis: "emphasis",
-    nodes.literal: "literal",
-    nodes.math: "math",
-    nodes.subscript: "subscript",
-    nodes.superscript: "superscript",
-}
+_STYLES: dict[type[nodes.Node], Tag] = {kind: tag for tag, kind in NODES.items()}
 _UNSEEN = (nodes.Invisible, nodes.raw, nodes.system_message)
 _NOT_QUOTED = (
     *(nodes.image, nodes.footnote_reference, nodes.citation_reference),
@@ -56,10 +51,11 @@ class Outline:
 
 
 def outline(doctree: nodes.document, *, is_post: bool) -> Outline:
+    """Take the title, summary and picture from a page, and the reading time from a post."""
     roles: list[nodes.Element] = []
     title = doctree.next_node(nodes.title)
     return Outline(
-        "".join(span.text for span in summaries.tidy(_spans(title, Span(""), []))) if title else "",
+        "".join(run.text for run in summaries.tidy(_runs(title, Run(""), []))) if title else "",
         _above_marker(doctree, roles) or _first_real_paragraph(doctree, roles),
         _first_picture(doctree),
         summaries.minutes_to_read(" ".join(_texts(doctree))) if is_post else 0,
@@ -103,40 +99,36 @@ def _above_marker(doctree: nodes.document, roles: list[nodes.Element]) -> Excerp
         if _is_marker(block) or (
             above and above[-1][1] is block and any(map(_is_marker, block.children))
         ):
-            quoted = ((bullet, summaries.tidy(_spans(p, Span(""), roles))) for bullet, p in above)
-            return tuple(summaries.tidy([Span(mark), *spans]) for mark, spans in quoted if spans)
+            quoted = ((bullet, summaries.tidy(_runs(p, Run(""), roles))) for bullet, p in above)
+            return tuple(summaries.tidy([Run(mark), *runs]) for mark, runs in quoted if runs)
     return ()
 
 
 def _first_real_paragraph(doctree: nodes.document, roles: list[nodes.Element]) -> Excerpt:
     """Posts often open with a language bar, a list of authors or a request for citation."""
-    best: tuple[Span, ...] = ()
+    best: tuple[Run, ...] = ()
     paragraphs = (block for block in _blocks(doctree) if isinstance(block, nodes.paragraph))
     with_text = (p for p in paragraphs if any(map(str.strip, _texts(p))))
     for paragraph in islice(with_text, _PARAGRAPHS_TRIED):
-        spans = summaries.tidy(_spans(paragraph, Span(""), roles))
-        text = "".join(span.text for span in spans)
-        if (
-            _ABOUT_THE_POST.match(text)
-            or _LOOSE_BIBTEX.match(text)
-            or _is_mostly_names(spans, text)
-        ):
+        runs = summaries.tidy(_runs(paragraph, Run(""), roles))
+        text = "".join(run.text for run in runs)
+        if _ABOUT_THE_POST.match(text) or _LOOSE_BIBTEX.match(text) or _is_mostly_names(runs, text):
             continue
         is_sentence = bool(re.search(r"[.!?。！？…][\"”’)）]?$|[.!?] |[。！？]", text))
         if is_sentence or (summaries.width(text) >= _MIN_WIDTH and text[-1] not in ":："):
-            return (summaries.shorten(spans),)
-        best = best or spans
+            return (summaries.shorten(runs),)
+        best = best or runs
     return (summaries.shorten(best),) if best else ()
 
 
-def _is_mostly_names(spans: tuple[Span, ...], text: str) -> bool:
-    unlinked = "".join(span.text for span in spans if not span.href)
-    marks = [span for span in spans if "superscript" in span.styles]
+def _is_mostly_names(runs: tuple[Run, ...], text: str) -> bool:
+    unlinked = "".join(run.text for run in runs if not run.href)
+    marks = [run for run in runs if "sup" in run.styles]
     is_links = sum(map(str.isalpha, unlinked)) * 4 < len(text) and not text.endswith((".", "。"))
-    return not text or is_links or (bool(marks) and marks[0] is spans[0])
+    return not text or is_links or (bool(marks) and marks[0] is runs[0])
 
 
-def _spans(parent: nodes.Node, look: Span, roles: list[nodes.Element]) -> Iterator[Span]:
+def _runs(parent: nodes.Node, look: Run, roles: list[nodes.Element]) -> Iterator[Run]:
     for node in parent.children:
         if _is_marker(node):
             return
@@ -150,7 +142,7 @@ def _spans(parent: nodes.Node, look: Span, roles: list[nodes.Element]) -> Iterat
         else:
             style = _STYLES.get(type(node))
             styles = (*look.styles, style) if style and style not in look.styles else look.styles
-            yield from _spans(node, Span("", styles, _href(node) or look.href), roles)
+            yield from _runs(node, Run("", styles, _href(node) or look.href), roles)
 
 
 def _is_role(node: nodes.Element) -> bool:

@@ -1,4 +1,4 @@
-"""The picture that front matter gives a page."""
+"""Find the file of a picture that a page, its front matter or ``news.yml`` names."""
 
 from __future__ import annotations
 
@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from benchpost.base.files import is_file
 from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.values import is_web_address
+from benchpost.base.urls import ABSOLUTE, is_web_address
+from benchpost.base.yamltree import Items
+from benchpost.core.pages import front_matter
+from benchpost.site.links.index import addresses
+from benchpost.site.links.paths import spelled_on_disk, wrong_case
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
@@ -17,20 +20,46 @@ if TYPE_CHECKING:
 OWNER = "<benchpost-blog>"
 """Stands for a page in ``env.images``: a link-only post has a picture but is no document."""
 
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
+WEB_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
+
+
+def candidates(env: BuildEnvironment, docname: str, written: str) -> list[str]:
+    """The paths from the source folder that a picture's address may mean, the likeliest first."""
+
+    def served_at(path: str | None) -> list[str]:
+        folders = ("", *env.config.html_extra_path)
+        return [posixpath.join(folder, path) for folder in folders] if path else []
+
+    own = addresses(env.config)
+    path = unquote(written.partition("#")[0].partition("?")[0]).replace("\\", "/")
+    if ABSOLUTE.match(written):
+        found = [*served_at(own.site_path(written)), *filter(None, [own.source_path(written)])]
+    elif path.startswith("/"):
+        found = [path[1:], written[1:], *own.without_prefix(path), *served_at(path[1:])]
+    else:
+        found = [posixpath.join(posixpath.dirname(docname), name) for name in (path, written)]
+        # Under Jekyll the address was relative to the page's URL, not to its file.
+        old = front_matter(env, docname).fields.get("redirect_from", "")
+        for url in map(str, old if isinstance(old, Items) else [old] if old else []):
+            joined = posixpath.join("/", posixpath.dirname(url), path)
+            found.append(posixpath.normpath(joined).lstrip("/"))
+    return [posixpath.normpath(path) for path in found]
 
 
 def adopt(env: BuildEnvironment, docname: str, written: str) -> str:
-    """Add a picture to the site and return its key, or raise ``InputError``."""
-    if is_web_address(written):
-        return written
-    name = unquote(written).replace("\\", "/")
-    beside = posixpath.join("/", posixpath.dirname(docname), name)
-    # Jekyll reads even a relative path from the site's root.
-    for path in (posixpath.normpath(path).lstrip("/") for path in (beside, f"/{name}")):
-        if path.lower().endswith(_SUFFIXES) and is_file(Path(env.srcdir, path)):
+    """Add the picture of an ``image:`` to the site and return its key, or raise ``InputError``."""
+    paths = candidates(env, docname, written)
+    if not ABSOLUTE.match(written):  # Jekyll reads even a relative path from the site's root.
+        paths += candidates(env, docname, posixpath.normpath(posixpath.join("/", written)))
+    for path in paths:
+        is_allowed = path.lower().endswith(WEB_SUFFIXES) and not path.startswith(("../", "/"))
+        if is_allowed and (actual := spelled_on_disk(Path(env.srcdir), path)):
+            if actual != path:
+                raise InputError(wrong_case(written, actual))
             env.images.add_file(OWNER, path)
             return path
+    if is_web_address(written):
+        return written
     remedy = "name a PNG, JPEG, GIF, SVG, WebP or AVIF file, from the page's folder or from /"
     raise InputError(Problem(Kind.IMAGE, f'there is no picture "{written}"', remedy))
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +9,11 @@ from typing import TYPE_CHECKING
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import getLogger
 
+from benchpost.base.docnames import READMES, title_from_path
 from benchpost.base.languages import normalise
 from benchpost.base.problems import InputError, Kind
-from benchpost.base.values import Values, is_web_address
+from benchpost.base.urls import is_web_address
+from benchpost.base.values import Values
 from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.pages import FILL_ROLES, FORWARDS, LANGUAGE
@@ -77,7 +77,7 @@ def introduction(env: BuildEnvironment) -> str:
     blog = layout(env)
     if not blog.prefixes or blog.index in env.found_docs:
         return ""
-    names = (blog.root + name for name in ("README", "Readme", "readme"))
+    names = (blog.root + name for name in READMES)
     return next((name for name in names if name in env.found_docs), "")
 
 
@@ -128,7 +128,7 @@ def _describe(env: BuildEnvironment, post: Post) -> Post:
     excerpt = summaries.from_markdown(_written_summary(env, post.docname, values)) or own.excerpt
     for problem in values.problems:
         report(env, problem, Path(env.doc2path(post.docname)))
-    title = own.title or post.title or _title_from(post.docname)
+    title = own.title or post.title or title_from_path(post.docname)
     return replace(post, title=title, excerpt=excerpt, image=image, minutes=own.minutes)
 
 
@@ -137,13 +137,6 @@ def _written_summary(env: BuildEnvironment, docname: str, values: Values) -> str
     line = values.fields.line_of(values.first_key(*SUMMARY_KEYS))
     filled = summary and env.events.emit_firstresult(FILL_ROLES, docname, summary, line)
     return filled or summary
-
-
-def _title_from(docname: str) -> str:
-    folder, name = posixpath.split(docname)
-    name = posixpath.basename(folder) if name.lower() in ("readme", "index") else name
-    words = re.sub(r"[-_]+", " ", re.sub(r"^\d{4}-\d\d-\d\d-", "", name))
-    return words[:1].upper() + words[1:]
 
 
 @known_from(Phase.CATALOGUE)

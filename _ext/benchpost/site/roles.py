@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
     from sphinx.builders import Builder
 
-    from benchpost.site.model import Excerpt, Span
+    from benchpost.site.model import Excerpt, Run
 
 
 def resolve(
     builder: Builder, docname: str, excerpt: Excerpt, roles: Sequence[nodes.Element]
 ) -> Excerpt:
     env = builder.env
-    wanted = {span.role for spans in excerpt for span in spans if span.role}
+    wanted = {run.role for runs in excerpt for run in runs if run.role}
     if not wanted:
         return excerpt
     document = new_document(str(env.doc2path(docname)))
@@ -35,14 +35,14 @@ def resolve(
     with suppress_logging():  # The page itself reports what is wrong with them.
         env.apply_post_transforms(document, docname)
 
-    def final(span: Span) -> Span:
-        if not span.role:
-            return span
-        holder = holders[span.role]
-        href = _href(builder, docname, holder.next_node(nodes.reference)) or span.href
-        return replace(span, text=holder.astext(), href=href, role=0)
+    def final(run: Run) -> Run:
+        if not run.role:
+            return run
+        holder = holders[run.role]
+        href = _href(builder, docname, holder.next_node(nodes.reference)) or run.href
+        return replace(run, text=holder.astext(), href=href, role=0)
 
-    return tuple(summaries.tidy(map(final, spans)) for spans in excerpt)
+    return tuple(summaries.tidy(map(final, runs)) for runs in excerpt)
 
 
 def _href(builder: Builder, docname: str, link: nodes.reference | None) -> str:

@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from benchpost.site.model import Span
+from benchpost.base import inline
+from benchpost.site.model import Run
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from markdown_it import MarkdownIt
-
-    from benchpost.site.model import Excerpt, Style
+    from benchpost.site.model import Excerpt
 
 MAX_WIDTH = 320
 """Of a summary that is taken from the first paragraph. A CJK character counts twice."""
@@ -26,21 +25,10 @@ CHARACTERS_A_MINUTE = 400
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]+")
 _WIDE = re.compile(r"[\u2e80-\ud7ff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003134f]")
 _SENTENCE_END = re.compile(r"(?<=[\w)\]”]{2}[.!?])(?<!\bal\.)(?<!\bvs\.)(?=\s+[A-Z])|(?<=[。！？])")
-_STYLES: dict[str, Style] = {
-    "strong": "strong",
-    "b": "strong",
-    "em": "emphasis",
-    "i": "emphasis",
-    "code": "literal",
-    "sub": "subscript",
-    "sup": "superscript",
-}
-_TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
-_HREF = re.compile(r"""\bhref\s*=\s*["']?([^"'\s>]+)""")
-_SILENT_TAGS = frozenset({"a", "br", "p", "div", "span", "img", "u", "center", "small", *_STYLES})
 
 
 def minutes_to_read(text: str) -> int:
+    """The reading time, counting Chinese and Japanese by characters and the rest by words."""
     characters = 0 if text.isascii() else sum(map(len, _UNSPACED.findall(text)))
     spaced = _UNSPACED.sub(" ", text) if characters else text
     minutes = len(spaced.split()) / WORDS_A_MINUTE + characters / CHARACTERS_A_MINUTE
@@ -48,31 +36,32 @@ def minutes_to_read(text: str) -> int:
 
 
 def width(text: str) -> int:
+    """The length of a text, in which a CJK character counts twice."""
     return len(text) + len(_WIDE.findall(text))
 
 
-def tidy(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """Make one line of them, and join the neighbours that look alike."""
-    result: list[Span] = []
-    for span in spans:
-        text = re.sub(r"\s+", " ", span.text)
+def tidy(runs: Iterable[Run]) -> tuple[Run, ...]:
+    """Collapse white space, and join neighbouring runs of the same style."""
+    result: list[Run] = []
+    for run in runs:
+        text = re.sub(r"\s+", " ", run.text)
         if not result or result[-1].text.endswith(" "):
             text = text.lstrip()
-        if result and not span.role and replace(result[-1], text=text) == replace(span, text=text):
+        if result and not run.role and replace(result[-1], text=text) == replace(run, text=text):
             text = result.pop().text + text
-        if text or span.href:
-            result.append(replace(span, text=text))
+        if text or run.href:
+            result.append(replace(run, text=text))
     while result and result[-1].text.endswith(" "):
         last = result.pop()
         result += [replace(last, text=last.text.rstrip())] if last.text.strip() else []
     return tuple(result)
 
 
-def shorten(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-    """Cut at the end of a sentence, or else of a word."""
-    text = "".join(span.text for span in spans)[: MAX_WIDTH + 1]
+def shorten(runs: tuple[Run, ...]) -> tuple[Run, ...]:
+    """Cut a summary to ``MAX_WIDTH``, at the end of a sentence or else of a word."""
+    text = "".join(run.text for run in runs)[: MAX_WIDTH + 1]
     if width(text) <= MAX_WIDTH:
-        return spans
+        return runs
     limit = MAX_WIDTH
     while (excess := width(text[:limit]) - MAX_WIDTH) > 0:
         limit -= (excess + 1) // 2
@@ -80,55 +69,31 @@ def shorten(spans: tuple[Span, ...]) -> tuple[Span, ...]:
     space = text.rfind(" ", limit * 3 // 4, limit)
     room = ends[-1] if ends else space if space > 0 else limit
     kept = []
-    for span in spans:
-        is_cut = len(span.text) > room
-        if not (is_cut and ("math" in span.styles or span.role)):
-            kept.append(replace(span, text=span.text[:room]))
-        room -= len(span.text)
+    for run in runs:
+        is_cut = len(run.text) > room
+        if not (is_cut and ("math" in run.styles or run.role)):
+            kept.append(replace(run, text=run.text[:room]))
+        room -= len(run.text)
         if room <= 0:
             break
-    return tidy([*kept, Span("" if ends else "…")])
-
-
-@cache
-def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    return MarkdownIt("commonmark").use(dollarmath_plugin, allow_space=False, allow_digits=False)
+    return tidy([*kept, Run("" if ends else "…")])
 
 
 @lru_cache(maxsize=4096)
 def from_markdown(text: str) -> Excerpt:
     """A summary as front matter gives it."""
-    if not text:
-        return ()
-    is_plain = not re.search(r"[\\`*_\[<&$]", text)
-    spans = (Span(text),) if is_plain else tidy(_read_markdown(text[:MAX_WRITTEN]))
-    return (spans,) if spans else ()
+    runs = tidy(_flatten(inline.parse(text[:MAX_WRITTEN]), Run("")))
+    return (runs,) if runs else ()
 
 
-def _read_markdown(text: str) -> Iterator[Span]:
-    from html import unescape
-
-    styles: dict[Style, None] = {}
-    href = ""
-    for token in _parser().parseInline(text)[0].children or ():
-        name, opens, address = token.tag, token.nesting == 1, str(token.attrGet("href") or "")
-        tag = _TAG.fullmatch(token.content) if token.type == "html_inline" else None
-        if tag and tag[2].lower() in _SILENT_TAGS:
-            name, opens = tag[2].lower(), not tag[1]
-            address = unescape(found[1]) if (found := _HREF.search(tag[3])) else ""
-        elif not token.nesting:
-            own: dict[str, Style] = {"code_inline": "literal", "math_inline": "math"}
-            style = [own[token.type]] if token.type in own else []
-            yield Span(token.content or " " * ("break" in token.type), (*styles, *style), href)
-            continue
-        if name == "a":
-            href = address
-        elif name in _STYLES and opens:
-            styles[_STYLES[name]] = None
-        elif name in _STYLES:
-            styles.pop(_STYLES[name], None)
-        elif name in ("br", "p", "div"):
-            yield Span(" ")
+def _flatten(parts: inline.Inline, outer: Run) -> Iterator[Run]:
+    for part in parts:
+        if isinstance(part, str):
+            yield replace(outer, text=part)
+        elif part.tag == "br":
+            yield Run(" ")
+        else:
+            style = () if part.tag in ("a", "img", *outer.styles) else (part.tag,)
+            yield from _flatten(
+                part.children, Run("", outer.styles + style, part.href or outer.href)
+            )

@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from benchpost.base.docnames import is_folder_page
 from benchpost.base.languages import hinted_language, split_suffix
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
     from benchpost.base.dates import PostDate
 
-_FOLDER_PAGES = ("readme", "index")
 # Short hints that are no English word or abbreviation, and so count even with nothing to pair.
 _PLAIN_HINT = re.compile(r"zh|ja|ko|cn|jp|.{4,}|[^a-z]+", re.IGNORECASE)
 
@@ -76,8 +76,7 @@ def _by_subject(readings: list[_Reading]) -> dict[str, list[_Reading]]:
 
 
 def _subject(prefix: str, parts: list[str]) -> str:
-    is_folder_page = parts[-1].lower() in _FOLDER_PAGES
-    return prefix + "/".join(parts[:-1] if is_folder_page else parts)
+    return prefix + "/".join(parts[:-1] if is_folder_page(parts[-1]) else parts)
 
 
 def _unhinted(post: Candidate) -> _Reading:
@@ -99,7 +98,7 @@ def _read_path(post: Candidate) -> _Reading:
         return _Reading(post, post.prefix + "/".join(folders), hint)
     base, hint = split_suffix(stem)
     if hint:
-        is_sure = stem[len(base)] == "." or base.lower() in _FOLDER_PAGES
+        is_sure = stem[len(base)] == "." or is_folder_page(base)
         folders = [folder for folder in folders if hinted_language(folder) != hint]
         return _Reading(post, _subject(post.prefix, [*folders, base]), hint, is_sure)
     for place, folder in reversed(list(enumerate(folders))):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from html import escape
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
+from benchpost.base.urls import rebase
 from benchpost.core import METADATA, cache, ledger, pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.settings import site_url
@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 _PAGE, _FILE = "404", "404.html"
-_TAG = re.compile(r"<[a-zA-Z][^<>]*>")
-_RELATIVE_URL = re.compile(
-    r'(\s(?:href|src|poster|action|data-content_root)=")(?![#/]|[a-zA-Z][\w+.-]*:)([^"]+)'
-)
 _BODY = """\
 <div class="bp-not-found" lang="en">
 <h1>Page not found</h1>
@@ -31,15 +27,6 @@ _BODY = """\
 <p><a href="{home}">Go to the home page</a></p>
 </div>
 """
-
-
-def anchored(html: str, base: str) -> str:
-    """The page with its relative URLs resolved against the path ``base``."""
-
-    def in_tag(tag: re.Match[str]) -> str:
-        return _RELATIVE_URL.sub(lambda url: url[1] + urljoin(escape(base), url[2]), tag[0])
-
-    return _TAG.sub(in_tag, html)
 
 
 def _is_copied(app: Sphinx) -> bool:
@@ -78,7 +65,7 @@ def _write(app: Sphinx) -> None:
     prefix = urlsplit(site_url(app.config)).path or "/"
     encoding = app.config.html_output_encoding
     html = _render(app, builder).decode(encoding)
-    html = anchored(html, prefix + builder.get_target_uri(_PAGE))
+    html = rebase(html, prefix + builder.get_target_uri(_PAGE), keep=("#",))
     ledger.write_output(app, _FILE, html.encode(encoding, "xmlcharrefreplace"))
 
 

@@ -11,7 +11,7 @@ from sphinx.locale import _
 from sphinx.util.math import get_node_equation_number
 
 from benchpost.base.problems import InputError
-from benchpost.core import METADATA, pipeline
+from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
@@ -83,7 +83,7 @@ def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
 def _choose_renderer(app: Sphinx, config: Config) -> None:
     set_default(config, "math_numfig", False)  # Numbers restart on each page, as captions' do.
     # Sphinx always loads MathJax, so only conf.py can tell whether that one is wanted.
-    has_another = set(app.registry.html_inline_math_renderers) - {"mathjax"}
+    has_another = compat.math_renderers(app) - {"mathjax"}
     if not (config.html_math_renderer or has_another or "sphinx.ext.mathjax" in config.extensions):
         config.html_math_renderer = RENDERER
     if is_renderer(config):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from benchpost.base import dollars, emoji
 from benchpost.markdown.html import unbroken
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
-from benchpost.markdown.rules import dollars, emoji, kramdown, lookalikes, positions, variables
+from benchpost.markdown.rules import kramdown, lookalikes, positions, variables
 from benchpost.markdown.tokens import MAX_NESTING
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.news.inline import Span, plain_text
+from benchpost.base.inline import Span, plain_text
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from benchpost.news.inline import Inline
+    from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
     from benchpost.site.links.model import Target
@@ -72,6 +72,8 @@ def _span(span: Span, stands_alone: bool) -> str:
         return f"[{content}]({_destination(span.href)})"
     if span.tag == "br":
         return "<br>"
+    if span.tag == "math":  # In GitHub's quoted form, which no neighbour can break.
+        return f"$`{' '.join(text.split()).replace('<!--', '< !--')}`$"
     # Delimiters count only next to a letter, and can fuse with others; a tag always works.
     if stands_alone and text and all(isinstance(child, str) for child in span.children):
         if span.tag == "code" and not re.search("`|<!--", text) and text == text.strip():

@@ -8,6 +8,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from benchpost.base.problems import Kind, Problem
+
 
 def spelled_on_disk(root: Path, path: str) -> str | None:
     """``path`` in the letter case of the file it names, or None if there is no such file."""
@@ -24,6 +26,12 @@ def spelled_on_disk(root: Path, path: str) -> str | None:
         if root.joinpath(*parts).is_file():
             return "/".join(parts)
     return None
+
+
+def wrong_case(written: str, actual: str) -> Problem:
+    """The problem of an address that names a file in other letter case."""
+    message = f'"{written}" differs in letter case from {actual}'
+    return Problem(Kind.LETTER_CASE, message, "match the file's name, as web servers require")
 
 
 def names_in(folder: Path) -> list[str]:

@@ -4,27 +4,21 @@ from __future__ import annotations
 
 import posixpath
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
 from benchpost.base.problems import Kind, Problem, did_you_mean
-from benchpost.base.yamltree import Items
+from benchpost.base.urls import ABSOLUTE
 from benchpost.core import pipeline
-from benchpost.core.pages import front_matter
 from benchpost.core.reporting import report
 from benchpost.site.links.index import addresses
 from benchpost.site.links.nearby import Names, named_alike
-from benchpost.site.links.paths import neighbours, spelled_on_disk
-from benchpost.site.links.site import wrong_case
-from benchpost.site.links.syntax import ABSOLUTE
+from benchpost.site.links.paths import neighbours, spelled_on_disk, wrong_case
+from benchpost.site.pictures import WEB_SUFFIXES, candidates
 
-if TYPE_CHECKING:
-    from benchpost.site.links.addresses import Addresses
-
-_PICTURES = (".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svg", ".webp")
+_PICTURES = (*WEB_SUFFIXES, ".bmp", ".pdf")
 
 
 class FindPictures(SphinxTransform):
@@ -36,7 +30,7 @@ class FindPictures(SphinxTransform):
             written: str = node["uri"]
             if written.endswith(".*") or "bp-drawing" in node["classes"]:
                 continue  # Sphinx picks a format for each builder; a drawing is in the cache.
-            paths = self.readings(written, own)
+            paths = candidates(self.env, self.env.docname, written)
             for path in paths:
                 if actual := spelled_on_disk(Path(self.env.srcdir), path):
                     if actual != path:
@@ -53,29 +47,6 @@ class FindPictures(SphinxTransform):
                     _replace_with_text(node)
                 elif _is_among_sources(own.site_path(written)):
                     self.report_missing(node, paths)  # It stays: something else may serve it.
-
-    def readings(self, written: str, own: Addresses) -> list[str]:
-        """The paths from the source folder that an address may mean, the likeliest first."""
-        if ABSOLUTE.match(written):
-            on_site, in_repository = own.site_path(written), own.source_path(written)
-            return [*self.served_at(on_site or ""), *filter(None, [in_repository])]
-        path = unquote(written.partition("#")[0].partition("?")[0]).replace("\\", "/")
-        if path.startswith("/"):
-            found = [path[1:], written[1:], *own.without_prefix(path), *self.served_at(path[1:])]
-        else:
-            folder = posixpath.dirname(self.env.docname)
-            found = [posixpath.join(folder, name) for name in (path, written)]
-            # Under Jekyll the address was relative to the page's URL, not to its file.
-            old = front_matter(self.env, self.env.docname).fields.get("redirect_from", "")
-            for url in map(str, old if isinstance(old, Items) else [old] if old else []):
-                joined = posixpath.join("/", posixpath.dirname(url), path)
-                found.append(posixpath.normpath(joined).lstrip("/"))
-        return [posixpath.normpath(path) for path in found]
-
-    def served_at(self, path: str) -> list[str]:
-        """The files that the website may show at a path from its root."""
-        folders = ("", *self.config.html_extra_path) if path else ()
-        return [posixpath.normpath(posixpath.join(folder, path)) for folder in folders]
 
     def report_missing(self, node: nodes.image, paths: list[str]) -> None:
         written = unquote(node["uri"])

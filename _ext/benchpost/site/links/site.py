@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from benchpost.base.docnames import FOLDER_PAGES
 from benchpost.base.problems import Kind, Problem, did_you_mean
+from benchpost.base.urls import ABSOLUTE
 from benchpost.core.pages import FORWARDS, generated
 from benchpost.site.links.index import LinkIndex, addresses
 from benchpost.site.links.model import Attachment, Dead, External, Output, Page, Target
 from benchpost.site.links.nearby import Names, named_alike
-from benchpost.site.links.paths import names_in, neighbours, spelled_on_disk
-from benchpost.site.links.syntax import ABSOLUTE, likely_slip_in, mistake_in
+from benchpost.site.links.paths import names_in, neighbours, spelled_on_disk, wrong_case
+from benchpost.site.links.syntax import likely_slip_in, mistake_in
 from benchpost.site.redirects import old_urls
 
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
 
     from sphinx.environment import BuildEnvironment
 
-_FOLDER_PAGES = ("index", "README", "readme", "Readme")
 _SPHINX_PAGES = frozenset({"genindex", "search"})
 # As attachments, these would be parted from the files that they name.
 _LOAD_OTHER_FILES = (".html", ".css", ".js", ".mjs")
@@ -108,10 +109,10 @@ class Site:
         if suffix in (*self.suffixes, ".html"):
             yield stem
             folder, name = posixpath.split(stem)
-            if name in _FOLDER_PAGES and (suffix == ".html" or spelled_on_disk(self.srcdir, path)):
+            if name in FOLDER_PAGES and (suffix == ".html" or spelled_on_disk(self.srcdir, path)):
                 yield posixpath.join(folder, "index")  # A README may introduce a generated index.
         else:
-            yield from (posixpath.join(path, name) for name in _FOLDER_PAGES)
+            yield from (posixpath.join(path, name) for name in FOLDER_PAGES)
             yield path
 
     def page_at(self, path: str) -> Page | None:
@@ -207,11 +208,6 @@ class Site:
     @cached_property
     def by_folded_name(self) -> dict[str, str]:
         return {name.casefold(): name for name in sorted(self.sources)}
-
-
-def wrong_case(written: str, actual: str) -> Problem:
-    message = f'"{written}" differs in letter case from {actual}'
-    return Problem(Kind.LETTER_CASE, message, "match the file's name, as web servers require")
 
 
 def _plain(path: str) -> str:

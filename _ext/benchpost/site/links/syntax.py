@@ -6,8 +6,6 @@ import re
 
 from benchpost.base.problems import Kind, Problem
 
-ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
-
 _WRAPPED = re.compile(r"""[(\[<"'“]+(https?://.*?)[)\]>"'”]*""")
 _SCRIPT = re.compile(r"(?:javascript|vbscript):", re.IGNORECASE)
 _BROKEN_SCHEME = re.compile(

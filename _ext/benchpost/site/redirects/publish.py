@@ -10,12 +10,12 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
+from benchpost.base.urls import ABSOLUTE
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.pages import generated
 from benchpost.core.reporting import report
 from benchpost.core.settings import site_url
-from benchpost.site.links.syntax import ABSOLUTE
 from benchpost.site.links.targets import Page, locate, uri
 from benchpost.site.posts import catalogue, layout
 from benchpost.site.redirects.declared import declared

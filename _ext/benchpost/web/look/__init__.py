@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from benchpost.core import METADATA, ledger, pipeline
+from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
 from benchpost.web.look import font
 
@@ -37,8 +37,7 @@ def _set_defaults(app: Sphinx, config: Config) -> None:
         set_default(config, "pygments_style", f"{__name__}.syntax.Light")
         set_default(config, "pygments_dark_style", f"{__name__}.syntax.Dark")
         # The look styles the button itself, which saves a request.
-        sheets = app.registry.css_files
-        sheets[:] = [sheet for sheet in sheets if sheet[0] != "copybutton.css"]
+        compat.remove_stylesheet(app, "copybutton.css")
 
 
 def _is_furo(builder: Builder) -> bool:

@@ -8,7 +8,7 @@ from html import unescape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.base.languages import normalise
-from benchpost.base.values import is_web_address
+from benchpost.base.urls import is_web_address
 from benchpost.core import pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS

@@ -28,12 +28,16 @@ _MATH_AND_PROSE = re.compile(
 
 
 def prose_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """MyST would take all up to the next line that ends in ``$$`` for one formula."""
+    """Read a line that has a formula and then words as a paragraph.
+
+    MyST would take all up to the next line that ends in ``$$`` for one formula.
+    """
     is_prose = _MATH_AND_PROSE.match(state.src, state.bMarks[start] + state.tShift[start])
     return bool(is_prose) and paragraph(state, start, end, silent)
 
 
 def inline_math(state: StateInline, silent: bool) -> bool:
+    """Read a formula between dollars, if one starts here."""
     if state.src[state.pos] != "$":
         return False
     match = _MATH.match(state.src, state.pos, state.posMax)

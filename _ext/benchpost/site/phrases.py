@@ -1,0 +1,36 @@
+"""Inline Markdown from outside pages, as standard nodes."""
+
+from __future__ import annotations
+
+from docutils import nodes
+
+from benchpost.base.inline import Span, Tag, plain_text
+from benchpost.base.urls import ABSOLUTE
+from benchpost.core.nodes import html_inline, line_break
+
+NODES: dict[Tag, type[nodes.TextElement]] = {
+    "em": nodes.emphasis,
+    "strong": nodes.strong,
+    "sub": nodes.subscript,
+    "sup": nodes.superscript,
+    "code": nodes.literal,
+    "math": nodes.math,
+}
+
+
+def to_node(part: str | Span) -> nodes.Node:
+    """The node for a piece of text whose links already have their final URLs."""
+    if isinstance(part, str):
+        return nodes.Text(part)
+    children = map(to_node, part.children)
+    match part.tag:
+        case "a":
+            is_local = not ABSOLUTE.match(part.href)
+            return nodes.reference("", "", *children, refuri=part.href, internal=is_local)
+        case "code":
+            return nodes.literal("", plain_text(part.children))
+        case "br":
+            return line_break("", "\n")
+        case "del":
+            return html_inline("", "", *children, tag="del")
+    return NODES[part.tag]("", "", *children)
