@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import threading
@@ -17,6 +18,13 @@ def _plain_environment(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("READTHEDOCS", "SOURCE_DATE_EPOCH")):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def _thaw_collector():
+    """Commands freeze the collector. Frozen types outlive Python, and nanobind reports a leak."""
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture
