@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import re
 from xml.etree import ElementTree
 
@@ -6,6 +7,7 @@ import pytest
 
 from benchpost.benchmarks.display import vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
+from benchpost.benchmarks.display.vega import renderer
 from benchpost.benchmarks.display.vega.renderer import draw
 from benchpost.benchmarks.display.words import words_for
 from tests.benchmarks.tables import make, problem
@@ -118,3 +120,15 @@ def test_alt_text_gives_the_values():
 )
 def test_bad_charts(option, source, said):
     assert said in problem(chart, option, source).text
+
+
+def test_a_crash_of_the_renderer_costs_only_that_chart(site):
+    page = "# Home\n\n:::{benchmark} T\n:chart: bar\n\n|Tool|Time|\n|-|-|\n|A|1 ms|\n:::\n"
+    renderer._child_of(os.getpid()).kill()
+    build = site.write({"index.md": page}).build()
+    (warning,) = build.warnings
+    assert warning.startswith("index.md:4: WARNING: cannot draw the chart: the renderer crashed")
+    assert build.body().select("table")
+    again = site.build()
+    assert again.warnings == []
+    assert again.body().select(".bp-chart img")

@@ -17,7 +17,7 @@ from benchpost.benchmarks import caption, defaults, readers, steps, syntax
 from benchpost.benchmarks.display import legend, vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
 from benchpost.benchmarks.display.export import to_csv
-from benchpost.benchmarks.display.vega.renderer import draw
+from benchpost.benchmarks.display.vega.renderer import RendererError, draw
 from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.markup import Markup, is_restructuredtext, literal_text
 from benchpost.benchmarks.model import error
@@ -182,13 +182,19 @@ class BenchmarkDirective(SphinxDirective):
         try:
             with self.settings["chart"].blamed() as text:
                 chart = chart_of(table, text, self.words)
+            light, dark = (
+                cached(self.env, "vl-convert-python", vega.specification(chart, scheme), draw)
+                for scheme in (vega.LIGHT, vega.DARK)
+            )
         except InputError as failure:
             self.warn(failure.problem)
             return []
-        light, dark = (
-            cached(self.env, "vl-convert-python", vega.specification(chart, scheme), draw)
-            for scheme in (vega.LIGHT, vega.DARK)
-        )
+        except RendererError as failure:
+            self.env.note_reread()  # The cause may be the machine's, and gone by the next build.
+            message, line = f"cannot draw the chart: {failure}", self.settings["chart"].line
+            remedy = "lift any limit on virtual memory (ulimit -v), or remove :chart:"
+            self.warn(Problem(Kind.BENCHMARK, message, remedy, line))
+            return []
         images = themed_images(self.env, light, dark, alt_text(chart, self.words))
         return [nodes.container("", nodes.paragraph("", "", *images), classes=["bp-chart"])]
 
