@@ -93,7 +93,9 @@ def test_a_new_page_appears_with_its_problem_until_that_is_fixed(tabs, preview):
 def test_a_broken_conf_py_is_shown_over_the_last_good_page(tabs, preview):
     page = visit(tabs, preview, "")
     preview.save({"conf.py": "project = 'Test'\nraise ValueError('<b>no</b>')\n"})
-    expect(page.locator("#bp-preview li")).to_have_text("conf.py:2ValueError: <b>no</b>", **WAIT)
+    expect(page.locator("#bp-preview li")).to_have_text(
+        "conf.py:2ValueError: <b>no</b>; correct it", **WAIT
+    )
     expect(page.locator("#bp-preview summary")).to_contain_text("The build failed")
     expect(page.locator("h1")).to_contain_text("Home")
     preview.site.configure(project="Renamed")

@@ -82,8 +82,8 @@ def test_early_pages_are_those_of_a_clean_build_and_leave_its_files_alone(site):
     [
         ({"conf.py": "a = 1\nb = nothing\n"}, "conf.py:2", "NameError"),
         ({"conf.py": "import sys\nsys.exit(3)\n"}, "conf.py:2", "SystemExit"),
-        ({"conf.py": "extensions = ['no_such_extension']"}, "conf.py", "no_such_extension"),
-        ({"conf.py": "html_theme = 'no_such_theme'"}, "conf.py", "no_such_theme"),
+        ({"conf.py": "extensions = ['no_such_extension']"}, "conf.py:1", "no_such_extension"),
+        ({"conf.py": "html_theme = 'no_such_theme'"}, "conf.py:1", "no_such_theme"),
         (
             {
                 "conf.py": "extensions = ['benchpost']\ntemplates_path = ['t']",

@@ -16,7 +16,7 @@ class Kind(Enum):
     """Each is the Sphinx warning type ``benchpost.<code>``; the value is its help text."""
 
     ENCODING = "A file cannot be read as text, or is over its size limit."
-    SETTING = "A `benchpost_*` setting has a value that cannot be used."
+    SETTING = "A setting in `conf.py` has a value that cannot be used."
     FRONT_MATTER = "Front matter is broken, lacks its opening `---`, or holds an unusable value."
     MARKUP = "Markdown or raw HTML is nested too deeply, or cannot be shown as written."
     VARIABLE = "A `{{ site.name }}` variable is not defined."

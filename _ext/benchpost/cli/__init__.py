@@ -8,6 +8,8 @@ import click
 
 from benchpost import __version__
 from benchpost.base.problems import InputError
+from benchpost.core.failures import describe_os_error
+from benchpost.core.session import escape_unprintable
 
 # Each module has a click command named ``command``, and is imported only when it is wanted.
 _MODULES = {
@@ -32,6 +34,10 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{_MODULES[cmd_name]}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        escape_unprintable()
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -40,8 +46,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly.
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"{place}{error.strerror or error}", err=True)
+            click.echo(describe_os_error(error), err=True)
         raise SystemExit(1)
 
 

@@ -54,7 +54,9 @@ def command(
         known = baseline.read(path)
     new, fixed = baseline.subtract(findings, known, source)
 
-    click.echo(FORMATS[format_name](new), nl=False)
+    text = FORMATS[format_name](new)
+    # Programs read the other formats, as UTF-8 whatever the console's encoding.
+    click.echo(text if format_name == "text" else text.encode(errors="backslashreplace"), nl=False)
     advice = sum(finding.is_advice for finding in new)
     problems = len(new) - advice
     summary = [f"{problems or 'No'} {'new ' * bool(known)}problem{'s' * (problems != 1)}"]

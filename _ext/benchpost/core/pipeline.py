@@ -9,7 +9,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import wraps
 from typing import TYPE_CHECKING, Any
+
+from benchpost.base.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -26,7 +29,16 @@ class Step:
 
     def connect(self, app: Sphinx, handler: Callable[..., Any]) -> None:
         """Call ``handler`` at this step, with the event's arguments."""
-        app.connect(self.event, handler, self.priority)
+        from sphinx.errors import ExtensionError  # The command line starts without Sphinx.
+
+        @wraps(handler)
+        def call(*arguments: object) -> object:
+            try:
+                return handler(*arguments)
+            except InputError as error:  # Sphinx would blame the handler.
+                raise ExtensionError(str(error.problem)) from error
+
+        app.connect(self.event, call, self.priority)
 
 
 class FinalStep(Step):

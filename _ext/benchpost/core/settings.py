@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from benchpost.base.problems import Kind, Problem, did_you_mean
-from benchpost.core import pipeline
+from benchpost.core import pipeline, sphinx_settings
 from benchpost.core.compat import is_set_by_user
+from benchpost.core.conf_file import assignments
 from benchpost.core.reporting import report
 
 if TYPE_CHECKING:
@@ -142,38 +143,28 @@ def set_default(config: Config, name: str, value: object) -> None:
 
 
 def _replace_unusable_values(app: Sphinx, config: Config) -> None:
+    faults = list(sphinx_settings.repair(config))  # First: a warning reads suppress_warnings.
     for setting in SETTINGS:
         if not setting.accepts(value := config[setting.name]):
             config[setting.name] = copy(setting.default)
-            _report_setting(
-                app, setting.name, f"{setting.name} is {value!r}", f"make it {setting.expects}"
-            )
+            faults.append((setting.name, value, setting.expects))
+    for name, value, expected in faults:
+        _report_setting(app, name, f"{name} is {value!r}", f"make it {expected}")
 
 
 def _report_unknown_names(app: Sphinx, config: Config) -> None:
     names = [setting.name for setting in SETTINGS]
-    for name in _assignments(app):
+    for name in assignments(app.confdir / "conf.py"):
         if name.startswith("benchpost_") and name not in config:
             remedy = did_you_mean(name, names, "remove it")
             _report_setting(app, name, f"there is no setting {name}", remedy)
 
 
-def _assignments(app: Sphinx) -> dict[str, int]:
-    """The line on which ``conf.py`` assigns each top-level name."""
-    path = app.confdir / "conf.py"
-    lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
-    pairs = ((line.partition("="), number) for number, line in enumerate(lines, 1))
-    return {
-        name.rstrip(): number
-        for (name, equals, _), number in pairs
-        if equals and name.rstrip().isidentifier()
-    }
-
-
 def setting_problem(app: Sphinx, name: str, message: str, remedy: str) -> Problem:
     """A problem located where ``conf.py`` sets ``name``."""
-    line = _assignments(app).get(name)
-    return Problem(Kind.SETTING, message, remedy, line, app.confdir / "conf.py")
+    conf = app.confdir / "conf.py"
+    statement = assignments(conf).get(name)
+    return Problem(Kind.SETTING, message, remedy, statement.lineno if statement else None, conf)
 
 
 def _report_setting(app: Sphinx, name: str, message: str, remedy: str) -> None:

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from sphinx.application import Sphinx, builtin_extensions
 
 from benchpost.core import pipeline
-from benchpost.core.session import sphinx_session, tune_collector
+from benchpost.core.session import escape_unprintable, sphinx_session, tune_collector
 from benchpost.serve import inputs, notices
 from benchpost.serve.early import EarlyRenderer
 from benchpost.serve.model import Folders, Notice, Order, Outcome
@@ -60,12 +60,12 @@ class Build:
 
     def run(self) -> Outcome:
         source, preloaded = self.folders.source, set(sys.modules)
-        warnings, app = _Warnings(source), None
+        warnings = _Warnings(source)
         try:
             app = self._application(warnings)
             app.build()
         except (Exception, SystemExit) as error:
-            failure = notices.from_error(error, source, "" if app else "conf.py")
+            failure = notices.from_error(error, source)
             code = frozenset(inputs.own_code(source, preloaded))
             return Outcome((failure, *warnings.notices), has_failed=True, code=code)
         pages = inputs.pages_by_input(app.env)
@@ -144,6 +144,7 @@ class _Channel:
 
 def main(source: Path) -> None:
     channel = _Channel()
+    escape_unprintable()
     for name in _PRELOADED:
         with suppress(Exception):  # The build reports it, if it needs the module.
             import_module(name)

@@ -1,0 +1,106 @@
+"""Say why a build stopped, in terms of the user's own files."""
+
+from __future__ import annotations
+
+import ast
+import errno
+import re
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.core.conf_file import assignments
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_NO_HOME_PAGE = re.compile(r"master document \((.+)\)\. The master document must be within")
+_HANDLER = re.compile(r"\S*ExtensionError: Handler .*? threw an exception \(exception: (.*)\)")
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+_DETAILS = "run sphinx-build -T for the details"
+
+
+def reason(error: BaseException, source: Path) -> InputError | OSError:
+    """The cause of an error, without the layers that Sphinx has wrapped around it."""
+    causes = list(_causes(error))[::-1]  # From the innermost.
+    for cause in reversed(causes):
+        if isinstance(cause, InputError):
+            return cause
+        if isinstance(cause, OSError) and cause.errno in (*_DISK_FULL, errno.EPIPE):
+            return cause
+    if problem := _in_own_code(causes, source):
+        return InputError(problem)
+    if isinstance(causes[0], OSError):
+        return causes[0]
+    return InputError(_in_settings(causes, source / "conf.py"))
+
+
+def describe_os_error(error: OSError) -> str:
+    """One line, with the file if it is known."""
+    place = f"{error.filename}: " if error.filename else ""
+    if error.errno in _DISK_FULL:
+        return f"{place}the disk is full; free some space, and try again"
+    return f"{place}{error.strerror or error}"
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__
+
+
+def _in_own_code(causes: list[BaseException], source: Path) -> Problem | None:
+    """Blame the innermost place in ``conf.py``, a template or an extension of the site."""
+    for cause in causes:
+        for file, line in _places(cause):
+            if file.is_relative_to(source) and "site-packages" not in file.parts:
+                return Problem(Kind.SETTING, _describe(cause), "correct it", line, file)
+    return None
+
+
+def _places(error: BaseException) -> Iterator[tuple[Path, int | None]]:
+    # Python's and Jinja's syntax errors name a file that never ran.
+    if (file := getattr(error, "filename", None)) and (line := getattr(error, "lineno", None)):
+        yield Path(file), line
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        yield Path(frame.filename), frame.lineno
+
+
+def _in_settings(causes: list[BaseException], conf: Path) -> Problem:
+    if missing := _NO_HOME_PAGE.search(str(causes[-1])):
+        remedy = f"write {Path(missing[1]).stem}.md, and keep it out of exclude_patterns"
+        return Problem(Kind.SETTING, "the site has no home page", remedy, 1, conf)
+    message = f"the site cannot be built: {_describe(causes[0])}"
+    settings = assignments(conf)
+    if name := next(_suspects(causes, settings), None):
+        remedy = f"check {name}, or {_DETAILS}"
+        return Problem(Kind.SETTING, message, remedy, settings[name].lineno, conf)
+    return Problem(Kind.SETTING, message, _DETAILS, 1, conf)
+
+
+def _suspects(causes: list[BaseException], settings: dict[str, ast.stmt]) -> Iterator[str]:
+    """Settings that the error names, whose value it quotes, or that the failing code reads."""
+    text = " ".join(map(str, causes))
+    named = [word for word in re.findall(r"\w+", text) if "_" in word]
+    if "Could not import extension" in text:
+        named.append("extensions")
+    yield from (name for name in named if name in settings)
+    for name, statement in settings.items():
+        values = (node.value for node in ast.walk(statement) if isinstance(node, ast.Constant))
+        if any(isinstance(value, str) and value and repr(value) in text for value in values):
+            yield name
+    lines = [frame.line or "" for frame in traceback.extract_tb(causes[0].__traceback__)][::-1]
+    read = re.findall(r"config\.(\w+)", " ".join(lines))
+    read += re.findall(r"\.(\w+)", "".join(lines[:1]))
+    yield from (name for name in read if name in settings)
+
+
+def _describe(error: BaseException) -> str:
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    text = " ".join(text.split()).rstrip(".")
+    if type(error).__module__ == "sphinx.errors":
+        return _HANDLER.sub(r"\1", text)  # A parallel reader hands back only this text.
+    return f"{type(error).__name__}: {text}".removesuffix(": ")
