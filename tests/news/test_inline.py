@@ -45,3 +45,13 @@ def test_the_readme_keeps_formulas_apart_from_prices():
     line = inline.parse("~~old~~ $a_1*b_2*c$ for $5")
     assert markdown(line) == r"~~old~~ $`a_1*b_2*c`$ for \$5"
     assert inline.parse(markdown(line)) == line
+
+
+def test_a_broken_formula_is_reported_in_its_own_file(site):
+    files = {
+        "index.md": "# Home\n\n```{news}\n:style: cards\n```",
+        "blogs/a.md": "---\ndate: 2024-01-01\nsummary: $a^{$\n---\n# A\n\nText.",
+        "news.yml": "- date: 2024-01-02\n  text: $b^{$",
+    }
+    places = {warning.partition(": ")[0] for warning in site.write(files).build().warnings}
+    assert places == {"blogs/a.md:1", "news.yml:2"}

@@ -70,6 +70,11 @@ def normalise(tag: str) -> str:
     return "-".join([language, *cased])
 
 
+def primary(tag: str) -> str:
+    """``zh-CN`` or ``zh_CN`` as ``zh``."""
+    return tag.replace("_", "-").partition("-")[0]
+
+
 def parse_language(text: str) -> str:
     """The tag for what ``lang:`` says, or "" if that is no language."""
     if hinted := hinted_language(text):

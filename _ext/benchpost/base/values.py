@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from benchpost.base.dates import parse_date
+from benchpost.base.languages import parse_language
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.base.yamltree import Fields, Items, Scalar
 
@@ -26,6 +27,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def one_line(text: str) -> str:
+    """Text without control characters, and with single spaces between its words."""
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
@@ -70,6 +72,15 @@ class Values:
             remedy = "write a flat list, and quote text that holds ': '"
             self.complain(key, f'"{key}" holds something that is not text', remedy)
         return tuple(filter(None, (one_line(item) for item in items if isinstance(item, Scalar))))
+
+    def language(self, kind: Kind | None = None) -> str:
+        """The tag that ``lang:`` gives, or ""."""
+        text = self.text("lang")
+        lang = parse_language(text) if text else ""
+        if text and not lang:
+            remedy = "write a language tag such as ja, zh or pt-BR"
+            self.complain("lang", f'"{text}" is not a language', remedy, kind)
+        return lang
 
     def flag(self, key: str, default: bool = False, *, if_unclear: bool = False) -> bool:
         value = self.fields.get(key)

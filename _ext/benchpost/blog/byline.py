@@ -9,7 +9,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
 from benchpost.base.languages import own_name
@@ -25,17 +24,15 @@ from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
 from benchpost.site import cards
-from benchpost.site.links.targets import locate, uri
+from benchpost.site.links.targets import locate, uri_if_any
 from benchpost.site.model import slug
 from benchpost.site.posts import catalogue, layout, survey
 
 if TYPE_CHECKING:
     from docutils import nodes
     from sphinx.application import Sphinx
-    from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.site.links.targets import Target
     from benchpost.site.model import Post
 
 
@@ -45,18 +42,11 @@ def neighbours(env: BuildEnvironment) -> dict[str, Neighbours]:
     return find_neighbours(catalogue(env))
 
 
-def _href(builder: Builder, page: str, target: Target | None) -> str:
-    try:
-        return uri(builder, page, target) if target else ""
-    except NoUri:
-        return ""
-
-
 def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     env, builder, blog = app.env, app.builder, layout(app.env)
     here, base = builder.get_target_uri(post.docname), site_url(app.config)
     url = partial(builder.get_relative_uri, post.docname)
-    href = partial(_href, builder, post.docname)
+    href = partial(uri_if_any, builder, post.docname)
 
     def entry(other: Post | None) -> tuple[str, str, str] | None:
         return (other.title, href(cards.target_of(env, other)), other.lang) if other else None

@@ -7,8 +7,6 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from sphinx.errors import NoUri
-
 from benchpost.base.languages import normalise
 from benchpost.base.urls import absolute
 from benchpost.core.compat import is_set_by_user
@@ -17,7 +15,7 @@ from benchpost.feeds.formats import ATOM_TYPE, JSON_TYPE
 from benchpost.feeds.model import Entry, Feed, Person, stable_id
 from benchpost.site import pictures
 from benchpost.site.cards import target_of
-from benchpost.site.links.targets import Page, uri
+from benchpost.site.links.targets import Page, uri_if_any
 from benchpost.site.posts import catalogue, layout
 
 if TYPE_CHECKING:
@@ -73,10 +71,8 @@ def absolute_url(builder: Builder, target: Target | None) -> str:
     """The URL of a target for use away from the site, or "" if it has none."""
     if isinstance(target, Page):
         return page_url(builder, target.name) + (f"#{target.fragment}" if target.fragment else "")
-    try:
-        return absolute(site_url(builder.config), uri(builder, "index", target)) if target else ""
-    except NoUri:
-        return ""
+    url = uri_if_any(builder, "index", target)
+    return url and absolute(site_url(builder.config), url)
 
 
 def feed_of(builder: Builder, channel: Channel, entries: Iterable[Entry]) -> Feed:

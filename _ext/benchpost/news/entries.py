@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from benchpost.base import inline
-from benchpost.base.languages import parse_language
 from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.base.values import Values, one_line
 from benchpost.base.yamltree import Fields, Items, Scalar
@@ -111,7 +110,7 @@ class _Reader:
             items=self.entries(value.get("items", Items()), level + 1),
             tags=_tags(values),
             authors=read_authors(values, self.directory),
-            lang=_language(values),
+            lang=values.language(),
             image=values.text("image"),
             pinned=values.flag("pinned"),
         )
@@ -156,14 +155,6 @@ def _tags(values: Values) -> tuple[str, ...]:
     if tags and isinstance(values.fields["tags"], Scalar):
         return split_names(tags[0])
     return tags
-
-
-def _language(values: Values) -> str:
-    text = values.text("lang")
-    lang = parse_language(text) if text else ""
-    if text and not lang:
-        values.complain("lang", f'"{text}" is not a language', "write a tag such as ja or pt-BR")
-    return lang
 
 
 def split_names(text: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.languages import parse_language
+from benchpost.base.languages import parse_language, primary
 from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.news.entries import split_names
 from benchpost.news.merge import subject
@@ -103,7 +103,7 @@ class News:
 
     def _entry_matches(self, entry: Item, query: Query) -> bool:
         languages = {item.lang for item in entry.walk() if item.lang}
-        if query.lang and _base(query.lang) not in map(_base, languages or [self.lang]):
+        if query.lang and primary(query.lang) not in map(primary, languages or [self.lang]):
             return False
         return _matches(entry, query)
 
@@ -125,10 +125,6 @@ def _by(item: Item) -> Iterable[str]:
 
 def _any_of(wanted: Iterable[str], names: Iterable[str]) -> bool:
     return not set(map(slug, wanted)).isdisjoint(map(slug, names))
-
-
-def _base(lang: str) -> str:
-    return lang.split("-")[0]
 
 
 def _rank(item: Item, pins: bool) -> tuple[bool, tuple[float, ...]]:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from docutils import nodes
-from sphinx.errors import NoUri
 
-from benchpost.core.nodes import details, html_inline, summary
+from benchpost.core.nodes import details, summary
+from benchpost.news.gather import news_file
 from benchpost.site.cards import Cards
-from benchpost.site.links.targets import uri
+from benchpost.site.links.targets import uri_if_any
 from benchpost.site.model import Post
-from benchpost.site.phrases import to_node
+from benchpost.site.phrases import place_formulas, to_node
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
-    from benchpost.site.links.targets import Target
 
 
 class Renderer:
@@ -30,6 +30,7 @@ class Renderer:
     def __init__(self, builder: Builder, page: str, lang: str) -> None:
         self.cards = Cards(builder, page)
         self.cards.lang = lang
+        self._url = partial(uri_if_any, builder, page)
 
     def news(self, selection: Selection, style: str) -> nodes.container:
         group = self._grid if style == "cards" else self._list
@@ -76,16 +77,9 @@ class Renderer:
         return [self._list(item.items)] if item.items else []
 
     def _words(self, item: Item, inline: Inline) -> nodes.Element:
-        content = map(to_node, inline)
-        if item.lang.split("-")[0] in ("", self.cards.lang.split("-")[0]):
-            return nodes.inline("", "", *content)
-        return html_inline("", "", *content, tag="span", html_attributes={"lang": item.lang})
-
-    def _url(self, target: Target) -> str:
-        try:
-            return uri(self.cards.builder, self.cards.page, target)
-        except NoUri:
-            return ""
+        words = self.cards.in_language(item.lang, *map(to_node, inline))
+        place_formulas(words, news_file(self.cards.env), item.line_number)
+        return words
 
 
 def _as_post(item: Item) -> Post:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from docutils import nodes
-from sphinx.errors import NoUri
 
 from benchpost.base.inline import Span
-from benchpost.base.languages import own_name
+from benchpost.base.languages import own_name, primary
 from benchpost.base.urls import is_web_address
 from benchpost.core.nodes import html_block, html_inline
 from benchpost.site import pictures
-from benchpost.site.links.targets import Page, locate, uri
-from benchpost.site.phrases import to_node
+from benchpost.site.links.targets import Page, locate, uri_if_any
+from benchpost.site.phrases import place_formulas, to_node
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -83,7 +82,9 @@ class Cards:
         )
 
     def title(self, post: Post) -> nodes.Node:
-        return self.link(target_of(self.env, post), self._in_language(post, nodes.Text(post.title)))
+        return self.link(
+            target_of(self.env, post), self.in_language(post.lang, nodes.Text(post.title))
+        )
 
     def date(self, date: PostDate) -> nodes.Element:
         attributes = {"datetime": date.isoformat()}
@@ -106,14 +107,14 @@ class Cards:
     def summary(self, post: Post) -> list[nodes.paragraph]:
         lines = ([self._run(post, run) for run in runs] for runs in post.excerpt)
         return [
-            nodes.paragraph("", "", self._in_language(post, *line), classes=["bp-card-summary"])
+            nodes.paragraph("", "", self.in_language(post.lang, *line), classes=["bp-card-summary"])
             for line in lines
         ]
 
     def languages(self, post: Post) -> list[nodes.paragraph]:
         line = nodes.paragraph(classes=["bp-card-details"])
         for other in post.translations:
-            name = self._in_language(other, nodes.Text(own_name(other.lang)))
+            name = self.in_language(other.lang, nodes.Text(own_name(other.lang)))
             line += nodes.Text(" · " if line.children else "Also in ")
             line += self.link(target_of(self.env, other), name)
         return [line] if line.children else []
@@ -132,22 +133,21 @@ class Cards:
 
     def link(self, target: Target | None, *content: nodes.Node) -> nodes.Element:
         """A reference, or its bare text where this output has nothing to refer to."""
-        try:
-            if target is not None:
-                url = uri(self.builder, self.page, target)
-                return nodes.reference("", "", *content, refuri=url, internal="//" not in url)
-        except NoUri:
-            pass
+        if url := uri_if_any(self.builder, self.page, target):
+            return nodes.reference("", "", *content, refuri=url, internal="//" not in url)
         return nodes.inline("", "", *content)
 
-    def _in_language(self, post: Post | Translation, *content: nodes.Node) -> nodes.Element:
-        if post.lang.split("-")[0] == self.lang.split("_")[0].split("-")[0]:
+    def in_language(self, lang: str, *content: nodes.Node) -> nodes.Element:
+        """Text that names its language, if that is not the page's."""
+        if primary(lang) in ("", primary(self.lang)):
             return nodes.inline("", "", *content)
-        return html_inline("", "", *content, tag="span", html_attributes={"lang": post.lang})
+        return html_inline("", "", *content, tag="span", html_attributes={"lang": lang})
 
     def _run(self, post: Post, run: Run) -> nodes.Node:
         part: str | Span = run.text
         for style in reversed(run.styles):
             part = Span(style, (part,))
         node = to_node(part)
+        if "math" in run.styles:
+            place_formulas(node, self.env.doc2path(post.docname), 1)
         return self.link(locate(self.env, post.docname, run.href), node) if run.href else node

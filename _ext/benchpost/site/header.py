@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost.base.dates import latest_reading
-from benchpost.base.languages import parse_language
 from benchpost.base.problems import Kind
 from benchpost.base.urls import is_web_address
 from benchpost.base.values import one_line
@@ -56,7 +55,7 @@ def read_header(values: Values, docname: str, directory: Directory) -> Header:
         updated=updated or (dates.date("updated") if dates else None),
         authors=read_authors(values, directory),
         tags=_tags(values, docname),
-        lang=_language(values),
+        lang=values.language(Kind.TRANSLATION),
         pinned=values.flag("pinned"),
         link=_link(values),
     )
@@ -104,15 +103,6 @@ def _tags(values: Values, docname: str) -> tuple[str, ...]:
     for tag in values.limited("tags", tags):
         unique.setdefault(slug(tag), tag)
     return tuple(unique.values())
-
-
-def _language(values: Values) -> str:
-    text = values.text("lang")
-    lang = parse_language(text) if text else ""
-    if text and not lang:
-        remedy = "write a language tag such as ja, zh or pt-BR"
-        values.complain("lang", f'"{text}" is not a language', remedy, Kind.TRANSLATION)
-    return lang
 
 
 def _link(values: Values) -> str:

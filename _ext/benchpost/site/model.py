@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from benchpost.base.languages import primary
+
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
@@ -161,7 +163,7 @@ class Catalogue:
         wanted = lang.replace("_", "-").lower()
         versions = self.versions(post)
         exact = (one for one in versions if one.lang.lower() == wanted)
-        near = (one for one in versions if one.lang.split("-")[0] == wanted.split("-")[0])
+        near = (one for one in versions if primary(one.lang) == primary(wanted))
         return next(exact, None) or next(near, None)
 
     def _group(self, labels: Callable[[Post], Iterable[tuple[str, str]]]) -> dict[str, Group]:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from docutils import nodes
 
 from benchpost.base.inline import Span, Tag, plain_text
 from benchpost.base.urls import ABSOLUTE
 from benchpost.core.nodes import html_inline, line_break
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 NODES: dict[Tag, type[nodes.TextElement]] = {
     "em": nodes.emphasis,
@@ -16,6 +21,12 @@ NODES: dict[Tag, type[nodes.TextElement]] = {
     "code": nodes.literal,
     "math": nodes.math,
 }
+
+
+def place_formulas(root: nodes.Node, path: Path, line: int) -> None:
+    """Have a broken formula reported where it is written, and not on the page that shows it."""
+    for formula in root.findall(nodes.math):
+        formula.source, formula.line = str(path), line
 
 
 def to_node(part: str | Span) -> nodes.Node:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from benchpost.base.docnames import is_folder_page
-from benchpost.base.languages import hinted_language, split_suffix
+from benchpost.base.languages import hinted_language, primary, split_suffix
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -88,7 +88,7 @@ def _read(post: Candidate) -> _Reading:
     if not reading.hint or not post.lang:
         return reading
     # Front matter overrules a name that only looks like a hint.
-    agrees = post.lang.split("-")[0] == reading.hint.split("-")[0]
+    agrees = primary(post.lang) == primary(reading.hint)
     return reading if agrees else _unhinted(post)
 
 
@@ -113,7 +113,7 @@ def _adopt(readings: list[_Reading], site_lang: str) -> list[_Reading]:
     originals = {
         one.subject: one.post
         for one in readings
-        if (one.post.lang or one.hint or site_lang).split("-")[0] == site_lang.split("-")[0]
+        if primary(one.post.lang or one.hint or site_lang) == primary(site_lang)
     }
     in_folder = defaultdict(list)
     for subject in originals:
@@ -139,7 +139,7 @@ def _add_family(result: Pairing, members: list[_Reading], site_lang: str) -> Non
         return one.post.lang or one.hint or site_lang
 
     def rank(one: _Reading) -> tuple[bool, bool]:
-        return language(one).split("-")[0] != site_lang.split("-")[0], bool(one.hint)
+        return primary(language(one)) != primary(site_lang), bool(one.hint)
 
     family: dict[str, Version] = {}
     for member in sorted(members, key=rank):

@@ -56,6 +56,14 @@ def uri(builder: Builder, from_page: str, target: Target) -> str:
     return site_url(env.config) + quote(path) + fragment
 
 
+def uri_if_any(builder: Builder, from_page: str, target: Target | None) -> str:
+    """The URL of a target as seen from a page, or "" if this output has none."""
+    try:
+        return uri(builder, from_page, target) if target else ""
+    except NoUri:
+        return ""
+
+
 def attach(env: BuildEnvironment, docname: str, target: Attachment) -> str:
     """Have the HTML builder copy a file, and return its path in the website."""
     if target.path in env.images:
