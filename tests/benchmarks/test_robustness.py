@@ -1,5 +1,6 @@
 """Whatever is typed, the outcome is a table or a located problem."""
 
+from collections import Counter
 from contextlib import suppress
 
 from hypothesis import given, settings
@@ -58,18 +59,51 @@ def check(table):
             assert "NaN" not in vega.specification(chart, vega.LIGHT)
 
 
-@settings(max_examples=200)
-@given(cells, options)
-def test_any_cells_with_any_options(values, chosen):
-    source = "|N|K|A|B|\n|a|x|{}|{}|\n|a|y|{}|{}|\n|b|x|{}|{}|\n|b|y|{}|{}|".format(*values)
-    with suppress(InputError):
-        check(make(source, [], **chosen))
+def is_accepted(source, **chosen):
+    """Check the table, or else that the refusal says where and what to do."""
+    try:
+        table = make(source, [], **chosen)
+    except InputError as error:
+        refusal = error.problem
+    else:
+        check(table)
+        return True
+    assert refusal.line
+    assert refusal.remedy
+    return False
+
+
+def test_any_cells_with_any_options():
+    outcomes = Counter()
+
+    @settings(max_examples=200)
+    @given(cells, options.filter(bool))
+    def attempt(values, chosen):
+        source = "|N|K|A|B|\n|a|x|{}|{}|\n|a|y|{}|{}|\n|b|x|{}|{}|\n|b|y|{}|{}|".format(*values)
+        assert is_accepted(source)
+        outcomes[is_accepted(source, **chosen)] += 1
+
+    attempt()
+    assert outcomes[True] >= 30
+    assert outcomes[False] >= 30
 
 
 @settings(max_examples=200)
-@given(st.text('a1.,;\t\n"#[]{}: ', max_size=30))
-def test_any_file(tmp_path_factory, text):
+@given(
+    st.lists(st.integers(0, 999).map(str), min_size=1, max_size=4),
+    st.sampled_from(",;\t"),
+    st.text('a1.,;\t\n"#[]{}: ', max_size=30),
+    st.integers(0, 40),
+)
+def test_a_file_is_read_exactly_and_any_damage_to_it_is_survived(
+    tmp_path_factory, numbers, separator, noise, place
+):
     path = tmp_path_factory.getbasetemp() / "any.txt"
+    names = [f"row {letter}" for letter in "abcd"[: len(numbers)]]
+    rows = [("Name", "Score"), *zip(names, numbers, strict=True)]
+    text = "".join(separator.join(row) + "\n" for row in rows)
     path.write_text(text)
-    with suppress(InputError):
-        check(make(path))
+    assert shown(make(path)) == {"Name": names, "Score": numbers}
+    for damaged in (noise, text[:place] + noise + text[place:]):
+        path.write_text(damaged)
+        is_accepted(path)
