@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import results, targets, tools
+from benchmarks import results, tools
 from benchmarks.measures import MEASURES, Trial
 
 _HERE = Path(__file__).parent.resolve()
@@ -30,9 +30,9 @@ def _arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--measures", nargs="+", choices=MEASURES, default=list(MEASURES), help="what to measure")
     add("--without", nargs="+", choices=("sphinx", "hugo"), default=[], help="tools to leave out")
-    add("--posts", type=_count, default=targets.POSTS, help="posts in the site")
-    add("--tutorials", type=_count, default=targets.TUTORIALS, help="tutorials in the site")
-    for name, sizes in (("post", targets.POST_GROWTH), ("tutorial", targets.TUTORIAL_GROWTH)):
+    add("--posts", type=_count, default=1000, help="posts in the site")
+    add("--tutorials", type=_count, default=20, help="tutorials in the site")
+    for name, sizes in (("post", [500, 5000]), ("tutorial", [50, 500])):
         pair = ("SMALL", "LARGE")
         add(f"--{name}-growth", type=_count, nargs=2, metavar=pair, default=sizes, help=f"{name}s")
     add("--runs", type=_count, default=3, help="runs of each build")
@@ -80,8 +80,7 @@ def main() -> None:
         for name in given.measures:
             result = MEASURES[name](trial)
             results.save(given.results, name, result, is_own_generator=generator == _OWN_GENERATOR)
-    for row in results.save_verdicts(given.results):
-        print("{Measure:34}{Measured:>9}  {Target:16}{Verdict}".format_map(row))
+    print(f"The results are in {given.results}.")
 
 
 if __name__ == "__main__":

@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 CPU, CLOCK, MEMORY, TIME = "CPU (s)", "Clock (s)", "Peak memory (MB)", "Time (s)"
-ANY_BUILD, EDITED, UNCHANGED = "any build", "one post edited", "nothing changed"
-PAGE = "the edited page"
+ANY_BUILD, EDITED, PAGE = "any build", "one post edited", "the edited page"
 
 
 @dataclass(frozen=True)
@@ -61,9 +60,8 @@ class Trial:
             if not site.tool.is_incremental:
                 rows.append({"Case": f"{name}, {ANY_BUILD}", **_columns(cold)})
                 continue
-            for case, build in ((EDITED, site.build_edited), (UNCHANGED, site.build)):
-                label = f"{name}, {case}"
-                rows.append({"Case": label, **_columns([_run(label, build) for _ in cold])})
+            label = f"{name}, {EDITED}"
+            rows.append({"Case": label, **_columns([_run(label, site.build_edited) for _ in cold])})
         return self._result(rows)
 
     def preview(self) -> Result:

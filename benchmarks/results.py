@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import json
 import os
 import platform
@@ -13,8 +12,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchmarks.measures import MEASURES
-from benchmarks.targets import judge
 from benchmarks.tools import ROOT
 
 if TYPE_CHECKING:
@@ -55,14 +52,3 @@ def save(folder: Path, measure: str, result: Result, *, is_own_generator: bool) 
     # The runs of one measurement share a line.
     text = re.sub(r"\[[\d.,\s]+\]", lambda runs: json.dumps(json.loads(runs[0])), text)
     (folder / f"{measure}.json").write_text(f"{text}\n", "utf-8")
-
-
-def save_verdicts(folder: Path) -> list[dict[str, str]]:
-    """Judge all that the folder holds, be it from this run or an earlier one."""
-    paths = (folder / f"{measure}.json" for measure in MEASURES)
-    rows = judge({path.stem: json.loads(path.read_bytes()) for path in paths if path.is_file()})
-    with (folder / "targets.csv").open("w", newline="", encoding="utf-8") as file:
-        table = csv.DictWriter(file, rows[0].keys(), lineterminator="\n")
-        table.writeheader()
-        table.writerows(rows)
-    return rows

@@ -54,22 +54,10 @@ def test_a_failed_or_empty_build_gives_no_figure(tmp_path):
         site.build_cold()
 
 
-@pytest.mark.parametrize(
-    ("posts", "seconds", "shown", "verdict"),
-    [
-        (1000, [30, 34], "0.8×", "met"),
-        (1000, [30, 58], "1.1×", "missed"),
-        (100, [30, 34], "0.8×", "measured at another size"),
-    ],
-)
-def test_a_target_is_judged_from_the_saved_runs(tmp_path, posts, seconds, shown, verdict):
+def test_every_run_is_saved(tmp_path):
     rows = [
-        {"Tool": tools.BENCHPOST, CPU: seconds, MEMORY: [100, 260]},
+        {"Tool": tools.BENCHPOST, CPU: [30, 34], MEMORY: [100, 260]},
         {"Tool": tools.MKDOCS, CPU: [40], MEMORY: [50]},
     ]
-    results.save(tmp_path, "cold", Result(size(posts, 20), rows, []), is_own_generator=True)
+    results.save(tmp_path, "cold", Result(size(1000, 20), rows, []), is_own_generator=True)
     assert json.loads((tmp_path / "cold.json").read_text())["results"] == rows
-    against_mkdocs, against_sphinx, *_, memory, _, _ = results.save_verdicts(tmp_path)
-    assert (against_mkdocs["Measured"], against_mkdocs["Verdict"]) == (shown, verdict)
-    assert against_sphinx["Verdict"] == "not measured"
-    assert memory["Measured"] == "260 MB"
