@@ -31,6 +31,14 @@ def test_the_new_site_builds_with_no_warning(tmp_path):
     assert CliRunner().invoke(main, ["check", str(site.src)]).exit_code == 0
 
 
+def test_deleting_the_sample_post_leaves_no_dead_link(tmp_path):
+    site = Site(tmp_path).write({"conf.py": None, "index.md": None})
+    run(site.src)
+    build = site.write({"blogs/first-results.md": None}).build()
+    assert build.warnings == []
+    assert CliRunner().invoke(main, ["check", str(site.src)]).exit_code == 0
+
+
 def test_nothing_is_overwritten(tmp_path):
     (tmp_path / "conf.py").write_text("project = 'Mine'\n")
     (tmp_path / "requirements.txt").write_text("numpy\n")
