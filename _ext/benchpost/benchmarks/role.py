@@ -27,6 +27,7 @@ from benchpost.core import pipeline
 from benchpost.core.pages import FILL_ROLES
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
+from benchpost.site.cards import STATUS_LABELS, badges, page_status
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -50,6 +51,8 @@ class _Answer:
     text: str = UNKNOWN
     docname: str = ""
     id: str = ""
+    label: str = ""
+    """Says so if the table is on another page, which only a preview shows."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,8 @@ def _answer(
                 raise error(message, f'say which, as in "{page}:{name}[…]"')
     except InputError as failure:
         return _Answer(), failure.problem
-    return _Answer(text, page, first.id), None
+    label = STATUS_LABELS.get(page_status(env, page), "") if page != docname else ""
+    return _Answer(text, page, first.id, label), None
 
 
 def _text_or_none(benchmark: store.Benchmark, target: str) -> str | None:
@@ -142,6 +146,7 @@ class FillQuotes(SphinxTransform):
             shown, _ = _answer(self.env, docname, node["reftarget"], index)
             uses.append(_Use(node["reftarget"], shown, *source_of(node)))
             text = nodes.inline("", shown.text, classes=["bp-quote"], support_smartquotes=False)
+            text += badges(shown.label)
             node[:] = [text]
             node["table_page"], node["table_id"] = shown.docname, shown.id
             if not shown.id or _is_in_link(node):
@@ -164,7 +169,8 @@ def _with_numbers(app: Sphinx, docname: str, markdown: str, line: int | None) ->
         shown, problem = _answer(env, docname, match[1], index)
         if problem:
             report(env, replace(problem, line=line, path=env.doc2path(docname)))
-        return re.sub(r"[\\`*_\[<&$]", r"\\\g<0>", shown.text)
+        text = f"{shown.text} ({shown.label})" if shown.label else shown.text
+        return re.sub(r"[\\`*_\[<&$]", r"\\\g<0>", text)
 
     return _IN_MARKDOWN.sub(number, markdown)
 

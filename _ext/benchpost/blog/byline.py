@@ -48,8 +48,11 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     url = partial(builder.get_relative_uri, post.docname)
     href = partial(uri_if_any, builder, post.docname)
 
-    def entry(other: Post | None) -> tuple[str, str, str] | None:
-        return (other.title, href(cards.target_of(env, other)), other.lang) if other else None
+    def entry(other: Post | None) -> tuple[str, str, str, str] | None:
+        if not other:
+            return None
+        label = cards.STATUS_LABELS.get(other.status, "")
+        return other.title, href(cards.target_of(env, other)), other.lang, label
 
     near = neighbours(env)[post.docname]
     versions = sorted(catalogue(env).versions(post), key=lambda one: (one.original, one.lang))
@@ -66,7 +69,12 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
         "files": [(label, relative_uri(here, quote(path))) for label, path in files],
         "elsewhere": post.elsewhere and href(locate(env, post.docname, post.elsewhere)),
         "languages": [
-            (one.lang, own_name(one.lang), "" if one is post else href(cards.target_of(env, one)))
+            (
+                one.lang,
+                own_name(one.lang),
+                "" if one is post else href(cards.target_of(env, one)),
+                cards.STATUS_LABELS.get(one.status, "") if one.status != post.status else "",
+            )
             for one in versions
             if post.translations
         ],
@@ -101,7 +109,7 @@ def _shown(app: Sphinx, post: Post) -> object:
     others = (near.older, near.newer, *near.related, *catalogue(env).versions(post)[1:])
     return (
         post,
-        [other and (other.title, other.lang, cards.target_of(env, other)) for other in others],
+        [one and (one.title, one.lang, one.status, cards.target_of(env, one)) for one in others],
         post.elsewhere and locate(env, post.docname, post.elsewhere),
         [list(links) for links in app.emit(BYLINE_LINKS, post)],
     )

@@ -25,7 +25,7 @@ from benchpost.news.merge import Merger, parts_of
 from benchpost.news.model import Item
 from benchpost.news.query import News
 from benchpost.site import pictures
-from benchpost.site.cards import target_of
+from benchpost.site.cards import page_status, target_of
 from benchpost.site.links.index import addresses
 from benchpost.site.links.targets import Attachment, Dead, Page, attach, locate
 from benchpost.site.posts import catalogue, survey
@@ -60,7 +60,11 @@ def news(env: BuildEnvironment) -> News:
     (entries, problems), found = _news_yml(env), catalogue(env)
     posts = {post.docname: _item_of(env, post) for post in found.everything}
     merger = Merger(posts, partial(_locate, env), partial(_title_of, env), problems)
-    return News(tuple(merger.items(entries)), posts, found, normalise(env.config.language))
+    items = merger.items(entries)
+    if env.config.benchpost_preview:
+        now = Surveyor(env).now
+        items = [_with_status(env, item, now) for item in items]
+    return News(tuple(items), posts, found, normalise(env.config.language))
 
 
 def problems(env: BuildEnvironment) -> list[Problem]:
@@ -140,6 +144,18 @@ def _item_of(env: BuildEnvironment, post: Post) -> Item:
         post=post,
         is_post=True,
     )
+
+
+def _with_status(env: BuildEnvironment, item: Item, now: datetime) -> Item:
+    targets = (item.target, *item.links.values())
+    found = {page_status(env, target.name) for target in targets if isinstance(target, Page)}
+    if item.post:
+        found.add(item.post.status)
+    if item.date and item.date.is_after(now):
+        found.add("scheduled")
+    status = min(found - {"published"}, default=item.status)  # "draft" wins over "scheduled".
+    nested = tuple(_with_status(env, each, now) for each in item.items)
+    return replace(item, status=status, items=nested)
 
 
 def _locate(env: BuildEnvironment, href: str) -> Target:

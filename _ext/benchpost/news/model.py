@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from benchpost.base.dates import PostDate
     from benchpost.base.inline import Inline
     from benchpost.site.links.model import Target
-    from benchpost.site.model import Author, Post
+    from benchpost.site.model import Author, Post, Status
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Item:
     lang: str = ""
     image: str = ""
     pinned: bool = False
+    status: Status = "published"
+    """Anything else only in a preview: the item is not due, or leads to an unpublished page."""
     post: Post | None = None
     """The post that the item is, or announces."""
     is_post: bool = False

@@ -84,4 +84,12 @@ class Renderer:
 
 def _as_post(item: Item) -> Post:
     """An entry in the form that the parts of a card take."""
-    return Post("", "", item.date, authors=item.authors, image=item.image, pinned=item.pinned)
+    return Post(
+        "",
+        "",
+        item.date,
+        authors=item.authors,
+        image=item.image,
+        pinned=item.pinned,
+        status=item.status,
+    )

@@ -13,6 +13,7 @@ from benchpost.core.nodes import html_block, html_inline
 from benchpost.site import pictures
 from benchpost.site.links.targets import Page, locate, uri_if_any
 from benchpost.site.phrases import place_formulas, to_node
+from benchpost.site.posts import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -22,10 +23,24 @@ if TYPE_CHECKING:
 
     from benchpost.base.dates import PostDate
     from benchpost.site.links.targets import Target
-    from benchpost.site.model import Author, Post, Run, Translation
+    from benchpost.site.model import Author, Post, Run, Status, Translation
 
 MAX_NAMES = 3
 STATUS_LABELS = {"draft": "Draft", "scheduled": "Scheduled"}
+
+
+def page_status(env: BuildEnvironment, docname: str) -> Status:
+    """Whether a page of any kind is published, or is shown only because this is a preview."""
+    found = survey(env)
+    if post := found.posts.get(docname):
+        return post.status
+    return "draft" if docname in found.drafts else "published"
+
+
+def badges(*labels: str | None) -> list[nodes.Node]:
+    """A space and a small boxed label, for each label that is not empty."""
+    boxes = (nodes.inline("", label, classes=["bp-badge"]) for label in labels if label)
+    return [node for box in boxes for node in (nodes.Text(" "), box)]
 
 
 def target_of(env: BuildEnvironment, post: Post | Translation) -> Target | None:
@@ -42,7 +57,10 @@ def shown(env: BuildEnvironment, post: Post) -> object:
         (post.title, post.date, post.authors, post.excerpt, post.lang, post.pinned, post.status),
         pictures.site_path(env, post.image),
         target_of(env, post),
-        [(other.lang, target_of(env, other)) for other in post.translations],
+        [
+            (other.lang, target_of(env, other), page_status(env, other.docname))
+            for other in post.translations
+        ],
         [locate(env, post.docname, href) for href in hrefs],
     )
 
@@ -93,9 +111,7 @@ class Cards:
 
     def marks(self, post: Post) -> list[nodes.Node]:
         """That the post is pinned, or is seen only in a preview."""
-        labels = [STATUS_LABELS.get(post.status), "Pinned" if post.pinned else None]
-        badges = (nodes.inline("", label, classes=["bp-badge"]) for label in labels if label)
-        return [node for badge in badges for node in (nodes.Text(" "), badge)]
+        return badges(STATUS_LABELS.get(post.status), "Pinned" if post.pinned else None)
 
     def details(self, post: Post) -> list[nodes.paragraph]:
         parts: list[nodes.Node] = [self.date(post.date)] if post.date else []
@@ -117,6 +133,8 @@ class Cards:
             name = self.in_language(other.lang, nodes.Text(own_name(other.lang)))
             line += nodes.Text(" · " if line.children else "Also in ")
             line += self.link(target_of(self.env, other), name)
+            if (status := page_status(self.env, other.docname)) != post.status:
+                line += badges(STATUS_LABELS.get(status))
         return [line] if line.children else []
 
     def picture(self, post: Post) -> list[nodes.Element]:
