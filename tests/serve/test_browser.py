@@ -101,3 +101,43 @@ def test_a_broken_conf_py_is_shown_over_the_last_good_page(tabs, preview):
     preview.site.configure(project="Renamed")
     page.wait_for_function("document.title.includes('Renamed')")
     expect(page.locator("#bp-preview details")).to_be_hidden(**WAIT)
+
+
+def test_a_tab_follows_what_becomes_of_its_page(tabs, preview):
+    preview.save({"blogs/a.md": post("Moving")})
+    page = visit(tabs, preview, "blogs/a.html")
+    preview.save({"blogs/a.md": post("Moving", more="draft: [\n")})
+    expect(page.locator("h1")).to_have_text("This page is withheld", **WAIT)
+    expect(page.locator("main")).to_contain_text("its front matter cannot be read")
+    preview.save({"blogs/a.md": None, "blogs/图 b.md": post("Moving")})
+    expect(page.locator("h1")).to_have_text("This page was renamed", **WAIT)
+    page.get_by_role("link", name="/blogs/图 b.html").click()
+    expect(page.locator("h1")).to_contain_text("Moving")
+    preview.save({"blogs/图 b.md": None})
+    expect(page.locator("h1")).to_have_text("This page was deleted", **WAIT)
+
+
+def test_the_place_and_open_details_survive_saves_and_passing_errors(tabs, preview):
+    def fold(summary):
+        return f"<details><summary>{summary}</summary>\n\n{LONG[:200]}\n\n</details>\n\n"
+
+    def save(text, shown, more=""):
+        preview.save({"blogs/folds.md": post("Folds", text, more=more)})
+        expect(page.get_by_text(shown).first).to_be_attached(**WAIT)
+        page.wait_for_load_state()
+
+    def place():
+        return resting_place(page), page.locator("article [open] summary").all_inner_texts()
+
+    preview.save({"blogs/folds.md": post("Folds", fold("One") + fold("Two") + LONG)})
+    page = visit(tabs, preview, "blogs/folds.html")
+    page.get_by_text("Two", exact=True).click()
+    page.evaluate("scrollTo({top: 2500, behavior: 'instant'})")
+    save(fold("Added") + fold("One") + fold("Two") + LONG, "Added")
+    assert place() == (2500, ["Two"])
+    save("Cut short.", "Cut short.")
+    save("Unreadable.", "This page is withheld", more="draft: [\n")
+    save(fold("Mended") + fold("One") + fold("Two") + LONG, "Mended")
+    assert place() == (2500, ["Two"])
+    save(fold("Mended") + fold("One") + fold("Retitled") + LONG, "Retitled")
+    assert place() == (2500, ["Retitled"])

@@ -5,9 +5,9 @@ from threading import Thread
 
 import pytest
 
-from benchpost.serve.board import Board
 from benchpost.serve.model import Outcome
 from benchpost.serve.server import listen
+from benchpost.serve.state import PreviewState
 from tests.serve.previews import request
 
 
@@ -21,15 +21,15 @@ def out(tmp_path):
 
 
 @pytest.fixture
-def board(out):
-    board = Board(out)
-    board.show_outcome(Outcome(), (), is_last=True)
-    return board
+def state(out):
+    state = PreviewState(out)
+    state.show_outcome(Outcome(), (), is_last=True)
+    return state
 
 
 @pytest.fixture
-def port(board):
-    with listen([0], board) as server:
+def port(state):
+    with listen([0], state) as server:
         assert server.server_address[0] == "127.0.0.1"
         Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server.server_address[1]
@@ -90,59 +90,59 @@ def test_only_local_names_are_answered(port, host, status):
     assert request(port, "/blogs/", Host=host).status == status
 
 
-def test_a_busy_port_is_passed_over(board):
+def test_a_busy_port_is_passed_over(state):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = taken.getsockname()[1]
-        assert listen([busy], board) is None
-        with listen([busy, 0], board) as server:
+        assert listen([busy], state) is None
+        with listen([busy, 0], state) as server:
             assert server.server_address[1] != busy
 
 
-def test_only_files_that_differ_from_what_was_served_have_changed(board, out):
-    *_, (_, version) = map(board.read, ["blogs/index.html", "图 1.js", "new.html"])
+def test_only_files_that_differ_from_what_was_served_have_changed(state, out):
+    *_, (_, version) = map(state.read, ["blogs/index.html", "图 1.js", "new.html"])
     (out / "blogs/index.html").write_text("<head></head>Blog")
     (out / "图 1.js").write_text("other")
     (out / "new.html").write_text("new")
-    board.show_outcome(Outcome(), (), is_last=True)
-    status = board.status(version)
+    state.show_outcome(Outcome(), (), is_last=True)
+    status = state.status(version)
     assert set(status.changed) == {"图 1.js", "new.html"}
-    assert board.status(status.version).changed == ()
+    assert state.status(status.version).changed == ()
 
 
-def test_a_page_read_while_half_written_is_reloaded(board, out):
-    board.read("图 1.js")
+def test_a_page_read_while_half_written_is_reloaded(state, out):
+    state.read("图 1.js")
     (out / "图 1.js").write_text("")
-    _, version = board.read("图 1.js")
+    _, version = state.read("图 1.js")
     (out / "图 1.js").write_text("0123456789")
-    board.show_outcome(Outcome(), (), is_last=True)
-    assert board.status(version).changed == ("图 1.js",)
+    state.show_outcome(Outcome(), (), is_last=True)
+    assert state.status(version).changed == ("图 1.js",)
 
 
-def test_an_early_page_gives_way_only_to_a_build_that_has_seen_its_edit(board):
-    board.show_early({"图 1.js": b"early"})
-    board.show_outcome(Outcome(), ["图 1.js"], is_last=False)
-    board.show_outcome(Outcome(has_failed=True), (), is_last=False)
-    assert board.read("图 1.js")[0] == b"early"
-    board.show_outcome(Outcome(), (), is_last=True)
-    assert board.read("图 1.js")[0] == b"0123456789"
+def test_an_early_page_gives_way_only_to_a_build_that_has_seen_its_edit(state):
+    state.show_early({"图 1.js": b"early"})
+    state.show_outcome(Outcome(), ["图 1.js"], is_last=False)
+    state.show_outcome(Outcome(has_failed=True), (), is_last=False)
+    assert state.read("图 1.js")[0] == b"early"
+    state.show_outcome(Outcome(), (), is_last=True)
+    assert state.read("图 1.js")[0] == b"0123456789"
 
 
-def test_a_tab_from_an_earlier_preview_must_reload(board, out):
-    assert board.status(Board(out).status().version).changed is None
+def test_a_tab_from_an_earlier_preview_must_reload(state, out):
+    assert state.status(PreviewState(out).status().version).changed is None
 
 
 def test_a_style_that_a_build_is_rewriting_is_served_as_the_last_build_left_it(tmp_path):
     style = tmp_path / "_static/a.css"
     style.parent.mkdir()
     style.write_text("whole")
-    board = Board(tmp_path)
-    board.show_outcome(Outcome(), (), is_last=True)
-    _, version = board.read("_static/a.css")
+    state = PreviewState(tmp_path)
+    state.show_outcome(Outcome(), (), is_last=True)
+    _, version = state.read("_static/a.css")
     for final, changed in ((b"whole", ()), (b"edited", ("_static/a.css",))):
-        board.show_early({})
+        state.show_early({})
         style.write_text("")
-        assert board.read("_static/a.css")[0] == b"whole"
+        assert state.read("_static/a.css")[0] == b"whole"
         style.write_bytes(final)
-        board.show_outcome(Outcome(), (), is_last=False)
-        assert board.status(version).changed == changed
-        assert board.read("_static/a.css")[0] == final
+        state.show_outcome(Outcome(), (), is_last=False)
+        assert state.status(version).changed == changed
+        assert state.read("_static/a.css")[0] == final

@@ -24,7 +24,7 @@ class _Terminal:
     def __init__(self) -> None:
         self.known: set[Notice] = set()
 
-    def tell(self, outcome: Outcome, seconds: float) -> None:
+    def report(self, outcome: Outcome, seconds: float) -> None:
         for notice in outcome.notices:
             if notice not in self.known:
                 click.echo(notice, err=True)
@@ -48,10 +48,10 @@ def command(source: Path, port: int | None, should_open: bool) -> None:
     """Preview the site, drafts included, and reload it as you save."""
     from filelock import FileLock, Timeout
 
-    from benchpost.serve.board import Board
     from benchpost.serve.model import Folders
     from benchpost.serve.server import listen
     from benchpost.serve.session import Session
+    from benchpost.serve.state import PreviewState
 
     folders = Folders(source)
     folders.root.mkdir(parents=True, exist_ok=True)
@@ -64,8 +64,8 @@ def command(source: Path, port: int | None, should_open: bool) -> None:
         except Timeout:
             message = f"{source} already has a preview running. Use that one, or stop it first."
             raise click.ClickException(message) from None
-        board = Board(folders.output)
-        server = listen(_USUAL_PORTS if port is None else [port], board)
+        state = PreviewState(folders.output)
+        server = listen(_USUAL_PORTS if port is None else [port], state)
         if not server:
             tried = f"Port {port} is" if port else "Ports 8000 to 8019 are"
             raise click.ClickException(f"{tried} in use or reserved. Choose another with --port.")
@@ -75,4 +75,4 @@ def command(source: Path, port: int | None, should_open: bool) -> None:
         click.echo(f"Previewing at {server.url} (Ctrl-C stops it)")
         if should_open:
             Thread(target=click.launch, args=(server.url,), daemon=True).start()
-        Session(source, board, _Terminal().tell).run()
+        Session(source, state, _Terminal().report).run()

@@ -5,5 +5,6 @@ Every build is an ordinary incremental one in a new process, so nothing that Sph
 the next edited page at once while its successor builds the rest.
 
 ``session`` decides what happens when; ``watcher`` tells it of changes; ``worker`` is its handle
-on a ``builds`` process; ``board`` holds what ``server`` shows to browsers.
+on a ``builds`` process; ``state`` holds what ``server`` shows to browsers,
+and ``missing`` explains the pages that it lacks.
 """

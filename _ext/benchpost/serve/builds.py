@@ -1,7 +1,7 @@
 """The process that builds the site once, and then renders edited pages until it is replaced.
 
 It is run as ``python -m benchpost.serve.builds SRC``, and exchanges pickles with ``worker`` on
-its standard streams: an ``Order`` for an ``Outcome``, then sets of changed files for pages.
+its standard streams: a ``BuildRequest`` for an ``Outcome``, then sets of changed files for pages.
 """
 
 from __future__ import annotations
@@ -24,12 +24,12 @@ from benchpost.core import pipeline
 from benchpost.core.session import escape_unprintable, sphinx_session, tune_collector
 from benchpost.serve import inputs, notices
 from benchpost.serve.early import EarlyRenderer
-from benchpost.serve.model import Folders, Notice, Order, Outcome
+from benchpost.serve.model import BuildRequest, Folders, Notice, Outcome
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
-# Imported while the process waits for its order. One that is missed only costs time.
+# Imported while the process waits for its request. One that is missed only costs time.
 _PRELOADED = (
     *builtin_extensions,
     *("myst_parser.parsers.sphinx_", "sphinx_design.extension", "sphinxcontrib.mermaid", "furo"),
@@ -53,12 +53,15 @@ class _Warnings(io.StringIO):
 
 
 class Build:
-    def __init__(self, folders: Folders, order: Order) -> None:
-        self.folders, self.order = folders, order
+    """One build of the site, which can then render single pages."""
+
+    def __init__(self, folders: Folders, request: BuildRequest) -> None:
+        self.folders, self.request = folders, request
         self.renderer: EarlyRenderer | None = None
         self.has_read = False
 
     def run(self) -> Outcome:
+        """Build the site. A failure is reported in the outcome, not raised."""
         source, preloaded = self.folders.source, set(sys.modules)
         warnings = _Warnings(source)
         try:
@@ -74,16 +77,19 @@ class Build:
             tuple(dict.fromkeys(warnings.notices)),
             inputs=frozenset((*pages, *inputs.shared_inputs(app))),
             code=frozenset(inputs.own_code(source, preloaded)),
+            pages=dict(inputs.source_pages(app)),
+            withheld=dict(inputs.withheld_pages(app)),
         )
 
     def warm_up(self) -> None:
-        """Leave nothing for the next edit to wait for: no imports, no long garbage collection."""
+        """Render a page if the build read none, so that the next edit waits for no imports."""
         if self.renderer and not self.has_read:
             with suppress(OSError):
                 self.render(frozenset({max(self.renderer.sources(), key=os.path.getmtime)}))
         gc.freeze()
 
     def render(self, changed: frozenset[Path]) -> dict[str, bytes]:
+        """The output files made from these changed files, by path; none if rendering fails."""
         try:
             return self.renderer.render(changed) if self.renderer else {}
         except Exception:  # The build that follows meets the same fault, and reports it.
@@ -101,7 +107,7 @@ class Build:
             status=None,
             warning=warnings,
             confoverrides={"benchpost_preview": True},
-            freshenv=self.order.is_code_changed,  # Sphinx sees settings change, but not code.
+            freshenv=self.request.is_code_changed,  # Sphinx sees settings change, but not code.
         )
         pipeline.FIND_CHANGED_SOURCES.connect(app, self._changed_pages)
         pipeline.PREPARE_READING.connect(app, self._note_reading)
@@ -109,7 +115,7 @@ class Build:
 
     def _changed_pages(self, app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
         """Sphinx misses a file that was saved while being read, or moved in with an old date."""
-        changed = self.order.changed
+        changed = self.request.changed
         return inputs.pages_made_from(changed, inputs.pages_by_input(env)) if changed else set()
 
     def _note_reading(self, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
@@ -143,6 +149,7 @@ class _Channel:
 
 
 def main(source: Path) -> None:
+    """Build once when asked, then render edited pages until the preview ends this process."""
     channel = _Channel()
     escape_unprintable()
     for name in _PRELOADED:

@@ -30,7 +30,7 @@ MAX_PAGES = 4
 
 
 class EarlyRenderer:
-    """Takes over an application whose build has finished. It can never build again."""
+    """Renders single pages with an application that has built, and can never build again."""
 
     def __init__(self, app: Sphinx, pages: dict[Path, set[str]], scratch: Path) -> None:
         assert isinstance(app.builder, StandaloneHTMLBuilder)
@@ -41,6 +41,7 @@ class EarlyRenderer:
         compat.divert_pages(self.builder, self.folder)
 
     def sources(self) -> list[Path]:
+        """The source file of every page."""
         return [path for path in self.pages if path.suffix in self.app.config.source_suffix]
 
     def render(self, changed: frozenset[Path]) -> dict[str, bytes]:

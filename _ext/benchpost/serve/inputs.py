@@ -7,6 +7,12 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sphinx.util.nodes import clean_astext
+
+from benchpost.serve.digests import content_digest
+from benchpost.serve.model import SourcePage
+from benchpost.site.posts import survey
+
 if TYPE_CHECKING:
     from collections.abc import Iterator, Set
 
@@ -21,6 +27,30 @@ def pages_by_input(env: BuildEnvironment) -> dict[Path, set[str]]:
         for path in (env.doc2path(docname), *env.dependencies.get(docname, ())):
             pages[Path(env.srcdir, path).resolve()].add(docname)
     return dict(pages)
+
+
+def source_pages(app: Sphinx) -> Iterator[tuple[str, SourcePage]]:
+    """Each page's path in the output folder, with its source."""
+    env = app.env
+    for docname in env.all_docs:
+        title = clean_astext(env.titles[docname]).replace("<no title>", "")
+        source = env.doc2path(docname, base=False).as_posix()
+        page = SourcePage(source, title, content_digest(env.doc2path(docname)))
+        yield _output_path(app, docname), page
+
+
+def withheld_pages(app: Sphinx) -> Iterator[tuple[str, str]]:
+    """The output path of each source that has no page even in a preview, with the reason."""
+    found = survey(app.env)
+    links = {name: f"it is only a link to {p.link}" for name, p in found.posts.items() if p.link}
+    for docname, reason in (links | found.withheld).items():
+        source = app.env.doc2path(docname, base=False).as_posix()
+        yield _output_path(app, docname), f"{source} has no page, because {reason}."
+
+
+def _output_path(app: Sphinx, docname: str) -> str:
+    suffix = app.config.html_file_suffix
+    return docname + (".html" if suffix is None else suffix)
 
 
 def shared_inputs(app: Sphinx) -> Iterator[Path]:
@@ -46,7 +76,7 @@ def own_code(source: Path, preloaded: Set[str]) -> Iterator[Path]:
 
 
 def pages_made_from(changed: Set[Path], pages: dict[Path, set[str]]) -> set[str]:
-    """A folder that was moved into place stands for all that it holds."""
+    """The pages that read any changed file. A changed folder stands for all that it holds."""
     paths = set(changed)
     if folders := set(filter(Path.is_dir, changed)):
         paths.update(path for path in pages if not folders.isdisjoint(path.parents))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -40,10 +40,20 @@ class Notice:
 
     @property
     def place(self) -> str:
+        """``file:line``, or as much of that as is known."""
         return f"{self.file}:{self.line}" if self.file and self.line else self.file
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
+
+
+@dataclass(frozen=True)
+class SourcePage:
+    """A page's source file, with enough to recognise it under another name."""
+
+    source: str
+    title: str
+    digest: bytes | None
 
 
 @dataclass(frozen=True)
@@ -56,10 +66,14 @@ class Outcome:
     """The real paths of the files and folders that it is known to have read."""
     code: frozenset[Path] = frozenset()
     """Those of the site's own Python files."""
+    pages: dict[str, SourcePage] = field(default_factory=dict)
+    """The pages that have a source, by their paths in the output folder."""
+    withheld: dict[str, str] = field(default_factory=dict)
+    """Why a source has no page, by the path that the page would have."""
 
 
 @dataclass(frozen=True)
-class Order:
+class BuildRequest:
     """What a build has to take into account, whatever the files' dates say."""
 
     changed: frozenset[Path] = frozenset()

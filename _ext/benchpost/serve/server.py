@@ -16,10 +16,12 @@ from socketserver import ThreadingTCPServer
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, quote, unquote
 
+from benchpost.serve.missing import Explanation
+
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.serve.board import Board
+    from benchpost.serve.state import PreviewState
 
 HOST = "127.0.0.1"
 _OWN = "/_benchpost/"
@@ -35,16 +37,19 @@ _TYPES.add_type("image/webp", ".webp")
 
 
 class Server(ThreadingTCPServer):
+    """Serves the preview's files and status on the loopback address."""
+
     daemon_threads = True
     request_queue_size = 64
     allow_reuse_address = os.name != "nt"  # There it would let two programs share the port.
 
-    def __init__(self, port: int, board: Board) -> None:
+    def __init__(self, port: int, state: PreviewState) -> None:
         super().__init__((HOST, port), _Handler)
-        self.board = board
+        self.state = state
 
     @property
     def url(self) -> str:
+        """The address of the home page."""
         return f"http://{HOST}:{self.server_address[1]}/"
 
     def handle_error(self, request: object, client_address: object) -> None:
@@ -52,11 +57,11 @@ class Server(ThreadingTCPServer):
             print(f"A request failed: {sys.exception()!r}", file=sys.stderr)
 
 
-def listen(ports: Iterable[int], board: Board) -> Server | None:
+def listen(ports: Iterable[int], state: PreviewState) -> Server | None:
     """A server on the first of the ports that is free."""
     for port in ports:
         try:
-            return Server(port, board)
+            return Server(port, state)
         except OSError as error:
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise
@@ -64,7 +69,7 @@ def listen(ports: Iterable[int], board: Board) -> Server | None:
 
 
 def with_live_reload(page: bytes, name: str, version: str) -> bytes:
-    """The script is added on the way out, so the files on disk are those of any build."""
+    """Add the live-reload script to a page as it is served; the file on disk stays as built."""
     tag = f'<script src="{_OWN}live.js" data-file="{quote(name)}" data-version="{version}" defer>'
     return _END_OF_HEAD.sub(lambda end: f"{tag}</script>".encode() + end[0], page, count=1)
 
@@ -81,8 +86,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.FORBIDDEN, "text/plain", message.encode())
         elif path == f"{_OWN}status":
             asked = dict(parse_qsl(query, keep_blank_values=True))
-            patience = 0 if "now" in asked else _LONGEST_POLL_SECONDS
-            status = self.server.board.status(asked.get("since", ""), patience)
+            timeout = 0 if "now" in asked else _LONGEST_POLL_SECONDS
+            status = self.server.state.status(asked.get("since", ""), timeout)
             self._send(HTTPStatus.OK, "application/json", json.dumps(asdict(status)).encode())
         elif path in (f"{_OWN}live.js", f"{_OWN}live.css"):
             self._send_content(path, (_STATIC / path.removeprefix(_OWN)).read_bytes())
@@ -95,18 +100,17 @@ class _Handler(BaseHTTPRequestHandler):
         """The terminal is for problems in the site."""
 
     def _send_file(self, name: str, query: str) -> None:
-        board = self.server.board
+        state = self.server.state
         if not name or name.endswith("/"):
             name += "index.html"
-        elif board.has(f"{name}/index.html"):
+        elif state.has(f"{name}/index.html"):
             address = f"/{quote(name)}/?{quote(query, safe='%&=+')}".removesuffix("?")
             self._send(HTTPStatus.FOUND, "text/plain", b"", Location=address)
             return
-        content, version = board.read(name)
-        if content is None:
-            status = HTTPStatus.SERVICE_UNAVAILABLE if board.is_building else HTTPStatus.NOT_FOUND
-            page = (_STATIC / "missing.html").read_bytes()
-            self._send(status, "text/html", with_live_reload(page, name, version))
+        content, version = state.read(name)
+        if isinstance(content, Explanation):
+            status = HTTPStatus.SERVICE_UNAVAILABLE if state.is_building else HTTPStatus.NOT_FOUND
+            self._send(status, "text/html", with_live_reload(content.html(), name, version))
         elif name.endswith((".html", ".htm")):
             self._send(HTTPStatus.OK, "text/html", with_live_reload(content, name, version))
         else:

@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from benchpost.serve.model import Order, Outcome
+from benchpost.serve.model import BuildRequest, Outcome
 from benchpost.serve.watcher import Watcher
 from benchpost.serve.worker import Worker
 
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from pathlib import Path
 
-    from benchpost.serve.board import Board
+    from benchpost.serve.state import PreviewState
 
 
 @dataclass
 class _Build:
     worker: Worker
-    order: Order
+    request: BuildRequest
     started: float = field(default_factory=time.monotonic)
     newer_files: set[str] = field(default_factory=set)
     """What was rendered early while it ran, and so is ahead of its output."""
@@ -30,10 +30,12 @@ class _Build:
 
 
 class Session:
-    """One build runs at a time. Changes that come meanwhile are rendered early, and queued."""
+    """Runs one build at a time. Changes that come meanwhile are rendered early, and queued."""
 
-    def __init__(self, source: Path, board: Board, tell: Callable[[Outcome, float], None]) -> None:
-        self._source, self._board, self._tell = source, board, tell
+    def __init__(
+        self, source: Path, state: PreviewState, report: Callable[[Outcome, float], None]
+    ) -> None:
+        self._source, self._state, self._report = source, state, report
         self._events: SimpleQueue[frozenset[Path] | _Build] = SimpleQueue()
         self._watcher = Watcher(source, self._events.put)
         self._build: _Build | None = None
@@ -46,7 +48,7 @@ class Session:
         self._code = frozenset({(source / "conf.py").resolve()})
 
     def run(self) -> None:
-        """Keep the board up to date until an exception, such as ``KeyboardInterrupt``."""
+        """Rebuild on each change, until an exception such as ``KeyboardInterrupt``."""
         try:
             while True:
                 if self._is_due and not self._build and self._events.empty():
@@ -76,27 +78,29 @@ class Session:
         files = self._warm.render(changed) if self._warm else {}
         if self._build:
             self._build.newer_files.update(files)
-        self._board.show_early(files)
+        self._state.show_early(files)
 
     def _drop_old_code(self) -> None:
         """Everything will be built again, so the running build is of no use. It may even hang."""
         if self._build:
             self._build.worker.stop()
-            self._unbuilt |= self._build.order.changed
+            self._unbuilt |= self._build.request.changed
         if self._spare:
             self._spare.stop()
         self._build = self._spare = None
 
     def _start(self) -> None:
         worker, self._spare = self._spare or Worker(self._source), None
-        order = Order(frozenset(self._unbuilt), is_code_changed=bool(self._unbuilt & self._code))
-        build = self._build = _Build(worker, order)
+        request = BuildRequest(
+            frozenset(self._unbuilt), is_code_changed=bool(self._unbuilt & self._code)
+        )
+        build = self._build = _Build(worker, request)
         self._unbuilt, self._is_due = set(), False
         # First, so that a file in a new folder is either seen by this build or reported.
         self._watcher.follow(self._inputs | self._code)
 
         def wait() -> None:
-            build.outcome = worker.build(order)
+            build.outcome = worker.build(request)
             self._events.put(build)
 
         Thread(target=wait, daemon=True).start()
@@ -105,14 +109,14 @@ class Session:
         outcome, retired = build.outcome, self._warm
         if outcome.has_failed:
             retired = build.worker
-            self._unbuilt |= build.order.changed
+            self._unbuilt |= build.request.changed
         else:
             self._warm, self._inputs = build.worker, outcome.inputs
         self._build = None
         self._code |= outcome.code
         self._watcher.follow(self._inputs | self._code)
-        self._board.show_outcome(outcome, build.newer_files, is_last=not self._is_due)
-        self._tell(outcome, time.monotonic() - build.started)
+        self._state.show_outcome(outcome, build.newer_files, is_last=not self._is_due)
+        self._report(outcome, time.monotonic() - build.started)
         if retired:
             retired.stop()
         self._spare = Worker(self._source)

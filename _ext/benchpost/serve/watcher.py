@@ -37,7 +37,7 @@ def is_watched(path: Path, source: Path) -> bool:
     return name.startswith(".") or not _UNWATCHED_FOLDER.fullmatch(name)
 
 
-def _is_news(kind: watchfiles.Change, name: str) -> bool:
+def _is_real_change(kind: watchfiles.Change, name: str) -> bool:
     """Some systems call a folder modified whenever a file in it is replaced."""
     return kind is not watchfiles.Change.modified or not Path(name).is_dir()
 
@@ -70,12 +70,13 @@ class _Watch:
                     ignore_permission_denied=True,
                 ):
                     self._is_listening.set()
-                    report({Path(name) for kind, name in changes if _is_news(kind, name)})
+                    report({Path(name) for kind, name in changes if _is_real_change(kind, name)})
                     if self._is_stopped.is_set():  # Only now, so that no change is left unsaid.
                         return
         self._is_listening.set()
 
     def stop(self) -> None:
+        """Stop the thread, once it has reported what it saw."""
         self._is_stopped.set()
         self._thread.join()
 
@@ -111,16 +112,17 @@ class Watcher:
             earlier = self._watches.get(recursive)
             # A folder that was replaced needs a new watch, although its name is the same.
             if not earlier or earlier.folders != folders or not folders.isdisjoint(touched):
-                watch = _Watch(frozenset(folders), self._sift, recursive=recursive)
+                watch = _Watch(frozenset(folders), self._report_changes, recursive=recursive)
                 self._watches[recursive] = watch
                 if earlier:
                     earlier.stop()
 
     def stop(self) -> None:
+        """Stop watching."""
         for watch in self._watches.values():
             watch.stop()
 
-    def _sift(self, paths: set[Path]) -> None:
+    def _report_changes(self, paths: set[Path]) -> None:
         with self._lock:
             changed = {path for path in paths if self._matters(path) and self._differs(path)}
             self._touched |= paths

@@ -9,7 +9,7 @@ from contextlib import suppress
 from threading import Timer
 from typing import TYPE_CHECKING, Any
 
-from benchpost.serve.model import Notice, Order, Outcome
+from benchpost.serve.model import BuildRequest, Notice, Outcome
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -18,7 +18,7 @@ _RENDER_SECONDS = 10
 
 
 class Worker:
-    """Starts at once, so that its imports are done by the time it is needed."""
+    """A build process. It starts at once, so that its imports are done when it is needed."""
 
     def __init__(self, source: Path) -> None:
         self._process = subprocess.Popen(
@@ -31,9 +31,9 @@ class Worker:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def build(self, order: Order) -> Outcome:
-        """Call it once, and first."""
-        outcome: Outcome | None = self._ask(order)
+    def build(self, request: BuildRequest) -> Outcome:
+        """Build the site and wait for the outcome. Call it once, before ``render``."""
+        outcome: Outcome | None = self._ask(request)
         if outcome:
             return outcome
         self._process.kill()
@@ -50,6 +50,7 @@ class Worker:
             deadline.cancel()
 
     def stop(self) -> None:
+        """End the process."""
         self._process.kill()
         self._process.wait()
         for stream in filter(None, (self._process.stdin, self._process.stdout)):

@@ -24,23 +24,58 @@
     }
   }
 
+  // Where the writer was before the last reload: scroll positions, and the <details> they toggled.
+  const stored = recall("place");
+  const saved = stored?.file === file ? stored : { tops: [], toggled: [] };
+  const folds = findFolds();
+
+  // Each <details> goes by its summary, and by its rank among those with the same one.
+  function findFolds() {
+    const counts = new Map();
+    return Array.from(document.querySelectorAll("details"), (node, index) => {
+      const text = node.querySelector("summary")?.textContent.trim();
+      counts.set(text, (counts.get(text) ?? 0) + 1);
+      return { node, index, key: `${counts.get(text)} ${text}`, wasOpen: node.open };
+    });
+  }
+
+  // If its summary was edited, its position identifies it, unless others came or went too.
+  function foldFor({ key, index, count }) {
+    return folds.find((fold) => fold.key === key) ?? (count === folds.length ? folds[index] : null);
+  }
+
+  // A mistake may cut the page short or remove a <details>. What could not be restored is kept.
+  function currentPlace() {
+    const tops = SCROLLERS.map((selector, index) => {
+      const box = document.querySelector(selector);
+      const wanted = saved.tops[index] ?? 0;
+      if (!box) return wanted;
+      const isAtEnd = box.scrollTop + box.clientHeight >= box.scrollHeight - 1;
+      return isAtEnd ? Math.max(box.scrollTop, wanted) : box.scrollTop;
+    });
+    const toggled = folds
+      .filter(({ node, wasOpen }) => node.open !== wasOpen)
+      .map(({ node, key, index }) => ({ key, index, count: folds.length, open: node.open }));
+    return { file, tops, toggled: [...saved.toggled.filter((one) => !foldFor(one)), ...toggled] };
+  }
+
   function reload() {
-    const tops = SCROLLERS.map((selector) => document.querySelector(selector)?.scrollTop);
-    // A page that is missing for a moment must not lose the place in the one that returns.
-    if (!isMissing) remember("scroll", { file, tops });
+    if (!isMissing) remember("place", currentPlace());
+    // The browser would scroll last, to where the broken or missing page was.
+    if (recall("place")) history.scrollRestoration = "manual";
     location.reload();
   }
 
-  function restoreScroll() {
-    const saved = recall("scroll");
-    if (saved?.file !== file || isMissing) return;
-    remember("scroll", null);
-    const restore = () =>
+  function restorePlace() {
+    if (saved !== stored || isMissing) return;
+    remember("place", null);
+    for (const one of saved.toggled) foldFor(one)?.node.toggleAttribute("open", one.open);
+    const scroll = () =>
       SCROLLERS.forEach((selector, index) =>
         document.querySelector(selector)?.scrollTo({ top: saved.tops[index], behavior: "instant" }),
       );
-    restore();
-    addEventListener("load", restore); // Pictures have their height by then.
+    scroll();
+    addEventListener("load", scroll); // Pictures have their height by then.
   }
 
   function isShown(changed) {
@@ -105,7 +140,7 @@
 
   async function follow() {
     let version = script.dataset.version;
-    let patience = "&now"; // The first answer fills the panel, so it cannot wait for a change.
+    let immediate = "&now"; // The first answer fills the panel, so it cannot wait for a change.
     for (;;) {
       // A browser has six connections for all its tabs, so a hidden one must not hold any.
       const request = new AbortController();
@@ -116,10 +151,10 @@
           await new Promise((resume) => request.signal.addEventListener("abort", resume));
           continue;
         }
-        const url = `${OWN}status?since=${version}${patience}`;
+        const url = `${OWN}status?since=${version}${immediate}`;
         const status = await (await fetch(url, { signal: request.signal })).json();
         if (!status.changed || isShown(status.changed)) return reload();
-        [version, patience] = [status.version, ""];
+        [version, immediate] = [status.version, ""];
         showNotices(status);
         showActivity(status.is_building ? "Building…" : "");
       } catch {
@@ -132,7 +167,9 @@
     }
   }
 
-  restoreScroll();
+  restorePlace();
+  // A reload by hand, or going back, is the browser's to restore.
+  addEventListener("load", () => setTimeout(() => (history.scrollRestoration = "auto")));
   if (window === top) {
     const box = element("aside", { ariaLabel: "Preview", hidden: true }, activity, panel);
     style.onload = () => (box.hidden = false);

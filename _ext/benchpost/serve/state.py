@@ -11,15 +11,19 @@ from threading import Condition
 from typing import TYPE_CHECKING
 
 from benchpost.serve.digests import content_digest, digest
+from benchpost.serve.missing import PageHistory
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
+    from benchpost.serve.missing import Explanation
     from benchpost.serve.model import Notice, Outcome
 
 
 @dataclass(frozen=True)
 class Status:
+    """The answer to a browser that asks what has happened."""
+
     version: str
     """Names this moment, for asking what has happened since."""
     changed: tuple[str, ...] | None
@@ -30,47 +34,56 @@ class Status:
 
 
 def _is_rewritten_in_place(name: str) -> bool:
-    """Each build does so, just as an edited page reloads, which would get half of the file."""
+    """Every build rewrites these, so a page that reloads meanwhile could get half of one."""
     return name.startswith("_static/") and name.endswith((".css", ".js"))
 
 
-class Board:
-    """Safe to use from any thread. Files are named by their path in the output folder."""
+class PreviewState:
+    """The files and problems that the server shows, and which have changed.
+
+    Safe to use from any thread. Files are named by their path in the output folder.
+    """
 
     def __init__(self, output: Path) -> None:
         self._output = output.resolve()
         self._condition = Condition()
         self._run, self._revision = secrets.token_hex(4), 0
         self._early: dict[str, bytes] = {}
-        self._steady: dict[str, bytes | None] = {}
+        self._stable_assets: dict[str, bytes | None] = {}
         """Styles and scripts as the last build left them."""
-        self._served: defaultdict[str, set[bytes | None]] = defaultdict(set)
+        self._served: defaultdict[str, set[bytes | Explanation]] = defaultdict(set)
+        """What browsers were sent for each file: its digest, or why it was missing."""
+        self._history = PageHistory()
         self._changed_at: dict[str, int] = {}
         self._notices: tuple[Notice, ...] = ()
         self._has_failed = False
         self.is_building = True
 
-    def read(self, name: str) -> tuple[bytes | None, str]:
-        """A file's content, if there is such a file, and the version that it belongs to."""
+    def read(self, name: str) -> tuple[bytes | Explanation, str]:
+        """A file's content, or why there is no such file, and the version that it belongs to."""
         with self._condition:
             content = self._early.get(name)
             if content is None and self.is_building:
-                content = self._steady.get(name)
+                content = self._stable_assets.get(name)
             if content is None:
                 content = self._on_disk(name)
             if not self.is_building and _is_rewritten_in_place(name):
-                self._steady[name] = content
-            # A missing file is noted too: a browser may be waiting for it.
-            self._served[name].add(None if content is None else digest(content))
+                self._stable_assets[name] = content
+            if content is None:
+                explanation = self._history.explain(name)
+                self._served[name].add(explanation)
+                return explanation, self._version
+            self._served[name].add(digest(content))
             return content, self._version
 
     def has(self, name: str) -> bool:
+        """Whether the output folder has this file."""
         with suppress(OSError):
             return bool((path := self._inside(name)) and path.is_file())
         return False
 
     def status(self, since: str = "", timeout: float = 0) -> Status:
-        """Wait for something to happen after a version."""
+        """What has changed since a version, waiting up to ``timeout`` seconds for a newer one."""
         with self._condition:
             self._condition.wait_for(lambda: self._version != since, timeout)
             run, _, number = since.partition("-")
@@ -91,20 +104,23 @@ class Board:
         with self._condition:
             if not outcome.has_failed:
                 self._early = {name: self._early[name] for name in newer}
+                self._history.record(outcome)
             self._notices, self._has_failed = outcome.notices, outcome.has_failed
             self.is_building = not is_last
-            held = filter(_is_rewritten_in_place, {*self._served, *self._steady})
-            self._steady = {name: self._on_disk(name) for name in held}
+            held = filter(_is_rewritten_in_place, {*self._served, *self._stable_assets})
+            self._stable_assets = {name: self._on_disk(name) for name in held}
             self._announce(list(self._served))
 
     @property
     def _version(self) -> str:
         return f"{self._run}-{self._revision}"
 
-    def _announce(self, suspects: Iterable[str]) -> None:
+    def _announce(self, names: Iterable[str]) -> None:
         self._revision += 1
-        for name in suspects:
-            if name in self._served and self._served[name] != {self._digest(name)}:
+        for name in names:
+            if name in self._served and self._served[name] != {
+                self._digest(name) or self._history.explain(name)
+            }:
                 self._changed_at[name] = self._revision
                 del self._served[name]
         self._condition.notify_all()
