@@ -71,6 +71,8 @@ def test_the_line_is_that_of_the_last_assignment(site):
         "html_theme = 'absent'",
         "source_suffix = 3",
         "language = 3",
+        "pygments_style = 'absent'",
+        "html_sidebars = {'**': ['absent.html']}",
     ],
 )
 def test_a_setting_that_stops_the_build_is_named(site, setting):

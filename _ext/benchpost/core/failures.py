@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import errno
+import linecache
 import re
 import traceback
 from pathlib import Path
@@ -31,7 +32,7 @@ def reason(error: BaseException, source: Path) -> InputError | OSError:
             return cause
     if problem := _in_own_code(causes, source):
         return InputError(problem)
-    if isinstance(causes[0], OSError):
+    if isinstance(causes[0], OSError) and causes[0].errno:  # Jinja's missing template has none.
         return causes[0]
     return InputError(_in_settings(causes, source / "conf.py"))
 
@@ -90,11 +91,13 @@ def _suspects(causes: list[BaseException], settings: dict[str, ast.stmt]) -> Ite
     yield from (name for name in named if name in settings)
     for name, statement in settings.items():
         values = (node.value for node in ast.walk(statement) if isinstance(node, ast.Constant))
-        if any(isinstance(value, str) and value and repr(value) in text for value in values):
+        strings = [re.escape(value) for value in values if value and isinstance(value, str)]
+        if any(re.search(rf"['.]{string}'", text) for string in strings):
             yield name
-    lines = [frame.line or "" for frame in traceback.extract_tb(causes[0].__traceback__)][::-1]
+    frames = list(traceback.walk_tb(causes[0].__traceback__))[::-1]
+    lines = [linecache.getline(frame.f_code.co_filename, number) for frame, number in frames]
     read = re.findall(r"config\.(\w+)", " ".join(lines))
-    read += re.findall(r"\.(\w+)", "".join(lines[:1]))
+    read += [name for frame, _ in frames[:2] for name in frame.f_code.co_names]
     yield from (name for name in read if name in settings)
 
 

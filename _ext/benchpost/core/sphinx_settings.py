@@ -62,7 +62,7 @@ def _fault(config: Config, name: str, value: Any) -> tuple[str, object] | None:
     if isinstance(default, list) and isinstance(value, _LISTS):
         return None
     if str in {type(default), *types}:
-        is_text = isinstance(value, os.PathLike) or type(value) in (int, float)
-        return "a string", str(value) if is_text else default
+        is_number = type(value) in (int, float) and default is not None  # As in `version = 1.0`.
+        return "a string", str(value) if is_number or isinstance(value, os.PathLike) else default
     nearest = [value] if isinstance(default, list) and isinstance(value, str) else default
     return _WORDS.get(type(default), f"like {default!r}"), nearest
