@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -13,6 +12,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from sphinx import locale
 from sphinx.application import Sphinx
+from sphinx.builders.html._assets import _file_checksum_inner
 from sphinx.util.console import strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
@@ -79,8 +79,6 @@ class Site:
             path.parent.mkdir(parents=True, exist_ok=True)
             is_text = isinstance(content, str)
             path.write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
-            # The file system's clock is coarser than the one by which Sphinx dates its reading.
-            os.utime(path, ns=(time.time_ns(),) * 2)
         return self
 
     def build(self, builder="html", *, into="build", jobs=1, **overrides):
@@ -88,6 +86,7 @@ class Site:
         log, warnings = io.StringIO(), io.StringIO()
         out, doctrees = self.root / into / builder, self.root / into / "doctrees"
         locale.translators.clear()  # Or this build speaks the language of an earlier one.
+        _file_checksum_inner.cache_clear()  # Sphinx expects each build to be a new process.
         with patch_docutils(self.src), docutils_namespace():
             app = Sphinx(
                 self.src, self.src, out, doctrees, builder, overrides, log, warnings, parallel=jobs

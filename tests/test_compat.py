@@ -81,3 +81,12 @@ def test_post_transforms_see_the_pdf_builder_for_a_while(site):
         assert build.app.tags.eval_condition("pdf and not html")
     assert not transform.is_supported()
     assert build.app.tags.eval_condition("html and not pdf")
+
+
+def test_the_files_that_depend_on_the_language_are_known(site):
+    settings = {"extensions": ["myst_parser"], "html_theme": "classic"}
+    english = site.configure(**settings).build(into="en")
+    german = site.configure(**settings, language="de").build(into="de")
+    names = {f"_static/{name}" for name in compat.optional_static_files(german.app.builder)}
+    assert german.files().keys() - english.files().keys() <= names <= german.files().keys()
+    assert "_static/translations.js" in names

@@ -12,6 +12,7 @@ from tests.sites import picture
 # More for a longer hunt: BENCHPOST_SEEDS=50 pytest tests/test_incremental.py
 SEEDS = range(int(os.environ.get("BENCHPOST_SEEDS", "4")))
 ROUNDS = 2
+UPHEAVALS = ["touch everything", "drop the cache", "move the project", "remove static files"]
 WORDS = ["alpha", "bravo", "kernel", "latency", "memory", "offload", "shard", "tensor", "训练"]
 POSTS = [
     *("blogs/a.md", "blogs/a.zh.md", "blogs/b.md", "blogs/2022-03-04-c.md", "blogs/d/README.md"),
@@ -20,6 +21,7 @@ POSTS = [
 ]
 TUTORIALS = ["tutorials/one.md", "tutorials/two.md", "tutorials/three.md"]
 STAND_INS = ["blogs/README.md", "blogs/index.md", "blogs/tags/alpha.md"]
+STATIC = ["_static/own.css", "_static/deep/x.js", "extra/.well-known/a.txt", "_templates/page.html"]
 FILES = ["blogs/p.png", "blogs/d/p.png", "blogs/data.csv", "blogs/authors.yml", "news.yml"]
 HOME = """
 # Home
@@ -88,6 +90,8 @@ class Author:
             maybe(0.5, f"![{self.words(1)}](/{choice(FILES[:2])})\n\nFigure 1: {self.words(2)}"),
             f"## {choice(WORDS[:2])}",
             f"{self.words(5)} {self.link()}.",
+            maybe(0.3, "```{benchmark} Times\n:data: /blogs/data.csv\n```"),
+            maybe(0.2, "```{literalinclude} /blogs/data.csv\n```"),
             maybe(0.3, f"Table: {self.words(2)}\n\n| a |\n|---|\n| 1 |"),
         ]
         return f"---\n{''.join(fields)}---\n" + "\n\n".join(filter(None, blocks)) + "\n"
@@ -97,6 +101,11 @@ class Author:
             return picture(colour=f"#{self.random.randrange(4096):03x}")
         if name == "news.yml":
             return f"- date: {self.date()}\n  text: 'See {self.link()}'\n"
+        if name.endswith(".csv"):
+            return f"Tool,Time\nA,{self.random.randint(100, 999)} ms\n"
+        if name.endswith(".html"):
+            block = f"{{% block footer %}}{self.words(2)}{{% endblock %}}"
+            return f'{{% extends "!page.html" %}}{block}'
         if name.endswith(".yml"):
             return f"ann: {{name: {self.words(2)}, affiliation: {self.words(1)}}}\n"
         return self.page() if name.endswith(".md") else self.words(3)
@@ -105,7 +114,7 @@ class Author:
         self.site.write({name: self.content(name) for name in names})
 
     def change(self):
-        [names] = self.random.choices([POSTS, TUTORIALS, STAND_INS, FILES], [6, 1, 1, 2])
+        [names] = self.random.choices([POSTS, TUTORIALS, STAND_INS, FILES, STATIC], [6, 1, 1, 3, 2])
         name, other = self.random.sample(names, 2)
         path = self.site.src / name
         actions = ["edit", "delete", *(["rename", "retitle"] if name.endswith(".md") else [])]
@@ -119,6 +128,23 @@ class Author:
             self.site.write({name: None})
         else:
             self.write(name)
+        if path.exists() and self.maybe(0.5, "as mv, cp -p and tar leave it"):
+            os.utime(path, (0, 0))
+
+    def upheaval(self, kind):
+        """What happens to a project between two runs of CI."""
+        self.log.append(kind)
+        site = self.site
+        if kind == "touch everything":
+            for path in site.src.rglob("*"):
+                os.utime(path)
+        elif kind == "drop the cache":
+            shutil.rmtree(site.root / "build/doctrees")
+        elif kind == "remove static files":
+            site.write({name: None for name in STATIC if (site.src / name).exists()})
+        else:
+            site.root = site.root.rename(site.root.with_name(f"{site.root.name}-moved"))
+            site.src = site.root / "src"
 
 
 def differences(incremental, clean):
@@ -139,14 +165,20 @@ def test_an_incremental_build_equals_a_clean_one(site, seed):
         html_baseurl="https://example.org/en/stable/",
         benchpost_posts_per_page=3,
         benchpost_feed_length=4,
+        html_static_path=["_static"],
+        html_css_files=["own.css"],
+        html_extra_path=["extra"],
+        templates_path=["_templates"],
     )
     author = Author(site.write({"index.md": HOME}), seed)
-    author.write(*author.random.sample(POSTS, 8), *TUTORIALS[:2], *FILES, STAND_INS[0])
+    author.write(*author.random.sample(POSTS, 8), *TUTORIALS[:2], *FILES, *STATIC, STAND_INS[0])
     assert "blogs/atom.xml" in site.build(builder, jobs=jobs).files()
-    for _ in range(ROUNDS):
-        for _ in range(2):
+    for turn in range(ROUNDS):
+        for step in range(2):
             for _ in range(author.random.randint(1, 3)):
                 author.change()
+            if step == turn:
+                author.upheaval(UPHEAVALS[(seed + turn) % len(UPHEAVALS)])
             incremental = site.build(builder, jobs=jobs)
         clean = site.build(builder, into="clean")
         found = differences(incremental.files(), clean.files())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA, pipeline
+from benchpost.core.pages import NEVER_PAGES
 from benchpost.core.settings import set_default, site_url
 
 if TYPE_CHECKING:
@@ -12,16 +13,12 @@ if TYPE_CHECKING:
     from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
 
-# The source folder is often a whole repository.
-_NEVER_PAGES = (".*", "**/.*", "_build", "_readthedocs", "venv", "node_modules", "**/node_modules")
-
 
 def _apply(app: Sphinx, config: Config) -> None:
     set_default(config, "html_theme", "furo")
     if not config.html_baseurl:
         config.html_baseurl = site_url(config)
-    missing = [pattern for pattern in _NEVER_PAGES if pattern not in config.exclude_patterns]
-    config.exclude_patterns = [*config.exclude_patterns, *missing]
+    config.exclude_patterns = [*config.exclude_patterns, *NEVER_PAGES]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

@@ -7,7 +7,6 @@ import time
 
 import pytest
 from filelock import FileLock
-from sphinx.builders.html._assets import _file_checksum_inner
 
 from benchpost.core import cache
 from tests.sites import picture
@@ -69,7 +68,6 @@ def test_changes_outside_the_pages(site, monkeypatch):
         lambda: [(out / n).unlink() for n in ("index.html", "blogs/atom.xml", "searchindex.js")],
     ):
         change()
-        _file_checksum_inner.cache_clear()  # Sphinx expects each build to be a new process.
         assert_equals_a_clean_build(site)
     assert (out / "blogs/later.html").is_file()
 
@@ -108,3 +106,17 @@ def test_a_second_build_waits_for_the_first(site):
         second.communicate()
     assert second.returncode == 0
     assert_equals_a_clean_build(site, into="src/_build")
+
+
+def test_a_change_to_the_sites_own_code_starts_afresh(site):
+    conf = """
+        import sys, pathlib
+        sys.path.append(str(pathlib.Path(__file__).parent))
+        extensions = ["benchpost", "own"]
+    """
+    extension = "def setup(app):\n    app.connect('source-read', lambda a, n, s: s.insert(0, {!r}))"
+    for word in ("First", "Other words"):
+        site.write({"conf.py": conf, "own.py": extension.format(f"# {word}")})
+        with command(site) as build:
+            build.communicate()
+        assert f"<h1>{word}" in (site.src / "_build/html/guide.html").read_text("utf-8")

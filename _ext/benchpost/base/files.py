@@ -6,13 +6,10 @@ import codecs
 import hashlib
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from benchpost.base.problems import InputError, Kind, Problem
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 MEGABYTE = 1_000_000
 
@@ -83,21 +80,10 @@ def digest_of(value: object) -> str:
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def stamp(path: str | Path) -> tuple[int, ...]:
-    """What changes when a file does; empty if there is none."""
-    try:
-        status = os.stat(path)  # noqa: PTH116  (pathlib triples the time for a large site)
-    except (OSError, ValueError):
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def stamps(
-    folder: Path, skip: Callable[[str], bool] = lambda name: False
-) -> list[tuple[str, tuple[int, ...]]]:
-    """The path and stamp of each file below a folder, but for the subfolders to ``skip``."""
-    paths = []
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not skip(name)]
-        paths += [f"{parent}{os.sep}{name}" for name in names]
-    return [(path, stamp(path)) for path in sorted(paths)]
+def content_digest(path: str | Path) -> str:
+    """A short name for a file's content, or "" for what is not a readable file."""
+    with suppress(OSError):
+        if os.path.isfile(path):  # noqa: PTH113  (a pipe would block)
+            with open(path, "rb") as file:  # noqa: PTH123
+                return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+    return ""

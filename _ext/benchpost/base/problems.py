@@ -17,6 +17,7 @@ class Kind(Enum):
 
     ENCODING = "A file cannot be read as text, or is over its size limit."
     SETTING = "A setting in `conf.py` has a value that cannot be used."
+    OUTPUT = "Someone else's file or link in the output folder is in the way of the site's."
     FRONT_MATTER = "Front matter is broken, lacks its opening `---`, or holds an unusable value."
     MARKUP = "Markdown or raw HTML is nested too deeply, or cannot be shown as written."
     VARIABLE = "A `{{ site.name }}` variable is not defined."

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 MAX_ITEMS = 500
 
-_FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
+FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -86,7 +86,7 @@ class Values:
         value = self.fields.get(key)
         if not value:
             return default
-        if (flag := _FLAGS.get(str(value).strip().lower())) is None:
+        if (flag := FLAGS.get(str(value).strip().lower())) is None:
             self.complain(key, f'"{key}" is neither true nor false', "write true or false")
         return if_unclear if flag is None else flag
 

@@ -26,7 +26,8 @@ from benchpost.core.state import known_from
 from benchpost.site import cards
 from benchpost.site.links.targets import locate, uri_if_any
 from benchpost.site.model import slug
-from benchpost.site.posts import catalogue, layout, survey
+from benchpost.site.posts import catalogue, layout
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from docutils import nodes

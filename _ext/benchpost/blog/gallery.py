@@ -20,7 +20,8 @@ from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
 from benchpost.site import cards
-from benchpost.site.posts import catalogue, other_pages, survey
+from benchpost.site.posts import catalogue, other_pages
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -22,7 +22,8 @@ from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.store import PageStore
 from benchpost.site.cards import Cards
 from benchpost.site.links.targets import Page
-from benchpost.site.posts import introduction, layout, survey
+from benchpost.site.posts import introduction, layout
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from html import escape
@@ -13,17 +11,18 @@ from typing import TYPE_CHECKING, Any
 from docutils.utils import new_document
 from sphinx.util.logging import suppress_logging
 
-from benchpost.base.files import digest_of, write_atomically
+from benchpost.base.files import digest_of
 from benchpost.blog import listings
 from benchpost.blog.rendering import fill, move_links, to_html
 from benchpost.core import pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.cache import folder as cache_folder
-from benchpost.core.ledger import PAGE_INPUTS, claim
+from benchpost.core.ledger import PAGE_INPUTS, is_current
 from benchpost.core.pages import GENERATED, generated
 from benchpost.site import cards
 from benchpost.site.links.targets import Output, uri
-from benchpost.site.posts import catalogue, introduction, layout, survey
+from benchpost.site.posts import catalogue, introduction, layout
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -123,19 +122,11 @@ class _Writer:
 def _frame_digest(builder: StandaloneHTMLBuilder, page: str, scratch: Path) -> str:
     """Whatever the theme puts around a page shows in an empty one."""
     builder.handle_page(page, _context("", ""), outfilename=scratch)
-    last_full_read = builder.env.all_docs[builder.config.root_doc]
-    return digest_of((scratch.read_bytes(), builder.build_info.config_hash, last_full_read))
+    return digest_of((scratch.read_bytes(), builder.build_info.config_hash))
 
 
 def _context(title: str, body: str) -> dict[str, Any]:
     return {"title": escape(title), "body": body, "meta": {}, "metatags": "", "parents": []}
-
-
-def _stamp(path: Path) -> list[int]:
-    with suppress(OSError):
-        status = path.stat()
-        return [status.st_mtime_ns, status.st_size]
-    return []
 
 
 def _collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
@@ -143,23 +134,17 @@ def _collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     wanted = planned(app.env) if builder else {}
     if not builder or not wanted:
         return
-    record = cache_folder(app) / f"listings-{digest_of(str(app.outdir))}.json"
-    written: dict[str, object] = {}
-    with suppress(OSError, ValueError, TypeError):
-        written = dict(json.loads(record.read_bytes()))
     writer = _Writer(builder)
-    frame = _frame_digest(builder, next(iter(wanted)), record.with_suffix(".html"))
+    frame = _frame_digest(builder, next(iter(wanted)), cache_folder(app) / "frame.html")
+    # It changes with the settings for reading, such as those of formulas in summaries.
+    last_full_read = app.env.all_docs[app.config.root_doc]
     for name, listing in wanted.items():
-        path = builder.get_output_path(name)
-        claim(app, path)
         readme = introduction(app.env) if listing.number == 1 else ""
         opening = writer.opening(readme) if readme else ""
         title = app.env.titles[readme].astext() if "<h1" in opening else listing.title
-        digest = digest_of((frame, opening, writer.inputs(listing)))
-        if written.get(name) != [digest, _stamp(path)]:
+        inputs = frame, last_full_read, opening, title, writer.inputs(listing)
+        if not is_current(app, builder.get_output_path(name), inputs):
             yield name, _context(title, writer.body(listing, name, opening)), "page.html"
-            written[name] = [digest, _stamp(path)]
-    write_atomically(record, json.dumps({name: written[name] for name in wanted}).encode())
 
 
 def _readme_inputs(app: Sphinx) -> dict[str, object]:

@@ -36,7 +36,7 @@ def sync(source: Path, check: bool) -> None:
     """Rewrite the news between the markers in README.md."""
     from benchpost.news import gather
     from benchpost.news.readme import synced_text
-    from benchpost.site.posts import survey
+    from benchpost.site.survey import survey
 
     readme = _readme(source)
     with _read_site(source) as env:

@@ -19,18 +19,8 @@ METADATA: ExtensionMetadata = {
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.core import (
-        assets,
-        cache,
-        images,
-        ledger,
-        nodes,
-        pages,
-        reporting,
-        settings,
-        state,
-    )
+    from benchpost.core import cache, images, ledger, nodes, pages, settings, state
 
-    for module in (state, settings, nodes, cache, ledger, assets, reporting, pages, images):
+    for module in (state, settings, nodes, cache, ledger, pages, images):
         module.register(app)
     return METADATA

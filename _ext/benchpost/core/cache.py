@@ -5,6 +5,8 @@ Sphinx trusts whatever it finds there, even after a kill or an upgrade of the co
 
 from __future__ import annotations
 
+import json
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +15,9 @@ from filelock import FileLock, Timeout
 from sphinx.application import ENV_PICKLE_FILENAME
 from sphinx.util.logging import getLogger
 
-from benchpost.base.files import write_atomically
+from benchpost.base.files import content_digest, write_atomically
 from benchpost.core import pipeline
-from benchpost.core.toolchain import toolchain
+from benchpost.core.toolchain import site_code, toolchain
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -31,11 +33,17 @@ def folder(owner: Sphinx | Builder | BuildEnvironment) -> Path:
     return Path(owner.doctreedir, "benchpost")
 
 
+def records(owner: Sphinx | Builder) -> Path:
+    """Where the ledger is kept. It is discarded along with Sphinx's environment."""
+    return folder(owner) / "ledger"
+
+
 class _Guard:
     """Holds the cache's lock, and the note that the last build finished."""
 
     def __init__(self, app: Sphinx) -> None:
         self.note = folder(app) / "finished-by"
+        self.code: dict[str, str] = {}
         self.held: BaseFileLock | None = None
 
     def lock(self) -> None:
@@ -53,10 +61,13 @@ class _Guard:
     def discard_if_unsound(self, app: Sphinx, *_: object) -> None:
         """Without its environment, Sphinx reads and writes every page."""
         self.lock()
-        with suppress(OSError):
-            if self.note.read_text() == toolchain():
+        with suppress(OSError, ValueError):
+            tools, code = json.loads(self.note.read_bytes())
+            if tools == toolchain() and all(content_digest(file) == code[file] for file in code):
+                self.code = code  # A module that only some pages need may not be imported now.
                 return
         Path(app.doctreedir, ENV_PICKLE_FILENAME).unlink(missing_ok=True)
+        shutil.rmtree(records(app), ignore_errors=True)
 
     def start(self, *_: object) -> list[str]:
         self.lock()
@@ -65,7 +76,8 @@ class _Guard:
 
     def finish(self, app: Sphinx, error: Exception | None) -> None:
         if error is None:
-            write_atomically(self.note, toolchain().encode())
+            self.code |= {f: content_digest(f) for f in site_code(app) if f not in self.code}
+            write_atomically(self.note, json.dumps([toolchain(), self.code]).encode())
         if self.held:
             self.held.release()
         self.held = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sphinx.domains.std import StandardDomain
@@ -152,3 +153,18 @@ def divert_pages(builder: StandaloneHTMLBuilder, folder: Path) -> None:
 
     builder.get_output_path = diverted  # type: ignore[method-assign]
     builder._sources_dir = folder / "_sources"
+
+
+def ignore_file_dates(builder: StandaloneHTMLBuilder) -> None:
+    """Leave it to the ledger which pages to write. An event can only add to Sphinx's choice."""
+    builder.get_outdated_docs = lambda: iter(())  # type: ignore[method-assign]
+
+
+def optional_static_files(builder: StandaloneHTMLBuilder) -> Iterator[str]:
+    """The names of the files that Sphinx puts in ``_static`` for some languages and themes only."""
+    if builder._get_translations_js():
+        yield "translations.js"
+    if builder.dark_highlighter:
+        yield "pygments_dark.css"
+    for script in builder.indexer.get_js_stemmer_rawcodes() if builder.indexer else ():
+        yield PurePath(script).name

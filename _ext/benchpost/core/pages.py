@@ -17,10 +17,15 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
 MAX_PAGE_MEGABYTES = 5
+# The source folder is often a whole repository.
+NEVER_PAGES = (".*", "**/.*", "_build", "_readthedocs", "venv", "node_modules", "**/node_modules")
 
 GENERATED = "benchpost-generated"
 """Event ``(app) -> Iterable[str]``, asked once all pages are read: the pages that a part
 generates, by page name (``blogs/index``), and the files, by path (``blogs/atom.xml``)."""
+
+IS_UNPUBLISHED = "benchpost-is-unpublished"
+"""Event ``(app, path) -> True | None``: whether a file that a setting copies is a draft."""
 
 FORWARDS = "benchpost-forwards"
 """Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
@@ -78,5 +83,5 @@ def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def register(app: Sphinx) -> None:
     pipeline.START_PAGE.connect(app, _renew)
-    for event in (GENERATED, FORWARDS, FILL_ROLES, BYLINE_LINKS, LANGUAGE):
+    for event in (GENERATED, IS_UNPUBLISHED, FORWARDS, FILL_ROLES, BYLINE_LINKS, LANGUAGE):
         app.add_event(event)

@@ -70,13 +70,14 @@ SET_THEME_DEFAULTS = Step("config-inited", 110)  # Once the theme is chosen.
 CONFIGURE = Step("config-inited")
 DERIVE_SETTINGS = Step("config-inited", 700)  # From what other extensions have settled.
 OPEN_CACHE = Step("config-inited", 990)  # Just before Sphinx loads its environment.
+CLEAR_UNLISTED_SITE = Step("builder-inited", 0)  # Before other extensions write into it.
 ADAPT_TO_BUILDER = Step("builder-inited")
 PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has replaced the part.
 
 # Survey: decide from paths and front matter what is published, and what must be read.
 LOCK_CACHE = Step("env-get-outdated", 0)
-FIND_CHANGED_SOURCES = Step("env-get-outdated", 1)
 WITHHOLD = Step("env-get-outdated", 10)
+FIND_CHANGED_SOURCES = Step("env-get-outdated", 15)  # Later steps only add to these.
 CHECK_TOCTREES = Step("env-get-outdated", 20)  # They may name what has just been withheld.
 RECHECK_WARNINGS = Step("env-get-outdated", 900)  # Once it is known whether anything changed.
 
@@ -86,6 +87,7 @@ REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will no
 CHOOSE_JOBS = Step("env-before-read-docs", 1000)  # From the final number of pages.
 START_PAGE = Step("source-read", 0)
 CHECK_SOURCE = Step("source-read", 10)  # Before another extension changes the text.
+GUARD_INCLUDE = Step("include-read", 0)
 # Transforms:
 SPEED_UP_DOCUMENT = 1  # Before any other searches it.
 ADOPT_CAPTIONS = 205  # Before a label above a picture is handed to the node after it.
@@ -94,6 +96,7 @@ FILL_QUOTES = 400  # Before headings and captions are copied elsewhere.
 ASSIGN_ANCHORS = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
 CLAIM_OWN_LINKS = 845  # After docutils has given named references their URLs.
 FIND_PICTURES = 846  # After substitutions are made; Sphinx collects pictures at 880.
+GUARD_FILES = 847  # Pictures have their paths, and nothing has been collected.
 QUALIFY_LABELS = 849  # Just before Sphinx collects labels.
 NUMBER_CAPTIONS = 870  # Labels have reached their nodes; nothing has recorded ids yet.
 LINK_MENTIONS = 871  # They need the numbers.
@@ -106,6 +109,7 @@ JOIN_CAPTIONS = 885  # Labels and links have taken their text from the caption b
 REREAD_QUOTING_PAGES = Step("env-updated", -1)  # A page may quote a table that was read after it.
 
 # Catalogue: gather what the pages say into lists for the whole site.
+NOTE_SOURCES = Step("env-updated", 1)
 LIST_POSTS_AND_TABLES = Step("env-updated", 1)
 READ_NEWS = Step("env-updated", 10)  # It refers to the posts.
 NAME_PICTURES = Step("env-updated", 900)  # Posts and news have added theirs.
@@ -120,6 +124,7 @@ FIND_STALE_PAGES = Step("env-get-updated", 900)  # Asks each part for PAGE_INPUT
 NOTE_CONSISTENCY_CHECK = Step("env-check-consistency")
 
 # Write: resolve each stale page's doctree, and put it in the theme.
+PREPARE_COPIES = Step("write-started", 0)  # The environment is saved, with the user's settings.
 PREPARE_WRITING = Step("write-started")
 # Post-transforms:
 SHOW_GALLERIES = 7

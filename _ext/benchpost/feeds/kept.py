@@ -18,11 +18,10 @@ if TYPE_CHECKING:
 
 
 class Kept:
-    """Texts by name, for one builder and output folder."""
+    """Texts by name, for one builder."""
 
     def __init__(self, app: Sphinx) -> None:
-        name = f"feeds-{app.builder.name}-{digest_of(str(app.outdir))}"
-        self.folder = cache.folder(app) / name
+        self.folder = cache.records(app) / f"{app.builder.name}-bodies"
 
     def put(self, name: str, text: str) -> None:
         """Half a file does no harm: after a build that did not finish, every page is written."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.util.logging import getLogger
 
-from benchpost import __version__
 from benchpost.base.files import digest_of
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
@@ -57,18 +56,15 @@ def _write_feeds(app: Sphinx) -> None:
         bare = entry(docname)
         return replace(bare, content=feed_html(body(docname), bare.url) or pointer_html(bare))
 
-    kept.keep_only([post.docname for post in posts if not post.link] + [c.path for c in channels])
+    kept.keep_only([post.docname for post in posts if not post.link])
     for channel in channels:
         names = [post.docname for post in channel.posts]
         feed = feed_of(app.builder, channel, map(entry, names))
-        state = digest_of((__version__, feed, [version(name) for name in names]))
-        if kept.get(channel.path) == state and (app.outdir / channel.path).is_file():
-            ledger.claim(app, channel.path)
+        if ledger.is_current(app, channel.path, (feed, list(map(version, names)))):
             continue
         write = formats.atom if channel.media_type == formats.ATOM_TYPE else formats.json_feed
         full = replace(feed, entries=tuple(map(full_entry, names)))
         ledger.write_output(app, channel.path, write(full))
-        kept.put(channel.path, state)
 
 
 def register(app: Sphinx) -> None:

@@ -28,8 +28,8 @@ from benchpost.site import pictures
 from benchpost.site.cards import page_status, target_of
 from benchpost.site.links.index import addresses
 from benchpost.site.links.targets import Attachment, Dead, Page, attach, locate
-from benchpost.site.posts import catalogue, survey
-from benchpost.site.survey import Surveyor
+from benchpost.site.posts import catalogue
+from benchpost.site.survey import Surveyor, survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from sphinx.util.logging import getLogger
 from sphinx.util.osutil import relpath
 
-from benchpost.base.files import write_atomically
 from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
@@ -24,7 +23,7 @@ from benchpost.pdf import contents
 from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
 from benchpost.pdf.manuscript import Manuscript
 from benchpost.pdf.settings import read_options
-from benchpost.site.posts import survey
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
 logger = getLogger(__name__)
 
 _SECONDS_BETWEEN_REPORTS = 5
+_MADE_BY_TYPST = b"<xmp:CreatorTool>Typst"
 
 
 @contextmanager
@@ -63,20 +63,36 @@ def fail(app: Sphinx, problem: Problem) -> None:
 def write_pdf(app: Sphinx, builder: PdfBuilder) -> None:
     page = app.config[PAGE_SETTING]
     path = Path(app.outdir, f"pages/{page}.pdf" if page else builder.book_name)
-    ledger.claim(app, builder.book_name)  # So that a book under an earlier name is deleted.
+    _keep_other_pdfs(app, builder)
     try:
         with manuscript_for(builder, read_options(app)) as manuscript:
             if page:
                 manuscript.write_paper(_published(app, page))
             else:
                 manuscript.write_book(_chosen_entries(app))
-            write_atomically(path, _typeset_with_progress(manuscript))
+            ledger.write_output(app, path, _typeset_with_progress(manuscript))
     except InputError as error:
         fail(app, error.problem)
         return
     if count := manuscript.addresses.unreachable:
         logger.info("%d links to the website are plain text; set html_baseurl to keep them", count)
     logger.info("The PDF is %s", relpath(path))
+
+
+def _keep_other_pdfs(app: Sphinx, builder: PdfBuilder) -> None:
+    """A run prints one file. Those of earlier runs stay, unless they may hold a withdrawn page."""
+    record = ledger.of(app.env)
+    has_same_drafts = record.has_same_inputs("withheld", sorted(survey(app.env).withheld))
+    if has_same_drafts and builder.book_name in record.manifest.listed:
+        ledger.claim(app, builder.book_name)
+    for path in sorted(Path(app.outdir).glob("pages/**/*.pdf")):
+        name = record.name_of(path)
+        is_published = name.removeprefix("pages/").removesuffix(".pdf") in app.env.all_docs
+        if record.manifest.is_inside(name) and _MADE_BY_TYPST in path.read_bytes():
+            if is_published:
+                record.manifest.claim(name)
+            else:
+                record.manifest.delete(name)
 
 
 def _published(app: Sphinx, docname: str) -> str:

@@ -5,18 +5,20 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from benchpost.base.dates import latest_reading
-from benchpost.base.problems import Kind
+from benchpost.base.problems import Kind, Problem
 from benchpost.base.urls import is_web_address
-from benchpost.base.values import one_line
+from benchpost.base.values import FLAGS, one_line
 from benchpost.base.yamltree import Fields, Scalar
 from benchpost.site.authors import read_authors
 from benchpost.site.model import slug
 
 if TYPE_CHECKING:
     from benchpost.base.dates import PostDate
+    from benchpost.base.frontmatter import FrontMatter
     from benchpost.base.values import Values
     from benchpost.site.authors import Directory
     from benchpost.site.model import Author
@@ -25,6 +27,9 @@ SUMMARY_KEYS = ("summary", "excerpt", "description")
 
 _JEKYLL_NAME = re.compile(r"\d{4}-\d\d?-\d\d?-")
 _BETWEEN_TAGS = re.compile(r"[,;，、]")
+_TOP_CHARACTERS = 5000
+_START_OF_TEXT = re.compile(r"^ {0,3}(?:#{1,6} |```|~~~|:::)|::\n|^={3,}$", re.MULTILINE)
+_KEY_AND_FLAG = re.compile(r"^(?! {4})[-+ ]{0,4}(\w+) ?[:=] *(\w+) *$", re.MULTILINE)
 _RST_FIELD = re.compile(r":([\w-]+):(?:\s+(.*))?")
 
 
@@ -66,6 +71,47 @@ def is_draft(values: Values) -> bool:
     # For Jekyll "published" is a flag; for other generators it is a date.
     is_flag = not re.search(r"\d{4}", str(values.fields.get("published")))
     return values.flag("draft", if_unclear=True) or (is_flag and not values.flag("published", True))
+
+
+def is_in_drafts_folder(path: str) -> bool:
+    """Whether a path from the source folder leads through ``_drafts``, as Jekyll names it."""
+    return "_drafts" in PurePath(path).parent.parts
+
+
+def draft_slip(matter: FrontMatter, source: str) -> Problem | None:
+    """The mistake in a page that is meant to be a draft but is not marked as one.
+
+    ``source`` is the text of a page in which no front matter was found.
+    """
+    withheld = "the page is withheld"
+    for key, value in matter.fields.items():
+        if (right := _meant_as(key, str(value))) and key != right:
+            remedy = f"write '{right}: {value}', or rename the key"
+            message = f'{withheld}: "{key}" looks like a slip for "{right}"'
+            return Problem(Kind.FRONT_MATTER, message, remedy, matter.fields.line_of(key))
+    top = _START_OF_TEXT.split(source[:_TOP_CHARACTERS], 1)[0]
+    for match in _KEY_AND_FLAG.finditer(top):
+        if _meant_as(match[1], match[2]):
+            message = f'{withheld}: "{match[1]}: {match[2]}" is not in front matter'
+            remedy = "start the file with a line of just '---', and end the keys with another"
+            return Problem(
+                Kind.FRONT_MATTER, message, remedy, top.count("\n", 0, match.start()) + 1
+            )
+    return None
+
+
+def _meant_as(key: str, value: str) -> str:
+    """The key for withholding a page that this pair spells, give or take one letter, or ""."""
+    word = key.strip().casefold()
+    for right, flag in (("draft", True), ("published", False)):
+        if FLAGS.get(value.strip().casefold()) is flag and _shortened(word) & _shortened(right):
+            return right
+    return ""
+
+
+def _shortened(word: str) -> set[str]:
+    """Two words share one of these if a letter is added, dropped, changed or moved."""
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
 
 
 def read_summary(values: Values) -> str:

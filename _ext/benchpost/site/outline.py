@@ -11,6 +11,7 @@ from docutils import nodes
 from sphinx import addnodes
 
 from benchpost.core.nodes import details, embed
+from benchpost.core.store import PageStore
 from benchpost.site import summaries
 from benchpost.site.model import Run
 from benchpost.site.phrases import NODES
@@ -48,6 +49,10 @@ class Outline:
     minutes: int = 0
     roles: list[nodes.Element] = field(default_factory=list)
     """The nodes of the excerpt whose text is known only once all pages are read."""
+
+
+class Outlines(PageStore[Outline]):
+    name = "benchpost-outlines"
 
 
 def outline(doctree: nodes.document, *, is_post: bool) -> Outline:

@@ -21,13 +21,12 @@ from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.settings import setting_problem
 from benchpost.core.state import known_from
-from benchpost.core.store import PageStore
-from benchpost.site import pictures, roles, summaries
+from benchpost.site import pictures, roles, summaries, withholding
 from benchpost.site.header import SUMMARY_KEYS, read_image, read_summary
 from benchpost.site.layout import Layout, folder_prefix
 from benchpost.site.model import Catalogue, Post, Status, newest_first
-from benchpost.site.outline import Outline, outline
-from benchpost.site.survey import Survey, Surveyor, page_values
+from benchpost.site.outline import Outline, Outlines, outline
+from benchpost.site.survey import page_values, survey
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -39,22 +38,12 @@ if TYPE_CHECKING:
 logger = getLogger(__name__)
 
 
-class Outlines(PageStore[Outline]):
-    name = "benchpost-outlines"
-
-
 @dataclass
 class _Pages:
     """The roles in their summaries are resolved a phase later, which replaces both values."""
 
     catalogue: Catalogue
     others: dict[str, Post]
-
-
-@known_from(Phase.SURVEY)
-def survey(env: BuildEnvironment) -> Survey:
-    """What front matter and paths say. A site that does not load this extension has no posts."""
-    return Surveyor(env).survey() if Outlines.name in env.domaindata else Survey()
 
 
 def catalogue(env: BuildEnvironment) -> Catalogue:
@@ -200,6 +189,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     add_static_folder(app, Path(__file__).parent / "static")  # Whatever shows cards loads this.
     app.add_domain(Outlines)
+    withholding.register(app)
     pipeline.CHECK_SETTING_VALUES.connect(app, _check_folders)
     pipeline.WITHHOLD.connect(app, _withhold)
     pipeline.RECORD_OUTLINE.connect(app, _read_outline)

@@ -17,11 +17,21 @@ from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.base.values import Values
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
+from benchpost.core.pipeline import Phase
+from benchpost.core.state import known_from
 from benchpost.site import git, translations
 from benchpost.site.authors import Directory, parse_directory
-from benchpost.site.header import Header, is_draft, read_header, rst_fields
+from benchpost.site.header import (
+    Header,
+    draft_slip,
+    is_draft,
+    is_in_drafts_folder,
+    read_header,
+    rst_fields,
+)
 from benchpost.site.layout import Layout
 from benchpost.site.model import Post, Translation
+from benchpost.site.outline import Outlines
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
@@ -44,6 +54,12 @@ class Survey:
     withheld: dict[str, str] = field(default_factory=dict)
     """Pages that must appear nowhere, each with the reason."""
     problems: list[Problem] = field(default_factory=list)
+
+
+@known_from(Phase.SURVEY)
+def survey(env: BuildEnvironment) -> Survey:
+    """What front matter and paths say. A site that does not load ``site.posts`` has no posts."""
+    return Surveyor(env).survey() if Outlines.name in env.domaindata else Survey()
 
 
 def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
@@ -123,10 +139,13 @@ class Surveyor:
         problems = self.problems[docname] = []
         values = Values(matter.fields, Kind.FRONT_MATTER, problems)
         is_post = self.layout.is_post(docname)
-        if is_draft(values) or (is_post and "/_drafts/" in f"/{docname}"):
+        if is_draft(values) or is_in_drafts_folder(docname):
             self.result.drafts.add(docname)
             if not self.preview:
                 self.result.withheld[docname] = "it is a draft"
+        if slip := draft_slip(matter, "" if matter.line_count else _source(self.env, docname)):
+            self.result.withheld[docname] = "it seems meant to be a draft"
+            problems.append(slip)
         # A post is withheld on suspicion; another page only if it seems to say so.
         if not matter.is_readable and (is_post or _DRAFT.search(_source(self.env, docname))):
             self.result.withheld[docname] = "its front matter cannot be read"

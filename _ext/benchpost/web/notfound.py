@@ -10,6 +10,7 @@ from benchpost.base.urls import rebase
 from benchpost.core import METADATA, cache, ledger, pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.settings import site_url
+from benchpost.site.links.public_files import has_own_file
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -27,13 +28,6 @@ _BODY = """\
 <p><a href="{home}">Go to the home page</a></p>
 </div>
 """
-
-
-def _is_copied(app: Sphinx) -> bool:
-    """Whether the user has a finished file of their own."""
-    extras = [app.confdir / path for path in app.config.html_extra_path]
-    extras += [app.srcdir / name for name in app.config.benchpost_public_files if name == _FILE]
-    return any(path.name == _FILE or (path / _FILE).is_file() for path in extras)
 
 
 def _render(app: Sphinx, builder: StandaloneHTMLBuilder) -> bytes:
@@ -59,8 +53,9 @@ def _write(app: Sphinx) -> None:
     builder = website_builder(app)
     if not builder:
         return
-    if _is_copied(app) or "notfound.extension" in app.extensions:
-        ledger.claim(app, _FILE)  # Or it would be deleted as what an earlier build left.
+    if has_own_file(app.env, _FILE) or "notfound.extension" in app.extensions:
+        return
+    if not ledger.claim(app, _FILE):
         return
     prefix = urlsplit(site_url(app.config)).path or "/"
     encoding = app.config.html_output_encoding

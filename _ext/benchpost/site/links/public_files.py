@@ -13,39 +13,69 @@ from sphinx.util.osutil import copyfile
 
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
+from benchpost.core.compat import builder_of
+from benchpost.core.ledger.copies import copies
+from benchpost.core.pages import IS_UNPUBLISHED
+from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.settings import setting_problem
+from benchpost.core.state import known_from
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
 
 _SETTING = "benchpost_public_files"
 
 
-def _files(app: Sphinx) -> Iterator[Path]:
-    for name in app.config[_SETTING]:
-        path = Path(os.path.normpath(app.srcdir / name))
-        if app.srcdir not in path.parents or not path.exists() or app.outdir.is_relative_to(path):
-            message = f'{_SETTING} lists "{name}", which is no file or folder of the site'
-            remedy = "give a path inside the source folder"
-            report(None, setting_problem(app, _SETTING, message, remedy))
-            continue
-        # Hidden files are rarely meant for readers, unless they are named.
-        yield from filter(Path.is_file, [path, *sorted(path.rglob("[!.]*"))])
+@known_from(Phase.SURVEY)
+def public_files(env: BuildEnvironment) -> dict[str, Path]:
+    """The files to copy, by their path from the source folder."""
+    found = {}
+    for name in env.config[_SETTING]:
+        top = Path(os.path.normpath(env.srcdir / name))
+        for path in _visible_files(top) if _is_usable(env, top) else ():
+            is_source = path.suffix in env.config.source_suffix  # It may be a draft.
+            if not is_source and not env.events.emit_firstresult(IS_UNPUBLISHED, path):
+                found[path.relative_to(env.srcdir).as_posix()] = path
+    return found
+
+
+def has_own_file(env: BuildEnvironment, name: str) -> bool:
+    """Whether the user supplies the file at this path of the website."""
+    return name in copies(env) or name in public_files(env)
+
+
+def _is_usable(env: BuildEnvironment, path: Path) -> bool:
+    holds_output = builder_of(env).outdir.is_relative_to(path)
+    return env.srcdir in path.parents and path.exists() and not holds_output
+
+
+def _visible_files(top: Path) -> Iterator[Path]:
+    """Hidden files and folders are rarely meant for readers, unless they are named."""
+    if top.is_file():
+        yield top
+    for parent, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "_drafts")
+        yield from filter(Path.is_file, (Path(parent, n) for n in sorted(names) if n[0] != "."))
 
 
 def _copy(app: Sphinx) -> None:
     if not is_website(app.builder):
         return
-    for path in _files(app):
-        name = path.relative_to(app.srcdir)
-        if path.suffix in app.config.source_suffix:  # It may be a draft.
-            continue
-        ledger.claim(app, name)
-        (app.outdir / name).parent.mkdir(parents=True, exist_ok=True)
-        copyfile(path, app.outdir / name, force=True)
+    for name in app.config[_SETTING]:
+        if not _is_usable(app.env, Path(os.path.normpath(app.srcdir / name))):
+            message = f'{_SETTING} lists "{name}", which is no file or folder of the site'
+            remedy = "give a path inside the source folder"
+            report(None, setting_problem(app, _SETTING, message, remedy))
+    record = ledger.of(app.env)
+    for name, path in public_files(app.env).items():
+        is_identical = record.digest(name) == record.digests.of(path)
+        if ledger.claim(app, name, is_identical=is_identical) and not is_identical:
+            (app.outdir / name).parent.mkdir(parents=True, exist_ok=True)
+            copyfile(path, app.outdir / name, force=True)
 
 
 def register(app: Sphinx) -> None:

@@ -10,10 +10,10 @@ from benchpost.core.pages import generated
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
-from benchpost.site.posts import introduction, layout, survey
+from benchpost.site.posts import introduction, layout
 from benchpost.site.redirects.paths import read_paths
 from benchpost.site.redirects.plan import Redirect
-from benchpost.site.survey import page_header
+from benchpost.site.survey import page_header, survey
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment

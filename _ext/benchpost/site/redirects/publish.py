@@ -13,9 +13,11 @@ from sphinx.util.osutil import relative_uri
 from benchpost.base.urls import ABSOLUTE
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
+from benchpost.core.ledger.copies import copies
 from benchpost.core.pages import generated
 from benchpost.core.reporting import report
 from benchpost.core.settings import site_url
+from benchpost.site.links.public_files import public_files
 from benchpost.site.links.targets import Page, locate, uri
 from benchpost.site.posts import catalogue, layout
 from benchpost.site.redirects.declared import declared
@@ -23,7 +25,7 @@ from benchpost.site.redirects.page import redirect_page
 from benchpost.site.redirects.plan import assign_files, last_in_chain
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator
 
     from sphinx.application import Sphinx
 
@@ -44,9 +46,18 @@ def publish(app: Sphinx) -> None:
     by_folded_name = {file.casefold(): file for file in site_files}
     for file, redirect in files.items():
         docname = last_in_chain(redirect.docname, links, files, site_url(app.config))
+        if twin := by_folded_name.get(file.casefold()):
+            fault = f'and "{twin}" are one file on macOS and Windows'
+            problems.append(redirect.problem(fault, "remove it, or rename the page to match"))
+            paths = (app.outdir / file, app.outdir / twin)
+            if all(map(Path.exists, paths)) and Path.samefile(*paths):
+                continue
         if docname is None:
             problems.append(redirect.problem("leads round in a loop", "change the post's link"))
-        elif is_website(app.builder) and not _is_same_file(app, file, by_folded_name):
+        elif is_website(app.builder) and ledger.of(env).manifest.is_foreign(file):
+            fault = f"would replace {app.outdir / file}, which Benchpost did not write"
+            problems.append(redirect.problem(fault, "remove one of the two"))
+        elif is_website(app.builder):
             try:
                 _write(app, file, redirect, docname)
             except OSError as failure:
@@ -66,25 +77,7 @@ def _site_files(app: Sphinx) -> Iterator[tuple[str, str]]:
             yield (name if is_file else path.as_posix()), name
         else:
             yield f"{name}.html", name
-    yield from ((name, name) for name in (*_SPHINX_FILES, *_copied_files(app)))
-
-
-def _copied_files(app: Sphinx) -> Iterator[str]:
-    extras = [Path(app.confdir, name) for name in app.config.html_extra_path]
-    copied = [(path, path if path.is_dir() else path.parent) for path in extras]
-    public = app.config.benchpost_public_files
-    for path, root in [*copied, *((Path(app.srcdir, name), app.srcdir) for name in public)]:
-        for file in filter(Path.is_file, [path, *path.rglob("*")]):
-            if file.is_relative_to(root):
-                yield file.relative_to(root).as_posix()
-
-
-def _is_same_file(app: Sphinx, file: str, by_folded_name: Mapping[str, str]) -> bool:
-    """Where letter case is ignored, as on macOS, ``Post.html`` is the page ``post.html``."""
-    if file.casefold() not in by_folded_name:
-        return False
-    paths = [app.outdir / file, app.outdir / by_folded_name[file.casefold()]]
-    return all(map(Path.is_file, paths)) and paths[0].samefile(paths[1])
+    yield from ((name, name) for name in (*_SPHINX_FILES, *copies(app.env), *public_files(app.env)))
 
 
 def _write(app: Sphinx, file: str, redirect: Redirect, docname: str) -> None:

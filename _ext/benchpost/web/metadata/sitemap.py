@@ -11,6 +11,7 @@ from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED, generated
 from benchpost.core.settings import site_url
+from benchpost.site.links.public_files import has_own_file
 from benchpost.site.posts import catalogue, introduction
 from benchpost.web.metadata.head import NOT_FOR_SEARCH_ENGINES
 
@@ -21,9 +22,7 @@ _NAME = "sitemap.xml"
 
 
 def _is_wanted(app: Sphinx) -> bool:
-    extras = [app.confdir / path for path in app.config.html_extra_path]
-    extras += [app.srcdir / name for name in app.config.benchpost_public_files if name == _NAME]
-    has_own = any(path.name == _NAME or (path / _NAME).is_file() for path in extras)
+    has_own = has_own_file(app.env, _NAME)
     return bool(site_url(app.config)) and not has_own and "sphinx_sitemap" not in app.extensions
 
 

@@ -14,7 +14,6 @@ from benchpost.web.search.index import SearchIndex
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
-    from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
 
 
@@ -32,16 +31,7 @@ def _install(app: Sphinx) -> None:
         replace_indexer(app.builder, partial(_our_index, app))
 
 
-def _rewrite_all_without_index(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """Pages are indexed as they are written, so a lost index needs them all."""
-    builder = app.builder
-    if not isinstance(builder, StandaloneHTMLBuilder) or not builder.search:
-        return []
-    return [] if (app.outdir / builder.searchindex_filename).is_file() else list(env.all_docs)
-
-
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     pipeline.ADAPT_TO_BUILDER.connect(app, _install)
-    pipeline.FIND_INCOMPLETE_PAGES.connect(app, _rewrite_all_without_index)
     return METADATA

@@ -1,0 +1,132 @@
+"""Have Sphinx write a page when anything that it shows has changed, and only then."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpost.base.files import digest_of
+from benchpost.core import compat, pipeline
+from benchpost.core.builders import is_website
+from benchpost.core.ledger import record
+from benchpost.core.ledger.copies import copies
+from benchpost.core.pipeline import Phase
+from benchpost.core.state import known_from
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.application import Sphinx
+    from sphinx.builders.html import StandaloneHTMLBuilder
+    from sphinx.environment import BuildEnvironment
+
+PAGE_INPUTS = "benchpost-page-inputs"
+"""Event ``(app) -> Mapping[docname, value]``, asked on every build once all pages are read.
+
+The value stands for what a page shows from outside its own source. The page is rewritten when
+the value's ``repr`` changes, so that must be the same in every process: no sets.
+"""
+
+_LOADED_BY_PAGES = (".css", ".js", ".mjs")
+
+
+@known_from(Phase.RESOLVE)
+def _unwritten(env: BuildEnvironment) -> set[str]:
+    """Stale pages that have not been written yet. ``sphinx-build FILE`` leaves some so."""
+    return set()
+
+
+def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    inputs: dict[str, list[object]] = defaultdict(list)
+    for by_page in app.emit(PAGE_INPUTS):
+        for docname, value in by_page.items():
+            inputs[docname].append(value)
+    ledger, builder, stale = record.of(env), app.builder, _unwritten(env)
+    frame = _frame_digest(builder) if is_website(builder) else str(app.outdir)
+    # The time of reading catches a page that another builder read since this one wrote it.
+    for docname, read_at in env.all_docs.items():
+        key = record.page_key(builder, docname)
+        if not ledger.has_same_inputs(key, (read_at, frame, inputs[docname])):
+            stale.add(docname)
+    if is_website(builder):
+        stale.update(env.all_docs.keys() & _pages_with_wrong_files(builder))
+    return sorted(stale)
+
+
+def _frame_digest(builder: StandaloneHTMLBuilder) -> str:
+    """Stands for the settings, the templates, and the styles and scripts, named by checksum."""
+    digests = record.of(builder.env).digests
+    files = [path for name, path in copies(builder.env).items() if name.endswith(_LOADED_BY_PAGES)]
+    own = (Path(builder.confdir, folder) for folder in builder.config.templates_path)
+    for folder in (*own, *builder.theme.get_theme_dirs()):
+        files += filter(Path.is_file, sorted(folder.rglob("*")))
+    files = [path for path in files if path.suffix != ".pyc"]
+    settings = builder.build_info.config_hash, builder.build_info.tags_hash
+    return digest_of((settings, [(path.name, digests.of(path)) for path in files]))
+
+
+def _pages_with_wrong_files(builder: StandaloneHTMLBuilder) -> Iterator[str]:
+    """Claim the files that writing a page gives, and find those that are missing or altered."""
+    env, ledger = builder.env, record.of(builder.env)
+    for docname in env.all_docs:
+        ledger.require(name := record.page_key(builder, docname))
+        if not ledger.is_intact(name) or name in copies(env):  # A page replaces an extra file.
+            yield docname
+    for docname, name, source in _copied_with_pages(builder):
+        ledger.require(name)
+        if ledger.digest(name) != ledger.digests.of(source):
+            yield docname
+    for _, path in env.dlfiles.values():
+        ledger.require(f"_downloads/{path.as_posix()}")  # Sphinx copies these on every build.
+    if builder.search:
+        ledger.require(builder.searchindex_filename)
+        if not ledger.is_intact(builder.searchindex_filename):  # Pages are indexed when written.
+            yield from env.all_docs
+    for name in (".buildinfo", "objects.inv", "_static/pygments.css"):
+        ledger.require(name)
+
+
+def _copied_with_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, str, str]]:
+    """Each source copy and picture: a page that copies it, its name, and its file."""
+    env, suffix = builder.env, builder.config.html_sourcelink_suffix
+    for docname in env.all_docs if builder.copysource and builder.config.html_copy_source else ():
+        source = env.doc2path(docname, base=False).as_posix()
+        name = f"_sources/{source}{'' if source.endswith(suffix) else suffix}"
+        yield docname, name, f"{env.srcdir}/{source}"
+    for source, (docnames, name) in env.images.items():
+        docname = min(docnames & env.all_docs.keys(), default="")
+        yield docname, f"{builder.imagedir}/{name}", str(env.srcdir / source)
+
+
+def _take_over(app: Sphinx) -> None:
+    if is_website(app.builder):
+        compat.ignore_file_dates(app.builder)
+
+
+def _note_written(app: Sphinx, doctree: object, docname: str) -> None:
+    _unwritten(app.env).discard(docname)
+
+
+def _claim_generated_page(app: Sphinx, pagename: str, *_: object) -> None:
+    # viewcode skips its pages when they are up to date, so they would pass for unwanted.
+    is_generated = pagename not in app.env.all_docs and not pagename.startswith("_modules/")
+    if is_generated and is_website(app.builder):
+        record.of(app.env).require(record.page_key(app.builder, pagename))
+
+
+def _finish(app: Sphinx) -> None:
+    for docname in _unwritten(app.env):
+        record.rewrite_next_time(app, docname)
+    if is_website(app.builder):
+        for name in compat.optional_static_files(app.builder):
+            record.of(app.env).require(f"_static/{name}")
+
+
+def register(app: Sphinx) -> None:
+    app.add_event(PAGE_INPUTS)
+    pipeline.PATCH_BUILDER.connect(app, _take_over)
+    pipeline.FIND_STALE_PAGES.connect(app, _find_stale_pages)
+    pipeline.NOTE_RESOLVED_PAGE.connect(app, _note_written)
+    pipeline.DECORATE_PAGE.connect(app, _claim_generated_page)
+    pipeline.WRITE_FILES.connect(app, _finish)

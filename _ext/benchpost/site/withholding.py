@@ -1,0 +1,143 @@
+"""Keep an unpublished page out of the site, whichever role, directive or setting names its file."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx import addnodes
+from sphinx.transforms import SphinxTransform
+
+from benchpost.base import files, frontmatter
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.base.values import Values
+from benchpost.core import pipeline
+from benchpost.core.pages import IS_UNPUBLISHED, MAX_PAGE_MEGABYTES
+from benchpost.core.pipeline import Phase
+from benchpost.core.reporting import report
+from benchpost.core.state import known_from
+from benchpost.site.header import is_draft, is_in_drafts_folder
+from benchpost.site.survey import survey
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+_READ_A_FILE = ("csv-table", "literalinclude", "raw")
+_REMEDY = "publish that page, or take it out of this one"
+
+
+@known_from(Phase.SURVEY)
+def _withheld_files(env: BuildEnvironment) -> dict[str, str]:
+    """The reason for withholding each file, by its real path."""
+    return {os.path.realpath(env.doc2path(n)): why for n, why in survey(env).withheld.items()}
+
+
+def why_withheld(env: BuildEnvironment, path: str | Path) -> str:
+    """Why a file must not be published, or "" if it is not the source of a withheld page."""
+    withheld = _withheld_files(env)
+    return withheld.get(os.path.realpath(env.srcdir / path), "") if withheld else ""
+
+
+def _is_unpublished(app: Sphinx, path: Path) -> bool | None:
+    """Sphinx takes no pages from a folder that it copies, so the survey has not seen those."""
+    if why_withheld(app.env, path):
+        return True
+    if app.config.benchpost_preview or path.suffix not in app.config.source_suffix:
+        return None
+    text, _ = files.decode(path.read_bytes())
+    values = Values(frontmatter.parse(text).fields, Kind.FRONT_MATTER, [])
+    return is_draft(values) or is_in_drafts_folder(os.path.relpath(path, app.srcdir)) or None
+
+
+def _problem(env: BuildEnvironment, path: str | Path, line: int | None = None) -> Problem:
+    name = Path(os.path.relpath(env.srcdir / path, env.srcdir)).as_posix()
+    return Problem(Kind.LINK, f"{name} is withheld: {why_withheld(env, path)}", _REMEDY, line)
+
+
+def _refusal(env: BuildEnvironment, path: str | Path) -> str:
+    return f"benchpost refused {os.path.realpath(env.srcdir / path)}"
+
+
+def _refuses(env: BuildEnvironment, path: str | Path, at: nodes.Node | int | None) -> bool:
+    """Warn if the page being read asks for a withheld file."""
+    if not why_withheld(env, path):
+        return False
+    line, node = (at, None) if isinstance(at, int) else (None, at)
+    report(env, _problem(env, path, line), node)
+    env.current_document[_refusal(env, path)] = True
+    env.note_reread()  # A post can come due with no change to any file.
+    return True
+
+
+def _guard_directives(app: Sphinx) -> None:
+    for name in _READ_A_FILE:
+        stock, _ = directives.directive(name, None, None)  # type: ignore[arg-type]
+        app.add_directive(name, _guarded(stock), override=True)
+
+
+def _guarded(stock: Any) -> Any:
+    class Guarded(stock):  # type: ignore[misc]
+        def run(self) -> Any:
+            env, source = self.state.document.settings.env, self.state.document.current_source
+            names = filter(None, (*self.arguments, *map(self.options.get, ("file", "diff"))))
+            for name in names if _withheld_files(env) else ():
+                # docutils starts from the included file, and Sphinx from the page.
+                paths = (Path(source or "").parent / name, env.relfn2path(name)[1])
+                if any(_refuses(env, path, self.lineno) for path in paths):
+                    return []
+            return super().run()
+
+    return Guarded
+
+
+def _guard_include(app: Sphinx, path: Path, docname: str, content: list[str]) -> None:
+    if why_withheld(app.env, path):
+        page = files.read_text(Path(app.env.doc2path(app.env.docname)), MAX_PAGE_MEGABYTES)
+        _refuses(app.env, path, page.count("\n", 0, max(page.find(path.name), 0)) + 1)
+        content[0] = ""
+
+
+class _GuardFiles(SphinxTransform):
+    """Leave only the text of a download or picture that names a withheld file."""
+
+    default_priority = pipeline.GUARD_FILES
+
+    def apply(self, **kwargs: object) -> None:
+        for node in list(self.document.findall(nodes.Element) if _withheld_files(self.env) else ()):
+            if isinstance(node, addnodes.download_reference | nodes.image):
+                target = node.get("reftarget") or node.get("uri", "")
+                if "://" not in target and _refuses(self.env, self.env.relfn2path(target)[1], node):
+                    node.replace_self(nodes.inline("", node.astext()))
+
+
+def _stop_other_routes(app: Sphinx, doctree: nodes.document) -> None:
+    """There is no telling what part of a page another extension has made from the file."""
+    env = app.env
+    for path in env.dependencies.get(env.docname, ()):
+        if why_withheld(env, path) and _refusal(env, path) not in env.current_document:
+            raise InputError(replace(_problem(env, path, 1), path=Path(env.doc2path(env.docname))))
+
+
+def _pages_that_use_withheld_files(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
+    """A page is withheld with its original, although its own file has not changed."""
+    uses = env.dependencies.items() if _withheld_files(env) else ()
+    suffixes = tuple(env.config.source_suffix)
+    return [
+        docname
+        for docname, paths in uses
+        if any(why_withheld(env, path) for path in paths if path.name.endswith(suffixes))
+    ]
+
+
+def register(app: Sphinx) -> None:
+    app.connect(IS_UNPUBLISHED, _is_unpublished)
+    app.add_transform(_GuardFiles)
+    pipeline.ADAPT_TO_BUILDER.connect(app, _guard_directives)
+    pipeline.CHECK_TOCTREES.connect(app, _pages_that_use_withheld_files)
+    pipeline.GUARD_INCLUDE.connect(app, _guard_include)
+    pipeline.RECORD_PAGE.connect(app, _stop_other_routes)
