@@ -79,9 +79,8 @@ def slip_in(text):
     ],
 )
 def test_a_slip_is_recognised(text):
-    assert (
-        "draft" in text.split("\n")[slip_in(text).line - 1].lower() or "slip" in slip_in(text).text
-    )
+    line = text.split("\n")[slip_in(text).line - 1]
+    assert line.lower().endswith(("true", "yes", "false", "no"))
 
 
 @pytest.mark.parametrize(

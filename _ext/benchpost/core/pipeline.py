@@ -126,6 +126,7 @@ NOTE_CONSISTENCY_CHECK = Step("env-check-consistency")
 # Write: resolve each stale page's doctree, and put it in the theme.
 PREPARE_COPIES = Step("write-started", 0)  # The environment is saved, with the user's settings.
 PREPARE_WRITING = Step("write-started")
+REMOVE_OLD_ASSETS = Step("write-started", 900)  # The parts have written theirs.
 # Post-transforms:
 SHOW_GALLERIES = 7
 RESOLVE_NUMBERS = 8  # Sphinx's resolver, at 10, takes sections and unknown labels.

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from docutils.parsers.rst import directives
+from docutils.parsers.rst.languages import en
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
+from sphinx.util.docutils import new_document
 
 from benchpost.base import files, frontmatter
 from benchpost.base.problems import InputError, Kind, Problem
@@ -76,7 +78,7 @@ def _refuses(env: BuildEnvironment, path: str | Path, at: nodes.Node | int | Non
 
 def _guard_directives(app: Sphinx) -> None:
     for name in _READ_A_FILE:
-        stock, _ = directives.directive(name, None, None)  # type: ignore[arg-type]
+        stock, _ = directives.directive(name, en, new_document(""))
         app.add_directive(name, _guarded(stock), override=True)
 
 

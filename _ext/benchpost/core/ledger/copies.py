@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import posixpath
 import re
@@ -60,7 +59,7 @@ def _plan(env: BuildEnvironment) -> _Plan:
                 elif path == top:
                     entries.remove(entry)
                 else:
-                    patterns.append(glob.escape(name))
+                    patterns.append(name.replace("[", "?"))
     for logo in filter(None, (config.html_logo, config.html_favicon)):
         plan.files |= {_static(n): path for n, path in _walk(Path(builder.confdir, logo), DOTFILES)}
     return plan

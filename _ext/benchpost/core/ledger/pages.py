@@ -104,6 +104,14 @@ def _take_over(app: Sphinx) -> None:
         compat.ignore_file_dates(app.builder)
 
 
+def _remove_old_assets(app: Sphinx, builder: object) -> None:
+    """A page that still names a removed style or script must not get its checksum."""
+    files = record.of(app.env).manifest
+    for name in files.listed - files.claimed:
+        if name.startswith("_static/") and name.endswith(_LOADED_BY_PAGES):
+            files.delete(name)
+
+
 def _note_written(app: Sphinx, doctree: object, docname: str) -> None:
     _unwritten(app.env).discard(docname)
 
@@ -127,6 +135,7 @@ def register(app: Sphinx) -> None:
     app.add_event(PAGE_INPUTS)
     pipeline.PATCH_BUILDER.connect(app, _take_over)
     pipeline.FIND_STALE_PAGES.connect(app, _find_stale_pages)
+    pipeline.REMOVE_OLD_ASSETS.connect(app, _remove_old_assets)
     pipeline.NOTE_RESOLVED_PAGE.connect(app, _note_written)
     pipeline.DECORATE_PAGE.connect(app, _claim_generated_page)
     pipeline.WRITE_FILES.connect(app, _finish)
