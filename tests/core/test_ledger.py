@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from sphinx.errors import ExtensionError
+from sphinx.util.console import strip_escape_sequences
 
 from benchpost.core.ledger import digests, manifest
 from tests.sites import picture
@@ -56,7 +57,7 @@ INPUTS = {"index.md": USES_FILES, "a.png": picture(), "part.txt": "old", "r.csv"
 def rewritten(site):
     """The pages that a build reads, and those that it writes."""
     log = site.build().log
-    return [f"{verb}... [" in log for verb in ("reading sources", "writing output")]
+    return [f"{verb}... [" in strip_escape_sequences(log) for verb in ("reading sources", "writing output")]
 
 
 def test_a_changed_file_is_seen_whatever_its_date_and_size(site, monkeypatch):

@@ -92,6 +92,8 @@ def _guarded(stock: Any) -> Any:
                 paths = (Path(source or "").parent / name, env.relfn2path(name)[1])
                 if any(_refuses(env, path, self.lineno) for path in paths):
                     return []
+            if "diff" in self.options:  # Sphinx notes only the other file.
+                env.note_dependency(env.relfn2path(self.options["diff"])[0])
             return super().run()
 
     return Guarded
