@@ -57,7 +57,10 @@ INPUTS = {"index.md": USES_FILES, "a.png": picture(), "part.txt": "old", "r.csv"
 def rewritten(site):
     """The pages that a build reads, and those that it writes."""
     log = site.build().log
-    return [f"{verb}... [" in strip_escape_sequences(log) for verb in ("reading sources", "writing output")]
+    return [
+        f"{verb}... [" in strip_escape_sequences(log)
+        for verb in ("reading sources", "writing output")
+    ]
 
 
 def test_a_changed_file_is_seen_whatever_its_date_and_size(site, monkeypatch):

@@ -11,7 +11,7 @@ from sphinx.util.nodes import clean_astext
 
 from benchpost.serve.digests import content_digest
 from benchpost.serve.model import SourcePage
-from benchpost.site.posts import survey
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Set

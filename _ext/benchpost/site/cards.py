@@ -13,7 +13,7 @@ from benchpost.core.nodes import html_block, html_inline
 from benchpost.site import pictures
 from benchpost.site.links.targets import Page, locate, uri_if_any
 from benchpost.site.phrases import place_formulas, to_node
-from benchpost.site.posts import survey
+from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

@@ -78,7 +78,7 @@ def _refuses(env: BuildEnvironment, path: str | Path, at: nodes.Node | int | Non
 
 def _guard_directives(app: Sphinx) -> None:
     for name in _READ_A_FILE:
-        stock, _ = directives.directive(name, en, new_document(""))
+        stock, _ = directives.directive(name, en, new_document(""))  # type: ignore[arg-type]
         app.add_directive(name, _guarded(stock), override=True)
 
 
