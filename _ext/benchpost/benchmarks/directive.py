@@ -11,9 +11,8 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
-from benchpost.base.files import is_file
 from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
-from benchpost.benchmarks import caption, defaults, readers, steps, syntax
+from benchpost.benchmarks import caption, defaults, loading, steps
 from benchpost.benchmarks.display import legend, vega
 from benchpost.benchmarks.display.chart import alt_text, chart_of
 from benchpost.benchmarks.display.export import to_csv
@@ -30,7 +29,6 @@ from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import themed_images
-from benchpost.site.links.paths import names_in
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -129,29 +127,7 @@ class BenchmarkDirective(SphinxDirective):
         if "data" not in self.settings:
             remedy = "put a pipe table in the body, or name a file in :data:"
             raise error("the benchmark has no results", remedy)
-        with self.settings["data"].blamed() as text:
-            items = [text] if is_file(self.path_of(text)) else syntax.split(text) or [text]
-            named = [(syntax.unquote(old), new) for old, new in map(syntax.renaming, items)]
-            paths = [self.path_of(name) for name, _ in named]
-            for path in paths:
-                self.env.note_dependency(path)
-            tables = [
-                (label or path.stem, self.read_file(name, path))
-                for (name, label), path in zip(named, paths, strict=True)
-            ]
-            return readers.stacked(tables) if len(tables) > 1 else tables[0][1]
-
-    def path_of(self, name: str) -> Path:
-        return Path(self.env.relfn2path(name)[1])
-
-    def read_file(self, name: str, path: Path) -> Table:
-        if "://" in name:
-            raise error("a build does not fetch data", "save the file beside the page")
-        if not is_file(path):
-            beside = names_in(path.parent)
-            otherwise = "give its path from the page, or from the source folder after a /"
-            raise error(f'there is no file "{name}"', did_you_mean(path.name, beside, otherwise))
-        return readers.read_file(path, steps.most_rows(self.settings))
+        return loading.load(self.env, self.settings)
 
     def table_node(self, table: Table | None) -> nodes.table:
         classes = self.settings.get("class", Option("")).text.split()
