@@ -1,4 +1,9 @@
-"""A table of results, as every reader makes it and every step passes it on."""
+"""A table of results, as every reader makes it and every step passes it on.
+
+A reader says what its tool knows of each column: its ``role``, the ``unit`` of each quantity, and
+which way is ``better``. What nobody has said is ``Role.UNKNOWN``, and is settled by ``steps`` from
+the options, the column's name (``ttft_ms``, ``Unit``) and its cells.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +22,8 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.units import Unit
 
 DASH = "–"
+FAILED = "failed"
+"""The text of the gap that stands for a failed run: ``Cell(FAILED)``, in every measurement."""
 
 
 class Better(Enum):
@@ -25,14 +32,18 @@ class Better(Enum):
 
 
 class Role(Enum):
+    """What a column is. Only measurements are averaged, compared or marked as best."""
+
+    UNKNOWN = auto()
+    """As read from a plain format. No finished table has such a column."""
     LABEL = auto()
-    """Names the rows."""
-    VALUE = auto()
+    """Names the rows. Where the labels do not tell rows apart, unknown columns join them."""
+    SETTING = auto()
+    """An input of the run, such as a batch size. Rows that differ in one are never merged."""
+    MEASUREMENT = auto()
     """A result: it has a best value, and is compared and charted."""
     DETAIL = auto()
-    """Supports a result, as one run or the minimum does."""
-    PARAMETER = auto()
-    """An input that the benchmark tool varied."""
+    """Supports a result, as one run or the minimum does. It is compared only if named."""
     COMPARISON = auto()
 
 
@@ -48,11 +59,13 @@ class Cell:
     """The source of a cell typed in the page. Text from a data file has none."""
     former_text: str = ""
     better: Better | None = None
+    """A reader sets it only where the rows of a column differ. ``steps`` fill in the rest."""
     is_baseline: bool = False
     """Set on the labels of a row that its rivals are compared with."""
     is_best: bool = False
     is_noise: bool = False
     is_partial: bool = False
+    """Whether the quantity leaves out runs that failed or have no result."""
 
     @property
     def is_compound(self) -> bool:
@@ -67,16 +80,20 @@ class Cell:
 class Column:
     name: str
     cells: tuple[Cell, ...]
-    role: Role = Role.VALUE
+    role: Role = Role.MEASUREMENT
     heading: Cell | None = None
     """What the header shows, if that is marked up or is not the name."""
     group: str = ""
     unit: Unit | None = None
+    """The unit to show. Each quantity carries the unit that it is in, and is converted."""
+    better: Better | None = None
+    """The direction that its tool gives it. Only ``:better:`` with its name overrules that."""
     decimals: int | None = None
     is_signed: bool = False
     is_derived: bool = False
     is_baseline: bool = False
     is_hidden: bool = False
+    """Whether it is left out unless ``:columns:`` names it."""
 
     @property
     def title(self) -> str:
@@ -95,7 +112,7 @@ class Table:
     columns: tuple[Column, ...]
     provenance: Mapping[str, str] = field(default_factory=dict)
     better: Better | None = None
-    """The direction that the file's format implies."""
+    """The direction of the measurements that have none of their own. ``:better:`` replaces it."""
     is_suite: bool = False
     """Whether the rows are unrelated benchmarks, of which none is the best."""
     summaries: tuple[str, ...] = ()
@@ -120,7 +137,7 @@ class Table:
 
     @property
     def results(self) -> list[Column]:
-        return [c for c in self.columns if c.role == Role.VALUE and c.is_numeric]
+        return [c for c in self.columns if c.role == Role.MEASUREMENT and c.is_numeric]
 
     @property
     def main_results(self) -> list[Column]:

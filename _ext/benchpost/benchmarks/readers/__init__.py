@@ -52,7 +52,7 @@ def stacked(tables: Sequence[tuple[str, Table]]) -> Table:
         for name, column in columns.items()
     ]
     names = tuple(Cell(name) for name, table in tables for _ in range(table.height))
-    joined.insert(1, Column("File", names, Role.LABEL if first.labels else Role.VALUE))
+    joined.insert(1, Column("File", names, Role.LABEL if first.labels else Role.MEASUREMENT))
     provenance = {
         key: "; ".join(dict.fromkeys(t.provenance[key] for _, t in tables if key in t.provenance))
         for key in dict.fromkeys(key for _, table in tables for key in table.provenance)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.model import Cell, Column, Table, error
+from benchpost.benchmarks.model import Cell, Column, Role, Table, error
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.units import BILLION, BYTE, NUMBER, split_header
 
@@ -44,6 +44,7 @@ def check_rows(count: int, limit: int | None) -> None:
 
 
 def table_of(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Table:
+    """A table whose columns all have ``Role.UNKNOWN``."""
     if not rows:
         raise error("the table has no rows", "add results below its header", header[0])
     for row in rows:
@@ -74,7 +75,8 @@ def _column(heading: Cell, cells: tuple[Cell, ...], *, has_maximum: bool) -> Col
         # Beside 4KB, 512B is not 512 billion.
         cells = tuple(_in(cell, BYTE) if _unit_of(cell) == BILLION else cell for cell in cells)
     cells = with_unit_assumed(cells, unit) if unit else cells
-    return Column(heading.text, cells, heading=heading if heading.markup else None, unit=unit)
+    marked_up = heading if heading.markup else None
+    return Column(heading.text, cells, Role.UNKNOWN, marked_up, unit=unit)
 
 
 def _unit_of(cell: Cell) -> Unit | None:

@@ -82,7 +82,7 @@ def table_of(
     for name in parameters:
         cells = texts(each.parameters.get(name) for each in measurements)
         title = f"{name} parameter" if any(c.name == name for c in columns) else name
-        columns.append(Column(grid.clean(title), cells, Role.PARAMETER, is_hidden=True))
+        columns.append(Column(grid.clean(title), cells, Role.SETTING, is_hidden=True))
     known = {key: grid.clean(value) for key, value in provenance.items() if value}
     return Table(tuple(columns), known, Better.LOWER, is_suite=True)
 

@@ -13,6 +13,7 @@ from benchpost.benchmarks.steps import (
     directions,
     formulas,
     reshape,
+    roles,
     scales,
     summaries,
 )
@@ -39,6 +40,7 @@ def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
             with options.get(name, Option("")).blamed() as text:
                 table = apply(table, text)
 
+    table = roles.inferred(table)
     step("filter", reshape.filtered)
     step("labels", reshape.with_labels)
     step("runs", reshape.with_runs_merged)
@@ -73,7 +75,7 @@ def as_read(table: Table) -> Table | None:
     """What to show when the options fail: the table itself, unless that is too large."""
     if table.height > MAX_ROWS or len(table.shown) > MAX_COLUMNS:
         return None
-    return reshape.with_default_labels(table)
+    return reshape.with_default_labels(roles.inferred(table))
 
 
 def _check_limit(count: int, limit: int, things: str, remedy: str) -> None:

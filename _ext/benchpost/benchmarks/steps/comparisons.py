@@ -47,7 +47,7 @@ def with_baseline(table: Table, text: str) -> Table:
         column = lookup.find_column(table, text)
         if column.role == Role.LABEL or not column.is_numeric:
             raise error(f'the baseline "{column.name}" holds no results', "choose another")
-        column = replace(column, is_baseline=True, role=Role.VALUE)
+        column = replace(column, is_baseline=True, role=Role.MEASUREMENT)
         return replace(table.updated([column]), is_across=True)
     first = next(iter(matched))
     table = replace(table, rival_labels=matched[first], is_across=False)
@@ -91,7 +91,7 @@ def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:
 
 def _refuse_to_compare(table: Table) -> None:
     for column in table.columns:
-        for row in range(table.height if column.role == Role.VALUE else 0):
+        for row in range(table.height if column.role == Role.MEASUREMENT else 0):
             comparable(table, [(column, row)])  # Names a compound cell, if that is the reason.
     raise error("no column holds numbers to compare", "add one, or correct :labels:")
 

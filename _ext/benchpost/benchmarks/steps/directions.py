@@ -65,7 +65,7 @@ def with_directions(table: Table, text: str) -> Table:
             default = way
         elif found := [column for column in found if column.role != Role.LABEL]:
             columns |= dict.fromkeys((column.name for column in found), way)
-            table = table.updated(replace(c, role=Role.VALUE) for c in found if way)
+            table = table.updated(replace(c, role=Role.MEASUREMENT) for c in found if way)
         elif matched := lookup.matching_cells(words, name) or lookup.matching_rows(table, name):
             rows |= dict.fromkeys(matched, way)
         else:
@@ -75,13 +75,16 @@ def with_directions(table: Table, text: str) -> Table:
     def directed(column: Column) -> Column:
         # "lower" is said of the times, and not of a speedup that was typed beside them.
         is_speedup = default and _is_speedup(column)
-        own = columns.get(column.name, Better.HIGHER if is_speedup else default)
+        own = columns.get(column.name, column.better or (Better.HIGHER if is_speedup else default))
         if column.name in columns and own is None:
             return replace(column, role=Role.DETAIL)
-        cells = (replace(x, better=rows.get(row, own)) for row, x in enumerate(column.cells))
+        cells = (
+            replace(x, better=rows.get(row, own if column.name in columns else x.better or own))
+            for row, x in enumerate(column.cells)
+        )
         return replace(column, cells=tuple(cells))
 
-    if default or columns or rows:
+    if default or columns or rows or any(column.better for column in table.columns):
         table = table.updated(directed(c) for c in table.columns if c.role != Role.LABEL)
     return replace(table, is_across=is_across or (bool(rows) and len(table.results) > 1))
 

@@ -207,7 +207,7 @@ def pivoted(table: Table, text: str) -> Table:
         places = (found.get((*group, name)) for group in groups)
         cells = tuple(value.cells[place[0]] if place else Cell(DASH) for place in places)
         group = f"{value.title} by {key.title}" if key.is_numeric else value.title
-        columns.append(Column(name, cells, group=group, unit=value.unit))
+        columns.append(Column(name, cells, group=group, unit=value.unit, better=value.better))
     wide = replace(table, columns=tuple(columns), summaries=(), is_across=True)
     return _labelled(wide, columns[: len(labels)])
 
@@ -217,14 +217,14 @@ def _pivot_labels(table: Table, value: Column, key: Column) -> list[Column]:
     labels = [column for column in others if column.role == Role.LABEL]
     if labels and (table.has_chosen_labels or key.role == Role.LABEL):
         return labels
-    candidates = [column for column in others if column.role == Role.PARAMETER] or sorted(
+    candidates = [column for column in others if column.role == Role.SETTING] or sorted(
         others, key=lambda column: (_is_measured(column), not _is_text(column))
     )
     if not candidates:
         raise error("no column is left to name the rows", "add one, or do without :pivot:")
     labels = []
     for column in candidates:
-        if not labels or not (_is_measured(column) and column.role != Role.PARAMETER):
+        if not labels or not (_is_measured(column) and column.role != Role.SETTING):
             before = len(table.rows_by([*labels, key]))
             labels += [column] if len(table.rows_by([*labels, column, key])) > before else []
     return labels or candidates[:1]

@@ -76,7 +76,7 @@ def _shown_in(table: Table, column: Column, unit: Unit) -> Column:
 def with_decimals(table: Table, text: str) -> Table:
     for name, number in sorted(syntax.assignments(text)):
         columns = lookup.find_columns(table, [name]) if name else table.columns
-        columns = [c for c in columns if name or c.role not in (Role.COMPARISON, Role.PARAMETER)]
+        columns = [c for c in columns if name or c.role not in (Role.COMPARISON, Role.SETTING)]
         table = table.updated(replace(column, decimals=decimals_in(number)) for column in columns)
     return table
 
