@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from benchpost.site.git import History, commit_dates
 from benchpost.site.posts import catalogue
 from tests.blog.helpers import post, texts, titles
 from tests.sites import picture
@@ -179,6 +180,33 @@ def test_the_commit_that_added_a_post_dates_it(committed, monkeypatch):
     assert sum("log" in call for call in calls) == 1
     commit(committed, "2023-07-08T00:00:00Z")
     assert texts(committed.build().body("blogs/c"), "time") == ["July 8, 2023"]
+
+
+def test_a_commit_that_copies_a_blog_in_dates_nothing(committed):
+    committed.write({f"blogs/old{n}.md": f"# Old {n}\n" for n in range(2)})
+    committed.write({f"blogs/dated{n}.md": post(f"Dated {n}") for n in range(2)})
+    commit(committed, "2023-07-08T00:00:00Z")
+    build = committed.build()
+    assert (dates(build)["blogs/old0"], dates(build)["blogs/b"]) == (None, "2022-05-06")
+    assert ["of 2023-07-08, added 4 posts at once" in one for one in build.warnings] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("path", "is_trusted"),
+    [
+        ("blogs/2021/a.md", False),
+        ("blogs/a/03-05-2023/README.md", False),
+        ("blogs/2021-roadmap.md", False),
+        ("blogs/2024/a.md", True),
+        ("blogs/2023-in-review.md", True),
+        ("blogs/2025-roadmap.md", True),
+        ("blogs/since-2015.md", True),
+        ("blogs/2048/tokens.md", True),
+    ],
+)
+def test_a_commit_must_agree_with_the_year_in_the_path(path, is_trusted):
+    found = commit_dates(History({path: "2024-06-01T10:00:00+02:00"}), [path, "uncommitted.md"])
+    assert {name: not one.doubt for name, one in found.items()} == {path: is_trusted}
 
 
 def test_a_shallow_clone_dates_nothing(committed):

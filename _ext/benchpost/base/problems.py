@@ -30,7 +30,7 @@ class Kind(Enum):
     CAPTION = "A caption's number is repeated or skipped, or a reference needs a caption."
     MENTION = "The text mentions a table or figure that the page does not have."
     DATE = "A date is impossible or ambiguous."
-    UNDATED = "A post has no date in its front matter, its path or git."
+    UNDATED = "A post has no date in its front matter or path, and git has none to trust."
     AUTHORS = "`authors.yml` is wrong."
     TRANSLATION = "A translation has an unknown language, or clashes with another."
     NEWS = "`news.yml` or a `{news}` directive is wrong."

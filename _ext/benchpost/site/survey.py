@@ -88,6 +88,7 @@ class Surveyor:
         self.result = Survey()
         self.problems: dict[str, list[Problem]] = {}
         self.path_problems: dict[str, Problem] = {}
+        self.originals: list[str] = []
         self.directory = self._read_authors()
         self.now = self._now()
 
@@ -103,6 +104,7 @@ class Surveyor:
             message = f'{other.docname} is already the "{version.lang}" version of this post'
             remedy = "give each its own 'lang:', or rename one"
             self.problems[version.docname].append(Problem(Kind.TRANSLATION, message, remedy))
+        self.originals = [family[0].docname for family in pairing.families]
         for family in pairing.families:
             self._add(family)
         for docname, problems in self.problems.items():
@@ -221,15 +223,23 @@ class Surveyor:
         cache = cache_folder(self.env) / "git-dates.json"
         return git.read_history(Path(self.env.srcdir), self.env.config.source_suffix, cache)
 
+    @cached_property
+    def _commit_dates(self) -> dict[str, git.CommitDate]:
+        names = {self.env.doc2path(name, False).as_posix(): name for name in self.originals}
+        return {names[path]: one for path, one in git.commit_dates(self._history, names).items()}
+
     def _commit_date(self, post: Post) -> PostDate | None:
-        if added := self._history.added.get(self.env.doc2path(post.docname, False).as_posix()):
-            return parse_date(added)
+        added = self._commit_dates.get(post.docname)
+        if added and not added.doubt:
+            return parse_date(added.date)
         problems = self.problems[post.docname]
         if post.status == "draft" or any(problem.kind is Kind.DATE for problem in problems):
             return None
         message, remedy = "the post has no date", "add 'date: YYYY-MM-DD' to its front matter"
         if unclear := self.path_problems.get(post.docname):
             message += f" (in its path, {unclear.message})"
+        if added:
+            message += f", and git cannot give one: {added.doubt}"
         if self._history.is_shallow:
             remedy += ", or run 'git fetch --unshallow' so that git can date it"
         problems.append(Problem(Kind.UNDATED, message, remedy))
