@@ -8,7 +8,7 @@ import pytest
 from benchpost.cli.site import sphinx_session
 from benchpost.serve.builds import Build
 from benchpost.serve.inputs import pages_made_from
-from benchpost.serve.model import BuildRequest, Folders, Notice
+from benchpost.serve.model import Folders, Notice
 from benchpost.serve.notices import from_warning
 from tests.serve.previews import post
 from tests.sites import picture
@@ -37,7 +37,7 @@ RICH = """
 
 @contextmanager
 def built(site):
-    build = Build(Folders(site.src), BuildRequest())
+    build = Build(Folders(site.src))
     with sphinx_session(site.src):
         yield build, build.run()
 

@@ -11,7 +11,7 @@ def explain(*builds):
     history = PageHistory()
     for build in builds:
         rows = (page.split(":") for page in build.split())
-        pages = {name: SourcePage(f"{name}.md", title, text.encode()) for name, title, text in rows}
+        pages = {name: SourcePage(f"{name}.md", title, text) for name, title, text in rows}
         history.record(Outcome(pages=pages))
     found = history.explain("a")
     return found.title.split()[-1], found.new_path

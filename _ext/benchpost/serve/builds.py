@@ -1,7 +1,8 @@
 """The process that builds the site once, and then renders edited pages until it is replaced.
 
 It is run as ``python -m benchpost.serve.builds SRC``, and exchanges pickles with ``worker`` on
-its standard streams: a ``BuildRequest`` for an ``Outcome``, then sets of changed files for pages.
+its standard streams. It is first told whether to build afresh, and answers with an ``Outcome``;
+then it is sent sets of changed files, and answers with pages.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from benchpost.core import pipeline
 from benchpost.core.session import escape_unprintable, sphinx_session, tune_collector
 from benchpost.serve import inputs, notices
 from benchpost.serve.early import EarlyRenderer
-from benchpost.serve.model import BuildRequest, Folders, Notice, Outcome
+from benchpost.serve.model import Folders, Notice, Outcome
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
@@ -55,8 +56,8 @@ class _Warnings(io.StringIO):
 class Build:
     """One build of the site, which can then render single pages."""
 
-    def __init__(self, folders: Folders, request: BuildRequest) -> None:
-        self.folders, self.request = folders, request
+    def __init__(self, folders: Folders, *, is_fresh: bool = False) -> None:
+        self.folders, self.is_fresh = folders, is_fresh
         self.renderer: EarlyRenderer | None = None
         self.has_read = False
 
@@ -107,16 +108,10 @@ class Build:
             status=None,
             warning=warnings,
             confoverrides={"benchpost_preview": True},
-            freshenv=self.request.is_code_changed,  # Sphinx sees settings change, but not code.
+            freshenv=self.is_fresh,
         )
-        pipeline.FIND_CHANGED_SOURCES.connect(app, self._changed_pages)
         pipeline.PREPARE_READING.connect(app, self._note_reading)
         return app
-
-    def _changed_pages(self, app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
-        """Sphinx misses a file that was saved while being read, or moved in with an old date."""
-        changed = self.request.changed
-        return inputs.pages_made_from(changed, inputs.pages_by_input(env)) if changed else set()
 
     def _note_reading(self, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
         self.has_read = bool(docnames)
@@ -159,7 +154,7 @@ def main(source: Path) -> None:
     sys.dont_write_bytecode = True
     gc.freeze()
     tune_collector()
-    build = Build(Folders(source), channel.receive())
+    build = Build(Folders(source), is_fresh=channel.receive())
     with sphinx_session(source):
         channel.send(build.run())
         build.warm_up()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sphinx.util.nodes import clean_astext
 
-from benchpost.serve.digests import content_digest
+from benchpost.base.files import content_digest
 from benchpost.serve.model import SourcePage
 from benchpost.site.survey import survey
 

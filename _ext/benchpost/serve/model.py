@@ -53,7 +53,7 @@ class SourcePage:
 
     source: str
     title: str
-    digest: bytes | None
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,3 @@ class Outcome:
     """The pages that have a source, by their paths in the output folder."""
     withheld: dict[str, str] = field(default_factory=dict)
     """Why a source has no page, by the path that the page would have."""
-
-
-@dataclass(frozen=True)
-class BuildRequest:
-    """What a build has to take into account, whatever the files' dates say."""
-
-    changed: frozenset[Path] = frozenset()
-    is_code_changed: bool = False

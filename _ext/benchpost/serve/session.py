@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from benchpost.serve.model import BuildRequest, Outcome
+from benchpost.serve.model import Outcome
 from benchpost.serve.watcher import Watcher
 from benchpost.serve.worker import Worker
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @dataclass
 class _Build:
     worker: Worker
-    request: BuildRequest
+    changed: frozenset[Path]
     started: float = field(default_factory=time.monotonic)
     newer_files: set[str] = field(default_factory=set)
     """What was rendered early while it ran, and so is ahead of its output."""
@@ -84,23 +84,21 @@ class Session:
         """Everything will be built again, so the running build is of no use. It may even hang."""
         if self._build:
             self._build.worker.stop()
-            self._unbuilt |= self._build.request.changed
+            self._unbuilt |= self._build.changed
         if self._spare:
             self._spare.stop()
         self._build = self._spare = None
 
     def _start(self) -> None:
         worker, self._spare = self._spare or Worker(self._source), None
-        request = BuildRequest(
-            frozenset(self._unbuilt), is_code_changed=bool(self._unbuilt & self._code)
-        )
-        build = self._build = _Build(worker, request)
+        is_fresh = bool(self._unbuilt & self._code)  # New code may change any page.
+        build = self._build = _Build(worker, frozenset(self._unbuilt))
         self._unbuilt, self._is_due = set(), False
         # First, so that a file in a new folder is either seen by this build or reported.
         self._watcher.follow(self._inputs | self._code)
 
         def wait() -> None:
-            build.outcome = worker.build(request)
+            build.outcome = worker.build(is_fresh=is_fresh)
             self._events.put(build)
 
         Thread(target=wait, daemon=True).start()
@@ -109,7 +107,7 @@ class Session:
         outcome, retired = build.outcome, self._warm
         if outcome.has_failed:
             retired = build.worker
-            self._unbuilt |= build.request.changed
+            self._unbuilt |= build.changed
         else:
             self._warm, self._inputs = build.worker, outcome.inputs
         self._build = None

@@ -6,11 +6,11 @@ import secrets
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from threading import Condition
 from typing import TYPE_CHECKING
 
-from benchpost.serve.digests import content_digest, digest
 from benchpost.serve.missing import PageHistory
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class PreviewState:
                 explanation = self._history.explain(name)
                 self._served[name].add(explanation)
                 return explanation, self._version
-            self._served[name].add(digest(content))
+            self._served[name].add(sha256(content).digest())
             return content, self._version
 
     def has(self, name: str) -> bool:
@@ -126,9 +126,8 @@ class PreviewState:
         self._condition.notify_all()
 
     def _digest(self, name: str) -> bytes | None:
-        if name in self._early:
-            return digest(self._early[name])
-        return content_digest(path) if (path := self._inside(name)) else None
+        content = self._early[name] if name in self._early else self._on_disk(name)
+        return None if content is None else sha256(content).digest()
 
     def _on_disk(self, name: str) -> bytes | None:
         with suppress(OSError):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import watchfiles
 
-from benchpost.serve.digests import content_digest
+from benchpost.base.files import content_digest
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -93,7 +93,7 @@ class Watcher:
         self._watches: dict[bool, _Watch] = {}
         self._known_files: frozenset[Path] = frozenset()
         self._known_folders: frozenset[Path] = frozenset()
-        self._digests: dict[Path, bytes] = {}
+        self._digests: dict[Path, str] = {}
         self._touched: set[Path] = set()
         self._lock = Lock()
 

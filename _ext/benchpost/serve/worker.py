@@ -9,7 +9,7 @@ from contextlib import suppress
 from threading import Timer
 from typing import TYPE_CHECKING, Any
 
-from benchpost.serve.model import BuildRequest, Notice, Outcome
+from benchpost.serve.model import Notice, Outcome
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -31,9 +31,9 @@ class Worker:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def build(self, request: BuildRequest) -> Outcome:
-        """Build the site and wait for the outcome. Call it once, before ``render``."""
-        outcome: Outcome | None = self._ask(request)
+    def build(self, *, is_fresh: bool) -> Outcome:
+        """Build the site, without the cache if ``is_fresh``. Call it once, before ``render``."""
+        outcome: Outcome | None = self._ask(is_fresh)
         if outcome:
             return outcome
         self._process.kill()
