@@ -32,7 +32,7 @@ bench: $(VENV)/.dev  ## Compare speed with other generators; see docs/performanc
 	$(BIN)/python -m benchmarks $(BENCH)
 
 pins:  ## Rewrite the pinned requirements from pyproject.toml; needs uv
-	echo '-e .[cjk]' | uv pip compile - --universal --python-version 3.11 --no-annotate \
+	echo '-e .[cjk,references]' | uv pip compile - --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command 'make pins' --quiet --output-file requirements.txt
 	grep == requirements.txt | uv pip compile --group dev --constraints - \
 		--universal --python-version 3.11 --no-annotate \
