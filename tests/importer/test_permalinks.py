@@ -112,7 +112,7 @@ def test_jekyll_itself_gives_the_same_pages_and_addresses(tmp_path, seed):
     listing = "{% assign all = site.documents | concat: site.html_pages %}"
     listing += "[{{ all | map: 'path' | jsonify }}, {{ all | map: 'url' | jsonify }}]"
     site = Site(write(tmp_path / "old", {**random_site(seed), "list.json": page(listing)}))
-    Reader(site, Config.find(site)).read()
+    Reader(site, Config.read(site, "_config.yml")).read()
     command = ["jekyll", "build", "--quiet", "--disable-disk-cache", "-d", tmp_path / "out"]
     subprocess.run(command, cwd=site.root, check=True, env=os.environ | {"LC_ALL": "C.UTF-8"})
     paths, urls = json.loads(next((tmp_path / "out").glob("list*")).read_bytes())

@@ -11,10 +11,10 @@ _NOTES_SHOWN = 40
 
 
 def _refuse_wrong_folders(source: Path, dest: Path) -> None:
-    from benchpost.importer.jekyll.config import CONFIG_FILES
-    from benchpost.importer.model import BLOG
+    from benchpost.importer.model import BLOG, Site
+    from benchpost.importer.recognise import find_sites
 
-    if not any((source / name).is_file() for name in CONFIG_FILES) and not (source / BLOG).is_dir():
+    if not find_sites(Site(source.resolve())) and not (source / BLOG).is_dir():
         message = f"{source} has no _config.yml, docs/_config.yml or {BLOG} folder."
         if nearby := sorted(source.glob("*/_config.yml")):
             message += f" Did you mean {nearby[0].parent}?"

@@ -9,15 +9,15 @@ from urllib.parse import quote, unquote
 
 from benchpost.base.urls import ABSOLUTE
 from benchpost.importer.code import Code
-from benchpost.importer.jekyll.reader import visible
-from benchpost.importer.model import BLOG, Asset, text_at
+from benchpost.importer.model import BLOG, Asset
 from benchpost.importer.places import OWN_FILES, url_key
 from benchpost.importer.repository import readings
+from benchpost.importer.sources import visible
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.generator import Generator
     from benchpost.importer.model import Page, Site
     from benchpost.importer.repository import Repository
 
@@ -35,9 +35,10 @@ _MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", 
 class Links:
     """Where everything went. Make it once all pages have their places."""
 
-    def __init__(self, site: Site, config: Config, repository: Repository) -> None:
+    def __init__(self, site: Site, generator: Generator, repository: Repository) -> None:
         self.site = site
-        self.config = config
+        self.generator = generator
+        self.profile = generator.profile
         self.repository = repository
         self.pages = {page.source: page for page in site.pages if page.source} | site.replaced
         self.pages_by_url = {url_key(u): page for page in reversed(site.pages) for u in page.urls}
@@ -98,8 +99,8 @@ class Links:
 
     def _own_path(self, address: str) -> str | None:
         """The address without the site's own origin and base, or None if it is elsewhere."""
-        host = re.sub(r"^https?://(?:www\.)?", "", self.config.origin)
-        base = re.escape(self.config.baseurl)
+        host = re.sub(r"^https?://(?:www\.)?", "", self.profile.origin)
+        base = re.escape(self.profile.baseurl)
         own = rf"(?:https?:)?//(?:www\.)?{re.escape(host)}{base}(?=/|$)"
         if host and (origin := re.match(own, address, re.IGNORECASE)):
             return "/" + address[origin.end() :].lstrip("/")
@@ -120,14 +121,14 @@ class Links:
         if not path.startswith("/"):
             yield from readings(posixpath.join(posixpath.dirname(page.source), path))
             return
-        for root in (self.config.folder, ""):
+        for root in (self.profile.folder, ""):
             yield from readings(root + path.lstrip("/"))
 
     def _address(self, page: Page, address: str) -> str | None:
         path = self._own_path(address)
         if path is None:
             return None
-        if _MEDIA.search(path) and (found := self._under_media_folder(page, address)):
+        if _MEDIA.search(path) and (found := self.generator.picture_address(page, address)):
             return found
         url = self._url_from(page, path)
         if dest := self.file_at(url):
@@ -143,17 +144,6 @@ class Links:
                 return _way(page, path, dest)
         return self._outside_the_site(page, path) or (path if path != address else None)
 
-    def _under_media_folder(self, page: Page, address: str) -> str | None:
-        """Chirpy puts a page's own prefix, and that of a CDN, before each picture's path."""
-        folder = text_at(page.data, "media_subpath") or text_at(page.data, "img_path")
-        cdn = self.config.text("cdn") or self.config.text("img_cdn")
-        if not (folder or cdn) or ABSOLUTE.match(address):
-            return None
-        url = re.sub("/+", "/", f"/{folder}/{address}")
-        if url in self.assets_by_url:
-            return url
-        return cdn.rstrip("/") + url if ABSOLUTE.match(cdn) else None
-
     def _outside_the_site(self, page: Page, path: str) -> str | None:
         """A file that was not imported: link to it on GitHub, or else bring it along."""
         sources = (s for s in list(self._sources(page, path))[::3] if self.site.holds(s))
@@ -162,7 +152,7 @@ class Links:
             return None
         if not _MEDIA.search(source) and self.repository.names:
             return unquote(self.repository.url_of(source))
-        dest = visible(source.removeprefix(self.config.folder))
+        dest = visible(source.removeprefix(self.profile.folder))
         is_free = dest not in self.asset_places and dest.lower() not in OWN_FILES
         if not is_free or source.endswith(".md") or not (self.site.root / source).is_file():
             return None

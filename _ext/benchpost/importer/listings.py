@@ -6,25 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import fenced
-from benchpost.importer.jekyll.plugins import generated_urls
-from benchpost.importer.model import BLOG, BLOG_FRONT, HOME, Page, text_at
+from benchpost.importer.model import BLOG, BLOG_FRONT, HOME, Page
 from benchpost.importer.places import url_key
 
 if TYPE_CHECKING:
-    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.generator import Generator
     from benchpost.importer.model import Site
-
-_LISTING_LAYOUT = re.compile(r"home|blog|posts|archives?|tags?|categor(?:y|ies)|search")
-_LISTS_POSTS = re.compile(r"\{%[^%]*\b(?:site|paginator)\.(?:posts|tags|categories)\b")
-_NOT_SHOWN = re.compile(
-    r"\{%-?\s*comment\b(?:(?!\{%).)*+|<!--(?:(?!<!--|-->).)*+|&\w+;"
-    r"|\{%-?\s*if\s+paginator\b(?:.*endif\s*-?%\}|.*)",
-    re.DOTALL,
-)
-_NOT_PROSE = re.compile(
-    r"\{%-?\s*for\b(?:.*endfor\s*-?%\}|.*)|\{%[^%]*%\}|\{\{[^{}]*\}\}|<h\d(?:[^<]|<(?!/?h\d))*+</h\d>|<[^<>]*>|^#[^\n]*",
-    re.DOTALL | re.MULTILINE,
-)
 
 
 def blog_front(site: Site) -> Page:
@@ -35,50 +22,30 @@ def blog_front(site: Site) -> Page:
     return page
 
 
-def replace_listings(site: Site, config: Config) -> None:
-    posts = [page for page in site.pages if page.is_post]
-    generated = list(generated_urls(site, config))
-    for page in list(site.pages):
-        if page.dest == HOME or page.collection in ("", "posts", "drafts") or not _is_listing(page):
-            continue
-        site.replace(page, blog_front(site) if posts else home(site, config))
+def keep_addresses(site: Site, generator: Generator) -> None:
+    """Lead the address of each list of posts, and of each feed, to its successor."""
+    generated = list(generator.listings())
     taken = {url_key(url) for page in site.pages for url in page.urls}
-    if urls := [url for url in generated if url_key(url) not in taken]:
+    if urls := [url for url, _ in generated if url_key(url) not in taken]:
         blog_front(site).urls += urls
 
 
-def _is_listing(page: Page) -> bool:
-    lists = _LISTING_LAYOUT.fullmatch(text_at(page.data, "layout")) or _LISTS_POSTS.search(
-        page.body
-    )
-    rest = _NOT_PROSE.sub("", _NOT_SHOWN.sub("", page.body))
-    return bool(lists) and page.is_readable and not re.search(r"\w", rest)
-
-
-def home(site: Site, config: Config) -> Page:
+def home(site: Site, generator: Generator) -> Page:
     page = site.page_at(HOME)
     if not page:
         site.pages.append(page := Page(dest=HOME))
     if not re.search(r"^# |<h1|^=+$", page.body, re.MULTILINE):
-        page.fields.setdefault("title", project_name(site, config))
+        page.fields.setdefault("title", generator.profile.title or site.root.name)
     return page
 
 
-def project_name(site: Site, config: Config) -> str:
-    title = config.text("title")
-    if title == "blank":  # In al-folio, this asks for the owner's name.
-        title = f"{config.text('first_name')} {config.text('last_name')}".strip()
-    return title or config.text("name") or site.root.name
-
-
-def show_latest_posts(site: Site, config: Config) -> None:
+def show_latest_posts(site: Site, generator: Generator) -> None:
     """Where the old home page's layout listed posts or news, so does the new one."""
-    page = home(site, config)
-    layout = text_at(page.data, "layout")
-    lists_posts = not page.body.strip() or _LISTING_LAYOUT.fullmatch(layout)
+    page = home(site, generator)
+    lists_posts = generator.lists_posts_at_home(page)
     has_news = site.announcements and any(map(page.data.get, ("news", "announcements")))
     if not page.body.strip():
-        page.body = f"\n{config.text('description')}\n"
+        page.body = f"\n{generator.profile.description}\n"
     if lists_posts and "```{news}" not in page.body and any(one.is_post for one in site.pages):
         page.append(fenced("{news}", ":limit: 10\n:style: cards"))
     elif has_news and "```{news}" not in page.body:

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING
 from benchpost.base.urls import is_web_address
 from benchpost.importer import listings
 from benchpost.importer.code import fenced
-from benchpost.importer.jekyll import menus
-from benchpost.importer.model import BLOG, HOME, Page, flag_at, list_at, text_at
+from benchpost.importer.model import BLOG, HOME, Page, flag_at, text_at
 from benchpost.importer.places import url_key
+from benchpost.importer.sources import place_of
 
 if TYPE_CHECKING:
-    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.generator import Entry, Generator
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Site
 
 _BLOG_WORDS = re.compile(r"blog|posts|news|archives?", re.IGNORECASE)
 
@@ -31,21 +31,22 @@ class _Toctree:
 
 
 class Navigation:
-    def __init__(self, site: Site, config: Config, links: Links) -> None:
+    def __init__(self, site: Site, generator: Generator, links: Links) -> None:
         self.site = site
-        self.config = config
+        self.generator = generator
+        self.profile = generator.profile
         self.links = links
-        self.home = listings.home(site, config)
+        self.home = listings.home(site, generator)
         self.by_dest = {page.dest: page for page in site.pages}
         self.placed: set[Page | str] = {self.home}
         self.toctrees: dict[Page, list[_Toctree]] = defaultdict(list)
         self.children: dict[Page, list[Page]] = defaultdict(list)
 
-    def build(self, data_files: Data) -> None:
+    def build(self) -> None:
         pages = sorted(filter(_is_in_sidebar, self.site.pages), key=self.order)
         self.add_section_pages(pages)
         below = self.find_parents(pages)
-        self.add_entries(self.home, menus.read_menus(self.config, data_files))
+        self.add_entries(self.home, self.generator.menu())
         for section in [page for page in pages if not page.source and page not in self.placed]:
             if self.placed.issuperset(self.children[section]):  # The menu had no use for it.
                 pages.remove(section)
@@ -56,31 +57,22 @@ class Navigation:
         for parent, children in list(self.children.items()):
             for child in children:
                 self.add_page(parent, child)
-        self.add_entries(self.home, menus.external_links(self.config))
+        self.add_entries(self.home, self.generator.closing_menu())
         for page, toctrees in self.toctrees.items():
             self.write(page, toctrees)
 
     def order(self, page: Page) -> tuple[float, str, str]:
-        settings = self.config.collections.get(page.collection, {})
-        name = page.source.partition(f"_{page.collection}/")[2]
-        if name in (listed := list_at(settings, "order")):
-            return listed.index(name) - len(listed), "", ""
-        keys = (text_at(settings, "sort_by"), "nav_order", "order", "weight")
-        rank = next(filter(None, (text_at(page.data, key) for key in keys)), "")
+        rank = self.generator.rank(page)
         if re.fullmatch(r"-?\d+(?:\.\d+)?", rank):
             return float(rank), "", page.dest
         return math.inf, rank or "\U0010ffff", text_at(page.fields, "title").lower() or page.dest
 
     def add_section_pages(self, pages: list[Page]) -> None:
-        """Give each collection a front page, unless the theme showed it without one."""
-        shown_flat = ("posts", "pages", "tabs")  # Chirpy's tabs are its top menu.
-        for name in self.config.collections:
-            members = [page for page in pages if page.collection == name]
+        for name, title in self.generator.sections().items():
+            has_members = any(page.dest.startswith(f"{name}/") for page in pages)
             is_free = url_key(name) not in self.links.pages_by_url
             dest = f"{name}/{HOME}"
-            if members and name not in shown_flat and is_free and dest not in self.by_dest:
-                title = self.config.text("just_the_docs", "collections", name, "name")
-                title = title or re.sub("[-_]", " ", name).capitalize()
+            if has_members and is_free and dest not in self.by_dest:
                 page = self.by_dest[dest] = Page(dest=dest, fields={"title": title})
                 self.links.pages_by_url[name] = page
                 self.site.pages.append(page)
@@ -118,7 +110,7 @@ class Navigation:
                 return index
         return None
 
-    def add_entries(self, parent: Page, entries: list[menus.Entry], caption: str = "") -> None:
+    def add_entries(self, parent: Page, entries: list[Entry], caption: str = "") -> None:
         for entry in entries:
             page = self.page_for(entry)
             if page and _is_in_sidebar(page):
@@ -132,23 +124,23 @@ class Navigation:
                 self.add_missing(parent, entry, caption)
             self.add_entries(parent, entry.children, caption or entry.title)
 
-    def page_for(self, entry: menus.Entry) -> Page | None:
-        root = Page(self.config.path)
+    def page_for(self, entry: Entry) -> Page | None:
+        root = Page(self.profile.path)
         url = entry.url if re.match(r"\w+:|/|#|$", entry.url) else f"/{entry.url}"
         return self.links.page_for(root, url)
 
-    def add_missing(self, parent: Page, entry: menus.Entry, caption: str) -> None:
-        path = entry.url.removeprefix(self.config.baseurl)
+    def add_missing(self, parent: Page, entry: Entry, caption: str) -> None:
+        path = entry.url.removeprefix(self.profile.baseurl)
         names = (entry.title, url_key(entry.url))
         if any(map(_BLOG_WORDS.fullmatch, names)) and any(p.is_post for p in self.site.pages):
             listings.blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
-        elif self.config.origin and self.links.file_at(path):
+        elif self.profile.origin and self.links.file_at(path):
             # A toctree can name no file but by its full address.
-            url = self.config.origin + self.config.baseurl + path
+            url = self.profile.origin + self.profile.baseurl + path
             self.add_line(parent, entry.title or path, url, caption)
         else:
             text = f'the menu entry "{entry.title}" leads to {entry.url}, which is no page'
-            source, line = menus.place_of(self.site, self.config, entry.url)
+            source, line = place_of(self.site, self.generator.menu_files(), entry.url)
             self.site.note(source, "left_out", f"{text}; if it matters, add it to a toctree", line)
 
     def add_page(self, parent: Page, page: Page, title: str = "", caption: str = "") -> None:

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.dates import date_in_path
 from benchpost.base.problems import InputError
-from benchpost.importer.jekyll.reader import walk
 from benchpost.importer.model import BLOG, Asset, list_at, text_at
 from benchpost.importer.news import plain
+from benchpost.importer.sources import walk
 from benchpost.site import git, translations
 
 if TYPE_CHECKING:

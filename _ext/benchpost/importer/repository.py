@@ -14,7 +14,7 @@ from benchpost.importer.model import BLOG, text_at
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.generator import Profile
     from benchpost.importer.model import Page, Site
 
 _NAME = r"[\w.-]+/[\w.-]+"
@@ -30,9 +30,9 @@ class Repository:
     branches: tuple[str, ...] = ()
 
     @classmethod
-    def find(cls, site: Site, config: Config) -> Repository:
+    def find(cls, site: Site, profile: Profile) -> Repository:
         """A repository that moved is known by links to its pages under another owner."""
-        declared = _declared_names(site, config)
+        declared = _declared_names(site, profile)
         head = re.search(r"refs/heads/([\w.-]+)$", site.read_text(".git/HEAD") or "", re.MULTILINE)
         current = {"main", "master", "HEAD", head[1] if head else ""}
         sources = {page.source for page in site.pages}
@@ -92,11 +92,11 @@ def _moved_folders(page: Page) -> tuple[str, str]:
     return "".join(f"{name}/" for name in old), "".join(f"{name}/" for name in new)
 
 
-def _declared_names(site: Site, config: Config) -> list[str]:
-    written = [config.text("repository"), config.text("gh_edit_repository")]
+def _declared_names(site: Site, profile: Profile) -> list[str]:
+    written = list(profile.repositories)
     remote = r'\[remote "origin"\][^\[]*?github\.com[:/](\S+)'
     written += re.findall(remote, site.read_text(".git/config") or "")
-    if pages := re.fullmatch(r"https?://(([\w-]+)\.github\.io)", config.origin):
-        written.append(f"{pages[2]}/{config.baseurl[1:] or pages[1]}")
+    if pages := re.fullmatch(r"https?://(([\w-]+)\.github\.io)", profile.origin):
+        written.append(f"{pages[2]}/{profile.baseurl[1:] or pages[1]}")
     names = (re.sub(r"^.*github\.com/|(?:\.git)?/?$", "", text) for text in written)
     return [name for name in names if re.fullmatch(_NAME, name)]

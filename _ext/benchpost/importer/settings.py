@@ -6,11 +6,10 @@ import json
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.listings import project_name
 from benchpost.importer.model import BLOG
 
 if TYPE_CHECKING:
-    from benchpost.importer.jekyll.config import Config
+    from benchpost.importer.generator import Profile
     from benchpost.importer.model import Data, Site
     from benchpost.importer.repository import Repository
 
@@ -18,18 +17,17 @@ _LOCAL = re.compile(r"//(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b")
 _HEADER = '"""Sphinx settings: https://www.sphinx-doc.org/en/master/usage/configuration.html"""'
 
 
-def conf_py(site: Site, config: Config, repository: Repository, variables: dict[str, str]) -> str:
-    project = project_name(site, config)
-    address, *former = _addresses(site, config, repository) or [""]
-    authors = (["author"], ["author", "name"], ["social", "name"])
-    author = next(filter(None, (config.text(*keys) for keys in authors)), project)
+def conf_py(site: Site, profile: Profile, repository: Repository, variables: dict[str, str]) -> str:
+    project = profile.title or site.root.name
+    address, *former = _addresses(site, profile, repository) or [""]
+    author = profile.author or project
     settings = {
         "project": project,
         "author": author,
         "copyright": author,
-        "language": _language(config),
+        "language": _language(profile.language),
         # Without the second, GitHub Pages would run Jekyll on the built site.
-        "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if config.path else [])],
+        "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if profile.path else [])],
         "html_title": project,
         "html_favicon": "favicon.ico" if "favicon.ico" in _places(site) else "",
         "exclude_patterns": _not_pages(site),
@@ -49,25 +47,24 @@ def _literal(value: object) -> str:
     return short if len(short) <= 60 else json.dumps(value, ensure_ascii=False, indent=4)
 
 
-def _addresses(site: Site, config: Config, repository: Repository) -> list[str]:
+def _addresses(site: Site, profile: Profile, repository: Repository) -> list[str]:
     """The site's address, then the others at which GitHub Pages served it."""
-    found = [f"{config.origin}{config.baseurl}/"] if config.origin else []
-    domain = (site.read_text(f"{config.folder}CNAME") or "").strip()
+    found = [f"{profile.origin}{profile.baseurl}/"] if profile.origin else []
+    domain = (site.read_text(f"{profile.folder}CNAME") or "").strip()
     if re.fullmatch(r"[\w.-]+", domain):
         # GitHub Pages serves the site there, whatever `url` says.
-        is_declared = config.origin.partition("//")[2].removeprefix("www.") == domain.removeprefix(
+        is_declared = profile.origin.partition("//")[2].removeprefix("www.") == domain.removeprefix(
             "www."
         )
         found.insert(len(found) if is_declared else 0, f"https://{domain}/")
-    for name in repository.names if config.path else ():
+    for name in repository.names if profile.path else ():
         owner, project = name.split("/")
         host = f"{owner.lower()}.github.io"
         found.append(f"https://{host}/" + ("" if project.lower() == host else f"{project}/"))
     return list(dict.fromkeys(url for url in found if not _LOCAL.search(url)))
 
 
-def _language(config: Config) -> str:
-    tag = config.text("lang") or config.text("locale") or config.text("language")
+def _language(tag: str) -> str:
     language, _, region = tag.replace("-", "_").partition("_")
     if not re.fullmatch("[a-z]{2,3}", language) or language == "en":
         return ""

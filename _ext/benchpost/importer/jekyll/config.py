@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from benchpost.base import files, yamltree
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.model import Data, list_at, mapping_at, text_at
+from benchpost.importer.sources import deep_merge, load_yaml
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from benchpost.importer.model import Site
 
 CONFIG_FILES = tuple(
@@ -29,35 +27,24 @@ _ALWAYS_EXCLUDED = (
 )
 
 
-def load_yaml(path: Path) -> object:
-    """As lenient as Ruby: of a repeated key, the last wins. Raises ``InputError``."""
-    try:
-        text = files.read_text(path, 5)
-        return yamltree.plain(yamltree.load(text, Kind.SETTING, on_repeated_key=lambda _: None))
-    except InputError as error:
-        raise InputError(replace(error.problem, path=path)) from error
-
-
 @dataclass(frozen=True)
 class Config:
     values: Data = field(default_factory=dict)
     path: str = ""
-    """The file's place in the folder being imported, or "" if there is no Jekyll site."""
+    """The file's place in the folder being imported."""
 
     @classmethod
-    def find(cls, site: Site) -> Config:
-        for path in filter(site.holds, CONFIG_FILES):
-            values = load_yaml(site.root / path) or {}
-            if not isinstance(values, dict):
-                remedy = "write lines of 'key: value'"
-                raise InputError(Problem(Kind.SETTING, "no settings", remedy, 1, site.root / path))
-            config = cls(values, path)
-            if not (site.holds(config.folder) and (site.root / config.folder).is_dir()):
-                message = f'source is "{config.text("source")}", which is no folder in SRC'
-                remedy = "correct it, or import a folder further up"
-                raise InputError(Problem(Kind.SETTING, message, remedy, 1, site.root / path))
-            return config
-        return cls()
+    def read(cls, site: Site, path: str) -> Config:
+        values = load_yaml(site.root / path) or {}
+        if not isinstance(values, dict):
+            remedy = "write lines of 'key: value'"
+            raise InputError(Problem(Kind.SETTING, "no settings", remedy, 1, site.root / path))
+        config = cls(values, path)
+        if not (site.holds(config.folder) and (site.root / config.folder).is_dir()):
+            message = f'source is "{config.text("source")}", which is no folder in SRC'
+            remedy = "correct it, or import a folder further up"
+            raise InputError(Problem(Kind.SETTING, message, remedy, 1, site.root / path))
+        return config
 
     def text(self, *keys: str) -> str:
         return text_at(self.values, *keys)
@@ -128,11 +115,6 @@ class Config:
         for _, values in sorted(applying, key=lambda pair: pair[0]):
             merged = deep_merge(merged, values)
         return merged
-
-
-def deep_merge(base: Data, over: Data) -> Data:
-    nested = (key for key in over if mapping_at(base, key) and mapping_at(over, key))
-    return base | over | {key: deep_merge(base[key], over[key]) for key in nested}
 
 
 def _types(kind: str, any_type: str) -> tuple[str, ...]:

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 
 from benchpost.base import files
 from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.importer.jekyll.config import load_yaml
-from benchpost.importer.jekyll.reader import walk
 from benchpost.importer.model import mapping_at
+from benchpost.importer.sources import load_yaml, walk
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -25,7 +24,7 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 def read_data_files(site: Site, config: Config) -> Data:
     folder = config.special_folder("data")
     found: Data = {}
-    if not (config.path and site.holds(folder) and (site.root / folder).is_dir()):
+    if not (site.holds(folder) and (site.root / folder).is_dir()):
         return found
     for source in walk(site, f"{folder}/", lambda path: "/." not in path.removeprefix(folder)):
         name, suffix = posixpath.splitext(source.removeprefix(f"{folder}/"))

@@ -3,30 +3,20 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from benchpost.importer.generator import Entry
 from benchpost.importer.model import mapping_at, text_at
 
 if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Data
 
 MENU_NAME = re.compile(
     r"(?:\w+[_-])?(?:nav(?:igation)?|menus?|sidebar|toc)|navbar-links|header_pages|nav_pages"
 )
 _TITLE_KEYS = ("title", "name", "text", "label", "page")
 _URL_KEYS = ("url", "link", "href", "path")
-
-
-@dataclass(frozen=True)
-class Entry:
-    title: str
-    url: str
-    children: list[Entry] = field(default_factory=list)
-
-    def size(self) -> int:
-        return 1 + sum(child.size() for child in self.children)
 
 
 def read_menus(config: Config, data_files: Data) -> list[Entry]:
@@ -39,21 +29,6 @@ def read_menus(config: Config, data_files: Data) -> list[Entry]:
                 menus += [_entries(one) for one in (value.values() if is_several else [value])]
     menus.sort(key=lambda menu: -sum(entry.size() for entry in menu))
     return [entry for menu in menus for entry in menu]
-
-
-def place_of(site: Site, config: Config, url: str) -> tuple[str, int]:
-    """The file and line of a menu that names an address."""
-    folder = config.special_folder("data")
-    paths = sorted((site.root / folder).glob("*.*"))
-    for source in (f"{folder}/{path.name}" for path in paths if MENU_NAME.fullmatch(path.stem)):
-        if line := _line_with(site.read_text(source), url):
-            return source, line
-    return config.path, _line_with(site.read_text(config.path), url) or 1
-
-
-def _line_with(text: str | None, url: str) -> int:
-    found = re.search(rf"(?<![\w/]){re.escape(url)}(?![\w/])", text or "")
-    return found.string.count("\n", 0, found.start()) + 1 if found else 0
 
 
 def external_links(config: Config) -> list[Entry]:

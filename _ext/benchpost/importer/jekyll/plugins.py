@@ -6,9 +6,9 @@ import math
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.jekyll.config import deep_merge
 from benchpost.importer.jekyll.permalinks import slugify, words
 from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
+from benchpost.importer.sources import deep_merge
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

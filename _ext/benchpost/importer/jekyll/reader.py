@@ -7,17 +7,13 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.jekyll.config import deep_merge
 from benchpost.importer.jekyll.permalinks import DATED_NAME, document_urls, page_url, words
 from benchpost.importer.model import BLOG, Asset, flag_at, text_at
+from benchpost.importer.sources import deep_merge, visible, walk
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
     from benchpost.importer.jekyll.config import Config
     from benchpost.importer.model import Site
-
-MAX_FOLDER_DEPTH = 40
 
 _POST_FOLDERS = ("_posts", "_drafts")
 _FEED = re.compile(r"(?:feed|atom|rss|index)\.xml")
@@ -26,29 +22,6 @@ _OTHER_FORMATS = (".ipynb", ".adoc", ".asciidoc", ".textile", ".org", ".rst")
 _ABOUT_THE_REPOSITORY = re.compile(
     r"(?:readme|licen[cs]e|copying|code_of_conduct|contributing|\w+_template)\.\w+", re.IGNORECASE
 )
-
-
-def walk(site: Site, folder: str, accepts: Callable[[str], bool]) -> Iterator[str]:
-    """The files below a folder, which is "" or ends in a slash, in order of name."""
-    for entry in sorted((site.root / folder).iterdir()):
-        source = folder + entry.name
-        if not accepts(source):
-            continue
-        if not site.holds(source):
-            site.note(source, "left_out", "a symbolic link that leads outside; copy its target in")
-        elif entry.is_file():
-            yield source
-        elif entry.is_symlink() and entry.parent.resolve().is_relative_to(entry.resolve()):
-            site.note(source, "left_out", "a symbolic link to a folder above it")
-        elif source.count("/") >= MAX_FOLDER_DEPTH:
-            site.note(source, "left_out", f"folders nest more than {MAX_FOLDER_DEPTH} deep")
-        elif entry.is_dir():
-            yield from walk(site, f"{source}/", accepts)
-
-
-def visible(path: str) -> str:
-    """A path without the underscores that marked its folders as special."""
-    return re.sub(r"(?:^|(?<=/))_+(?=[^/_][^/]*/)", "", path)
 
 
 class Reader:

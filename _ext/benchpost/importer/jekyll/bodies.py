@@ -27,7 +27,7 @@ _LIST_AROUND_NEWS = re.compile(
 def convert(site: Site, config: Config, links: Links, data_files: Data) -> dict[str, str]:
     """Convert every page, and return the site variables that they still use."""
     shared = scope.global_names(site, config, data_files, next(iter(links.repository.names), ""))
-    link = partial(_link, config, links, _posts_by_name(links))
+    link = partial(_link, config, links, _posts_by_name(config, links))
     variables: dict[str, str] = {}
     for page in [*site.pages, *site.announcements]:
         if page.collection and page.is_readable:
@@ -54,11 +54,11 @@ def _convert_page(site: Site, page: Page, context: liquid.Context) -> None:
         page.body = page.body.replace(separator, "<!-- more -->", 1)
 
 
-def _posts_by_name(links: Links) -> dict[str, str]:
+def _posts_by_name(config: Config, links: Links) -> dict[str, str]:
     """The source of each post, by the names that ``post_url`` may give it."""
     found: dict[str, str] = {}
     for source in links.pages:
-        path = posixpath.splitext(source.removeprefix(links.config.folder))[0]
+        path = posixpath.splitext(source.removeprefix(config.folder))[0]
         if "_posts/" in path:
             found.setdefault(_padded(posixpath.basename(path)), source)
             found[_padded(path.replace("_posts/", "", 1))] = source

@@ -1,0 +1,65 @@
+"""Find and load the files of the old site."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from benchpost.base import files, yamltree
+from benchpost.base.problems import InputError, Kind
+from benchpost.importer.model import mapping_at
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from pathlib import Path
+
+    from benchpost.importer.model import Data, Site
+
+MAX_FOLDER_DEPTH = 40
+
+
+def walk(site: Site, folder: str, accepts: Callable[[str], bool]) -> Iterator[str]:
+    """The files below a folder, which is "" or ends in a slash, in order of name."""
+    for entry in sorted((site.root / folder).iterdir()):
+        source = folder + entry.name
+        if not accepts(source):
+            continue
+        if not site.holds(source):
+            site.note(source, "left_out", "a symbolic link that leads outside; copy its target in")
+        elif entry.is_file():
+            yield source
+        elif entry.is_symlink() and entry.parent.resolve().is_relative_to(entry.resolve()):
+            site.note(source, "left_out", "a symbolic link to a folder above it")
+        elif source.count("/") >= MAX_FOLDER_DEPTH:
+            site.note(source, "left_out", f"folders nest more than {MAX_FOLDER_DEPTH} deep")
+        elif entry.is_dir():
+            yield from walk(site, f"{source}/", accepts)
+
+
+def visible(path: str) -> str:
+    """A path without the underscores that marked its folders as special."""
+    return re.sub(r"(?:^|(?<=/))_+(?=[^/_][^/]*/)", "", path)
+
+
+def load_yaml(path: Path) -> object:
+    """As lenient as Ruby: of a repeated key, the last wins. Raises ``InputError``."""
+    try:
+        text = files.read_text(path, 5)
+        return yamltree.plain(yamltree.load(text, Kind.SETTING, on_repeated_key=lambda _: None))
+    except InputError as error:
+        raise InputError(replace(error.problem, path=path)) from error
+
+
+def deep_merge(base: Data, over: Data) -> Data:
+    nested = (key for key in over if mapping_at(base, key) and mapping_at(over, key))
+    return base | over | {key: deep_merge(base[key], over[key]) for key in nested}
+
+
+def place_of(site: Site, sources: list[str], word: str) -> tuple[str, int]:
+    """The first file and line that hold a word or address, or else the top of the last file."""
+    for source in sources:
+        text = site.read_text(source) or ""
+        if found := re.search(rf"(?<![\w/]){re.escape(word)}(?![\w/])", text):
+            return source, text.count("\n", 0, found.start()) + 1
+    return sources[-1], 1
