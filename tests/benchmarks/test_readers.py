@@ -79,7 +79,8 @@ def test_last_rows_with_no_results_are_no_footer(file):
         ("", 1, "empty"),
         ("#\n# a, b\n# c\n", 3, "has one cell"),
         ("N,V\nGrößer,1".encode("cp1252"), 2, "not UTF-8"),
-        (b"PK\3\4\0\0", 1, "not UTF-8 text"),
+        (b"PK\3\4\0\0", 1, "no workbook"),
+        (b"\x89PNG\0\0", 1, "not UTF-8 text"),
         ('[{"a": 1},\n{"a": 2},]', 2, "invalid JSON"),
         ('// note\n[{"a": 1}]', 1, "invalid JSON"),
         ('[{"a": 1, "a": 2}]', 1, 'the key "a" twice'),
@@ -159,8 +160,9 @@ def test_hyperfine_with_one_run_has_no_spread_and_no_verdict():
     assert [each[1:] for each in means("hyperfine-once.json").values()] == [(None, 1)] * 2
 
 
-def test_hyperfine_names_a_command_that_failed():
-    assert list(means("hyperfine-failed.json")) == ["true", "false (failed)"]
+def test_hyperfine_has_a_gap_for_a_command_that_failed():
+    columns = shown(make(FIXTURES / "hyperfine-failed.json", baseline="true", compare="speedup"))
+    assert {cells[1] for cells in columns.values()} == {"false", "failed"}
 
 
 def test_hyperfine_parameters_pivot():

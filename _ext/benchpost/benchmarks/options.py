@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 PROVENANCE = ("model", "hardware", "software", "commit", "command", "date", "source")
 NAMES = (
-    *("name", "class", "data"),
+    *("name", "class", "data", "records"),
     *("filter", "labels", "runs", "pivot", "rows", "sort", "columns"),
     *("mean", "median", "geomean", "compute", "better", "baseline", "compare"),
     *("unit", "decimals", "chart"),

@@ -6,56 +6,66 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
 from benchpost.base.problems import InputError
-from benchpost.benchmarks.model import Cell, Column, Role, Table, error
-from benchpost.benchmarks.readers import delimited, records, tools
+from benchpost.benchmarks.model import error
+from benchpost.benchmarks.readers import delimited, documents, records, tools, workbooks
+from benchpost.benchmarks.readers.source import MAX_MEGABYTES, Source, text_of
+from benchpost.benchmarks.readers.stacking import Part, stacked
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from pathlib import Path
 
-MAX_MEGABYTES = 50
+    from benchpost.benchmarks.model import Table
+
+__all__ = ["MAX_MEGABYTES", "Part", "Source", "read", "read_file", "stacked"]
 
 # JSON below a comment or inside a code fence is broken JSON, not CSV.
-_JSON_START = re.compile(r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z))')
+_JSON_START = re.compile(
+    r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z|[-\d.,\s]++\]\s*\Z))'
+)
+_OTHER_FORMATS = {
+    b"PAR1": "Parquet",
+    b"ARROW1": "Feather",
+    b"\x80\x04": "a pickle",
+    b"\x80\x05": "a pickle",
+    b"\x89HDF": "HDF5",
+    b"SQLite format": "SQLite",
+    b"\x28\xb5\x2f\xfd": "packed with zstd",
+    b"\xfd7zXZ": "packed with xz",
+    b"BZh9": "packed with bzip2",
+    b"\\begin{tab": "LaTeX",
+}
 
 
-def read_file(path: Path, max_rows: int | None = None) -> Table:
-    text = files.read_text(path, MAX_MEGABYTES).lstrip("\ufeff")
+def read_file(path: Path, max_rows: int | None = None, records: str = "") -> Table:
+    """The table of one file, ready for the options."""
+    return stacked([Part(read(Source(path, max_rows, records)), path.stem)])
+
+
+def read(source: Source) -> Table:
+    """The table of a file as its reader makes it. Errors name the file."""
     try:
-        if "\0" in text:
-            raise error("the file is not UTF-8 text", "save it as CSV or JSON, in UTF-8")
-        if not _JSON_START.match(text):
-            return delimited.read(text, path, max_rows)
-        content = records.load(text)
-        return tools.read(content, path) or records.read(content, path, max_rows)
+        data = source.content()
+        if data.startswith(workbooks.STARTS):
+            return workbooks.read(data, source)
+        for start, kind in _OTHER_FORMATS.items():
+            if data.startswith(start):
+                raise error(f"the file is {kind}", "save the results as CSV or JSON")
+        return _read_text(text_of(data), source)
     except InputError as failure:
         problem = failure.problem
-        raise InputError(replace(problem, path=path, line=problem.line or 1)) from failure
+        path, line = problem.path or source.path, problem.line or 1
+        raise InputError(replace(problem, path=path, line=line)) from failure
 
 
-def stacked(tables: Sequence[tuple[str, Table]]) -> Table:
-    """The rows of several named files, told apart by a further label, ``File``."""
-    first = tables[0][1]
-    columns: dict[str, Column] = {}
-    for _, table in tables:
-        columns |= {c.name: c for c in table.columns if c.name not in columns}
-    if "File" in columns:
-        raise error('a column is already named "File"', "rename it, or read one file")
-
-    def cells(name: str, table: Table) -> tuple[Cell, ...]:
-        return next((c.cells for c in table.columns if c.name == name), (Cell(),) * table.height)
-
-    joined = [
-        replace(column, cells=tuple(cell for _, table in tables for cell in cells(name, table)))
-        for name, column in columns.items()
-    ]
-    names = tuple(Cell(name) for name, table in tables for _ in range(table.height))
-    joined.insert(1, Column("File", names, Role.LABEL if first.labels else Role.MEASUREMENT))
-    provenance = {
-        key: "; ".join(dict.fromkeys(t.provenance[key] for _, t in tables if key in t.provenance))
-        for key in dict.fromkeys(key for _, table in tables for key in table.provenance)
-    }
-    table = replace(first, columns=tuple(joined), provenance=provenance)
-    return table.take([row for rows in table.rows_by(joined[:1]).values() for row in rows])
+def _read_text(text: str, source: Source) -> Table:
+    if _JSON_START.match(text):
+        content = records.load(text)
+        table = None if source.records else tools.read_json(content, source)
+        return table or records.read(content, source)
+    if table := tools.read_log(text, source):
+        return table
+    if not (table := documents.read(text, source)):
+        source.refuse_records()
+        table = delimited.read(text, source.path, source.max_rows)
+    return tools.read_table(table, text, source) or table

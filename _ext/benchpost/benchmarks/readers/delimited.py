@@ -10,18 +10,23 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import Cell, error
+from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
 from benchpost.benchmarks.units import known_unit, split_header
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from pathlib import Path
 
     from benchpost.benchmarks.model import Table
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses: it also stands inside numbers and names.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+_SPLIT_NUMBER = re.compile(r" \d{1,3}(?:\0\d{3})+ [a-z]")
+_UNNAMED = re.compile(r"|Unnamed: 0(?:\.\d+)?")
 _SAMPLE_ROWS = 50
 _MAX_PREAMBLE_ROWS = 10
 
@@ -40,15 +45,97 @@ def read(text: str, path: Path, max_rows: int | None) -> Table:
         text = text[declared.end() - 1 :]
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda d: _fit(text, d))
     grid.check_size(max(text.count(delimiter), text.count("\n")))
-    rows = _without_empty_columns(_table_rows(_parse(text, delimiter, max_rows)))
-    header, *body = rows
+    rows = _parse(text, delimiter, max_rows)
+    if all(len(row.texts) < 2 for row in rows):
+        rows = _aligned(text) or rows
+    try:
+        table = _table_of(rows, path)
+    except InputError as failure:
+        sample = [row for row in rows if row.filled and not row.texts[0].startswith("#")]
+        if sum(len(row.texts) == 1 for row in sample) > max(len(sample) / 2, 3):
+            raise _no_table() from failure
+        raise
+    _refuse_what_is_no_table(table)
+    return without_index(with_decimal_points(table, is_comma_separated=delimiter == ","))
+
+
+def table_in(texts: Sequence[Sequence[str]], path: Path, max_rows: int | None) -> Table:
+    """The table in a grid of cells, such as a sheet."""
+    rows = [_Row(line, list(map(grid.clean, row))) for line, row in enumerate(texts, 1)]
+    grid.check_rows(sum(bool(row.filled) for row in rows) - _MAX_PREAMBLE_ROWS, max_rows)
+    return without_index(_table_of(_without_empty_columns(rows), path))
+
+
+def _table_of(rows: list[_Row], path: Path) -> Table:
+    header, *body = _with_one_header(_without_empty_columns(_table_rows(rows)))
     body = [row for row in body if row.texts != header.texts]  # As in files joined with cat.
     if body and _is_row_of_units(body[0], header):
         names = map(_with_unit, header.texts, _bare(body.pop(0).texts))
         header = _Row(header.line, list(names))
     cells = [[grid.cell_of(text, row.line, path) for text in row.texts] for row in body]
-    table = grid.table_of([Cell(text, None, header.line, path) for text in header.texts], cells)
-    return _without_row_numbers(with_decimal_points(table, is_comma_separated=delimiter == ","))
+    return grid.table_of([Cell(text, None, header.line, path) for text in header.texts], cells)
+
+
+def _aligned(text: str) -> list[_Row]:
+    """The rows of a table whose columns are set apart by spaces, as pandas prints one."""
+    numbered = enumerate(map(grid.without_colour, text.split("\n")), 1)
+    lines = [(number, line) for number, line in numbered if line.strip(" -=")]
+    grid.check_size(len(text.split()))
+    for gap in (" {2,}", " +"):
+        rows = [_Row(n, list(map(grid.clean, re.split(gap, line.strip())))) for n, line in lines]
+        if (
+            len(rows) > 2
+            and len(rows[1].texts) == 1
+            and len(rows[0].texts) + 1 == len(rows[2].texts)
+        ):
+            rows[0].texts.insert(0, rows.pop(1).texts[0])  # The name of the index.
+        elif (
+            len(rows) > 1 and len(rows[0].texts) + 1 == len(rows[1].texts) and lines[0][1][0] == " "
+        ):
+            rows[0].texts.insert(0, "")  # Above the index.
+        is_even = len({len(row.texts) for row in rows}) == 1 and len(rows[0].texts) > 1
+        # "Time (ms)" above "12 ms" is one column.
+        if is_even and not all(parse_quantity(line) for _, line in lines[1:]):
+            return rows
+    return []
+
+
+def _no_table() -> InputError:
+    message = "this is neither a table nor the output of a benchmark tool that Benchpost knows"
+    return error(message, "save the results as CSV or JSON")
+
+
+def _refuse_what_is_no_table(table: Table) -> None:
+    first, *others = table.columns
+    if not others and sum(not cell.quantity for cell in first.cells) * 2 > table.height:
+        raise _no_table()
+    # Sentences such as "sort x 1,431 ops/sec" part at their thousands.
+    texts = [[column.name for column in table.columns], *table.keys(table.columns)]
+    if others and all(_SPLIT_NUMBER.search("\0".join(row)) for row in texts):
+        raise _no_table()
+    figures = [parse_quantity(column.name) for column in others]
+    # Columns may be named 512 or 3.12, but hardly 120.5 ns.
+    if any(q and q.decimals and q.unit.dimension.startswith("s") for q in figures):
+        message = "the first row holds results, so the file has no header"
+        raise error(message, "add a row that names the columns")
+
+
+def _with_one_header(rows: list[_Row]) -> list[_Row]:
+    """Join the header rows that pandas writes for columns with several levels.
+
+    The row below them holds the names of the index, and nothing else.
+    """
+    first = rows[0].texts
+    for at, row in enumerate(rows[2:4], 2):
+        width, levels = row.filled, [each.texts for each in rows[:at]]
+        is_even = all(len(texts) == len(row.texts) > width for texts in levels)
+        if not is_even or not all(row.texts[:width]) or not all(all(t[width:]) for t in levels):
+            continue
+        is_repeated = len(set(first[width:])) < len(first[width:])
+        if not any(first[:width]) and (is_repeated or not any(levels[1][:width])):
+            names = map(" ".join, zip(*(texts[width:] for texts in levels), strict=True))
+            return [_Row(rows[0].line, [*row.texts[:width], *names]), *rows[at + 1 :]]
+    return rows
 
 
 def _with_unit(name: str, unit: str) -> str:
@@ -132,10 +219,15 @@ def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
     return [_Row(row.line, [t for i, t in enumerate(row.texts) if i in used]) for row in rows]
 
 
-def _without_row_numbers(table: Table) -> Table:
-    """Drop the unnamed index that pandas and R write first."""
+def without_index(table: Table) -> Table:
+    """Drop the unnamed row numbers that pandas and R write first, even if sorted or filtered."""
     first, *others = table.columns
     texts = [cell.text for cell in first.cells]
-    counts = [[str(start + row) for row in range(table.height)] for start in (0, 1)]
-    is_index = first.name in ("", "Unnamed: 0") and texts in counts and len(others) > 1
-    return table.with_columns(others) if is_index else table
+    if not _UNNAMED.fullmatch(first.name) or len(others) < 2 or not all(map(str.isdecimal, texts)):
+        return table
+    distinct = set(texts)
+    is_count = distinct == set(map(str, range(len(distinct))))
+    is_count |= distinct == set(map(str, range(1, table.height + 1)))
+    names = [column for column in others if not column.is_numeric]
+    is_spare = bool(names) and len(distinct) == table.height
+    return without_index(table.with_columns(others)) if is_count or is_spare else table

@@ -24,8 +24,13 @@ _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u2060\ufeff\ud8
 _parse = lru_cache(maxsize=4096)(parse_quantity)
 
 
+def without_colour(text: str) -> str:
+    """The text without the colour codes of a terminal."""
+    return _COLOUR_CODE.sub("", text)
+
+
 def clean(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", _COLOUR_CODE.sub("", text)).split())
+    return " ".join(_INVISIBLE.sub("", without_colour(text)).split())
 
 
 def cell_of(text: str, line: int | None, path: Path | None, markup: str = "") -> Cell:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.model import Better, Cell, Column, Role, Table, error
+from benchpost.benchmarks.model import FAILED, Better, Cell, Column, Role, Table, error
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.stats import mean_of
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.units import Unit
 
 _SHOWN_DETAILS = ("Min", "Max", "CPU")
+_RATES = ("bytes_per_second", "items_per_second")
 _WIDEST_RANGE = 10_000  # Of the means that still read well in one unit.
 _LARGEST = 1e100
 
@@ -32,7 +33,8 @@ class Measurement:
     mean: Quantity | None
     details: Mapping[str, Quantity] = field(default_factory=dict)
     parameters: Mapping[str, object] = field(default_factory=dict)
-    gap: str = "failed"
+    gap: str = FAILED
+    is_partial: bool = False
 
 
 def number(value: str) -> float:
@@ -54,13 +56,13 @@ def table_of(
 ) -> Table:
     if not measurements:
         raise error("the file has no results", "run the benchmarks again")
-    units = _units([each.mean for each in measurements])
+    units = units_for([each.mean for each in measurements])
     has_runs = any(each.mean and (each.mean.runs or 0) > 1 for each in measurements)
 
-    def cell(quantity: Quantity | None, unit: Unit, gap: str = "") -> Cell:
+    def cell(quantity: Quantity | None, unit: Unit, of: Measurement) -> Cell:
         if quantity and quantity.unit.dimension == unit.dimension:
             quantity = quantity.to(unit)
-        return Cell("" if quantity else gap, quantity, path=path)
+        return Cell("" if of.mean else of.gap, quantity, path=path, is_partial=of.is_partial)
 
     def texts(values: Iterable[object]) -> tuple[Cell, ...]:
         return tuple(grid.cell_of("" if v is None else str(v), None, path) for v in values)
@@ -68,15 +70,18 @@ def table_of(
     pairs = list(zip(measurements, units, strict=True))
     columns = [
         Column(label, texts(each.name for each in measurements), Role.LABEL),
-        Column("Mean", tuple(cell(each.mean, unit, each.gap) for each, unit in pairs)),
+        Column("Mean", tuple(cell(each.mean, unit, each) for each, unit in pairs)),
     ]
     details = dict.fromkeys(name for each in measurements for name in each.details)
     parameters = dict.fromkeys(name for each in measurements for name in each.parameters)
     grid.check_size(len(measurements) * (len(details) + len(parameters)))
     for name in details:
-        cells = tuple(cell(each.details.get(name), unit) for each, unit in pairs)
+        cells = tuple(cell(each.details.get(name), unit, each) for each, unit in pairs)
         is_shown = name in _SHOWN_DETAILS and (has_runs or name == "CPU")
-        columns.append(Column(name, cells, Role.DETAIL, is_hidden=not is_shown))
+        if name in _RATES:
+            columns.append(Column(name, cells, Role.DETAIL, better=Better.HIGHER))
+        else:
+            columns.append(Column(name, cells, Role.DETAIL, is_hidden=not is_shown))
     runs = texts(each.mean and each.mean.runs for each in measurements)
     columns.append(Column("Runs", runs, Role.DETAIL, is_hidden=True))
     for name in parameters:
@@ -87,7 +92,7 @@ def table_of(
     return Table(tuple(columns), known, Better.LOWER, is_suite=True)
 
 
-def _units(means: Sequence[Quantity | None]) -> list[Unit]:
+def units_for(means: Sequence[Quantity | None]) -> list[Unit]:
     """A unit for each row: the same one, unless the means lie far apart."""
     values = [mean.value for mean in means if mean and mean.value > 0] or [1.0]
     is_narrow = max(values) <= min(values) * _WIDEST_RANGE

@@ -27,7 +27,7 @@ def read(lines: Sequence[str], first_line: int, plain: Callable[[str, int], str]
         if not _PIPE.search(line):
             remedy = "keep only the table in the body, and put remarks in :notes:"
             raise error("this line is not a row of a pipe table", remedy, Cell(line=number))
-    rows = [(number, _split(line)) for number, line in numbered]
+    rows = [(number, split(line)) for number, line in numbered]
     grid.check_size(sum(len(sources) for _, sources in rows))
     if len(rows) > 1 and all(map(_RULE.fullmatch, rows[1][1])):
         del rows[1]
@@ -38,7 +38,8 @@ def read(lines: Sequence[str], first_line: int, plain: Callable[[str, int], str]
     return grid.table_of(header, body)
 
 
-def _split(line: str) -> list[str]:
+def split(line: str) -> list[str]:
+    """The source of each cell in a row."""
     sources = _PIPE.split(line.strip().removeprefix("|"))
     if len(sources) > 1 and not sources[-1]:
         sources.pop()

@@ -7,9 +7,9 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import Cell, error
+from benchpost.benchmarks.model import Cell, Role, error
 from benchpost.benchmarks.options import PROVENANCE
-from benchpost.benchmarks.readers import grid
+from benchpost.benchmarks.readers import delimited, grid, layouts
 from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
 from benchpost.benchmarks.stats import mean_of
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from benchpost.benchmarks.model import Table
+    from benchpost.benchmarks.readers.source import Source
 
 MAX_DEPTH = 8
 
@@ -52,68 +53,63 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def read(content: Any, path: Path, max_rows: int | None) -> Table:
-    records, beside = _find_records(content)
-    grid.check_rows(len(records), max_rows)
-    rows = [_flattened(record) for record in records]
+def read(content: Any, source: Source) -> Table:
+    """A row for each record, and a column for each field."""
+    if source.records:
+        records = layouts.records_at(content, source.records)
+        beside = content if isinstance(content, dict) else {}
+    else:
+        records, beside = layouts.records_in(content)
+    grid.check_rows(len(records), source.max_rows)
+    rows = [flattened(record) for record in records]
     names = list(dict.fromkeys(name for row in rows for name in row))
     if not names:
         raise error("the file has no results", "add some records")
     grid.check_size(len(rows) * len(names))
     table = grid.table_of(
         [Cell(grid.clean(name)) for name in names],
-        [[_cell(row.get(name), path) for name in names] for row in rows],
+        [[_cell(name, row.get(name), source.path) for name in names] for row in rows],
     )
     provenance = {k: grid.clean(beside[k]) for k in PROVENANCE if isinstance(beside.get(k), str)}
     # JSON's own numbers have decimal points, whatever a string such as "0,1" suggests.
     if not any(x.quantity and "." in x.text for column in table.columns for x in column.cells):
         table = with_decimal_points(table, is_comma_separated=True)
-    return replace(table, provenance=provenance)
+    unreadable = (
+        replace(column, role=Role.DETAIL, is_hidden=True)
+        for name, column in zip(names, table.columns, strict=True)
+        if any(_is_nested(row.get(name)) for row in rows)
+    )
+    table = table.updated(unreadable)
+    if not table.shown:
+        raise error("the records hold only lists of lists or objects", "name one in :records:")
+    return replace(delimited.without_index(table), provenance=provenance)
 
 
-def _are_records(values: Any) -> bool:
-    return isinstance(values, list) and all(isinstance(value, dict) for value in values)
-
-
-def _find_records(content: Any) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """The records, and whatever stands beside them in the enclosing object."""
-    if _are_records(content):
-        return content, {}
-    if isinstance(content, dict):
-        lists = {key: value for key, value in content.items() if value and _are_records(value)}
-        if len(lists) == 1:
-            return lists.popitem()[1], content
-        if lists:
-            names = " and ".join(f'"{key}"' for key in lists)
-            raise error(f"{names} each hold records", "keep one list of records in the file")
-        if _are_records(list(content.values())):
-            return [{"": name, **record} for name, record in content.items()], {}
-        if not any(isinstance(value, list | dict) for value in content.values()):
-            return [content], {}  # JSON Lines with one line.
-    remedy = "give a list of objects, or the JSON of hyperfine, pytest-benchmark, pyperf or "
-    raise error("this JSON holds no records", remedy + "Google Benchmark")
-
-
-def _flattened(record: dict[str, Any]) -> dict[str, Any]:
-    members = list(_members(record, "", 1))
-    return _object(members)
+def flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """The record with the keys of nested objects joined, as in ``outer.inner``."""
+    return _object(list(_members(record, "", 1)))
 
 
 def _members(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
-    if depth > MAX_DEPTH:
-        raise error(f"values nest more than {MAX_DEPTH} deep", "flatten them")
     for key, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and depth < MAX_DEPTH:
             yield from _members(value, f"{prefix}{key}.", depth + 1)
         else:
             yield prefix + key.strip(), value
 
 
-def _cell(value: Any, path: Path) -> Cell:
+def _is_nested(value: Any) -> bool:
+    items = value if isinstance(value, list) else ()
+    return isinstance(value, dict) or any(isinstance(item, list | dict) for item in items)
+
+
+def _cell(name: str, value: Any, path: Path) -> Cell:
+    if _is_nested(value):  # With its digits it is no gap, so to compute with it is an error.
+        return Cell(f"[{len(value)} nested]", path=path)
     if not isinstance(value, list):
-        return grid.cell_of(_text(value), None, path)
+        return grid.cell_of(text_of(value), None, path)
     grid.check_size(len(value))
-    cells = [grid.cell_of(_text(item), None, path) for item in value]
+    cells = [grid.cell_of(text_of(item), None, path) for item in value]
     runs = [cell.quantity for cell in cells if cell.quantity]
     is_one_kind = len({run.unit.dimension for run in runs}) == 1
     if not is_one_kind or any(cell.is_compound for cell in cells):
@@ -122,7 +118,6 @@ def _cell(value: Any, path: Path) -> Cell:
     return Cell("", mean, path=path, is_partial=len(runs) < len(cells))
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, list | dict):
-        raise error("a list holds lists or objects", "keep only the numbers of runs in a list")
+def text_of(value: Any) -> str:
+    """A JSON value that is no list or object, as it was written."""
     return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)

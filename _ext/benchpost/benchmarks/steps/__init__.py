@@ -56,7 +56,7 @@ def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
     step("better", directions.with_directions, always=True)
     step("baseline", comparisons.with_baseline)
     step("compare", partial(comparisons.added, warn=warn))
-    if not table.is_suite or len(table.labels) > 1 or options.keys() & _MAKE_RIVALS:
+    if not table.is_suite or options.keys() & _MAKE_RIVALS:
         table = directions.with_best_marked(table)
     step("sort", arrange.sorted_by)
     step("columns", arrange.with_columns)

@@ -7,71 +7,68 @@ from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import error
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.readers.measurements import Measurement, from_samples, number, table_of
-from benchpost.benchmarks.units import BYTE, NUMBER, SECOND, known_unit
+from benchpost.benchmarks.readers.tools.results import COMMIT_LENGTH, DATE_LENGTH, Json, unit_named
+from benchpost.benchmarks.stats import mean_of
+from benchpost.benchmarks.units import BYTE, NUMBER, SECOND, fitting_unit, known_unit
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from benchpost.benchmarks.model import Table
-
-_Json = dict[str, Any]
-_DATE_LENGTH = len("2025-01-31")
-_COMMIT_LENGTH = 10
+    from benchpost.benchmarks.readers.source import Source
 
 
-def read(content: Any, path: Path) -> Table | None:
-    """The table, if one of the tools wrote this JSON."""
-    for tool, list_name, marks, reader in _TOOLS:
-        entries = content.get(list_name) if isinstance(content, dict) else None
-        first = entries[0] if isinstance(entries, list) and entries else None
-        if not isinstance(first, dict) or not all(key in first or key in content for key in marks):
-            continue
-        try:
-            return reader(content, path)
-        except (LookupError, TypeError, ValueError, AttributeError) as failure:
-            is_missing = isinstance(failure, KeyError)
-            reason = f"{failure} is missing" if is_missing else "a value is of the wrong kind"
-            message = f"this is not quite what {tool} writes ({reason})"
-            raise error(message, f"have {tool} write the file again") from failure
-    return None
+def _is_from(content: Any, list_name: str, *marks: str) -> bool:
+    """Whether the JSON has this list, and it or the list's first entry has each of these keys."""
+    entries = content.get(list_name) if isinstance(content, dict) else None
+    first = entries[0] if isinstance(entries, list) and entries else None
+    return isinstance(first, dict) and all(key in first or key in content for key in marks)
 
 
 def _joined(*parts: object, by: str = " ") -> str:
     return by.join(str(part) for part in parts if part)
 
 
-def _seconds(entry: _Json, *keys: str) -> dict[str, Quantity]:
+def _seconds(entry: Json, *keys: str) -> dict[str, Quantity]:
     found = (key for key in keys if entry.get(key) is not None)
     return {key.capitalize(): Quantity(number(entry[key]), SECOND) for key in found}
 
 
-def _summary(stats: _Json, runs: int, samples: list[str]) -> Quantity:
+def _summary(stats: Json, runs: int, samples: list[str]) -> Quantity:
     # For one run, hyperfine writes null and pytest-benchmark 0: neither is a spread.
     spread = number(stats["stddev"]) if runs != 1 and stats.get("stddev") is not None else None
     mean = number(stats["mean"])
     return Quantity(mean, SECOND, spread, runs or None, tuple(map(number, samples)))
 
 
-def _hyperfine(content: _Json, path: Path) -> Table:
-    def measurement(result: _Json) -> Measurement:
-        parameters, times = result.get("parameters", {}), result.get("times") or []
-        details = _seconds(result, "median", "min", "max", "user", "system")
-        has_failed = any(code is None or number(code) for code in result.get("exit_codes", ()))
-        name = result["command"] + (" (failed)" if has_failed else "")
-        return Measurement(name, _summary(result, len(times), times), details, parameters)
+def from_hyperfine(content: Any, source: Source) -> Table | None:
+    """Read a row for each command."""
+    if not _is_from(content, "results", "command", "mean", "stddev"):
+        return None
 
-    table = table_of("Command", list(map(measurement, content["results"])), {}, path)
+    def measurement(result: Json) -> Measurement:
+        parameters, times = result.get("parameters", {}), result.get("times") or []
+        name, codes = result["command"], result.get("exit_codes", ())
+        if not any(code is None or number(code) for code in codes):
+            details = _seconds(result, "median", "min", "max", "user", "system")
+            return Measurement(name, _summary(result, len(times), times), details, parameters)
+        # The tool's statistics include the runs that failed.
+        good = [number(time) for time, code in zip(times, codes, strict=False) if code == "0"]
+        mean, details = from_samples(good, SECOND) if good else (None, {})
+        return Measurement(name, mean, details, parameters, is_partial=bool(good))
+
+    table = table_of("Command", list(map(measurement, content["results"])), {}, source.path)
     return replace(table, is_suite=False)
 
 
-def _pytest_benchmark(content: _Json, path: Path) -> Table:
+def from_pytest_benchmark(content: Any, source: Source) -> Table | None:
+    """Read a row for each test."""
+    if not _is_from(content, "benchmarks", "machine_info", "stats"):
+        return None
     entries = content["benchmarks"]
     are_names_unique = len({entry["name"] for entry in entries}) == len(entries)
 
-    def measurement(entry: _Json) -> Measurement:
+    def measurement(entry: Json) -> Measurement:
         stats = entry["stats"]
         return Measurement(
             entry["name" if are_names_unique else "fullname"],
@@ -83,19 +80,23 @@ def _pytest_benchmark(content: _Json, path: Path) -> Table:
 
     machine, commit = content["machine_info"], content.get("commit_info") or {}
     python = _joined(machine.get("python_implementation"), machine.get("python_version"))
+    cpu = machine["cpu"] if isinstance(machine.get("cpu"), dict) else {}
     revision = str(commit.get("id") or "")
     provenance = {
-        "hardware": machine.get("cpu", {}).get("brand_raw", ""),
+        "hardware": cpu.get("brand_raw") or cpu.get("brand") or "",
         "software": _joined(python, machine.get("system"), by=", "),
-        "commit": revision[:_COMMIT_LENGTH] + ("-dirty" if commit.get("dirty") else "")
+        "commit": revision[:COMMIT_LENGTH] + ("-dirty" if commit.get("dirty") else "")
         if revision not in ("", "unversioned", "unknown")
         else "",
-        "date": content.get("datetime", "")[:_DATE_LENGTH],
+        "date": content.get("datetime", "")[:DATE_LENGTH],
     }
-    return table_of("Test", list(map(measurement, entries)), provenance, path)
+    return table_of("Test", list(map(measurement, entries)), provenance, source.path)
 
 
-def _pyperf(content: _Json, path: Path) -> Table:
+def from_pyperf(content: Any, source: Source) -> Table | None:
+    """Read a row for each benchmark."""
+    if not _is_from(content, "benchmarks", "version", "runs"):
+        return None
     measurements, known = [], []
     for entry in content["benchmarks"]:
         # What all runs share moves up to their benchmark, and from there to the suite.
@@ -114,10 +115,10 @@ def _pyperf(content: _Json, path: Path) -> Table:
     provenance = {
         "hardware": every("cpu_model_name"),
         "software": _joined(every("python_implementation"), every("python_version")),
-        "commit": every("commit_id")[:_COMMIT_LENGTH],
-        "date": every("date")[:_DATE_LENGTH],
+        "commit": every("commit_id")[:COMMIT_LENGTH],
+        "date": every("date")[:DATE_LENGTH],
     }
-    return table_of("Benchmark", measurements, provenance, path)
+    return table_of("Benchmark", measurements, provenance, source.path)
 
 
 _GOOGLE_FIELDS = frozenset(
@@ -127,8 +128,11 @@ _GOOGLE_FIELDS = frozenset(
 )
 
 
-def _google(content: _Json, path: Path) -> Table:
-    by_name: dict[str, list[_Json]] = {}
+def from_google_benchmark(content: Any, source: Source) -> Table | None:
+    """Read a row for each benchmark. Its repetitions are its runs."""
+    if not _is_from(content, "benchmarks", "context", "time_unit"):
+        return None
+    by_name: dict[str, list[Json]] = {}
     for entry in content["benchmarks"]:
         if "big_o" not in entry and "rms" not in entry:  # Fits of complexity are not timings.
             by_name.setdefault(entry.get("run_name") or entry["name"], []).append(entry)
@@ -137,14 +141,23 @@ def _google(content: _Json, path: Path) -> Table:
     provenance = {
         "hardware": f"{cores} × {speed} MHz CPU" if cores and speed else "",
         "command": PureWindowsPath(context.get("executable", "")).name,  # Takes either slash.
-        "date": context.get("date", "")[:_DATE_LENGTH],
+        "date": context.get("date", "")[:DATE_LENGTH],
     }
     measurements = [_google_measurement(name, entries) for name, entries in by_name.items()]
-    return table_of("Benchmark", measurements, provenance, path)
+    return table_of("Benchmark", measurements, provenance, source.path)
 
 
-def _google_measurement(name: str, entries: list[_Json]) -> Measurement:
-    def seconds(entry: _Json, key: str = "real_time") -> float:
+def _google_counter(name: str, values: list[float]) -> Quantity:
+    if name == "bytes_per_second":
+        rate = mean_of(values, unit_named("B/s"))
+        return rate.to(unit_named(f"{fitting_unit(rate.value, BYTE).symbol}/s"))
+    if name == "items_per_second":
+        return mean_of(values, unit_named("items/s"))
+    return Quantity(fmean(values))
+
+
+def _google_measurement(name: str, entries: list[Json]) -> Measurement:
+    def seconds(entry: Json, key: str = "real_time") -> float:
         unit = known_unit(entry["time_unit"])
         if not unit or unit.dimension != SECOND.dimension:
             raise ValueError(f"{entry['time_unit']} is not a unit of time")
@@ -168,15 +181,8 @@ def _google_measurement(name: str, entries: list[_Json]) -> Measurement:
     for counter in runs[0]:
         if counter not in _GOOGLE_FIELDS and counter not in ("Mean", "Runs", *details):
             try:
-                details[counter] = Quantity(fmean(number(run[counter]) for run in runs))
+                values = [number(run[counter]) for run in runs]
+                details[counter] = _google_counter(counter, values)
             except ValueError:  # A counter may be NaN, and then shows as a gap.
                 continue
     return Measurement(name, mean, details, parameters)
-
-
-_TOOLS = (
-    ("hyperfine", "results", ("command", "mean", "stddev"), _hyperfine),
-    ("pytest-benchmark", "benchmarks", ("machine_info", "stats"), _pytest_benchmark),
-    ("pyperf", "benchmarks", ("version", "runs"), _pyperf),
-    ("Google Benchmark", "benchmarks", ("context", "time_unit"), _google),
-)

@@ -1,0 +1,129 @@
+"""nccl-tests and rccl-tests: the report that they print, and the JSON of ``-J``."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from benchpost.benchmarks.model import FAILED, Better, Cell
+from benchpost.benchmarks.quantities import Quantity
+from benchpost.benchmarks.readers.tools import results
+from benchpost.benchmarks.readers.tools.results import Json, Row, unit_named
+from benchpost.benchmarks.units import BYTE, fitting_unit
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from benchpost.benchmarks.model import Table
+    from benchpost.benchmarks.readers.source import Source
+
+_HEADER = re.compile(r"# +size +count +type .*\bbusbw\b.*")
+_RANK_PREFIX = re.compile(r"^(?:\[\d+,\d+\]<stdout>:| *\d+: )", re.MULTILINE)  # mpirun, srun
+_ROW_START = re.compile(r" *\d+ +\d+ +[a-z]\w+(?: |$)")
+_LOG_LINE = re.compile(r"\S+:\d+:\d+ \[\d+\] .*NCCL (?:INFO|WARN) .*\n")
+_DEVICE = re.compile(r"^# +Rank +(\d+) .* \[[\w:.]+\] (.+)", re.MULTILINE)
+_VERSION = re.compile(r"\b[NR]CCL version [\d.]+")
+_COLLECTIVE = re.compile(r"# Collective test starting: (\S+)")
+_MEASURES = {"Time": "µs", "Algorithm bandwidth": "GB/s", "Bus bandwidth": "GB/s"}
+_IN_PLACE = "In-place "
+
+
+def from_text(text: str, source: Source) -> Table | None:
+    """Read a row for each message size."""
+    if not _HEADER.search(text):
+        return None
+    text = _RANK_PREFIX.sub("", text)
+    rows: list[Row] = []
+    names: list[str] = []
+    collective = begun = ""
+    for number, whole in enumerate(f"{text}\n".splitlines(keepends=True), 1):
+        # With NCCL_DEBUG, a line of the log may land in the middle of a row.
+        line = begun + (whole if "NCCL " not in whole else _LOG_LINE.sub("", whole))
+        begun = "" if line.endswith("\n") else line
+        if started := _COLLECTIVE.match(line):
+            collective = started[1]
+        elif _HEADER.match(line):
+            names = line.split()[1:]
+        elif names and not begun and _ROW_START.match(line):
+            rows.append(_printed_row(line.split(), names, number) | {"Collective": collective})
+    software = results.distinct(each.replace(" version", "") for each in _VERSION.findall(text))
+    return _table(rows, dict(_DEVICE.findall(text)).values(), {"software": software}, source)
+
+
+def _printed_row(words: list[str], names: Sequence[str], line: int) -> Row:
+    start = names.index("algbw") - 1
+    width = names.index("algbw", start + 2) - start - 1
+    if names[-1] == "timestamp":
+        words = words[:-2]
+    described, figures = words[: -2 * width], words[-2 * width :]
+    # Old releases leave "redop" blank for a collective that has none.
+    if not max(3, start - 1) <= len(described) <= start:
+        raise results.unreadable("nccl-tests", line)
+    kept = [n for n in names[:start] if n != "redop" or len(described) == start]
+    row = _described(dict(zip(kept, described, strict=False)))
+    for prefix, place in (("", figures[:width]), (_IN_PLACE, figures[width:])):
+        try:
+            found = list(map(results.printed, place[:3], map(unit_named, _MEASURES.values())))
+            is_wrong = names[start + 3] == "#wrong" and place[3] != "N/A" and float(place[3]) > 0
+        except ValueError as failure:
+            raise results.unreadable("nccl-tests", line) from failure
+        row |= _measured(prefix, found, is_wrong=is_wrong)
+    return row
+
+
+def from_json(content: Any, source: Source) -> Table | None:
+    """Read a row for each message size."""
+    if not isinstance(content, dict) or not {"nccl_version", "results"} <= content.keys():
+        return None
+    rows = []
+    for entry in content["results"]:
+        row = _described(entry)
+        for prefix, place in (("", entry["out_of_place"]), (_IN_PLACE, entry["in_place"])):
+            if place:
+                values = (place.get("time") or place["cpu_time"], place["alg_bw"], place["bus_bw"])
+                units = map(unit_named, _MEASURES.values())
+                found = [results.figure(*each, 2) for each in zip(values, units, strict=True)]
+                row |= _measured(prefix, found, is_wrong=float(place.get("nwrong") or 0) > 0)
+        rows.append(row)
+    devices = [each.get("device_info", "") for each in content.get("config", {}).get("devices", ())]
+    major, rest = divmod(int(content["nccl_version"]), 10_000)
+    provenance = {
+        "software": f"NCCL {major}.{rest // 100}.{rest % 100}",
+        "command": " ".join(content.get("args", ())),
+        "date": content.get("start_time", "")[: results.DATE_LENGTH],
+    }
+    return _table(rows, devices, provenance, source)
+
+
+def _described(fields: Json) -> Row:
+    size = int(fields["size"])
+    unit = fitting_unit(size, BYTE)
+    unit = BYTE if size % unit.scale else unit
+    amount = Quantity(size / unit.scale, unit, decimals=0)
+    row: Row = {name.capitalize(): fields.get(name) for name in ("count", "type", "redop", "root")}
+    return row | {"Size": Cell(f"{amount.value:.0f} {unit.symbol}", amount)}
+
+
+def _measured(prefix: str, found: Sequence[Quantity | None], *, is_wrong: bool) -> Row:
+    names = ((prefix + name).capitalize() for name in _MEASURES)
+    return {n: Cell(FAILED) if is_wrong else q for n, q in zip(names, found, strict=True)}
+
+
+def _table(
+    rows: list[Row], devices: Iterable[str], provenance: dict[str, str], source: Source
+) -> Table:
+    # Sizes too small to split among the ranks are each run as zero bytes.
+    rows = [row for row in rows if row["Count"] != "0"] or rows
+    ways = {name: Better.LOWER if name == "Time" else Better.HIGHER for name in _MEASURES}
+    columns = [
+        *map(results.setting, ("Collective", "Type", "Redop", "Root")),
+        results.label("Size"),
+        *(results.measurement(name, way) for name, way in ways.items()),
+        *(results.detail((_IN_PLACE + name).capitalize(), way) for name, way in ways.items()),
+        results.detail("Count"),
+    ]
+    counts = Counter(device.strip() for device in devices)
+    hardware = ", ".join(f"{count} × {device}" for device, count in counts.items())
+    provenance["hardware"] = hardware
+    return results.table_of(columns, rows, source, provenance, main="Bus bandwidth")

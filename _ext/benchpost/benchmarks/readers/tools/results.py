@@ -1,0 +1,167 @@
+"""Make a table from rows of values and what a tool knows of its columns."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from benchpost.benchmarks.model import DASH, Better, Cell, Column, Role, Table, error
+from benchpost.benchmarks.quantities import Quantity, parse_quantity
+from benchpost.benchmarks.readers import grid
+from benchpost.benchmarks.readers.measurements import number, units_for
+from benchpost.benchmarks.units import NUMBER, SECOND, Unit, any_unit
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+
+    from benchpost.benchmarks.readers.source import Source
+
+Json: TypeAlias = dict[str, Any]
+Row: TypeAlias = dict[str, "Cell | Quantity | str | None"]
+
+DATE_LENGTH = len("2025-01-31")
+COMMIT_LENGTH = 10
+
+_SIGNIFICANT = 4
+
+
+def label(name: str) -> Column:
+    """A column that always names the rows."""
+    return Column(name, (), Role.LABEL)
+
+
+def setting(name: str, heading: str = "") -> Column:
+    """An input of the run, shown if it varies."""
+    return Column(name, (), Role.SETTING, Cell(heading) if heading else None)
+
+
+def measurement(name: str, better: Better | None, heading: str = "") -> Column:
+    """A result that is shown and compared."""
+    return Column(name, (), Role.MEASUREMENT, Cell(heading) if heading else None, better=better)
+
+
+def detail(name: str, better: Better | None = None, *, is_shown: bool = False) -> Column:
+    """A column for the options that name it."""
+    return Column(name, (), Role.DETAIL, better=better, is_hidden=not is_shown)
+
+
+def unit_named(symbol: str) -> Unit:
+    """A tool's unit, which may be any text."""
+    unit = any_unit(symbol)
+    if unit and (unit.symbol == symbol or unit.symbol != symbol.lower()):  # MS/s is not ms/s.
+        return unit
+    return Unit(symbol, symbol)
+
+
+def figure(value: Any, unit: Unit = NUMBER, decimals: int | None = None) -> Quantity | None:
+    """A number from JSON, to be shown with these decimals. Null and NaN give None."""
+    if value in (None, "", "N/A") or not math.isfinite(float(value)):
+        return None
+    return Quantity(number(value), unit, decimals=decimals, spread_decimals=decimals)
+
+
+def printed(text: str, unit: Unit = NUMBER) -> Quantity | None:
+    """A number from a tool's report, which keeps its digits."""
+    found = parse_quantity(text)
+    if not found or found.spelling:
+        return figure(text, unit)
+    return replace(found, unit=unit)
+
+
+def with_spread(quantity: Quantity | None, spread: Quantity | None) -> Quantity | None:
+    """The quantity with the figure that its tool prints after ±."""
+    if not quantity or not spread:
+        return quantity
+    spread = spread.to(quantity.unit)
+    return replace(quantity, spread=spread.value, spread_decimals=spread.decimals)
+
+
+def moment(seconds: float) -> str:
+    """A Unix time as a date and time in UTC."""
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S}"
+
+
+def distinct(values: Iterable[object], by: str = ", ") -> str:
+    """The values that are not empty, once each."""
+    return by.join(dict.fromkeys(str(value) for value in values if value))
+
+
+def with_times_fitted(rows: Sequence[Row], main: str, *others: str) -> None:
+    """Convert each row's times in place, to the unit in which the column ``main`` reads best."""
+
+    def time(row: Row, name: str) -> Quantity | None:
+        value = row.get(name)
+        is_time = isinstance(value, Quantity) and value.unit.dimension == SECOND.dimension
+        return value if is_time and isinstance(value, Quantity) else None
+
+    times = [found.to(SECOND) if (found := time(row, main)) else None for row in rows]
+    for row, found, unit in zip(rows, times, units_for(times), strict=True):
+        for name in (main, *others) if found else ():
+            if quantity := time(row, name):
+                row[name] = quantity.to(unit)
+
+
+def table_of(
+    columns: Iterable[Column],
+    rows: Sequence[Row],
+    source: Source,
+    provenance: Mapping[str, object] | None = None,
+    main: str = "",
+) -> Table:
+    """The columns that hold anything, filled from the rows. ``main`` is the one to compare."""
+    if not rows:
+        raise error("the file has no results", "run the benchmarks again")
+    by_name: dict[str, Column] = {}
+    for column in columns:
+        by_name.setdefault(column.name, column)
+    grid.check_size(len(rows) * len(by_name))
+
+    def cell(column: Column, value: Cell | Quantity | str | None) -> Cell:
+        if isinstance(value, Cell):
+            return replace(value, path=source.path)
+        if isinstance(value, Quantity):
+            return Cell("", value, path=source.path)
+        gap = DASH if column.role == Role.MEASUREMENT else ""
+        return grid.cell_of(gap if value is None else str(value), None, source.path)
+
+    filled = tuple(
+        replace(column, name=grid.clean(name), cells=tuple(cell(column, r.get(name)) for r in rows))
+        for name, column in by_name.items()
+        if any(row.get(name) not in (None, "") for row in rows)
+    )
+    if not any(column.role == Role.MEASUREMENT for column in filled):
+        raise error("the file has no results", "run the benchmarks again")
+    known = {key: grid.clean(str(value)) for key, value in (provenance or {}).items() if value}
+    return Table(
+        tuple(map(_with_small_values_kept, filled)),
+        known,
+        is_suite=True,
+        summaries=(main,) if main else (),
+    )
+
+
+def _with_small_values_kept(column: Column) -> Column:
+    """Unrelated benchmarks lie far apart, so each has its own decimals, as tools print them."""
+    sizes = [
+        abs(q.value) * q.unit.scale for cell in column.cells if (q := cell.quantity) and q.value
+    ]
+    if not sizes or max(sizes) < 10 * min(sizes):
+        return column
+
+    def rounded(cell: Cell) -> Cell:
+        if not (quantity := cell.quantity) or quantity.decimals is not None or cell.text:
+            return cell
+        is_whole = not quantity.value % 1 and not (quantity.spread or 0) % 1
+        magnitude = math.floor(math.log10(abs(quantity.value) or 1))
+        decimals = 0 if is_whole else max(0, _SIGNIFICANT - 1 - magnitude)
+        return replace(cell, quantity=replace(quantity, decimals=decimals))
+
+    return replace(column, cells=tuple(map(rounded, column.cells)))
+
+
+def unreadable(tool: str, line: int) -> Exception:
+    """The error for a line that starts like a result and is none."""
+    message = f"this line of {tool}'s results is cut short or mixed with other output"
+    return error(message, "mend or remove it, or run the benchmark again", Cell(line=line))
