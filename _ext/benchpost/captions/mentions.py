@@ -11,7 +11,7 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
 from benchpost.captions.labels import NUMBER, WORD, normal, series_of
-from benchpost.captions.numbering import Numbers
+from benchpost.captions.numbering import Numbers, follows_sphinx
 from benchpost.core import pipeline
 from benchpost.core.nodes import summary
 
@@ -88,6 +88,8 @@ class LinkMentions(SphinxTransform):
     default_priority = pipeline.LINK_MENTIONS
 
     def apply(self, **kwargs: object) -> None:
+        if follows_sphinx(self.env, self.env.docname):
+            return
         ids: dict[tuple[str, str], str] = {}
         for id_, numbered in Numbers.of(self.env)[self.env.docname].items():
             if numbered.number:

@@ -24,6 +24,7 @@ from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
+from benchpost.site.host import is_hosts
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -50,6 +51,17 @@ class Numbers(PageStore[dict[str, Numbered]]):
     """Each page's tables, figures and listings, by id."""
 
     name = "benchpost-captions"
+
+
+class Unnumbered(PageStore[bool]):
+    """The pages of a host that do not rely on Benchpost's numbers."""
+
+    name = "benchpost-unnumbered"
+
+
+def follows_sphinx(env: BuildEnvironment, docname: str) -> bool:
+    """Whether a page's captions take Sphinx's numbers, which are known only once all are read."""
+    return bool(env.config.numfig) and docname in Unnumbered.of(env)
 
 
 def caption_of(node: nodes.Element) -> nodes.TextElement | None:
@@ -104,6 +116,7 @@ class NumberCaptions(SphinxTransform):
             caption = caption_of(node)
             if caption is not None:
                 node["caption_label"] = text
+                node["caption_key"] = (self.env.docname, node["ids"][0])
             title = "" if caption is None else clean_astext(caption)
             self.by_id.update(dict.fromkeys(node["ids"], Numbered(series, number, text, title)))
         for position, problem in sequence.faults(numbers, labels):
@@ -112,8 +125,9 @@ class NumberCaptions(SphinxTransform):
 
     def give_id(self, node: nodes.Element, wanted: str) -> None:
         """Add an id such as ``table-1``, in place of a meaningless one that docutils made up."""
-        named = {self.document.nameids.get(name) for name in node["names"]}
-        node["ids"] = [i for i in node["ids"] if i in named or not re.fullmatch(r"id\d+", i)]
+        if not is_hosts(self.env, self.env.docname):  # A host has published those.
+            named = {self.document.nameids.get(name) for name in node["names"]}
+            node["ids"] = [i for i in node["ids"] if i in named or not re.fullmatch(r"id\d+", i)]
         while self.document.ids.setdefault(wanted, node) is not node:
             wanted += "-caption"
         if wanted not in node["ids"]:
@@ -143,12 +157,13 @@ def _translated(message: str, language: str) -> str:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.captions import display, numref
+    from benchpost.captions import display, hosted, numref
 
     app.setup_extension("benchpost.core")
     app.add_domain(Numbers)
     app.add_transform(NumberCaptions)
     app.add_latex_package("caption", "labelformat=empty")  # LaTeX would add numbers of its own.
     display.register(app)
+    hosted.register(app)
     numref.register(app)
     return METADATA

@@ -11,25 +11,18 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
 from benchpost.base.problems import Kind, Problem
-from benchpost.captions.numbering import Numbered, Numbers
+from benchpost.captions.hosted import References, shown
+from benchpost.captions.numbering import Numbered
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report, source_of
-from benchpost.core.store import PageStore
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from pathlib import Path
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
-
-
-class _References(PageStore[list[tuple[str, "Path | None", "int | None"]]]):
-    """The label, file and line of each ``{numref}``."""
-
-    name = "benchpost-numrefs"
 
 
 def _numrefs(doctree: nodes.Element) -> Iterator[addnodes.pending_xref]:
@@ -38,17 +31,17 @@ def _numrefs(doctree: nodes.Element) -> Iterator[addnodes.pending_xref]:
 
 def _look_up(env: BuildEnvironment, label: str) -> tuple[str, str, Numbered | None]:
     docname, id_ = env.domains.standard_domain.anonlabels.get(label, ("", ""))
-    return docname, id_, Numbers.of(env).get(docname, {}).get(id_)
+    return docname, id_, shown(env, docname).get(id_)
 
 
 def _record(app: Sphinx, doctree: nodes.document) -> None:
     if found := [(node["reftarget"], *source_of(node)) for node in _numrefs(doctree)]:
-        _References.of(app.env)[app.env.docname] = found
+        References.of(app.env)[app.env.docname] = found
 
 
 def _check(app: Sphinx) -> dict[str, list[object]]:
     inputs: dict[str, list[object]] = {}
-    for docname, references in sorted(_References.of(app.env).items()):
+    for docname, references in sorted(References.of(app.env).items()):
         for label, path, line in references:
             target = _look_up(app.env, label)
             inputs.setdefault(docname, []).append(target)
@@ -82,7 +75,6 @@ def _text(node: addnodes.pending_xref, numbered: Numbered) -> str:
 
 
 def register(app: Sphinx) -> None:
-    app.add_domain(_References)
     app.add_post_transform(ResolveNumbers)
     pipeline.RECORD_REFERENCES.connect(app, _record)
     app.connect(PAGE_INPUTS, _check)

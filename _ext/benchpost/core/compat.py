@@ -37,6 +37,11 @@ def is_set_by_user(config: Config, name: str) -> bool:
     return name in config._raw_config or name in config.overrides
 
 
+def written_in_conf(config: Config, name: str) -> Any:
+    """What ``conf.py`` gave a setting before ``-D`` or an extension changed it, or None."""
+    return config._raw_config.get(name)
+
+
 class _LenientDecoder(codecs.BufferedIncrementalDecoder):
     def _buffer_decode(self, input: ReadableBuffer, errors: str, final: bool) -> tuple[str, int]:
         return _decode(input) if final else ("", 0)

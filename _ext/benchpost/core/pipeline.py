@@ -76,6 +76,7 @@ PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has repl
 
 # Survey: decide from paths and front matter what is published, and what must be read.
 LOCK_CACHE = Step("env-get-outdated", 0)
+LEAVE_OUT_STRAYS = Step("env-get-outdated", 5)  # Before they are surveyed as pages.
 WITHHOLD = Step("env-get-outdated", 10)
 FIND_CHANGED_SOURCES = Step("env-get-outdated", 15)  # Later steps only add to these.
 CHECK_TOCTREES = Step("env-get-outdated", 20)  # They may name what has just been withheld.
@@ -94,10 +95,12 @@ ADOPT_CAPTIONS = 205  # Before a label above a picture is handed to the node aft
 TYPESET_MATHS = 250  # After substitutions; before a target hands its id to the equation.
 FILL_QUOTES = 400  # Before headings and captions are copied elsewhere.
 ASSIGN_ANCHORS = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
+SETTLE_TYPOGRAPHY = 740  # Sphinx curls quotes at 750.
 CLAIM_OWN_LINKS = 845  # After docutils has given named references their URLs.
 FIND_PICTURES = 846  # After substitutions are made; Sphinx collects pictures at 880.
 GUARD_FILES = 847  # Pictures have their paths, and nothing has been collected.
 QUALIFY_LABELS = 849  # Just before Sphinx collects labels.
+FIND_UNNUMBERED = 869  # While captions still have the labels that were typed.
 NUMBER_CAPTIONS = 870  # Labels have reached their nodes; nothing has recorded ids yet.
 LINK_MENTIONS = 871  # They need the numbers.
 # Sphinx emits doctree-read as a transform, at 880:
@@ -118,6 +121,7 @@ NAME_PICTURES = Step("env-updated", 900)  # Posts and news have added theirs.
 RESTORE_FIGURE_NUMBERS = Step("env-get-updated", 100)  # Sphinx compares them at 500.
 FIND_INCOMPLETE_PAGES = Step("env-get-updated")
 HIDE_FIGURE_NUMBERS = Step("env-get-updated", 800)
+NUMBER_EQUATIONS_OF_POSTS = Step("env-get-updated", 810)  # Sphinx must not compare these.
 RESOLVE_SUMMARIES = Step("env-get-updated", 850)  # Their roles need the numbers.
 CHECK_LINKS_OUTSIDE_PAGES = Step("env-get-updated", 860)  # Those in summaries and news.
 FIND_STALE_PAGES = Step("env-get-updated", 900)  # Asks each part for PAGE_INPUTS.
@@ -136,6 +140,7 @@ FILL_NEWS = 20  # Before the maths in a summary is drawn.
 SETTLE_UNDRAWN_DIAGRAMS = 140  # While each still has its dark twin.
 DROP_DARK_DRAWINGS = 150  # Before images are converted.
 ADAPT_BENCHMARKS = 440
+RELABEL_CAPTIONS = 445
 SHOW_CAPTION_LABELS = 450
 WRAP_TABLES = 510  # Furo wraps them at 500.
 # For each page:
@@ -144,6 +149,7 @@ KEEP_FEED_BODY = Step("html-page-context", 10)  # Before the byline and the like
 SHARE_ASSET_TAGS = Step("html-page-context", 100)
 HIDE_SIDEBAR = Step("html-page-context", 300)  # From Furo's handler, at 500.
 DECORATE_PAGE = Step("html-page-context", 400)  # Before the theme reads the context.
+ASK_FOR_MATHJAX = Step("html-page-context", 450)  # The body is whole; Sphinx looks at 500.
 ANNOUNCE_FEEDS = Step("html-page-context")
 ANNOUNCE_NEWS_FEED = Step("html-page-context", 510)  # Feed readers offer the first one.
 SHOW_SIDEBAR = Step("html-page-context", 510)

@@ -97,6 +97,12 @@ SETTINGS = (
         'Options for every `{benchmark}`, such as `{"hardware": "2×A100"}`.',
     ),
     Setting(
+        "benchpost_guest",
+        True,
+        "env",
+        "On a site that Sphinx can build without Benchpost, keep its pages as Sphinx makes them.",
+    ),
+    Setting(
         "benchpost_speedups",
         True,
         "env",

@@ -30,6 +30,7 @@ _MYST_EXTENSIONS = (
 def _configure(app: Sphinx, config: Config) -> None:
     from benchpost.core.settings import set_default
     from benchpost.markdown.parser import Parser
+    from benchpost.site.host import is_host
 
     config.myst_enable_extensions = sorted({*config.myst_enable_extensions, *_MYST_EXTENSIONS})
     config.myst_fence_as_directive = sorted({*config.myst_fence_as_directive, "mermaid"})
@@ -37,18 +38,24 @@ def _configure(app: Sphinx, config: Config) -> None:
     set_default(config, "myst_dmath_allow_space", False)
     set_default(config, "myst_dmath_allow_digits", False)
     set_default(config, "myst_update_mathjax", False)
-    set_default(config, "smartquotes", False)  # They turn --flag into –flag.
+    if not is_host(config, app.srcdir):
+        set_default(config, "smartquotes", False)  # They turn --flag into –flag.
     app.add_source_parser(Parser, override=True)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.core.assets import add_static_folder
-    from benchpost.markdown import source
+    from benchpost.markdown import source, strays
+    from benchpost.markdown.typography import SettleTypography
 
-    for extension in ("myst_parser", "benchpost.site.links", "benchpost.captions"):
+    if "myst_nb" not in app.extensions:  # It has set MyST up, and has taken ".md".
+        app.setup_extension("myst_parser")
+    for extension in ("benchpost.site.links", "benchpost.captions"):
         app.setup_extension(extension)
     app.add_source_suffix(".markdown", "markdown")
     pipeline.SET_DEFAULTS.connect(app, _configure)
+    app.add_transform(SettleTypography)
+    pipeline.LEAVE_OUT_STRAYS.connect(app, strays.leave_out)
     pipeline.PREPARE_READING.connect(app, source.read_leniently)
     pipeline.CHECK_SOURCE.connect(app, source.check_source)
     add_static_folder(app, Path(__file__).parent / "static")

@@ -8,6 +8,7 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
 from benchpost.core import pipeline
+from benchpost.site.host import is_hosts
 
 _UNSAFE = re.compile(r'["<>&]')  # docutils does not escape a node's further ids.
 
@@ -22,6 +23,10 @@ class AssignAnchors(SphinxTransform):
 
     def apply(self, **kwargs: object) -> None:
         wanting = [n for n in self.document.findall(nodes.Element) if _wants_an_id(n)]
+        if is_hosts(self.env, self.env.docname):  # The ids that docutils gave are published.
+            for node in wanting:
+                if node["ids"] and "permalink" in node.attributes:
+                    node["html_id"] = node.attributes.pop("permalink")
         # Real headings go before a title from front matter, which GitHub does not see.
         for node in sorted(wanting, key=lambda node: not node["names"] and not node["dupnames"]):
             if wanted := node.attributes.pop("permalink", ""):

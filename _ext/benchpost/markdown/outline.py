@@ -10,9 +10,18 @@ from benchpost.base.docnames import title_from_path
 from benchpost.captions.text import text_of
 from benchpost.core.nodes import html_block
 from benchpost.markdown.slugs import slugify
+from benchpost.site.host import is_hosts
 
 _ABOVE_THE_TITLE = (nodes.meta, nodes.field_list, nodes.substitution_definition)
 _UNSEEN = (nodes.Invisible, nodes.system_message, *_ABOVE_THE_TITLE)
+
+
+def settle_title(document: nodes.document, title: str) -> None:
+    """Give a page its one title. A host's page keeps its outline, unless it names a title."""
+    env = document.settings.env
+    has_heading = any(isinstance(node, nodes.section) for node in document.children)
+    if title or not has_heading or not is_hosts(env, env.docname):
+        put_under_one_title(document, title, env.docname)
 
 
 def put_under_one_title(document: nodes.document, title: str, docname: str) -> None:
@@ -47,7 +56,9 @@ def _words(text: str) -> list[str]:
 def _new_section(document: nodes.document, title: str) -> nodes.section:
     section = nodes.section("", nodes.title(title, title), permalink=slugify(title) or "top")
     section.source, section.line = document["source"], 1
-    document.set_id(section)
+    env = document.settings.env
+    if not is_hosts(env, env.docname):  # It would take the "id1" that a caption has published.
+        document.set_id(section)
     return section
 
 

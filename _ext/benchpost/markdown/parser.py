@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,11 +14,12 @@ from benchpost.base import frontmatter, yamltree
 from benchpost.base.problems import Kind, Problem
 from benchpost.captions.adopt import AdoptCaptions
 from benchpost.core.reporting import report
-from benchpost.markdown import outline, rules
+from benchpost.markdown import metadata, outline, rules
 from benchpost.markdown.anchors import AssignAnchors
 from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
 from benchpost.markdown.tokens import REPORT, SOURCE
+from benchpost.site import host
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -27,9 +27,6 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
     from benchpost.base.frontmatter import FrontMatter
-
-_MYST_KEYS = frozenset({"myst", "substitutions", "html_meta"})
-_SHOWN_KEYS = ("dedication", "abstract")
 
 
 class Parser(MystParser):
@@ -48,8 +45,9 @@ class Parser(MystParser):
             head, body = [*head, body], ""
         elif body.startswith("---") and not head:
             body = body.replace("-", "*", len(body) - len(body.lstrip("-")))  # A rule, then.
+        values = metadata.as_text(matter, "\n".join(head[:-1]))
         if is_page:
-            env.metadata[env.docname].update(_metadata(matter))
+            env.metadata[env.docname].update(metadata.for_sphinx(values))
 
         config = _page_config(env, matter, head)
         md = create_md_parser(config, Renderer)
@@ -65,24 +63,12 @@ class Parser(MystParser):
         md.render("\n" * len(head) + body, context)
 
         if is_page:
-            if shown := {key: matter.text(key) for key in _SHOWN_KEYS if matter.text(key)}:
-                document.insert(0, renderer.dict_to_fm_field_list(shown, "en", line=1))
-            outline.put_under_one_title(
-                document, " ".join(matter.text("title").split()), env.docname
-            )
+            # A host's other extensions, such as ABlog, look for front matter in the doctree.
+            keys = values if host.reads_markdown(env.config) else metadata.SHOWN_KEYS
+            if fields := {key: values[key] for key in keys if values.get(key, "").strip()}:
+                document.insert(0, renderer.dict_to_fm_field_list(fields, "en", line=1))
+            outline.settle_title(document, " ".join(matter.text("title").split()))
             outline.tidy_rules(renderer.rules_drawn)
-
-
-def _metadata(matter: FrontMatter) -> dict[str, object]:
-    """Front matter as Sphinx and its themes expect it: ``orphan``, ``hide-toc`` and the like."""
-    values: dict[str, object] = {
-        str(key): str(value) if isinstance(value, str) else json.dumps(value)
-        for key, value in matter.fields.items()
-        if key not in _MYST_KEYS and key != "tocdepth"
-    }
-    if matter.text("tocdepth").isdecimal():
-        values["tocdepth"] = int(matter.text("tocdepth")[:3])
-    return values
 
 
 def _variables(env: BuildEnvironment, matter: FrontMatter) -> dict[str, object]:
@@ -94,16 +80,9 @@ def _variables(env: BuildEnvironment, matter: FrontMatter) -> dict[str, object]:
     }
 
 
-class _DatelessLoader(yaml.SafeLoader):
-    """An impossible date elsewhere in the front matter must not cost MyST its settings."""
-
-
-_DatelessLoader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
-
-
 def _page_config(env: BuildEnvironment, matter: FrontMatter, head: list[str]) -> MdParserConfig:
     config: MdParserConfig = env.myst_config  # type: ignore[attr-defined]
-    if keys := sorted(_MYST_KEYS & matter.fields.keys()):
+    if keys := sorted(metadata.MYST_KEYS & matter.fields.keys()):
 
         def warn(_: object, message: str) -> None:
             line = matter.fields.line_of(keys[-1])
@@ -111,7 +90,7 @@ def _page_config(env: BuildEnvironment, matter: FrontMatter, head: list[str]) ->
             report(env, Problem(Kind.FRONT_MATTER, message, remedy, line))
 
         try:
-            typed = yaml.load("\n".join(head[:-1]), _DatelessLoader)
+            typed = yaml.load("\n".join(head[:-1]), metadata.DatelessLoader)
             config = merge_file_level(config, typed, warn)
         except (yaml.YAMLError, ValueError) as error:
             warn(None, str(error).partition("\n")[0])

@@ -9,7 +9,7 @@ from docutils import nodes
 
 from benchpost.base.problems import Kind, Problem
 from benchpost.captions.mentions import unmatched
-from benchpost.captions.numbering import Numbers
+from benchpost.captions.numbering import Numbers, follows_sphinx
 from benchpost.checks.places import line_with
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _KIND_OF_TABLE = re.compile(r"\b(?:hash|page|look-?up|routing|symbol|embedding|b
 
 
 def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
-    if Numbers.name not in env.domaindata:
+    if Numbers.name not in env.domaindata or follows_sphinx(env, env.docname):
         return  # The site loads only a part of Benchpost.
     first = {
         (one.series, one.number): one

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx.locale import _
@@ -20,6 +20,7 @@ from benchpost.graphics.maths import dialect, font, formula, mathml
 from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.page import Cited, Maths, TypesetPage, cited_numbers
 from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
+from benchpost.site.host import is_host
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -81,13 +82,26 @@ def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
 
 
 def _choose_renderer(app: Sphinx, config: Config) -> None:
-    set_default(config, "math_numfig", False)  # Numbers restart on each page, as captions' do.
+    if not (config.numfig and is_host(config, app.srcdir)):
+        set_default(config, "math_numfig", False)  # Numbers restart on each page, as captions' do.
     # Sphinx always loads MathJax, so only conf.py can tell whether that one is wanted.
     has_another = compat.math_renderers(app) - {"mathjax"}
-    if not (config.html_math_renderer or has_another or "sphinx.ext.mathjax" in config.extensions):
+    wants_mathjax = "sphinx.ext.mathjax" in config.extensions or (
+        # Our renderer counts equations by page, and cannot keep a host's numbers.
+        config.numfig and config.math_numfig and is_host(config, app.srcdir)
+    )
+    if not (config.html_math_renderer or has_another or wants_mathjax):
         config.html_math_renderer = RENDERER
     if is_renderer(config):
         app.add_html_math_renderer(RENDERER, (_visit_inline, None), (_visit_block, None))
+
+
+def _ask_for_mathjax(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """Sphinx loads it only for the formulas of a page's source, and a listing has no source."""
+    if 'class="math ' in context.get("body", ""):
+        context["has_maths_elements"] = True
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -97,6 +111,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_domain(Cited)
     app.connect(PAGE_INPUTS, cited_numbers)
     pipeline.SET_DEFAULTS.connect(app, _choose_renderer)
+    pipeline.ASK_FOR_MATHJAX.connect(app, _ask_for_mathjax)
     publisher = font.Publisher()
     pipeline.NOTE_RESOLVED_PAGE.connect(app, publisher.note_page)
     pipeline.WRITE_GENERATED_PAGES.connect(app, publisher.publish)

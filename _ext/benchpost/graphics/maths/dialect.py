@@ -53,12 +53,15 @@ _COLUMNS = {"eqnarray": "{rcl}", "smallmatrix": "{" + "c" * 20 + "}"}
 _TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|normal|rm|sc|sf|tt|up)?|emph)")
 _IN_TEXT = {"_": r"\_", "#": r"\#", "&": r"\&", "^": "ˆ", r"\(": "$", r"\)": "$"}
 _ROW_SPACING = re.compile(r"(\\\\) ?\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|mu|px) *\]")
+_DELIMITED = re.compile(r"\\\[(.+)\\\]|\\\((.+)\\\)|\$\$([^$]+)\$\$|\$([^$]+)\$", re.DOTALL)
 _ANGLES = {"<": r"\langle", ">": r"\rangle", r"\lt": r"\langle", r"\gt": r"\rangle"}
 _DELIMITER_COMMAND = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)")
 
 
 def read(tex: str) -> list[str]:
     """Tokens, without the escapes that protect a formula from GitHub's Markdown."""
+    if wrapped := _DELIMITED.fullmatch(tex.strip()):  # As Sphinx's :nowrap: and notebooks have it.
+        tex = next(filter(None, wrapped.groups()))
     if tex.count(r"\\{") == tex.count(r"\\}"):
         tex = re.sub(r"(?<!\\)\\(\\[{}])", r"\1", tex)
     tex = _ROW_SPACING.sub(r"\1 ", tex)  # math-core would print it.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from textwrap import dedent
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_TAGS = 50_000
+
+_WRITTEN = "written"
 
 # Raw HTML can end these early, as a </div> inside a list does. Other blocks are sealed.
 _IN_SKELETON = frozenset(
@@ -61,7 +64,20 @@ def convert_html(state: StateCore) -> None:
         for token in _raw_html(state.tokens):
             token.type = "code_block" if token.type == "html_block" else "text"
         return
+    for opening, token in pairwise(state.tokens):
+        if token.type == "inline":
+            opening.meta[_WRITTEN] = token.content
     state.tokens = _Converter(state, Vocabulary(html)).convert(state.tokens, in_cell=False)
+    _restore_sources(state.tokens)
+
+
+def _restore_sources(tokens: list[Token]) -> None:
+    """A block's Markdown is its gettext message, by which its translations are found."""
+    for index, opening in enumerate(tokens):
+        if (written := opening.meta.pop(_WRITTEN, None)) is not None:
+            inside = [t for t in tokens[index : partner(tokens, index)] if t.type == "inline"]
+            if len(inside) == 1:
+                inside[0].content = written
 
 
 def _raw_html(tokens: list[Token]) -> Iterator[Token]:

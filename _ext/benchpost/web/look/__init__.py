@@ -9,6 +9,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
+from benchpost.site.host import is_host
 from benchpost.web.look import font
 
 if TYPE_CHECKING:
@@ -30,7 +31,8 @@ _ACCESSIBLE = {
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
-    set_default(config, "html_title", f"{config.project} {config.release}".strip())
+    if not is_host(config, app.srcdir):
+        set_default(config, "html_title", f"{config.project} {config.release}".strip())
     set_default(config, "html_show_copyright", bool(config.copyright))
     set_default(config, "copybutton_exclude", ".linenos, .gp")
     if config.html_theme == "furo":

@@ -1,0 +1,90 @@
+"""Keep a host's stray Markdown files, such as a README beside ``conf.py``, from becoming pages."""
+
+from __future__ import annotations
+
+import ast
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from sphinx.util import docname_join
+from sphinx.util.logging import getLogger
+from sphinx.util.matching import patfilter
+
+from benchpost.base import files
+from benchpost.base.docnames import FOLDER_PAGES
+from benchpost.base.problems import InputError
+from benchpost.core.compat import builder_of
+from benchpost.core.conf_file import assignments
+from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
+from benchpost.site import host
+from benchpost.site.layout import Layout
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+logger = getLogger(__name__)
+
+# Sphinx would warn of a stray while reading it, so this has to go by the unparsed text.
+_NAME = re.compile(
+    r"^[ \t]*(?P<toctree_entry>[^\s<>][^\n<>:]*)$"
+    r"|(?:\]\(|\]: |<|href=.|\b(?:doc|any)[:}]`|\b(?:file|glob|link): +)(?P<link>[^\s<>()`\"'#]+)",
+    re.MULTILINE,
+)
+_SUFFIX = re.compile(r"\.(?:md|markdown|html)$")
+_OTHER_LISTS_OF_PAGES = ("news.yml", "_toc.yml")
+
+
+def leave_out(
+    app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
+) -> list[str]:
+    """Drop each file that only Benchpost can read, unless it is a post or a page leads to it."""
+    strays = _strays(env) if host.has_host(env) else set()
+    for docname in sorted(strays):
+        logger.info("%s is left out: no page leads to it", env.doc2path(docname, base=False))
+    for names in (env.found_docs, added, changed):
+        names.difference_update(strays)
+    removed.update(strays & env.all_docs.keys())
+    return []
+
+
+def _strays(env: BuildEnvironment) -> set[str]:
+    blog = Layout.of(env.config.benchpost_blog_dirs)
+    # By now Sphinx has merged our suffixes into the setting's value.
+    statement = assignments(builder_of(env).confdir / "conf.py").get("source_suffix")
+    declared = ast.unparse(statement) if statement else ""
+    strays = {
+        docname
+        for docname in env.found_docs - {"404"}
+        if not host.could_read(env, docname)
+        and env.doc2path(docname).suffix not in declared
+        and blog.prefix_of(docname) is None
+        and "orphan" not in front_matter(env, docname).fields
+    }
+    waiting = [str(env.doc2path(docname, base=False)) for docname in env.found_docs - strays]
+    waiting += _OTHER_LISTS_OF_PAGES
+    while strays and waiting:
+        named = strays.intersection(_named_by(env, waiting.pop(), strays))
+        strays -= named
+        waiting += [str(env.doc2path(docname, base=False)) for docname in named]
+    return strays
+
+
+def _named_by(env: BuildEnvironment, path: str, docnames: set[str]) -> Iterator[str]:
+    """The page names that a file's toctrees and links may mean."""
+    text = ""
+    with suppress(InputError):
+        text = files.read_text(env.srcdir / path, MAX_PAGE_MEGABYTES)
+    has_globs = "glob:" in text
+    for match in _NAME.finditer(text):
+        written = _SUFFIX.sub("", unquote(match["toctree_entry"] or match["link"]).strip())
+        name = docname_join(path.replace("\\", "/"), written)
+        yield name
+        if match["link"]:
+            yield from (f"{name}/{page}" for page in FOLDER_PAGES)
+        if has_globs and re.fullmatch(r"[\w./-]*(?:(?:\*\*?|\?)[\w./-]*){1,3}", written):
+            yield from patfilter(docnames, name)
