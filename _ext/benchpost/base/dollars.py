@@ -25,6 +25,10 @@ _MATH_AND_PROSE = re.compile(
     r"\$\$\$|\$\$(?:\\.|[^$\\]|\$(?!\$))*+\$\$++(?![ \t]*(?:\([^)$\n]+\)[ \t]*)?(?:\n|\Z))",
     re.DOTALL,
 )
+_LINES_OF_MATH = re.compile(
+    r"\$\$(?![^\n]*\$\$)(?:(?!\$\$|\n[ \t>]*\n)[^`])++\$\$[ \t]*(?:\([^)$\n]+\)[ \t]*)?$",
+    re.MULTILINE,
+)
 
 
 def prose_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -34,6 +38,17 @@ def prose_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """
     is_prose = _MATH_AND_PROSE.match(state.src, state.bMarks[start] + state.tShift[start])
     return bool(is_prose) and paragraph(state, start, end, silent)
+
+
+def ends_paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """End a paragraph above a formula of several lines, as one may look like a list or a rule."""
+    first = state.bMarks[start] + state.tShift[start]
+    if not silent or state.sCount[start] < state.blkIndent:
+        return False
+    if not state.src.startswith("$$", first):
+        return False
+    is_inside_one = state.src.count("$$", state.bMarks[state.line], first) % 2
+    return not is_inside_one and bool(_LINES_OF_MATH.match(state.src, first, state.eMarks[end - 1]))
 
 
 def inline_math(state: StateInline, silent: bool) -> bool:

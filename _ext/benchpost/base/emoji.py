@@ -12,7 +12,11 @@ if TYPE_CHECKING:
 
     from markdown_it.rules_core import StateCore
 
-_SHORTCODE = re.compile(r"(?<![A-Za-z0-9]):[a-z0-9_+-]+:(?![A-Za-z0-9])")
+_NAME = re.compile(r":[a-z0-9_+-]+:")
+# One or more, but no part of a name such as std::thread::spawn.
+_SHORTCODE = re.compile(
+    rf"(?<![A-Za-z0-9])(?!(?<=[\w>]:)(?:{_NAME.pattern})++:)(?:{_NAME.pattern})++(?!:?[A-Za-z0-9])"
+)
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|pre|samp|tt)\b", re.IGNORECASE)
 _NOT_PROSE_OR_SHORTCODE = re.compile(
     rf"(?is:<(code|kbd|pre|samp|script|style|tt)\b.*?(?:</\1>|\Z))|<[^<>]*>|{_SHORTCODE.pattern}"
@@ -46,7 +50,8 @@ def _split(text: str) -> Iterator[Token]:
     from emoji import emojize
 
     done = 0
-    for match in _SHORTCODE.finditer(text):
+    runs = _SHORTCODE.finditer(text)
+    for match in (name for run in runs for name in _NAME.finditer(text, *run.span())):
         if (symbol := emojize(match[0], language="alias")) != match[0]:
             yield Token("text", "", 0, content=text[done : match.start()])
             yield Token("emoji", "", 0, content=symbol, markup=match[0])

@@ -91,7 +91,7 @@ def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
-    from benchpost.base import dollars, emoji
+    from benchpost.base import backslashes, cjk, dollars, emoji
 
     class Parser(MarkdownIt):
         # Links are judged later, where a refusal can be reported.
@@ -103,6 +103,10 @@ def _parser() -> MarkdownIt:
 
     parser = Parser("commonmark").enable("strikethrough").use(gfm_autolink_plugin)
     parser.inline.ruler.before("escape", "math_inline", dollars.inline_math)
+    parser.inline.ruler.before("escape", "backslash_math", backslashes.inline_math)
+    parser.inline.ruler.before("emphasis", "cjk_strong", cjk.strong)
+    cjk.bound_autolinks(parser)
+    parser.core.ruler.push("cjk_lines", cjk.join_lines)
     parser.core.ruler.push("emoji", emoji.replace_shortcodes)
     return parser
 

@@ -38,6 +38,11 @@ class AdoptCaptions(SphinxTransform):
             _separate_from_subject(paragraph)
         for flow in {id(flow): flow for flow in map(_flow_of, captions)}.values():
             _adopt_in(flow)
+        if captions and (marks := self.document.autofootnote_refs):
+            # A caption has moved above its table, and footnotes are numbered in this order.
+            in_order = self.document.findall(nodes.footnote_reference)
+            order = {id(mark): place for place, mark in enumerate(in_order)}
+            marks.sort(key=lambda mark: order.get(id(mark), len(order)))
 
 
 def _may_be_a_caption(node: nodes.Node) -> bool:

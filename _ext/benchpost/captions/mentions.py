@@ -57,6 +57,8 @@ def mentions(doctree: nodes.Element) -> Iterator[Mention]:
         for match in _MENTION.finditer(node):
             if not _is_prose(node) or _ELSEWHERE.match(node, match.end()):
                 continue
+            if _is_in_a_file_name(match):
+                continue
             if not match["number"][0].isdigit() and not re.search(r"^[A-Z]\S*\s", match[0]):
                 continue  # "FigureS", "table I made".
             series = series_of(match)
@@ -65,6 +67,15 @@ def mentions(doctree: nodes.Element) -> Iterator[Mention]:
             while is_plural and (further := _FURTHER.match(node, last.end())):
                 last, number = further, further["number"]
                 yield Mention(series, normal(number), number, node, *further.span("number"))
+
+
+def _is_in_a_file_name(match: re.Match[str]) -> bool:
+    """As in "run/fig1.jpg" and "kv_table3.json", but not in "Fig1/Fig2"."""
+    if not match[0].isascii() or len(match[0].split()) > 1:
+        return False
+    before, after = match.string[: match.start()][-1:], match.string[match.end() : match.end() + 40]
+    is_joined = before == "_" or (before == "/" and match[0].islower())
+    return is_joined or bool(re.match(r"[_/](?![A-Z])|[\w-]*\.[a-z]{2,5}\b", after, re.ASCII))
 
 
 def unmatched(doctree: nodes.document) -> list[Mention]:

@@ -44,6 +44,7 @@ def line_with(passage: nodes.Node, text: str) -> int | None:
     """The first of a passage's lines on which ``text`` is written, and not escaped."""
     path, start = source_of(passage)
     start = start or 1
-    nearby = source_lines(path)[start - 1 : start + passage.astext().count("\n") + 1]
+    texts = (passage.astext(), getattr(passage, "rawsource", ""))  # CJK lines have been joined.
+    nearby = source_lines(path)[start - 1 : start + max(text.count("\n") for text in texts) + 1]
     written = re.compile(rf"(?<!\\){re.escape(text)}")
     return next((number for number, line in enumerate(nearby, start) if written.search(line)), None)

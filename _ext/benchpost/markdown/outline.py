@@ -70,7 +70,8 @@ def tidy_rules(rules: list[nodes.transition]) -> None:
             parent.replace(rule, html_block(tag="hr"))
             continue
         index = parent.index(rule)
-        before = (n for n in reversed(parent.children[:index]) if not isinstance(n, _UNSEEN))
+        gone = (*_UNSEEN, nodes.footnote)  # Footnotes move to the end of the page.
+        before = (n for n in reversed(parent.children[:index]) if not isinstance(n, gone))
         if isinstance(next(before), nodes.title | nodes.transition) or _ends_the_page(rule):
             parent.remove(rule)
 

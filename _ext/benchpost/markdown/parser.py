@@ -11,6 +11,7 @@ from myst_parser.parsers.mdit import create_md_parser
 from myst_parser.parsers.sphinx_ import MystParser
 
 from benchpost.base import frontmatter, yamltree
+from benchpost.base.backslashes import PAGE
 from benchpost.base.problems import Kind, Problem
 from benchpost.captions.adopt import AdoptCaptions
 from benchpost.core.reporting import report
@@ -58,8 +59,10 @@ class Parser(MystParser):
         context = {
             REPORT: partial(renderer.report, document),
             VARIABLES: _variables(env, matter),
+            PAGE: body,
             SOURCE: body if is_page else None,
         }
+        rules.wake(md, body)
         md.render("\n" * len(head) + body, context)
 
         if is_page:

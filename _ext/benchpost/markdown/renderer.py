@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, unquote_plus
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -16,8 +18,8 @@ from benchpost.base.urls import ABSOLUTE
 from benchpost.core.compat import is_set_by_user, relative_to_including_page
 from benchpost.core.nodes import checkbox, html_inline, line_break, styled_image
 from benchpost.core.reporting import report
-from benchpost.markdown import languages, tables
-from benchpost.markdown.html.rendering import HtmlRenderer
+from benchpost.markdown import languages, rules, tables
+from benchpost.markdown.directives import DirectiveRenderer
 from benchpost.markdown.slugs import Slugger, slugify
 from benchpost.markdown.tokens import SOURCE
 from benchpost.site.links.index import pending_link
@@ -31,9 +33,16 @@ if TYPE_CHECKING:
 
 _ONE_SCHEME_ONLY = re.compile(r"#gh-(light|dark)-mode-only$")
 _VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)$", re.IGNORECASE)
+# GitHub has closed this service, so such pictures no longer load.
+_FORMULA = re.compile(
+    r"(?:https?:)?//render\.githubusercontent\.com/render/math\?(?:mode=\w+&)?math="
+    r"(?P<tex>.+?)(?:&mode=\w+)?(?:#gh-(?P<scheme>light|dark)-mode-only)?",
+    re.DOTALL,
+)
+_CODE_TITLE = re.compile(r"""[\s{,]title=(?:"([^"]+)"|'([^']+)')""")
 
 
-class Renderer(HtmlRenderer):
+class Renderer(DirectiveRenderer):
     def setup_render(self, options: dict[str, Any], env: MutableMapping[str, Any]) -> None:
         super().setup_render(options, env)
         self.slugger = Slugger()
@@ -44,7 +53,18 @@ class Renderer(HtmlRenderer):
     first_line = 0
     """How many lines of the file come before the text that is being parsed."""
 
+    is_padded = False
+    """Whether MyST has put a line above a directive's body, which it then counts."""
+
+    def render_colon_fence(self, token: SyntaxTreeNode) -> None:
+        self.is_padded = bool(re.match(r"\s*\{[^.]", token.info)) and token.content[:3] == ":::"
+        super().render_colon_fence(token)
+        self.is_padded = False
+
     def nested_render_text(self, text: str, lineno: int, *args: Any, **kwargs: Any) -> None:
+        rules.wake(self.md, text)
+        lineno -= self.is_padded and text.startswith(":::")
+        self.is_padded = False
         outer, self.first_line = self.first_line, lineno
         try:
             super().nested_render_text(text, lineno, *args, **kwargs)
@@ -102,7 +122,7 @@ class Renderer(HtmlRenderer):
             self.render_link_url(token)
             return
         written = relative_to_including_page(self, self.md.normalizeLinkText(href))
-        link = pending_link(self.sphinx_env.docname, written)
+        link = pending_link(self.sphinx_env.docname, self.beside_included_pictures(written))
         link["refexplicit"] = bool(token.children) and token.info != "auto"
         self.add_line_and_source_path(link, token)
         self.copy_attributes(
@@ -113,12 +133,26 @@ class Renderer(HtmlRenderer):
         if link["refexplicit"]:
             self.fill(link[0], token)
 
+    def beside_included_pictures(self, written: str) -> str:
+        """Under ``:relative-images:``, a link also finds a file from the included file's folder."""
+        if folder := self.md_env.get("relative-images"):
+            page = Path(self.sphinx_env.doc2path(self.sphinx_env.docname)).parent
+            path = unquote(written.partition("#")[0])
+            # Unlike Path's, these answer for a name that is too long.
+            if os.path.isfile(page / folder / path) and not os.path.exists(page / path):  # noqa: PTH110, PTH113
+                return Path(folder, written).as_posix()
+        return written
+
     def render_link_anchor(self, token: SyntaxTreeNode, target: str) -> None:
         token.attrs["href"] = target
         self.render_link_unknown(token)
 
     def render_image(self, token: SyntaxTreeNode) -> None:
         source = str(token.attrs.get("src", ""))
+        if formula := _FORMULA.fullmatch(source):
+            if formula["scheme"] != "dark":  # It has a light twin.
+                self.add_formula(token, unquote_plus(formula["tex"]).strip().strip("$"))
+            return
         if _VIDEO.search(source):
             html = f'<video controls src="{escape(source)}"></video>'
             self.add_embed(token, html, [source], self.renderInlineAsText(token.children))
@@ -137,6 +171,17 @@ class Renderer(HtmlRenderer):
                 plain.rawsource, **plain.attributes, style=style
             )
             styled.source, styled.line = plain.source, plain.line
+
+    def add_formula(self, token: SyntaxTreeNode, tex: str) -> None:
+        assert token.token is not None
+        token.token.content = tex
+        holder = token.parent and token.parent.parent
+        neighbours = (token.previous_sibling, token.next_sibling)
+        has_own_line = all(one is None or one.type.endswith("break") for one in neighbours)
+        if has_own_line and holder and holder.type == "paragraph":
+            self.render_math_inline_double(token)
+        else:
+            self.render_math_inline(token)
 
     def renderInlineAsText(self, tokens: list[SyntaxTreeNode]) -> str:  # noqa: N802
         """MyST leaves code, maths and line ends out of alternative text."""
@@ -164,6 +209,9 @@ class Renderer(HtmlRenderer):
             self.render_math_block(token)
         else:
             assert token.token is not None
+            if title := _CODE_TITLE.search(token.info):
+                label = nodes.literal("", title[1] or title[2])
+                self.add(nodes.paragraph("", "", label, classes=["bp-code-title"]), token)
             token.token.info = name
             super().render_fence(token)
             self.settle_language(self.current_node[-1], name)

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
 
     from benchpost.base.problems import Problem
@@ -22,7 +23,7 @@ SOURCE = "benchpost_source"
 """The key of the text of the whole page, or of None if only a piece of it is parsed."""
 
 
-def report(state: StateCore, problem: Problem, line: int) -> None:
+def report(state: StateCore | StateBlock, problem: Problem, line: int) -> None:
     """Report a problem on a line, counted from 0, of the text being parsed."""
     state.env[REPORT](problem, line)
 

@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 _KEYS = ("name", "affiliation", "affiliations", "url", "orcid", "equal_contribution")
 _ORCID = re.compile(r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I)
 _BETWEEN_NAMES = re.compile(r"[,;，、；](?!\s*(?:Jr|Sr|Inc|Ltd|II|III)\b)|\s(?:and|&)\s")
+_BRACKETS = r"[(（][^()（）]*[)）]"
+_GROUP = r"(?i:team|group|lab|project|community)s?\b"
+# "The Red and Blue Team" is one name, and "The Red Team and Blue Team" is two.
+_TEAM = rf"\bThe(?: (?!{_GROUP})[\w-]+){{1,2}} (?:and|&)(?: (?![Tt]he )[\w-]+){{1,2}} {_GROUP}"
+_WHOLE_OR_BETWEEN = re.compile(rf"{_BRACKETS}|{_TEAM}|(?P<between>{_BETWEEN_NAMES.pattern})")
+_EQUAL_NOTE = re.compile(r"[(（] ?\*[^()（）]*(?:equal|同等|共同)[^()（）]*[)）]", re.IGNORECASE)
+# Not a handle, an address, pronouns or a year.
+_AFFILIATION = re.compile(r"(.+?) ?[(（](?![^()]*@|[a-z]+/|\d+\))([^()（）]+)[)）](\*?)")
 
 
 class Directory:
@@ -71,15 +79,25 @@ def read_authors(values: Values, directory: Directory) -> tuple[Author, ...]:
     if isinstance(value, Items):
         entries = list(value)
     elif isinstance(value, Scalar) and not directory.find(one_line(value)):
-        entries = [Scalar(name) for name in _BETWEEN_NAMES.split(one_line(value))]
+        entries = [Scalar(name) for name in _split_names(one_line(value))]
     named = values.limited(key, [entry for entry in entries if entry])
     authors = (_read_author(entry, key, values, directory) for entry in named)
     return tuple(dict.fromkeys(author for author in authors if author))
 
 
+def _split_names(line: str) -> list[str]:
+    line = _EQUAL_NOTE.sub("", line)
+    return _WHOLE_OR_BETWEEN.sub(lambda m: "\n" if m["between"] else m[0], line).split("\n")
+
+
 def _read_author(entry: Value, key: str, post: Values, directory: Directory) -> Author | None:
     details = Values(entry if isinstance(entry, Fields) else Fields(), post.kind, post.problems)
     written = one_line(entry) if isinstance(entry, Scalar) else details.text("name")
+    affiliations: tuple[str, ...] = ()
+    is_a_plain_name = isinstance(entry, Scalar) and not directory.find(written.removesuffix("*"))
+    if is_a_plain_name and (bracketed := _AFFILIATION.fullmatch(written)):
+        written = bracketed[1] + bracketed[3]
+        affiliations = tuple(filter(None, map(str.strip, re.split("[;；]", bracketed[2]))))
     name = written.removesuffix("*").strip()
     if not name:
         if not isinstance(entry, Scalar):
@@ -90,6 +108,7 @@ def _read_author(entry: Value, key: str, post: Values, directory: Directory) -> 
     if not author and looks_like_key and (remedy := did_you_mean(name, directory.keys, "")):
         post.complain(key, f'authors.yml has no "{name}"', remedy, Kind.AUTHORS)
     author = author or Author(name)
+    author = replace(author, affiliations=affiliations or author.affiliations)
     described = _describe(replace(author, equal_contribution=written.endswith("*")), details)
     return replace(described, name=author.name)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -139,16 +139,24 @@ def rst_fields(source: str) -> Fields:
 
 
 def _tags(values: Values, docname: str) -> tuple[str, ...]:
-    tags = values.texts("tags")
-    if tags and isinstance(values.fields["tags"], Scalar):
-        is_jekyll = _JEKYLL_NAME.match(posixpath.basename(docname)) or "layout" in values.fields
-        by_spaces = is_jekyll and not _BETWEEN_TAGS.search(tags[0])
-        parts = tags[0].split() if by_spaces else _BETWEEN_TAGS.split(tags[0])
-        tags = tuple(filter(None, map(str.strip, parts)))
+    # A theme may give "category" another shape, and that page is not wrong.
+    quiet = replace(values, problems=[])
+    tags = _listed(values, "tags", docname)
+    tags += _listed(quiet, "categories", docname) + quiet.texts("category")
     unique: dict[str, str] = {}
     for tag in values.limited("tags", tags):
         unique.setdefault(slug(tag), tag)
     return tuple(unique.values())
+
+
+def _listed(values: Values, key: str, docname: str) -> tuple[str, ...]:
+    tags = values.texts(key)
+    if tags and isinstance(values.fields[key], Scalar):
+        is_jekyll = _JEKYLL_NAME.match(posixpath.basename(docname)) or "layout" in values.fields
+        by_spaces = is_jekyll and not _BETWEEN_TAGS.search(tags[0])
+        parts = tags[0].split() if by_spaces else _BETWEEN_TAGS.split(tags[0])
+        tags = tuple(filter(None, map(str.strip, parts)))
+    return tags
 
 
 def _link(values: Values) -> str:

@@ -35,6 +35,7 @@ _ABOUT_THE_POST = re.compile(
     re.IGNORECASE,
 )
 _LOOSE_BIBTEX = re.compile(r"@\w+\{|\w+ ?= ?\{")
+_FOREIGN_MARKUP = re.compile(r"""\{\{[<%]|^(?:import .*["'];?$|export const |<[A-Z]|\{/\*)""")
 _BADGE = re.compile(r"shields\.io|badge|^data:", re.IGNORECASE)
 _MIN_WIDTH = 60
 _MIN_PIXELS = 100
@@ -105,7 +106,8 @@ def _above_marker(doctree: nodes.document, roles: list[nodes.Element]) -> Excerp
             above and above[-1][1] is block and any(map(_is_marker, block.children))
         ):
             quoted = ((bullet, summaries.tidy(_runs(p, Run(""), roles))) for bullet, p in above)
-            return tuple(summaries.tidy([Run(mark), *runs]) for mark, runs in quoted if runs)
+            kept = ((mark, runs) for mark, runs in quoted if runs and not _is_foreign(runs))
+            return tuple(summaries.tidy([Run(mark), *runs]) for mark, runs in kept)
     return ()
 
 
@@ -119,11 +121,18 @@ def _first_real_paragraph(doctree: nodes.document, roles: list[nodes.Element]) -
         text = "".join(run.text for run in runs)
         if _ABOUT_THE_POST.match(text) or _LOOSE_BIBTEX.match(text) or _is_mostly_names(runs, text):
             continue
+        if _is_foreign(runs):
+            continue
         is_sentence = bool(re.search(r"[.!?。！？…][\"”’)）]?$|[.!?] |[。！？]", text))
         if is_sentence or (summaries.width(text) >= _MIN_WIDTH and text[-1] not in ":："):
             return (summaries.shorten(runs),)
         best = best or runs
     return (summaries.shorten(best),) if best else ()
+
+
+def _is_foreign(runs: tuple[Run, ...]) -> bool:
+    """Whether a paragraph shows a shortcode or MDX, of which the build has warned."""
+    return bool(_FOREIGN_MARKUP.search("".join(r.text for r in runs if "code" not in r.styles)))
 
 
 def _is_mostly_names(runs: tuple[Run, ...], text: str) -> bool:

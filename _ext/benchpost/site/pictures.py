@@ -12,7 +12,7 @@ from benchpost.base.urls import ABSOLUTE, is_web_address
 from benchpost.base.yamltree import Items
 from benchpost.core.pages import front_matter
 from benchpost.site.links.index import addresses
-from benchpost.site.links.paths import spelled_on_disk, wrong_case
+from benchpost.site.links.paths import differs_in_case, spelled_on_disk, wrong_case
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
@@ -54,10 +54,10 @@ def adopt(env: BuildEnvironment, docname: str, written: str) -> str:
     for path in paths:
         is_allowed = path.lower().endswith(WEB_SUFFIXES) and not path.startswith(("../", "/"))
         if is_allowed and (actual := spelled_on_disk(Path(env.srcdir), path)):
-            if actual != path:
+            if differs_in_case(path, actual):
                 raise InputError(wrong_case(written, actual))
-            env.images.add_file(OWNER, path)
-            return path
+            env.images.add_file(OWNER, actual)
+            return actual
     if is_web_address(written):
         return written
     remedy = "name a PNG, JPEG, GIF, SVG, WebP or AVIF file, from the page's folder or from /"

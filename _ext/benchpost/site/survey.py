@@ -6,7 +6,7 @@ import os
 import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,7 @@ from benchpost.site.header import (
 from benchpost.site.layout import Layout
 from benchpost.site.model import Post, Translation
 from benchpost.site.outline import Outlines
+from benchpost.site.unread import unread_posts
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
@@ -109,6 +110,9 @@ class Surveyor:
             self._add(family)
         for docname, problems in self.problems.items():
             self._keep(problems, Path(self.env.doc2path(docname)) if problems else None)
+        self.result.problems += unread_posts(
+            self.env, self.layout.prefixes, partial(_source, self.env)
+        )
         return self.result
 
     def _keep(self, problems: list[Problem], path: Path | None) -> None:

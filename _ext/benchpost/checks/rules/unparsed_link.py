@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
 _ADDRESS = r"https?://[^\s()\[\]]+"
+# The build reports these.
+_PICTURE = r"\[[^\[\]]*\]\([^()\n]+\.(?i:png|jpe?g|gif|svg|webp|avif)"
 _MISTYPED = re.compile(
-    rf"\[[^\[\]]*\]\(+(?:{_ADDRESS}|[^()\n]{{1,200}}\.(?:md|html|pdf|png|jpe?g|gif|svg)\))"
+    rf"(?!(?<=!){_PICTURE})\[[^\[\]]*\]\(+(?:{_ADDRESS}|[^()\n]{{1,200}}\.(?:md|html|pdf|png|jpe?g|gif|svg)\))"
     rf"|\([^()]*\)\[{_ADDRESS}\]"
     rf"|\[(?!\d+\])[^\[\]]+\](?: ?（| \(){_ADDRESS}[)）]"
 )

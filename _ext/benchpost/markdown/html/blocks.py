@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from benchpost.captions.labels import read_label
 from benchpost.markdown.html import inlines
 from benchpost.markdown.html.inlines import anchors, phrase
 from benchpost.markdown.html.nesting import push_down
@@ -185,10 +186,34 @@ def _details(element: Element) -> list[Token]:
 
 
 def _figure(element: Element) -> list[Token] | None:
+    if "src" in element.attributes:
+        _spell_out_component(element)
     caption, rest = _take(element, "figcaption")
-    if caption is None or not _has_content(caption) or not (content := flow(rest)):
+    if caption is None or not _has_content(caption):
+        return None
+    for inner in element.descendants():
+        if inner.tag == "figure":
+            _make_panel(inner)
+    if not (content := flow(rest)):
         return None
     return wrap("figure", element.line, [*content, *_titled("caption", caption)])
+
+
+def _spell_out_component(figure: Element) -> None:
+    """``<Figure src="…">Caption</Figure>``, as MDX sites write it, stands for a picture."""
+    attributes, line = figure.attributes, figure.line
+    written = Element(TEXT, line, text=attributes.pop("caption", ""))
+    own, rest = _take(figure, "figcaption")
+    caption = [own, *rest] if own else [Element("figcaption", line, children=[written, *rest])]
+    figure.attributes, figure.children = {}, [Element("img", line, attributes), *caption]
+
+
+def _make_panel(figure: Element) -> None:
+    """A figure inside another has no number, unless its caption gives it one."""
+    caption, _ = _take(figure, "figcaption")
+    if caption and not read_label(caption.plain_text()):
+        figure.tag, caption.tag = "div", "p"
+        figure.attributes["class"] = f"{figure.attributes.get('class', '')} bp-panel"
 
 
 def _table(element: Element) -> list[Token]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-from textwrap import dedent
 from typing import TYPE_CHECKING
 
 from benchpost.base.problems import Kind, Problem
@@ -31,7 +30,9 @@ _IN_SKELETON = frozenset(
     for end in ("open", "close")
 )
 _HOLDS_ONLY_PARTS = frozenset({"dl", "field_list", "table", "tbody", "thead", "tr"})
-_HOLDS_MARKDOWN = re.compile(r"""\smarkdown=["']?(?:1|block|span)""")
+_HOLDS_MARKDOWN = re.compile(
+    r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?\smarkdown(?:=["']?(?:1|block|span)|\s|$)"""
+)
 _SUMMARY = re.compile(r"(?:\s*<summary(?![^<>]*markdown=).*?</summary>)?", re.DOTALL)
 _MYST_ADMONITION = re.compile(r"""\s*<div[^>]*class=["'][^"']*\badmonition\b""")
 
@@ -43,15 +44,22 @@ def parse_marked_html(state: StateCore) -> None:
     while waiting:
         done.append(token := waiting.pop())
         tags = TAG.finditer(token.content) if token.type == "html_block" else ()
-        marked = next((tag for tag in tags if _HOLDS_MARKDOWN.search(tag["attributes"])), None)
+        marked = next((tag for tag in tags if _HOLDS_MARKDOWN.match(tag["attributes"])), None)
         opening = marked and _SUMMARY.match(token.content, marked.end())
         if opening and (rest := token.content[opening.end() :]).strip():
             token.content = token.content[: opening.end()]
             padding = "\n" * (line_of(token) + token.content.count("\n"))
             inner: list[Token] = []
-            state.md.block.parse(padding + dedent(rest), state.md, state.env, inner)
+            state.md.block.parse(padding + _dedented(rest), state.md, state.env, inner)
             waiting += inner[::-1]
     state.tokens = done
+
+
+def _dedented(text: str) -> str:
+    """Without the indent of its first line, which the closing tag need not share."""
+    indent = re.search(r"^[ \t]*(?=\S)", text, re.MULTILINE)
+    assert indent
+    return re.sub(rf"(?m)^[ \t]{{0,{len(indent[0])}}}", "", text)
 
 
 def convert_html(state: StateCore) -> None:

@@ -48,6 +48,7 @@ TAG = re.compile(
     r"""<(?P<closes>/?)(?P<name>[A-Za-z][^\s/<>]*+)"""
     r"""(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>"""
 )
+_PROPERTY = re.compile(r"=\{|\s(?:to|code|summary|caption)=")
 
 
 class Vocabulary:
@@ -59,11 +60,14 @@ class Vocabulary:
 
     def is_markup(self, tag: re.Match[str]) -> bool:
         name = tag["name"].lower()
+        if tag["name"].istitle() and name != "figure" and _PROPERTY.search(tag["attributes"]):
+            return False  # A component such as <Link to="…">, whose content HTML would drop.
         if name in _ALWAYS_MARKUP or (name in BLOCKS and tag["closes"]):
             return True
         if name not in _KNOWN:
             is_custom_element = re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", name)
-            return bool(is_custom_element) and name in self.paired
+            is_self_closed = "=" in tag["attributes"] and tag["attributes"].endswith("/")
+            return bool(is_custom_element) and (name in self.paired or is_self_closed)
         if name in self.paired:
             return True
         # Unclosed, these would swallow the rest of the page.

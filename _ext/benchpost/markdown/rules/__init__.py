@@ -4,17 +4,38 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.base import dollars, emoji
+from benchpost.base import backslashes, cjk, dollars, emoji
 from benchpost.markdown.html import unbroken
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
-from benchpost.markdown.rules import kramdown, lookalikes, positions, variables
+from benchpost.markdown.rules import (
+    boxes,
+    cells,
+    kramdown,
+    leftovers,
+    lookalikes,
+    positions,
+    variables,
+)
 from benchpost.markdown.tokens import MAX_NESTING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.ruler import RuleOptionsType
     from myst_parser.config.main import MdParserConfig
 
 _ENDED_BY_COMMENT = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
+_ENDS_A_PARAGRAPH: RuleOptionsType = {"alt": ["paragraph"]}
+
+# These rules sleep until a text holds one of their signs, so that plain pages pay nothing.
+_SIGNS = {
+    "backslash_block": ("\\[",),
+    "backslash_math": ("\\(", "\\["),
+    "dollars_under_text": ("$$",),
+    "indented_box": ("!!!", "???", "=== ", "===+", "===!"),
+    "shortcode": ("{{<", "{{%"),
+    "titled_alerts": ("[!",),
+}
+_CJK_RULES = ("cjk_strong", "cjk_lines")
 
 
 def install(md: MarkdownIt, config: MdParserConfig) -> None:
@@ -37,11 +58,36 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
         md.inline.ruler.at("math_inline", dollars.inline_math)
         md.block.ruler.before("math_block", "dollar_line", dollars.prose_line)
+    if "math_inline" in md.inline.ruler.get_active_rules():
+        md.inline.ruler.before("escape", "backslash_math", backslashes.inline_math)
+        for name, rule in (
+            ("backslash_block", backslashes.block_math),
+            ("dollars_under_text", dollars.ends_paragraph),
+        ):
+            md.block.ruler.before("fence", name, rule, _ENDS_A_PARAGRAPH)
+    md.block.ruler.before("fence", "indented_box", boxes.indented_box, _ENDS_A_PARAGRAPH)
+    md.block.ruler.at("table", cells.table, {"alt": ["paragraph", "reference"]})
+    md.inline.ruler.after("text", "shortcode", leftovers.shortcode)
+    md.inline.ruler.before("emphasis", "cjk_strong", cjk.strong)
+    cjk.bound_autolinks(md)
     core = md.core.ruler
     core.before("block", "variables", variables.substitute)
     core.before("inline", "marked_html", parse_marked_html)
+    core.before("inline", "titled_alerts", boxes.titled_alerts)
     core.before("inline", "kramdown_blocks", kramdown.apply_to_blocks)
     core.push("depth", positions.refuse_deep_nesting)
     core.push("lines", positions.number_inline_lines)
     core.push("emoji", emoji.replace_shortcodes)
     core.push("html", convert_html)
+    core.push("leftovers", leftovers.report_leftovers)
+    core.push("cjk_lines", cjk.join_lines)
+    md.disable([*_SIGNS, *_CJK_RULES], ignoreInvalid=True)
+
+
+def wake(md: MarkdownIt, text: str) -> None:
+    """Turn on the rules that a text may need, before it is parsed."""
+    names = [name for name, signs in _SIGNS.items() if any(sign in text for sign in signs)]
+    names += _CJK_RULES if not text.isascii() and cjk.LETTER.search(text) else ()
+    disabled = md.options["myst_config"].disable_syntax
+    if names := [name for name in names if name not in disabled]:
+        md.enable(names, ignoreInvalid=True)

@@ -33,7 +33,9 @@ def braced_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         and not _BLOCK_ATTRIBUTE.search(text)
         and not (start + 1 < end and _text_of(state, start + 1).startswith(_FENCES))
     )
-    return bool(is_idle or text.startswith("{%")) and paragraph(state, start, end, silent)
+    return bool(is_idle or text.startswith(("{%", "{{<", "{{%"))) and paragraph(
+        state, start, end, silent
+    )
 
 
 def braces(state: StateInline, silent: bool) -> bool:

@@ -17,15 +17,36 @@ VARIABLES = "benchpost_variables"
 """The key, in the parser's environment, of the values by their first name."""
 
 _VARIABLE = re.compile(r"(?<![\\$])\{\{-?\s*(?P<name>(?:site|page)(?:\.[\w-]+)+)\s*-?\}\}")
-_CODE_OR_VARIABLE = re.compile(
-    r"(?<!`)(`++)(?:(?!\n\s*\n).)+?(?<!`)\1(?!`)|<(code|pre)\b.*?</\2>|<!--.*?-->|"
-    + _VARIABLE.pattern,
-    re.DOTALL,
+_CODE = r"(?<!`)(`++)(?:(?!\n\s*\n).)+?(?<!`)\1(?!`)|<(code|pre)\b.*?</\2>|<!--.*?-->"
+_CODE_OR_VARIABLE = re.compile(f"{_CODE}|{_VARIABLE.pattern}", re.DOTALL)
+_SUBSTITUTION = re.compile(r"(?<!\\)\{\{ *([\w-]+) *\}\}")
+_CODE_OR_ADDRESS = re.compile(
+    rf"""{_CODE}|(?:\]\(|^ *\[(?!\^)[^\]\n]+\]: *|\b(?:href|src)=["']|https?://)"""
+    r"""(?P<address>(?:\{\{ *[\w-]+ *\}\}|[^\s)"'<>`])++)""",
+    re.DOTALL | re.MULTILINE,
 )
 
 
+def fill_address(address: str, substitutions: Mapping[str, object]) -> str:
+    """Make MyST's substitutions in an address, where MyST does not."""
+
+    def value_of(match: re.Match[str]) -> str:
+        return " ".join(str(substitutions.get(match[1], match[0])).splitlines())
+
+    return _SUBSTITUTION.sub(value_of, address)
+
+
+def left_in_address(address: str) -> Problem | None:
+    """The problem of an address that still holds a variable."""
+    if not (left := re.search(r"\{\{.*?\}\}", _VARIABLE.sub("", address))):
+        return None
+    remedy = "define it in myst_substitutions, or write its value"
+    return Problem(Kind.VARIABLE, f'"{left[0]}" is left in an address', remedy)
+
+
 def substitute(state: StateCore) -> None:
-    if not _VARIABLE.search(state.src):
+    has_substitutions = state.md.options["myst_config"].substitutions and "{{" in state.src
+    if not has_substitutions and not _VARIABLE.search(state.src):
         return
     blocks: list[Token] = []
     state.md.block.parse(state.src, state.md, {}, blocks)
@@ -52,7 +73,12 @@ def _filled(state: StateCore, text: str, first_line: int) -> str:
         # Lines keep their numbers.
         return " ".join(value.splitlines()) + "\n" * match[0].count("\n")
 
-    return _CODE_OR_VARIABLE.sub(value_of, text)
+    def address_of(match: re.Match[str]) -> str:
+        return fill_address(match[0], substitutions) if match["address"] else match[0]
+
+    text = _CODE_OR_VARIABLE.sub(value_of, text)
+    substitutions = state.md.options["myst_config"].substitutions
+    return _CODE_OR_ADDRESS.sub(address_of, text) if substitutions else text
 
 
 def _look_up(value: object, name: str) -> str | Problem:

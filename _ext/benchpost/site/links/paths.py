@@ -7,25 +7,35 @@ import posixpath
 import sys
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from benchpost.base.problems import Kind, Problem
 
 
 def spelled_on_disk(root: Path, path: str) -> str | None:
-    """``path`` in the letter case of the file it names, or None if there is no such file."""
+    """``path`` in the letter case and Unicode form of the file it names, or None if none is."""
     with suppress(OSError, ValueError):  # A name may be too long, or hold a NUL.
         if sys.platform == "linux" and (root / path).is_file():
             return path
         parts: list[str] = []
         for part in path.split("/"):
             names = ["..", *names_in(root.joinpath(*parts))]
-            alike = sorted(name for name in names if name.casefold() == part.casefold())
+            alike = sorted(name for name in names if _folded(name) == _folded(part))
             if not alike:
                 return None
             parts.append(part if part in alike else alike[0])
         if root.joinpath(*parts).is_file():
             return "/".join(parts)
     return None
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+def differs_in_case(path: str, actual: str) -> bool:
+    """An accent that is a character of its own, as macOS stores it, is no difference."""
+    return normalize("NFC", path) != normalize("NFC", actual)
 
 
 def wrong_case(written: str, actual: str) -> Problem:

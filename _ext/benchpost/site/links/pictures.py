@@ -15,7 +15,7 @@ from benchpost.core import pipeline
 from benchpost.core.reporting import report
 from benchpost.site.links.index import addresses
 from benchpost.site.links.nearby import Names, named_alike
-from benchpost.site.links.paths import neighbours, spelled_on_disk, wrong_case
+from benchpost.site.links.paths import differs_in_case, neighbours, spelled_on_disk, wrong_case
 from benchpost.site.pictures import WEB_SUFFIXES, candidates
 
 _PICTURES = (*WEB_SUFFIXES, ".bmp", ".pdf")
@@ -33,7 +33,7 @@ class FindPictures(SphinxTransform):
             paths = candidates(self.env, self.env.docname, written)
             for path in paths:
                 if actual := spelled_on_disk(Path(self.env.srcdir), path):
-                    if actual != path:
+                    if differs_in_case(path, actual):
                         report(self.env, wrong_case(written, actual), node)
                     node["uri"] = f"/{actual}"
                     break

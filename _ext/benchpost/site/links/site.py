@@ -15,7 +15,13 @@ from benchpost.core.pages import FORWARDS, generated
 from benchpost.site.links.index import LinkIndex, addresses
 from benchpost.site.links.model import Attachment, Dead, External, Output, Page, Target
 from benchpost.site.links.nearby import Names, named_alike
-from benchpost.site.links.paths import names_in, neighbours, spelled_on_disk, wrong_case
+from benchpost.site.links.paths import (
+    differs_in_case,
+    names_in,
+    neighbours,
+    spelled_on_disk,
+    wrong_case,
+)
 from benchpost.site.links.syntax import likely_slip_in, mistake_in
 from benchpost.site.redirects import old_urls
 
@@ -148,7 +154,7 @@ class Site:
         if actual is None:
             return None
         file = Attachment(actual, fragment)
-        return file if actual == path else Dead(wrong_case(href, actual), file)
+        return Dead(wrong_case(href, actual), file) if differs_in_case(path, actual) else file
 
     def is_served(self, path: str) -> bool:
         """Whether a file is copied to this path in the website, with or without a link to it."""
