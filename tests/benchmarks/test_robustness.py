@@ -1,5 +1,6 @@
 """Whatever is typed, the outcome is a table or a located problem."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 
@@ -7,16 +8,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchpost.base.problems import InputError
-from benchpost.benchmarks.display import legend, vega
-from benchpost.benchmarks.display.chart import alt_text, chart_of
+from benchpost.benchmarks.charts.describe import alt_text
+from benchpost.benchmarks.charts.plan import chart_of
+from benchpost.benchmarks.charts.svg import NARROW, standalone_svg
+from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.export import to_csv
 from benchpost.benchmarks.display.words import words_for
+from benchpost.benchmarks.options import Option
 from tests.benchmarks.tables import make, quote, shown
 
 WORDS = words_for("en")
 CELLS = [
     *("1", "2", "0", "-3", "1.5", "1e-99", "9e99", "2s", "5ms", "3GB", "4%", "2x", "7B"),
     *("1±0.1", "0±0", "OOM", "1/2", "1m5s", "$4", ""),
+]
+CHARTS = [
+    *("bar", "bar, log", "bar, stacked", "column", "line", "line, log y", "heatmap", "box"),
+    *("scatter of A over B", "scatter of A over B, log x, frontier"),
 ]
 OPTIONS = {
     "filter": ["A > 1", "K = x", "K != x or y", "A", "="],
@@ -52,11 +60,11 @@ def check(table):
     for brackets in ("[a, x]", "[a, x / b, y][A]", "[a, x][A / B][difference, spread]"):
         with suppress(InputError):
             assert quote(table, brackets)
-    for kind in ("bar", "bar, log", "bar, stacked", "line, log y"):
+    for kind in CHARTS:
         with suppress(InputError):
-            chart = chart_of(table, kind, WORDS)
-            assert alt_text(chart, WORDS)
-            assert "NaN" not in vega.specification(chart, vega.LIGHT)
+            chart = chart_of(table, {"chart": Option(kind)}, WORDS)
+            assert alt_text(chart)
+            assert not re.search(r"\b(nan|inf)\b", standalone_svg(chart, NARROW))
 
 
 def is_accepted(source, **chosen):

@@ -146,10 +146,10 @@ def test_text_from_a_file_stays_text(built):
         ["A", "B"],
         ["<b>*x*</b> --y {{ site.z }}", "1.5", "2"],
     ]
-    light, dark = body.select(".bp-chart img")
-    assert ("only-light" in light["class"], "only-dark" in dark["class"]) == (True, True)
-    assert light["alt"].endswith("--y {{ site.z }}, B: 2 s.")
-    assert "&lt;b&gt;" in built.text(f"a/{light['src']}")
+    picture = body.select_one(".bp-chart img")
+    assert "2 s (B, <b>*x*</b> --y {{ site.z }})" in picture["alt"]
+    assert "&lt;b&gt;" in built.text(f"a/{picture['src']}")
+    assert not body.select(".bp-chart b")
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1200, "light")])

@@ -1,7 +1,7 @@
 """Benchmark tables, and the charts and prose that draw on them.
 
-``readers`` make a ``model.Table``, ``steps`` apply the options to it, and ``display`` rounds,
-describes and charts it. None of those knows Sphinx; ``directive`` and ``role`` connect them.
+``readers`` make a ``model.Table``, ``steps`` apply the options to it, ``display`` rounds and
+describes it, and ``charts`` draws it. None of those knows Sphinx; the directives and the role do.
 """
 
 from __future__ import annotations
@@ -18,11 +18,20 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.benchmarks import caption, directive, role, store, website
+    from benchpost.benchmarks import (
+        borrowed,
+        caption,
+        chart_node,
+        directive,
+        figure,
+        role,
+        store,
+        website,
+    )
 
     for part in ("core", "captions.numbering", "graphics.svg"):
         app.setup_extension(f"benchpost.{part}")
-    for module in (store, directive, caption, role, website):
+    for module in (store, directive, figure, chart_node, borrowed, caption, role, website):
         module.register(app)
     add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

@@ -10,6 +10,7 @@ from sphinx.transforms import SphinxTransform
 from benchpost.benchmarks.markup import literal_text
 from benchpost.benchmarks.options import PROVENANCE
 from benchpost.benchmarks.store import Benchmarks
+from benchpost.captions.numbering import caption_of
 from benchpost.core import pipeline
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
     from benchpost.benchmarks.markup import Markup
-    from benchpost.benchmarks.options import Options
+    from benchpost.benchmarks.options import Option, Options
 
 _DETAIL = "bp-caption-detail"
 
@@ -40,7 +41,7 @@ def details(
         if not text:
             continue
         value: list[nodes.Node]
-        if key == "command" or (key == "commit" and text.replace("-", "").isalnum()):
+        if _is_code(key, text):
             code = text[1:-1] if text[0] == text[-1] == "`" and text.count("`") == 2 else text
             value = [nodes.literal(code, code)]
         else:
@@ -55,6 +56,17 @@ def details(
         yield line
 
 
+def _is_code(key: str, text: str) -> bool:
+    return key == "command" or (key == "commit" and text.replace("-", "").isalnum())
+
+
+def plain(key: str, option: Option, markup: Markup) -> str:
+    """What an option of provenance says, without its markup."""
+    text = " ".join(option.text.split())
+    line = (None if option.path else option.line) or markup.directive.lineno
+    return text if _is_code(key, text) else markup.plain(text, line)
+
+
 class JoinCaptions(SphinxTransform):
     default_priority = pipeline.JOIN_CAPTIONS
 
@@ -64,8 +76,8 @@ class JoinCaptions(SphinxTransform):
         for line in list(self.document.findall(nodes.paragraph)):
             if _DETAIL not in line["classes"]:
                 continue
-            table = line.parent.parent.next_node(nodes.table)
-            if table and isinstance(title := table[0], nodes.title):
+            subject = line.parent.parent[0]
+            if isinstance(subject, nodes.Element) and (title := caption_of(subject)):
                 line.parent.remove(line)
                 title += nodes.inline("", " ", *line.children, classes=line["classes"])
 

@@ -13,25 +13,22 @@ from sphinx.util.docutils import SphinxDirective
 
 from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.benchmarks import caption, defaults, loading, steps
-from benchpost.benchmarks.display import legend, vega
-from benchpost.benchmarks.display.chart import alt_text, chart_of
+from benchpost.benchmarks.chart_node import chart_node
+from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.export import to_csv
-from benchpost.benchmarks.display.vega.renderer import RendererError, draw
 from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.markup import Markup, is_restructuredtext, literal_text
 from benchpost.benchmarks.model import error
-from benchpost.benchmarks.options import NAMES, PROVENANCE, Option
+from benchpost.benchmarks.options import CHART, NAMES, PROVENANCE, Option
 from benchpost.benchmarks.readers import pipes
 from benchpost.benchmarks.store import Benchmark, Benchmarks
 from benchpost.benchmarks.table import table_group
 from benchpost.core import pipeline
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
-from benchpost.graphics.cache import cached
-from benchpost.graphics.svg import themed_images
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from sphinx.application import Sphinx
 
@@ -40,8 +37,12 @@ if TYPE_CHECKING:
 _OPTION_LINE = re.compile(r"\s*:?(?P<name>[\w-]+):\s+(?P<text>.+)")
 
 
-class _AnyOption(dict[str, "Callable[[str], Any]"]):
+class AnyOption(dict[str, "Callable[[str], Any]"]):
     """Lets an unknown option through, so that the directive can offer the nearest name."""
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> AnyOption:
+        return cls(dict.fromkeys(names, directives.unchanged))
 
     def __missing__(self, name: str) -> Callable[[str], str]:
         return directives.unchanged
@@ -51,7 +52,7 @@ class BenchmarkDirective(SphinxDirective):
     optional_arguments = 1
     final_argument_whitespace = True
     has_content = True
-    option_spec = _AnyOption.fromkeys(NAMES, directives.unchanged)
+    option_spec = AnyOption.of(NAMES)
 
     def run(self) -> list[nodes.Node]:
         self.markup = Markup(self)
@@ -61,23 +62,31 @@ class BenchmarkDirective(SphinxDirective):
         # An empty option turns its default off.
         given = defaults.site_defaults(self.env) | self.own
         self.settings = {name: option for name, option in given.items() if option.text.strip()}
-        table, is_sound = self.results()
-        box = nodes.container(classes=["bp-benchmark"])
+        box = nodes.container("", *self.content_nodes(), classes=["bp-benchmark"])
         self.set_source_info(box)
-        node = self.table_node(table)
-        box += node
-        csv_path = self.record(node, table, is_sound=is_sound)
-        if table:
-            sentences, notes = legend.reading(table, self.words), self.notes(table, csv_path)
-            details = caption.details(sentences, *self.provenance(table), self.words, self.markup)
-            notes[:0] = list(details)
-            box += notes
-            box += self.chart(table) if is_sound else []
         return [box]
 
-    def warn(self, problem: Problem) -> None:
+    def content_nodes(self) -> list[nodes.Element]:
+        table, is_sound = self.results()
+        title = self.title()
+        node = self.table_node(table)
+        node["classes"][1:1] = self.classes()
+        node[:0] = [title] if title else []
+        csv_path = self.record(node, table, is_sound=is_sound)
+        if not table:
+            return [node]
+        notes, sentences = self.table_notes(table, csv_path), legend.reading(table, self.words)
+        notes[:0] = self.own_notes().children
+        details = caption.details(sentences, *self.provenance(table), self.words, self.markup)
+        notes[:0] = list(details)
+        return [node, notes, *(self.chart(table) if is_sound else [])]
+
+    def located(self, problem: Problem) -> Problem:
         path = problem.path or Path(self.get_source_info()[0] or "").absolute()
-        report(self.env, replace(problem, path=path, line=problem.line or self.source_line()))
+        return replace(problem, path=path, line=problem.line or self.source_line())
+
+    def warn(self, problem: Problem) -> None:
+        report(self.env, self.located(problem))
 
     def source_line(self, offset: int = 0) -> int:
         """The line in its own file, which is not ``lineno`` in an included one."""
@@ -85,13 +94,14 @@ class BenchmarkDirective(SphinxDirective):
 
     def written_options(self) -> dict[str, Option]:
         lines, options = self.block_text.splitlines(), {}
+        known = list(self.option_spec or ())
         for name, text in self.options.items():
             start = re.compile(rf"\s*:?{re.escape(name)}:", re.IGNORECASE)
             line = self.source_line(next((i for i, x in enumerate(lines) if start.match(x)), 0))
-            if name in NAMES:
+            if name in known:
                 options[name] = Option(text or "", line)
             else:
-                remedy = did_you_mean(name, NAMES, f"choose from {', '.join(NAMES)}")
+                remedy = did_you_mean(name, known, f"choose from {', '.join(known)}")
                 self.warn(Problem(Kind.BENCHMARK, f'there is no option "{name}"', remedy, line))
         return options
 
@@ -129,56 +139,66 @@ class BenchmarkDirective(SphinxDirective):
             raise error("the benchmark has no results", remedy)
         return loading.load(self.env, self.settings)
 
+    def classes(self) -> list[str]:
+        return [nodes.make_id(name) for name in self.settings.get("class", Option("")).text.split()]
+
+    def title(self) -> nodes.title | None:
+        if not self.arguments:
+            return None
+        source = " ".join(self.arguments[0].split())
+        title = nodes.title(source, "", *self.markup.parsed(source, None))
+        self.set_source_info(title)
+        return title
+
     def table_node(self, table: Table | None) -> nodes.table:
-        classes = self.settings.get("class", Option("")).text.split()
-        node = nodes.table(classes=["bp-benchmark-table", *map(nodes.make_id, classes)])
-        node["classes"].append("colwidths-auto")
+        node = nodes.table(classes=["bp-benchmark-table", "colwidths-auto"])
         self.set_source_info(node)
-        if self.arguments:
-            source = " ".join(self.arguments[0].split())
-            node += nodes.title(source, "", *self.markup.parsed(source, None))
-            self.set_source_info(node[0])
         node += table_group(table, self.markup) if table else self.unread_group()
         return node
 
     def unread_group(self) -> nodes.tgroup:
         """What could not be read stays on the page as it was typed."""
         source = "\n".join(self.content) or self.settings.get("data", Option("")).text
-        row = nodes.row("", nodes.entry("", nodes.literal_block(source, source, language="text")))
+        row = nodes.row("", nodes.entry("", self.typed(source)))
         return nodes.tgroup("", nodes.colspec(colwidth=1), nodes.tbody("", row), cols=1)
+
+    def typed(self, source: str) -> nodes.literal_block:
+        return nodes.literal_block(source, source, language="text")
 
     def provenance(self, table: Table) -> tuple[dict[str, Option], dict[str, str]]:
         """What the author says, and what the result file says where the author is silent."""
         from_file = {key: text for key, text in table.provenance.items() if key not in self.own}
         return {key: self.settings[key] for key in PROVENANCE if key in self.settings}, from_file
 
+    def plain_provenance(self, table: Table) -> dict[str, str]:
+        """For a chart elsewhere. A role has no text yet, so what holds one stays with the table."""
+        written, from_file = self.provenance(table)
+        return from_file | {
+            key: "" if "}`" in option.text else caption.plain(key, option, self.markup)
+            for key, option in written.items()
+        }
+
     def chart(self, table: Table) -> list[nodes.Element]:
         if "chart" not in self.settings:
+            for name in (name for name in CHART if self.options.get(name) and name in self.own):
+                message, line = f":{name}: has no effect without :chart:", self.own[name].line
+                self.warn(Problem(Kind.BENCHMARK, message, "add :chart:, or remove it", line))
             return []
         try:
-            with self.settings["chart"].blamed() as text:
-                chart = chart_of(table, text, self.words)
-            light, dark = (
-                cached(self.env, "vl-convert-python", vega.specification(chart, scheme), draw)
-                for scheme in (vega.LIGHT, vega.DARK)
-            )
+            return [chart_node(self.env, table, self.settings, self.words)]
         except InputError as failure:
             self.warn(failure.problem)
             return []
-        except RendererError as failure:
-            self.env.note_reread()  # The cause may be the machine's, and gone by the next build.
-            message, line = f"cannot draw the chart: {failure}", self.settings["chart"].line
-            remedy = "lift any limit on virtual memory (ulimit -v), or remove :chart:"
-            self.warn(Problem(Kind.BENCHMARK, message, remedy, line))
-            return []
-        images = themed_images(self.env, light, dark, alt_text(chart, self.words))
-        return [nodes.container("", nodes.paragraph("", "", *images), classes=["bp-chart"])]
 
-    def notes(self, table: Table, csv_path: str) -> nodes.container:
+    def own_notes(self) -> nodes.container:
         notes = nodes.container(classes=["bp-benchmark-notes"])
         if option := self.settings.get("notes"):
             line = None if option.path else option.line
             notes += nodes.paragraph("", "", *self.markup.parsed(option.text.strip(), line))
+        return notes
+
+    def table_notes(self, table: Table, csv_path: str) -> nodes.container:
+        notes = nodes.container(classes=["bp-benchmark-notes"])
         if sentences := legend.notes(table, self.words):
             notes += nodes.paragraph(
                 "", "", literal_text(" ".join(sentences)), classes=["bp-legend"]
@@ -186,7 +206,7 @@ class BenchmarkDirective(SphinxDirective):
         notes["csv_path"], notes["csv_text"] = csv_path, self.words["download"]
         return notes
 
-    def record(self, node: nodes.table, table: Table | None, *, is_sound: bool) -> str:
+    def record(self, node: nodes.Element, table: Table | None, *, is_sound: bool) -> str:
         """Keep the table for roles and for download, and return the path of its CSV."""
         page = Benchmarks.of(self.env).setdefault(self.env.docname, [])
         option = self.settings.get("name", Option(""))
@@ -202,7 +222,9 @@ class BenchmarkDirective(SphinxDirective):
         stem = id_ if id_ == name != "" else f"table_{len(page) + 1}"  # An id has no underscore.
         path = f"_downloads/benchmarks/{self.env.docname}/{stem}.csv" if table else ""
         quotable = table if name and is_sound else None
-        page.append(Benchmark(name, id_, quotable, path, to_csv(table) if table else b""))
+        provenance = self.plain_provenance(quotable) if quotable else {}
+        csv, is_borrowed = to_csv(table) if table else b"", "from" in self.settings
+        page.append(Benchmark(name, id_, quotable, path, csv, provenance, is_borrowed))
         return path
 
 

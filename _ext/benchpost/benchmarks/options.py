@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 PROVENANCE = ("model", "hardware", "software", "commit", "command", "date", "source")
+CHART = ("chart", "series", "panels", "rule", "range")
 NAMES = (
     *("name", "class", "data", "records"),
     *("filter", "labels", "runs", "pivot", "rows", "sort", "columns"),
     *("mean", "median", "geomean", "compute", "better", "baseline", "compare"),
-    *("unit", "decimals", "chart"),
+    *("unit", "decimals"),
+    *CHART,
     *PROVENANCE,
     "notes",
 )

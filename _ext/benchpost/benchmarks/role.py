@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from benchpost.base.problems import Problem
 
 UNKNOWN = "??"
+QUOTES_DOMAIN = "benchpost-quotes"
 
 _Index: TypeAlias = "Callable[[], dict[str, list[tuple[str, store.Benchmark]]]]"
 _IN_MARKDOWN = re.compile(r"\{bench\}`([^`]+)`")
@@ -64,7 +65,7 @@ class _Use:
 
 
 class _Uses(PageStore[list[_Use]]):
-    name = "benchpost-quotes"
+    name = QUOTES_DOMAIN
 
     def resolve_xref(
         self,
@@ -141,7 +142,7 @@ class FillQuotes(SphinxTransform):
         docname, index = self.env.docname, _lazy_index(self.env)
         uses = _Uses.of(self.env)[docname] = []
         for node in list(self.document.findall(addnodes.pending_xref)):
-            if node.get("refdomain") != _Uses.name:
+            if node.get("refdomain") != _Uses.name or node["reftype"] != "bench":
                 continue
             shown, _ = _answer(self.env, docname, node["reftarget"], index)
             uses.append(_Use(node["reftarget"], shown, *source_of(node)))
@@ -186,11 +187,12 @@ def _reread_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
                 stale.add(docname)
     with suppress_logging():  # This build has given each page's warnings already.
         for docname in sorted(stale):
-            _reread(app, docname)
+            reread(app, docname)
     return sorted(stale)
 
 
-def _reread(app: Sphinx, docname: str) -> None:
+def reread(app: Sphinx, docname: str) -> None:
+    """Read a page again, after Sphinx has read all that it meant to."""
     app.emit("env-purge-doc", app.env, docname)
     app.env.clear_doc(docname)
     app.builder.read_doc(docname)

@@ -8,7 +8,7 @@ one, else of the one on the page with the shortest name.
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from docutils import nodes
@@ -33,6 +33,9 @@ class Benchmark:
     """None if the table has no name to quote it by, or has an error."""
     csv_path: str = ""
     csv: bytes = b""
+    provenance: dict[str, str] = field(default_factory=dict)
+    is_borrowed: bool = False
+    """Whether it is a chart of another benchmark's table."""
 
 
 class Benchmarks(PageStore[list[Benchmark]]):

@@ -93,6 +93,7 @@ GUARD_INCLUDE = Step("include-read", 0)
 SPEED_UP_DOCUMENT = 1  # Before any other searches it.
 ADOPT_CAPTIONS = 205  # Before a label above a picture is handed to the node after it.
 TYPESET_MATHS = 250  # After substitutions; before a target hands its id to the equation.
+DRAW_CHARTS = 395  # Every table of the page is known; a chart may be quoted.
 FILL_QUOTES = 400  # Before headings and captions are copied elsewhere.
 ASSIGN_ANCHORS = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
 SETTLE_TYPOGRAPHY = 740  # Sphinx curls quotes at 750.
@@ -109,6 +110,7 @@ RECORD_OUTLINE = Step("doctree-read", 850)  # Sphinx has given pictures their fi
 RECORD_PAGE = Step("doctree-read", 900)  # As other extensions have left it.
 JOIN_CAPTIONS = 885  # Labels and links have taken their text from the caption by now.
 # Once for the site:
+REREAD_CHARTING_PAGES = Step("env-updated", -2)  # A chart may draw on a table read after it.
 REREAD_QUOTING_PAGES = Step("env-updated", -1)  # A page may quote a table that was read after it.
 
 # Catalogue: gather what the pages say into lists for the whole site.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _NOT_CONTENT = ", ".join(
     (
         "script, style, link, template, button, input:not([type=checkbox])",
-        ".bp-chrome, .headerlink, .only-dark, .linenos",
+        ".bp-chrome, .headerlink, .only-dark, .linenos, .bp-chart > svg",
         ".sd-octicon, .sd-summary-state-marker",
     )
 )

@@ -33,6 +33,11 @@ def themed_images(
     ]
 
 
+def drawing(env: BuildEnvironment, svg: str, alt: str) -> nodes.image:
+    """One image for both colour schemes. Call it while a page is read."""
+    return nodes.image(uri=_uri(env, svg), alt=alt, classes=[DRAWING])
+
+
 def _uri(env: BuildEnvironment, svg: str) -> str:
     path = stored(env, svg.encode(), ".svg")
     if path.drive != env.srcdir.drive:

@@ -18,6 +18,8 @@ _TONES = {
 }
 _PARAGRAPH_STYLES = {"bp-card-title": "small-title", "bp-card-details": "table-notes"}
 TABLE_NOTES = "bp-benchmark-notes"
+MOST_UNBROKEN_ROWS = 15
+_CHART = "bp-chart"
 _BOX_CLASSES = frozenset({TABLE_NOTES, "bp-cards", "bp-card"})
 _LONGEST_LEAD_IN = 250
 _LONGEST_JUSTIFIED = 30
@@ -74,10 +76,19 @@ def _container(node: nodes.container, writer: Writer) -> Code:
         return "rule"
     if "bp-cards" in node["classes"]:
         return design.columns(node, writer)
+    if _CHART in node["classes"]:
+        return figures.chart(node, writer)
     code = writer.children(node)
     if TABLE_NOTES in node["classes"]:
-        return call("table-notes", code)
+        return call("table-notes", code, sticky=_leads_to_chart(node))
     return _aligned(node, code)
+
+
+def _leads_to_chart(notes: nodes.container) -> bool:
+    """Whether the notes stand between a chart and a table that is short enough to move with it."""
+    following = notes.next_node(descend=False, siblings=True)
+    is_chart = isinstance(following, nodes.Element) and _CHART in following["classes"]
+    return is_chart and len(list(notes.parent.findall(nodes.row))) <= MOST_UNBROKEN_ROWS
 
 
 @render.register

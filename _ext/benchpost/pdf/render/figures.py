@@ -15,7 +15,7 @@ from benchpost.base import files
 from benchpost.base.problems import InputError, Kind
 from benchpost.core import nodes as own
 from benchpost.pdf import pictures
-from benchpost.pdf.addresses import is_remote
+from benchpost.pdf.addresses import anchor_name, is_remote
 from benchpost.pdf.builder import PdfBuilder
 from benchpost.pdf.render import links
 from benchpost.pdf.render.inline import text_code
@@ -62,6 +62,18 @@ def _captioned(kind: str, node: nodes.Element, writer: Writer) -> Code:
 
 def captioned_code(node: nodes.container, writer: Writer) -> Code:
     return _captioned("raw", node, writer)
+
+
+def chart(node: nodes.container, writer: Writer) -> Code:
+    """A benchmark's chart, in strips if it is tall. That of a table knows the table's label."""
+    image = next(node.findall(nodes.image))
+    strips = (picture(image, svg.encode, "of a chart", writer) for svg in node["strips"])
+    parts = [call("pictures", "center", strip) for strip in strips] or [writer.children(node)]
+    table = node.parent[0]
+    if isinstance(table, nodes.table) and table["ids"] and (label := _label(table, writer)):
+        anchor = unprinted(anchor_name(writer.docname, table["ids"][0]))
+        parts[0] = call("table-chart", string(label), anchor, parts[0])
+    return join(parts)
 
 
 @render.register

@@ -13,7 +13,7 @@ from docutils import nodes
 
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures
-from benchpost.pdf.render.blocks import TABLE_NOTES, is_transparent
+from benchpost.pdf.render.blocks import MOST_UNBROKEN_ROWS, TABLE_NOTES, is_transparent
 from benchpost.pdf.render.writer import Writer, alignment, ancestors, render
 from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 # Measuring is slow, so only so many of a column's cells and words are measured.
 _CANDIDATES = 4
 _LONGEST_UNBROKEN_CELL = 250
-_MOST_UNBROKEN_ROWS = 15
 _LONGEST_HEADER_CELL = 500
 _SHORT_FORMULA = 60
 _NUMBER = re.compile(r"[-+−]?[\d.,]{1,20} ?\S{0,3}")
@@ -65,7 +64,7 @@ class _Cell:
     @property
     def is_tall(self) -> bool:
         is_long = len(self.text) > _LONGEST_UNBROKEN_CELL
-        is_long = is_long or self.text.count("\n") > _MOST_UNBROKEN_ROWS
+        is_long = is_long or self.text.count("\n") > MOST_UNBROKEN_ROWS
         return self.has_blocks or is_long or self.rowspan > 4
 
     @property
@@ -128,7 +127,7 @@ def _data_table(
         caption=caption,
         heading=heading or None,
         may_turn=all(map(is_transparent, ancestors(node))),
-        is_short=cells[-1].y < _MOST_UNBROKEN_ROWS,
+        is_short=cells[-1].y < MOST_UNBROKEN_ROWS,
         has_notes=isinstance(following, nodes.Element) and TABLE_NOTES in following["classes"],
     )
 

@@ -195,9 +195,18 @@
 }
 
 #let caption-detail(body) = linebreak() + text(size: 0.9em, fill: muted, body)
-#let table-notes(body) = block(width: 100%, above: 0.9em, below: 1.5em, {
+#let table-notes(body, sticky: false) = block(width: 100%, above: 0.9em, below: 1.5em, sticky: sticky, {
   set par(justify: false, spacing: 0.8em)
   sans(size: 8pt, fill: muted, body)
+})
+
+// A chart that a long table has pushed onto a later page says whose it is. The label takes no
+// room, or it might itself move the chart.
+#let table-chart(label-text, table-anchor, body) = block(width: 100%, breakable: false, {
+  context if query(label(table-anchor)).any(it => it.location().page() < here().page()) {
+    place(top + start, dy: -1em, sans(size: 8.5pt, weight: 600, label-text))
+  }
+  body
 })
 
 #let legend(body) = table-notes(align(center, body))

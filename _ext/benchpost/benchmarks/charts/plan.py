@@ -1,0 +1,219 @@
+"""From a table and its options to a ``Chart``."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from benchpost.benchmarks.charts import guides, positions
+from benchpost.benchmarks.charts.encoding import MAX_SERIES, is_measured
+from benchpost.benchmarks.charts.frontier import with_frontier
+from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point, Spacing
+from benchpost.benchmarks.charts.request import dimensions, request_of
+from benchpost.benchmarks.display.numbers import style_of
+from benchpost.benchmarks.model import DASH, comparable, describe, error
+from benchpost.benchmarks.units import NUMBER
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+    from benchpost.benchmarks.charts.request import Request
+    from benchpost.benchmarks.model import Better, Column, Table
+    from benchpost.benchmarks.options import Options
+    from benchpost.benchmarks.units import Unit
+
+MAX_PANELS = 12
+
+
+def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
+    """The chart that the options ask for. Raises ``InputError`` at the option that is at fault."""
+    request = request_of(table, options)
+    kind, encoding = request.kind, request.encoding
+    with options["chart"].blamed():
+        if (count := table.height * len(encoding.values)) > kind.most_points:
+            message = (
+                f"a {kind.name} chart holds at most {kind.most_points:,} values, not {count:,}"
+            )
+            raise error(message, f'show fewer rows, or choose columns with "{kind.name} of Name"')
+        x, rows = _rows(table, request)
+        panels = [
+            panel
+            for columns in _sharing_axes(request)
+            for panel in _panels(table, request, columns, rows)
+        ]
+        series = dict.fromkeys(point.series for panel in panels for point in panel.points)
+        for things, count, most in (
+            ("series", len(series), MAX_SERIES),
+            ("panels", len(panels), MAX_PANELS),
+        ):
+            if count > most:
+                remedy = "choose fewer rows with :filter:, or divide them with :panels:"
+                raise error(f"a chart holds at most {most} {things}, not {count}", remedy)
+        setting = _join(column.title for column in encoding.setting)
+        chart = Chart(kind, x, tuple(panels), tuple(series), words, request.flags, setting)
+        chart = replace(chart, is_joined=encoding.is_joined, is_history=encoding.is_history)
+        kind.check(chart)
+        chart = with_frontier(chart) if "frontier" in request.flags else chart
+    return guides.with_guides(chart, table, options)
+
+
+@dataclass(frozen=True)
+class _Row:
+    """What a row's labels make of it."""
+
+    index: int
+    panel: str
+    series: str
+    category: str
+    place: str
+    """The category in full, for where no axis says what it is."""
+    setting: str
+    row: str
+    name: str
+    x: float | None
+    order: float
+
+
+def _join(parts: Iterable[str]) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def _names(table: Table, labels: Sequence[Column], *, is_bare: bool = False) -> list[str]:
+    """Each row's labels. Away from its header, "8" says nothing: it becomes "GPUs 8"."""
+
+    def name(column: Column, row: int) -> str:
+        cell = column.cells[row]
+        is_number = cell.quantity and cell.quantity.unit == NUMBER
+        return f"{column.title} {cell.text}".strip() if is_number and not is_bare else cell.text
+
+    return [_join(name(column, row) for column in labels) for row in range(table.height)]
+
+
+def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
+    """The x axis and the rows, in the order in which they are drawn."""
+    kind, encoding = request.kind, request.encoding
+    title, better = _join(column.title for column in encoding.x), None
+    if is_result := bool(encoding.x) and is_measured(encoding.x[0]):
+        (column,) = encoding.x
+        unit, better = _unit(table, encoding.x), _direction(encoding.x)
+        values = [cell.quantity.to(unit).value if cell.quantity else None for cell in column.cells]
+        found = positions.Positions(Spacing.NUMBER, values, unit)
+        categories = [text for text, _, _ in _texts(column)]
+        places = [f"{title} {text}" for text in categories]
+    else:
+        places = _names(table, encoding.x)
+        is_bare = not kind.is_lying and len(encoding.x) == 1
+        categories = _names(table, encoding.x, is_bare=is_bare)
+        found = positions.of_label(encoding.x[0]) if kind.has_lines else positions.in_order(places)
+    known = [value for value in found.values if value is not None]
+    is_log = kind.has_lines and "log x" in request.flags
+    if is_log and (found.spacing != Spacing.NUMBER or min(known) <= 0):
+        raise error(f'"{encoding.x[0].name}" is not all numbers above zero', 'remove "log x"')
+    stops = {x: text for x, text in zip(found.values, categories, strict=True) if x is not None}
+    names = tuple(column.name for column in encoding.x)
+    axis = Axis(title, names, min(known), max(known), found.spacing, found.unit, better, is_log)
+    is_by_setting = encoding.is_joined and len(encoding.setting) == 1
+    order = positions.of_label(encoding.setting[0]).values if is_by_setting else found.values
+    parts = zip(
+        _names(table, encoding.panels),
+        _names(table, encoding.series),
+        categories,
+        places,
+        _names(table, encoding.setting, is_bare=len(encoding.setting) == 1),
+        _names(table, encoding.rows),
+        _names(table, [*encoding.rows, *encoding.setting, *encoding.aliases]),
+        found.values,
+        (each or 0.0 for each in order),
+        strict=True,
+    )
+    rows = [_Row(index, *part) for index, part in enumerate(parts)]
+    if kind.has_lines:
+        series = list(dict.fromkeys((row.panel, row.series) for row in rows))
+        rank = {key: index for index, key in enumerate(series)}
+        rows.sort(key=lambda row: (rank[row.panel, row.series], row.order))
+    return replace(axis, stops=() if is_result else tuple(sorted(stops.items()))), rows
+
+
+def _sharing_axes(request: Request) -> list[Sequence[Column]]:
+    """The value columns, in groups that have one axis. Panels of unlike units cannot share."""
+    columns = request.encoding.values
+    is_mixed = any(dimensions(column) != dimensions(columns[0]) for column in columns)
+    is_mixed |= len({_direction([column]) for column in columns}) > 1
+    is_apart = request.encoding.columns_as == "panels" and is_mixed
+    return [[column] for column in columns] if is_apart else [columns]
+
+
+def _unit(table: Table, columns: Sequence[Column]) -> Unit:
+    places = ((column, row) for row in range(table.height) for column in columns)
+    first = next(filter(None, comparable(table, places)))
+    return style_of(columns[0]).unit or first.unit
+
+
+def _direction(columns: Sequence[Column]) -> Better | None:
+    ways = {cell.better for column in columns for cell in column.cells if cell.quantity}
+    return ways.pop() if len(ways) == 1 else None
+
+
+def _texts(column: Column) -> Iterator[tuple[str, str, str]]:
+    """Each cell as the table writes it, then without its unit, then with its spread."""
+    style = style_of(column)
+    for cell in column.cells:
+        if not cell.quantity:
+            yield (cell.text or DASH,) * 3
+            continue
+        written, marks = style.written(cell.quantity), "†" * cell.is_noise + "‡" * cell.is_partial
+        text = written.text(has_spread=False)
+        number = text if written.unit.is_suffix or not style.unit else written.number
+        yield text + marks, number + marks, written.text(has_spread=True) + marks
+
+
+def _panels(
+    table: Table, request: Request, columns: Sequence[Column], rows: Sequence[_Row]
+) -> list[Panel]:
+    """The panels of columns that share an axis."""
+    unit, is_log = _unit(table, columns), "log y" in request.flags
+    texts = [list(_texts(column)) for column in columns]
+    points: dict[str, list[Point]] = {}
+    for row in rows:
+        for column, written in zip(columns, texts, strict=True):
+            panel, point = _point(request, row, column, unit, written[row.index])
+            is_negative = "stacked" in request.flags and (point.value or 0) < 0
+            if is_negative or (is_log and point.value is not None and point.value <= 0):
+                message = f"{describe(table, column, row.index)} is not above zero"
+                remedy = f'remove "{"log" if is_log else "stacked"}" from :chart:'
+                raise error(message, remedy, column.cells[row.index])
+            points.setdefault(panel, []).append(point)
+    reach = [value for each in points.values() for value in request.kind.reach(each, request.flags)]
+    reach = [value for value in reach if value > 0 or not is_log]
+    groups = {column.group for column in columns}
+    title = columns[0].title if len(columns) == 1 else groups.pop() if len(groups) == 1 else ""
+    axis = Axis(title, tuple(column.name for column in columns), min(reach), max(reach))
+    axis = replace(axis, unit=unit, better=_direction(columns), is_log=is_log)
+    return [Panel(name, axis, tuple(each)) for name, each in points.items()]
+
+
+def _point(
+    request: Request, row: _Row, column: Column, unit: Unit, texts: tuple[str, str, str]
+) -> tuple[str, Point]:
+    """A cell's panel, and its point."""
+    cell, (text, number, in_full) = column.cells[row.index], texts
+    shown = cell.quantity and cell.quantity.to(unit)
+    own = {request.encoding.columns_as: column.title} if len(request.encoding.values) > 1 else {}
+    panel, series = _join((row.panel, own.get("panels", ""))), own.get("series", "")
+    series, place = _join((row.series, series)), _join((row.place, own.get("x", "")))
+    name = _join((panel, series, row.name, place))
+    return panel, Point(
+        series,
+        _join((row.category, own.get("x", ""))),
+        row.x,
+        shown.value if shown else None,
+        text,
+        number,
+        name,
+        f"{name}: {in_full}" if name else in_full,
+        shown.spread if shown else None,
+        shown.samples if shown else (),
+        row.setting,
+        row.row,
+        cell.is_best,
+    )

@@ -1,0 +1,93 @@
+"""Where a column's cells lie along an axis: by number, by time, or simply in order."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.base.dates import AmbiguousDateError, parse_date
+from benchpost.base.problems import InputError
+from benchpost.benchmarks.charts.model import Spacing
+from benchpost.benchmarks.model import error
+from benchpost.benchmarks.units import NUMBER
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from benchpost.benchmarks.model import Column
+    from benchpost.benchmarks.units import Unit
+
+_REVISION = re.compile(r"(?<![a-z])(?:commit|revision|version|release|tag|sha|hash)s?(?![a-z])")
+_HASH = re.compile(r"(?=.*[a-f])[0-9a-f]{7,40}")
+_INFINITY = re.compile(r"\+?(?:inf(?:inity)?|∞)", re.IGNORECASE)
+_COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class Positions:
+    spacing: Spacing
+    values: Sequence[float | None]
+    """One for each row; None for a gap."""
+    unit: Unit = NUMBER
+
+
+def instant(text: str) -> float | None:
+    """The time that a date stands for, or None if the text is no date."""
+    if match := _COMPACT_DATE.fullmatch(text):
+        text = "-".join(match.groups())
+    try:
+        return parse_date(text).instant.timestamp()
+    except InputError as failure:
+        if isinstance(failure, AmbiguousDateError) or _DAY.fullmatch(text):
+            raise error(failure.problem.message, failure.problem.remedy) from failure
+        return None
+
+
+def is_dated(column: Column) -> bool:
+    """Whether every cell is a date. 2048.5 is a number, though it could be read as a month."""
+    return all(
+        (not cell.quantity or _COMPACT_DATE.fullmatch(cell.text)) and instant(cell.text) is not None
+        for cell in column.cells
+    )
+
+
+def is_revision(column: Column) -> bool:
+    """Whether it names commits or versions, of which 1.10 comes after 1.9."""
+    is_named = _REVISION.search(column.name.lower())
+    return bool(is_named) or all(_HASH.fullmatch(cell.text) for cell in column.cells)
+
+
+def is_setting(column: Column) -> bool:
+    """Whether it holds numbers, but for a word such as ``inf`` or ``auto`` among them."""
+    cells = {cell.text: cell for cell in column.cells if not _INFINITY.fullmatch(cell.text)}
+    numbers = sum(bool(cell.quantity) for cell in cells.values())
+    return numbers > 0 and numbers * 2 >= len(cells)
+
+
+def in_order(names: Sequence[str]) -> Positions:
+    """Even steps, in order of first appearance."""
+    order = {name: index for index, name in enumerate(dict.fromkeys(names))}
+    return Positions(Spacing.ORDER, [order[name] for name in names])
+
+
+def of_label(column: Column) -> Positions:
+    """The truest spacing that all of a label's cells allow."""
+    texts = [cell.text for cell in column.cells]
+    if is_dated(column):
+        return Positions(Spacing.TIME, [instant(text) for text in texts])
+    quantities = {cell.text: cell.quantity for cell in column.cells if cell.quantity}
+    units = {quantity.unit for quantity in quantities.values()}
+    if is_revision(column) or not is_setting(column) or len({u.dimension for u in units}) > 1:
+        return in_order(texts)
+    unit = min(units, key=lambda unit: (unit.scale, unit.symbol))
+    numbers = {text: quantity.to(unit).value for text, quantity in quantities.items()}
+    if len(set(numbers.values())) == len(set(texts)):
+        return Positions(Spacing.NUMBER, [numbers[text] for text in texts], unit)
+    # A word before the first number, such as "off", stays there. The others follow the numbers.
+    start = next(row for row, text in enumerate(texts) if text in numbers)
+    leading = [text for text in texts[:start] if not _INFINITY.fullmatch(text)]
+    names = dict.fromkeys([*leading, *sorted(numbers, key=numbers.__getitem__), *texts])
+    order = {name: index for index, name in enumerate(names)}
+    return Positions(Spacing.ORDER, [order[text] for text in texts])

@@ -1,0 +1,104 @@
+"""A chart as SVG: its legend, titles, panels and notes, laid out for a given width."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from benchpost.benchmarks.charts import describe
+from benchpost.benchmarks.charts.drawing.canvas import INK, PAPER, Canvas, Slot, escaped
+from benchpost.benchmarks.charts.drawing.legend import draw_legend
+from benchpost.benchmarks.charts.drawing.text import SIZE, SMALL
+
+if TYPE_CHECKING:
+    from benchpost.benchmarks.charts.model import Chart
+
+WIDE, NARROW = 720, 340
+"""In pixels: a page's column, and a phone's."""
+
+_TALLEST_WHOLE, _TALLEST_STRIP = 800, 540
+_GUTTER = 24
+_LEAST_PANEL = 220
+
+
+def standalone_svg(chart: Chart, width: int = WIDE) -> str:
+    """The chart as a file of its own, dark on white."""
+    return as_file(draw(chart, width, "bp"))
+
+
+def as_file(canvas: Canvas, top: int = 0, bottom: int | None = None) -> str:
+    """A drawing, or a strip of it, that needs no page around it."""
+    bottom = bottom or canvas.height
+    size, view = f'width="{canvas.width}" height="{bottom - top}"', _view(canvas, top, bottom)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} {view} color="{INK}"'
+        f' font-family="Inter, Helvetica, Arial, sans-serif">'
+        f'<rect y="{top}" {size} fill="{PAPER}"/>{canvas.markup(top, bottom)}</svg>'
+    )
+
+
+def as_strips(canvas: Canvas) -> list[str]:
+    """A drawing that one page could hold only by shrinking it, cut between its rows; else none."""
+    if canvas.height <= _TALLEST_WHOLE:
+        return []
+    edges = [0]
+    for cut, following in pairwise([*map(round, canvas.cuts), canvas.height]):
+        edges += [cut] if following - edges[-1] > _TALLEST_STRIP else []
+    return [as_file(canvas, top, bottom) for top, bottom in pairwise([*edges, canvas.height])]
+
+
+def as_element(canvas: Canvas, css_class: str, alt: str) -> str:
+    """A drawing for inside HTML, where it takes the page's typeface and colours."""
+    label = f'role="img" aria-label="{escaped(alt)}"'
+    view = _view(canvas, 0, canvas.height)
+    return f'<svg class="{css_class}" {label} {view}>{canvas.markup()}</svg>'
+
+
+def _view(canvas: Canvas, top: int, bottom: int) -> str:
+    box = f"0 {top} {canvas.width} {bottom - top}"
+    return f'viewBox="{box}" font-size="{SIZE}" fill="currentColor"'
+
+
+def draw(chart: Chart, width: int, id_prefix: str) -> Canvas:
+    """Lay the chart out. Two drawings on one page need different prefixes for their ids."""
+    canvas = Canvas(width, id_prefix)
+    y, words = chart.shared_y, chart.words
+    values = describe.axis_title(y, words) if y else ""
+    above, below = values, describe.axis_title(chart.x, words)
+    if chart.kind.is_lying:
+        above, below = "", values
+    top = draw_legend(canvas, chart, 2)
+    top = canvas.paragraph(0, top, width, above, is_muted=True)
+    top = _draw_panels(canvas, chart, top)
+    top = canvas.paragraph(0, top, width, below, is_muted=True, is_centred=True)
+    for note in describe.notes(chart):
+        top = canvas.paragraph(0, top + 4, width, note, is_muted=True, size=SMALL)
+    canvas.height = round(top + 4)
+    return canvas
+
+
+def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
+    count = len(chart.panels)
+    wanted = 2 if count in (2, 4) or not chart.kind.has_lines else 3
+    across = max(1, min(count, wanted, canvas.width // _LEAST_PANEL))
+    width = (canvas.width - _GUTTER * (across - 1)) / across
+    height = 300 if width > 2 * _LEAST_PANEL else 230 if count == 1 else 200
+    for start in range(0, count, across):
+        first_cut = len(canvas.cuts)
+        row = [
+            (index * (width + _GUTTER), panel)
+            for index, panel in enumerate(chart.panels[start : start + across])
+        ]
+        if count > 1 or row[0][1].title:
+            titles = [
+                (left, panel.title if chart.shared_y else describe.axis_title(panel.y, chart.words))
+                for left, panel in row
+            ]
+            top = max(canvas.paragraph(x, top + 8, width, text, is_bold=True) for x, text in titles)
+        top = max(
+            chart.kind.draw(canvas, chart, panel, Slot(left, top, width, height))
+            for left, panel in row
+        )
+        canvas.cuts[first_cut:] = canvas.cuts[first_cut:] if len(row) == 1 else []
+        canvas.cuts += [top] if start + across < count else []
+    return top
