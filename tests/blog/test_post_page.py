@@ -65,7 +65,7 @@ def test_an_authors_page_tells_of_the_author(build):
 
 def test_a_translation_shares_date_authors_and_tags(build):
     body = build.body("blogs/b.zh")
-    assert texts(body, ".bp-facts li")[:2] == ["2024年2月3日", "5 min read"]
+    assert texts(body, ".bp-facts li")[:2] == ["2024年2月3日", "阅读约 5 分钟"]
     assert texts(body, "[rel=author], [rel=tag]") == texts(
         build.body("blogs/b"), "[rel=author], [rel=tag]"
     )

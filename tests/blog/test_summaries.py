@@ -36,7 +36,7 @@ CASES = {
         f"See {{numref}}`times`, {{doc}}`plain` and [](plain.md).\n\n{TABLE}",
         "See Table 1, plain and plain.",
     ),
-    "maths": ("It takes $n^2$ steps.", "It takes n^2 steps."),
+    "maths": ("It takes $n^2$ steps.", "It takes n² steps."),
     "nothing": ("```\ncode\n```", ""),
 }
 

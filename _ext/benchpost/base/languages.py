@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cache
 
 # Not every language there is: as part of a file name, most two-letter codes mean something else.
@@ -83,6 +84,17 @@ def parse_language(text: str) -> str:
 
     match = _TAG.fullmatch(text.replace("_", "-").lower())
     return normalise(text) if match and match[1] in Locale("en").languages else ""
+
+
+@cache
+def direction(tag: str) -> str:
+    """``rtl`` for a language that is written from right to left, and else ``ltr``."""
+    from babel import Locale, UnknownLocaleError
+
+    for name in (normalise(tag), primary(tag)):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(name, sep="-").text_direction
+    return "ltr"
 
 
 @cache

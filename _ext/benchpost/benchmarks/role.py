@@ -24,10 +24,10 @@ from benchpost.benchmarks import lookup, store
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.quotes import answer, parse_quote
 from benchpost.core import pipeline
-from benchpost.core.pages import FILL_ROLES
+from benchpost.core.pages import FILL_ROLES, language_of
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
-from benchpost.site.cards import STATUS_LABELS, badges, page_status
+from benchpost.site.cards import badges, page_status, status_label
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -121,7 +121,9 @@ def _answer(
                 raise error(message, f'say which, as in "{page}:{name}[…]"')
     except InputError as failure:
         return _Answer(), failure.problem
-    label = STATUS_LABELS.get(page_status(env, page), "") if page != docname else ""
+    label = (
+        status_label(page_status(env, page), language_of(env, docname)) if page != docname else ""
+    )
     return _Answer(text, page, first.id, label), None
 
 

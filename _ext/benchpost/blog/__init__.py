@@ -12,11 +12,29 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.blog import byline, gallery, navigation, pages, unpublished, written_links
+    from benchpost.blog import (
+        byline,
+        gallery,
+        navigation,
+        pages,
+        profiles,
+        sidebar,
+        unpublished,
+        written_links,
+    )
 
     app.setup_extension("benchpost.site.links")
     app.setup_extension("benchpost.site.posts")
     app.setup_extension("benchpost.feeds")
-    for module in (pages, byline, navigation, gallery, unpublished, written_links):
+    for module in (
+        pages,
+        profiles,
+        byline,
+        navigation,
+        sidebar,
+        gallery,
+        unpublished,
+        written_links,
+    ):
         module.register(app)
     return METADATA

@@ -14,12 +14,12 @@ from sphinx.util.osutil import relative_uri
 from benchpost.base.languages import own_name
 from benchpost.blog.citation import Citation
 from benchpost.blog.neighbours import Neighbours, find_neighbours
-from benchpost.blog.rendering import fill
+from benchpost.blog.rendering import below_title
 from benchpost.core import pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.ledger import PAGE_INPUTS
-from benchpost.core.pages import BYLINE_LINKS
+from benchpost.core.pages import BYLINE_LINKS, language_of
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
@@ -28,6 +28,7 @@ from benchpost.site.links.targets import locate, uri_if_any
 from benchpost.site.model import slug
 from benchpost.site.posts import catalogue, layout
 from benchpost.site.survey import survey
+from benchpost.site.templating import fill
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -52,7 +53,7 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     def entry(other: Post | None) -> tuple[str, str, str, str] | None:
         if not other:
             return None
-        label = cards.STATUS_LABELS.get(other.status, "")
+        label = cards.status_label(other.status, post.lang)
         return other.title, href(cards.target_of(env, other)), other.lang, label
 
     near = neighbours(env)[post.docname]
@@ -64,7 +65,8 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     citation = Citation(post, project, owner, base and base + here, pdf)
     return {
         "post": post,
-        "status": cards.STATUS_LABELS.get(post.status, ""),
+        "page_url": base and base + here,
+        "status": cards.status_label(post.status, post.lang),
         "authors": [(author, url(blog.author(author.slug))) for author in post.authors],
         "tags": [(tag, url(blog.tag(slug(tag)))) for tag in post.tags],
         "files": [(label, relative_uri(here, quote(path))) for label, path in files],
@@ -74,7 +76,7 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
                 one.lang,
                 own_name(one.lang),
                 "" if one is post else href(cards.target_of(env, one)),
-                cards.STATUS_LABELS.get(one.status, "") if one.status != post.status else "",
+                cards.status_label(one.status, post.lang) if one.status != post.status else "",
             )
             for one in versions
             if post.translations
@@ -121,11 +123,6 @@ def _inputs(app: Sphinx) -> dict[str, object]:
     return {post.docname: _shown(app, post) for post in posts if not post.link}
 
 
-def _below_title(body: str, html: str) -> str:
-    above, title_end, rest = body.partition("</h1>")
-    return f"{above}{title_end}\n{html}{rest}" if title_end else html + body
-
-
 def _decorate(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
@@ -134,13 +131,19 @@ def _decorate(
     post = catalogue(app.env).by_docname.get(page)
     if post:
         values = _values(app, post)
-        body = _below_title(context["body"], fill("byline.html", **values))
-        context["body"] = body + fill("footer.html", **values)
-        context["metatags"] = context.get("metatags", "") + fill("head.html", **values)
+        byline, footer, head = (
+            fill(app.env, f"{name}.html", post.lang, **values)
+            for name in ("byline", "footer", "post-head")
+        )
+        if not app.config.benchpost_preview:
+            footer += fill(app.env, "comments.html", post.lang, **values)
+        context["body"] = below_title(context["body"], byline) + footer
+        context["metatags"] = context.get("metatags", "") + head
         context["language"] = post.lang
     elif page in survey(app.env).drafts:
-        notice = fill("notice.html", status=cards.STATUS_LABELS["draft"])
-        context["body"] = _below_title(context["body"], notice)
+        lang = language_of(app.env, page)
+        notice = fill(app.env, "notice.html", lang, status=cards.status_label("draft", lang))
+        context["body"] = below_title(context["body"], notice)
 
 
 def register(app: Sphinx) -> None:

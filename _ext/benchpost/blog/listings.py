@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from benchpost.base.labels import translatable, translate
+
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Mapping
 
     from benchpost.site.layout import Layout
-    from benchpost.site.model import Author, Catalogue, Post
+    from benchpost.site.model import Author, Catalogue, Group, Post
 
-TITLE = "Blog"
+TITLE = translatable("Blog")
+MOST_USED = 12
 _NEARBY_PAGES = 2
 
 
@@ -39,25 +42,31 @@ class Listing:
         return result
 
 
+def most_used(groups: Mapping[str, Group]) -> list[str]:
+    """The slugs of the largest groups. They are in order of name, which a new post keeps."""
+    return sorted(sorted(groups, key=lambda slug: -len(groups[slug].posts))[:MOST_USED])
+
+
 def plan(
-    catalogue: Catalogue, layout: Layout, per_page: int, taken: Container[str]
+    catalogue: Catalogue, layout: Layout, per_page: int, lang: str, *, has_own_index: bool
 ) -> dict[str, Listing]:
-    """The pages to generate, by name. ``taken`` names those that the user wrote."""
+    """The listings by name, with their titles in a language."""
     posts = sorted(catalogue.posts, key=lambda post: not post.pinned)
     chunks = [tuple(posts[n : n + per_page]) for n in range(0, len(posts), per_page)] or [()]
-    first = layout.page(1) if layout.index in taken else layout.index
+    first = layout.page(1) if has_own_index else layout.index
     pages = (first, *map(layout.page, range(2, len(chunks) + 1)))
-    listings = [
-        Listing(name, TITLE if number == 1 else f"{TITLE}, page {number}", chunk, number, pages)
-        for number, (name, chunk) in enumerate(zip(pages, chunks, strict=True), 1)
-    ]
+    listings = [Listing(first, translate(TITLE, lang), chunks[0], 1, pages)]
+    for number, chunk in enumerate(chunks[1:], 2):
+        title = translate("Blog, page {number}", lang, number=number)
+        listings.append(Listing(layout.page(number), title, chunk, number, pages))
     for slug, group in catalogue.tags.items():
-        listings.append(Listing(layout.tag(slug), f"Posts tagged “{group.name}”", group.posts))
-    # As the newest post describes them, for affiliations change.
-    people = {one.slug: one for post in reversed(catalogue.everything) for one in post.authors}
+        title = translate("Posts tagged “{tag}”", lang, tag=group.name)
+        listings.append(Listing(layout.tag(slug), title, group.posts))
     for slug, group in catalogue.authors.items():
-        title = f"Posts by {group.name}"
-        listings.append(Listing(layout.author(slug), title, group.posts, author=people[slug]))
+        title = translate("Posts by {author}", lang, author=group.name)
+        author = catalogue.people[slug]
+        listings.append(Listing(layout.author(slug), title, group.posts, author=author))
     for year, group in catalogue.years.items():
-        listings.append(Listing(layout.year(year), f"Posts from {year}", group.posts))
-    return {listing.name: listing for listing in listings if listing.name not in taken}
+        title = translate("Posts from {year}", lang, year=year)
+        listings.append(Listing(layout.year(year), title, group.posts))
+    return {listing.name: listing for listing in listings}

@@ -13,17 +13,19 @@ from sphinx.util import docname_join
 from sphinx.util.nodes import explicit_title_re
 
 from benchpost.base.files import digest_of
+from benchpost.base.labels import translate
 from benchpost.blog.listings import TITLE
 from benchpost.blog.pages import has_blog
-from benchpost.blog.rendering import fill
 from benchpost.core import compat, pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.pages import language_of
 from benchpost.core.store import PageStore
 from benchpost.site.cards import Cards
 from benchpost.site.links.targets import Page
 from benchpost.site.posts import introduction, layout
 from benchpost.site.survey import survey
+from benchpost.site.templating import fill
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -68,8 +70,9 @@ class BlogAwareTocTree(TocTree):
 def _start(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     index = layout(env).index
     if _kind_of(env, index) == "index":
+        title = translate(TITLE, app.config.language)
         has_index = website_builder(app) or app.builder.name == "pdf"
-        compat.allow_in_toctrees(index, index if has_index else app.config.root_doc, TITLE)
+        compat.allow_in_toctrees(index, index if has_index else app.config.root_doc, title)
     return [
         docname
         for docname, assumed in _Assumed.of(env).items()
@@ -86,7 +89,8 @@ def _resolve_index(
         return None
     if _kind_of(env, index) != "index":
         return None
-    text = content if node.get("refexplicit") else nodes.inline("", TITLE, classes=["doc"])
+    title = translate(TITLE, language_of(env, page))
+    text = content if node.get("refexplicit") else nodes.inline("", title, classes=["doc"])
     return Cards(app.builder, page).link(Page(index), text)
 
 
@@ -129,9 +133,12 @@ class _Sidebar:
         if not self.needs_entry or "toctree" not in context:
             return
         blog, toctree = layout(app.env), context["toctree"]
+        lang = language_of(app.env, page)
         entry = fill(
+            app.env,
             "sidebar.html",
-            title=TITLE,
+            lang,
+            title=translate(TITLE, lang),
             href=app.builder.get_relative_uri(page, blog.index) or "#",
             is_current=blog.prefix_of(page) is not None,
         )

@@ -12,20 +12,25 @@ from docutils.utils import new_document
 from sphinx.util.logging import suppress_logging
 
 from benchpost.base.files import digest_of
+from benchpost.base.labels import translate
 from benchpost.blog import listings
-from benchpost.blog.rendering import fill, move_links, to_html
+from benchpost.blog.profiles import portraits
+from benchpost.blog.rendering import below_title, move_links, to_html
 from benchpost.core import pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.ledger import PAGE_INPUTS, is_current
-from benchpost.core.pages import GENERATED, generated
+from benchpost.core.pages import GENERATED, generated, language_of
+from benchpost.core.pipeline import Phase
+from benchpost.core.state import known_from
 from benchpost.site import cards
 from benchpost.site.links.targets import Output, uri
-from benchpost.site.posts import catalogue, introduction, layout
+from benchpost.site.posts import catalogue, introduction, layout, other_pages
 from benchpost.site.survey import survey
+from benchpost.site.templating import fill, user_templates_digest
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from pathlib import Path
 
     from docutils import nodes
@@ -34,21 +39,41 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
     from benchpost.blog.listings import Listing
+    from benchpost.site.model import Author
 
 
 def has_blog(env: BuildEnvironment) -> bool:
     return bool(survey(env).posts or introduction(env))
 
 
-def planned(env: BuildEnvironment) -> dict[str, Listing]:
+def _listings(env: BuildEnvironment) -> dict[str, Listing]:
     if not has_blog(env):
         return {}
-    taken = {*env.found_docs, *env.config.html_additional_pages}
-    return listings.plan(catalogue(env), layout(env), env.config.benchpost_posts_per_page, taken)
+    blog, lang = layout(env), env.config.language
+    per_page, has_own_index = env.config.benchpost_posts_per_page, _is_written(env, blog.index)
+    return listings.plan(catalogue(env), blog, per_page, lang, has_own_index=has_own_index)
+
+
+def _is_written(env: BuildEnvironment, name: str) -> bool:
+    return name in env.found_docs or name in env.config.html_additional_pages
+
+
+def planned(env: BuildEnvironment) -> dict[str, Listing]:
+    """The listings to generate: those whose names no page of the user's has."""
+    return {name: one for name, one in _listings(env).items() if not _is_written(env, name)}
+
+
+@known_from(Phase.RESOLVE)
+def _introduced(env: BuildEnvironment) -> dict[str, Listing]:
+    """The listings that follow the text of a page: the blog's README, or an author's own page."""
+    found = {n: one for n, one in _listings(env).items() if one.author and n in env.found_docs}
+    if (readme := introduction(env)) and (index := planned(env).get(layout(env).index)):
+        found[readme] = index
+    return found
 
 
 class _Writer:
-    def __init__(self, builder: StandaloneHTMLBuilder) -> None:
+    def __init__(self, builder: StandaloneHTMLBuilder, lang: str = "") -> None:
         self.builder = builder
         self.env = builder.env
         self.layout = layout(self.env)
@@ -56,23 +81,34 @@ class _Writer:
         self.generated = generated(self.env)
         # A post is on many pages, so its card is made once and only its links are changed.
         self.nowhere = f"{self.layout.root}_/_"
+        self.cards = cards.Cards(builder, self.nowhere)
+        self.cards.lang = self.lang = lang or builder.config.language
         self.card = cache(self._card)
         self.card_digest = cache(self._card_digest)
 
     def inputs(self, listing: Listing) -> object:
         posts = [self.card_digest(post.docname) for post in listing.posts]
-        links = self._browse(listing), self._all_posts(), self._feed(listing)
-        return replace(listing, posts=()), posts, links
+        links = self._filters(), self._browse(listing), self._all_posts(), self._feed(listing)
+        portrait = listing.author and cards.shown(
+            self.env, portraits(self.env)[listing.author.slug]
+        )
+        return replace(listing, posts=()), posts, links, portrait
 
     def body(self, listing: Listing, page: str, opening: str = "") -> str:
         made_for, here = map(self.builder.get_target_uri, (self.nowhere, page))
         html = [move_links(self.card(post.docname), made_for, here) for post in listing.posts]
         feed = self._feed(listing)
+        if listing.author:
+            profile = move_links(self._profile(listing.author), made_for, here)
+            opening = below_title(opening, profile)
         return fill(
+            self.env,
             "listing.html",
+            self.lang,
             listing=listing,
             opening=opening,
             cards=html,
+            filters=self._filters(),
             browse=self._browse(listing),
             all_posts=self._all_posts(),
             feed=feed and uri(self.builder, page, Output(feed)),
@@ -94,13 +130,36 @@ class _Writer:
         path = f"{self.layout.root}atom.xml" if listing.number else f"{listing.name}.xml"
         return path if path in self.generated else ""
 
+    def _profile(self, author: Author) -> str:
+        portrait = portraits(self.env)[author.slug]
+        picture = self._html(self.cards.picture(portrait))
+        bio = self._html(self.cards.summary(portrait))
+        return fill(self.env, "profile.html", self.lang, author=author, picture=picture, bio=bio)
+
+    def _filters(self) -> list[tuple[str, list[tuple[str, str]], bool]]:
+        """Each row's heading and links, and whether it leaves some out.
+
+        They have no counts, or each new post would change every listing.
+        """
+        tags, years = self.catalogue.tags, self.catalogue.years
+        chosen = [(self.layout.tag(slug), tags[slug].name) for slug in listings.most_used(tags)]
+        rows = [
+            (translate("Tags", self.lang), chosen, len(chosen) < len(tags)),
+            (translate("Years", self.lang), [(self.layout.year(y), y) for y in years][::-1], False),
+        ]
+        return [row for row in rows if row[1]]
+
     def _browse(self, listing: Listing) -> dict[str, list[tuple[str, str, int]]]:
         if listing.number != 1:
             return {}
+        years = list(reversed(self.catalogue.years.items()))
         kinds = {
-            "Tags": (self.layout.tag, self.catalogue.tags.items()),
-            "Authors": (self.layout.author, self.catalogue.authors.items()),
-            "Years": (self.layout.year, list(reversed(self.catalogue.years.items()))),
+            translate("Tags", self.lang): (self.layout.tag, self.catalogue.tags.items()),
+            translate("Authors", self.lang): (self.layout.author, self.catalogue.authors.items()),
+            translate("Years", self.lang): (
+                self.layout.year,
+                years,
+            ),
         }
         return {
             label: [(page(slug), group.name, len(group.posts)) for slug, group in groups]
@@ -112,17 +171,20 @@ class _Writer:
         return digest_of(cards.shown(self.env, self.catalogue.by_docname[docname]))
 
     def _card(self, docname: str) -> str:
-        post, page = self.catalogue.by_docname[docname], self.nowhere
-        document = new_document(page, self.builder.docsettings)
-        document += cards.Cards(self.builder, page).card(post, heading="h2")
+        return self._html([self.cards.card(self.catalogue.by_docname[docname], heading="h2")])
+
+    def _html(self, blocks: Sequence[nodes.Element]) -> str:
+        document = new_document(self.nowhere, self.builder.docsettings)
+        document += blocks
         with suppress_logging():  # The post's own page reports a broken formula.
-            return to_html(self.builder, page, document)
+            return to_html(self.builder, self.nowhere, document)
 
 
 def _frame_digest(builder: StandaloneHTMLBuilder, page: str, scratch: Path) -> str:
     """Whatever the theme puts around a page shows in an empty one."""
     builder.handle_page(page, _context("", ""), outfilename=scratch)
-    return digest_of((scratch.read_bytes(), builder.build_info.config_hash))
+    templates = user_templates_digest(builder.env)
+    return digest_of((scratch.read_bytes(), builder.build_info.config_hash, templates))
 
 
 def _context(title: str, body: str) -> dict[str, Any]:
@@ -141,34 +203,35 @@ def _collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     for name, listing in wanted.items():
         readme = introduction(app.env) if listing.number == 1 else ""
         opening = writer.opening(readme) if readme else ""
-        title = app.env.titles[readme].astext() if "<h1" in opening else listing.title
+        title = other_pages(app.env)[readme].title if "<h1" in opening else listing.title
         inputs = frame, last_full_read, opening, title, writer.inputs(listing)
         if not is_current(app, builder.get_output_path(name), inputs):
             yield name, _context(title, writer.body(listing, name, opening)), "page.html"
 
 
-def _readme_inputs(app: Sphinx) -> dict[str, object]:
-    builder, readme = website_builder(app), introduction(app.env)
-    index = planned(app.env).get(layout(app.env).index) if builder and readme else None
-    return {readme: _Writer(builder).inputs(index)} if builder and index else {}
+def _introduction_inputs(app: Sphinx) -> dict[str, object]:
+    builder = website_builder(app)
+    if not builder or not _introduced(app.env):
+        return {}
+    writer = _Writer(builder)
+    return {page: writer.inputs(listing) for page, listing in _introduced(app.env).items()}
 
 
-def _list_on_readme(
+def _list_below_introduction(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     """Links and search results lead to the README's own page, so it is the index too."""
     builder = website_builder(app)
-    if builder and doctree is not None and page == introduction(app.env):
-        if not (index := planned(app.env).get(layout(app.env).index)):
-            return
-        context["body"] = _Writer(builder).body(index, page, context["body"])
+    if builder and doctree is not None and (listing := _introduced(app.env).get(page)):
+        writer = _Writer(builder, language_of(app.env, page))
+        context["body"] = writer.body(listing, page, context["body"])
         if context.get("pageurl"):
-            address = builder.get_target_uri(index.name)
+            address = builder.get_target_uri(listing.name)
             context["pageurl"] = posixpath.join(app.config.html_baseurl, address)
 
 
 def register(app: Sphinx) -> None:
     app.connect(GENERATED, lambda app: planned(app.env))
-    app.connect(PAGE_INPUTS, _readme_inputs)
+    app.connect(PAGE_INPUTS, _introduction_inputs)
     pipeline.WRITE_GENERATED_PAGES.connect(app, _collect)
-    pipeline.DECORATE_PAGE.connect(app, _list_on_readme)
+    pipeline.DECORATE_PAGE.connect(app, _list_below_introduction)

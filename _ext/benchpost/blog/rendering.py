@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import TYPE_CHECKING, cast
 from urllib.parse import urljoin
 
@@ -14,27 +13,13 @@ from benchpost.base.urls import ABSOLUTE, map_urls
 
 if TYPE_CHECKING:
     from docutils import nodes
-    from jinja2 import Environment
     from sphinx.writers.html5 import HTML5Translator
 
 
-@cache
-def _templates() -> Environment:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    return Environment(
-        loader=PackageLoader("benchpost.blog"),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-
-
-def fill(template: str, **values: object) -> str:
-    """Render one of the blog's Jinja templates."""
-    return _templates().get_template(template).render(values)
+def below_title(body: str, html: str) -> str:
+    """A page's body with some HTML after its title, or first if it has none."""
+    above, title_end, rest = body.partition("</h1>")
+    return f"{above}{title_end}\n{html}{rest}" if title_end else html + body
 
 
 def to_html(builder: StandaloneHTMLBuilder, page: str, document: nodes.document) -> str:

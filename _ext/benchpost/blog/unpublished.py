@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 
-from benchpost.blog.rendering import fill
 from benchpost.core import pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.ledger import PAGE_INPUTS
-from benchpost.site.cards import STATUS_LABELS, page_status
+from benchpost.core.pages import language_of
+from benchpost.site.cards import page_status, status_label
+from benchpost.site.templating import fill
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -47,10 +48,11 @@ def _mark_relations(
         return
     _mark_entry(app.env, page)  # The preview reads an edited page again between builds.
     _, previous, following = builder.relations.get(page) or (None, None, None)
+    lang = language_of(app.env, page)
     for key, docname in (("prev", previous), ("next", following)):
-        label = docname and STATUS_LABELS.get(page_status(app.env, docname))
+        label = docname and status_label(page_status(app.env, docname), lang)
         if label and context.get(key):
-            context[key]["title"] += fill("badge.html", label=label).rstrip()
+            context[key]["title"] += fill(app.env, "badge.html", lang, label=label).rstrip()
 
 
 def register(app: Sphinx) -> None:

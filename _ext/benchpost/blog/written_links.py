@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from benchpost.blog import profiles
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
 from benchpost.site import pictures, summaries
@@ -35,6 +36,7 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
             found = target.instead if isinstance(target, Dead) else target
             if isinstance(found, Attachment):
                 attach(env, pictures.OWNER, found)
+    profiles.check_links(env)
     return []
 
 

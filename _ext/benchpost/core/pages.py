@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.base import files, frontmatter
 from benchpost.base.frontmatter import FrontMatter
+from benchpost.base.languages import parse_language
 from benchpost.base.problems import InputError
 from benchpost.core import pipeline
 from benchpost.core.pipeline import Phase
@@ -35,6 +36,9 @@ FILL_ROLES = "benchpost-fill-roles"
 
 BYLINE_LINKS = "benchpost-byline-links"
 """Event ``(app, post) -> Iterable[(label, path in the website)]``: files to offer in a byline."""
+
+FORMULA_TEXT = "benchpost-formula-text"
+"""Event ``(app, tex) -> str | None``: a formula from outside a page, as plain text."""
 
 LANGUAGE = "benchpost-page-language"
 """Event ``(app, docname) -> str | None``: a page's language, where more than ``lang:`` tells it."""
@@ -72,8 +76,9 @@ def generated(env: BuildEnvironment) -> frozenset[str]:
 
 
 def language_of(env: BuildEnvironment, docname: str) -> str:
+    """The language of a page, in which it shows its labels."""
     told: str | None = env.events.emit_firstresult(LANGUAGE, docname)
-    return told or front_matter(env, docname).text("lang") or env.config.language
+    return told or parse_language(front_matter(env, docname).text("lang")) or env.config.language
 
 
 def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -83,5 +88,6 @@ def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def register(app: Sphinx) -> None:
     pipeline.START_PAGE.connect(app, _renew)
-    for event in (GENERATED, IS_UNPUBLISHED, FORWARDS, FILL_ROLES, BYLINE_LINKS, LANGUAGE):
+    for_pages = (FILL_ROLES, FORMULA_TEXT, BYLINE_LINKS, LANGUAGE)
+    for event in (GENERATED, IS_UNPUBLISHED, FORWARDS, *for_pages):
         app.add_event(event)

@@ -117,6 +117,7 @@ REREAD_QUOTING_PAGES = Step("env-updated", -1)  # A page may quote a table that 
 NOTE_SOURCES = Step("env-updated", 1)
 LIST_POSTS_AND_TABLES = Step("env-updated", 1)
 READ_NEWS = Step("env-updated", 10)  # It refers to the posts.
+FIND_PORTRAITS = Step("env-updated", 10)  # Of the authors of the posts.
 NAME_PICTURES = Step("env-updated", 900)  # Posts and news have added theirs.
 
 # Resolve: check what refers to other pages, and find the pages to write.
@@ -141,6 +142,7 @@ RESOLVE_BLOG_INDEX = Step("missing-reference")  # Sphinx's resolver emits it.
 FILL_NEWS = 20  # Before the maths in a summary is drawn.
 SETTLE_UNDRAWN_DIAGRAMS = 140  # While each still has its dark twin.
 DROP_DARK_DRAWINGS = 150  # Before images are converted.
+TRANSLATE_ADMONITIONS = 430
 ADAPT_BENCHMARKS = 440
 RELABEL_CAPTIONS = 445
 SHOW_CAPTION_LABELS = 450
@@ -156,6 +158,9 @@ ANNOUNCE_FEEDS = Step("html-page-context")
 ANNOUNCE_NEWS_FEED = Step("html-page-context", 510)  # Feed readers offer the first one.
 SHOW_SIDEBAR = Step("html-page-context", 510)
 MARK_SIDEBAR = Step("html-page-context", 520)  # Once the tree is made.
+LIST_BLOG_IN_SIDEBAR = Step("html-page-context", 530)
+LIST_PROJECT_IN_SIDEBAR = Step("html-page-context", 540)
+SET_PAGE_LANGUAGE = Step("html-page-context", 590)  # Around all that was added to the body.
 MAKE_ACCESSIBLE = Step("html-page-context", 600)  # The body and the sidebar are final.
 DESCRIBE_PAGE = Step("html-page-context", 700)  # Tags that other extensions have added win.
 # Once for the site:

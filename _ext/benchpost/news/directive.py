@@ -14,6 +14,7 @@ from benchpost.base.problems import Kind, Problem
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.pages import language_of
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
 from benchpost.news.gather import news
@@ -74,7 +75,7 @@ class FillNews(SphinxPostTransform):
             return
         for node in list(self.document.findall(pending_news)):
             request, found = node["request"], news(self.env)
-            lang = request.query.lang or found.lang
+            lang = request.query.lang or language_of(self.env, request.page)
             renderer = Renderer(builder_of(self.env), request.page, lang)
             node.replace_self(renderer.news(found.select(request.query), request.style))
 

@@ -8,6 +8,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.base.inline import plain_text
+from benchpost.base.labels import translate
 from benchpost.base.problems import InputError
 from benchpost.base.values import one_line
 from benchpost.core import ledger, pipeline
@@ -36,7 +37,8 @@ if TYPE_CHECKING:
 def _channels(app: Sphinx) -> list[Channel]:
     if not site_url(app.config) or not news_file(app.env).exists():
         return []
-    return [Channel("news.xml", f"{app.config.project}: news", app.config.root_doc)]
+    title = translate("{project}: news", app.config.language, project=app.config.project)
+    return [Channel("news.xml", title, app.config.root_doc)]
 
 
 def _write(app: Sphinx) -> None:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
+from benchpost.base.inline import plain_text
+from benchpost.base.labels import translate
 from benchpost.core.nodes import details, summary
 from benchpost.news.gather import news_file
 from benchpost.site.cards import Cards
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Renderer:
-    """Makes the nodes for one page, with dates in the given language."""
+    """Makes the nodes for one page, with dates and labels in the given language."""
 
     def __init__(self, builder: Builder, page: str, lang: str) -> None:
         self.cards = Cards(builder, page)
@@ -38,9 +40,11 @@ class Renderer:
         if selection.shown:
             result += group(selection.shown)
         if selection.folded:
-            result += details("", summary("", "More news"), group(selection.folded))
+            result += details(
+                "", summary("", translate("More news", self.cards.lang)), group(selection.folded)
+            )
         if not result.children:
-            result += nodes.paragraph("", "No news yet.")
+            result += nodes.paragraph("", translate("No news yet.", self.cards.lang))
         return result
 
     def _list(self, items: Iterable[Item]) -> nodes.Element:
@@ -60,18 +64,17 @@ class Renderer:
     def _card(self, item: Item) -> nodes.container:
         if item.is_post and item.post:
             return self.cards.card(item.post)
-        text = nodes.container(classes=["bp-card-text"])
+        title: list[nodes.Element] = []
+        text: list[nodes.Element] = []
         if item.label:
-            title = nodes.strong("", "", self._words(item, item.linked_label(self._url)))
-            text += nodes.paragraph("", "", title, classes=["bp-card-title"])
-        text += self.cards.details(_as_post(item))
+            label = nodes.strong("", "", self._words(item, item.linked_label(self._url)))
+            title.append(nodes.paragraph("", "", label, classes=["bp-card-title"]))
         if item.text:
             words = self._words(item, item.linked_text(self._url))
-            text += nodes.paragraph("", "", words, classes=["bp-card-summary"])
+            text.append(nodes.paragraph("", "", words, classes=["bp-card-summary"]))
         elif item.post:
             text += self.cards.summary(item.post)
-        text += self._nested(item)
-        return nodes.container("", *self.cards.picture(_as_post(item)), text, classes=["bp-card"])
+        return self.cards.assemble(_as_post(item), item.target, title, text + self._nested(item))
 
     def _nested(self, item: Item) -> list[nodes.Element]:
         return [self._list(item.items)] if item.items else []
@@ -86,9 +89,10 @@ def _as_post(item: Item) -> Post:
     """An entry in the form that the parts of a card take."""
     return Post(
         "",
-        "",
+        plain_text(item.label),
         item.date,
         authors=item.authors,
+        tags=item.tags,
         image=item.image,
         pinned=item.pinned,
         status=item.status,

@@ -9,14 +9,13 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.matching import patmatch
 
+from benchpost.base.labels import translate
 from benchpost.site.posts import catalogue
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from sphinx.environment import BuildEnvironment
-
-_POSTS_PART = "Blog"
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,8 @@ def entries(env: BuildEnvironment, patterns: Sequence[str]) -> list[Entry]:
         posts = [name for name in posts if name in wanted]
     elif len(found) + len(posts) > 1 and _only_lists_pages(env.get_doctree(root)):
         del found[root]
-    return [*found.values(), *(Entry(name, _POSTS_PART if found else "") for name in posts)]
+    part = translate("Blog", env.config.language) if found else ""
+    return [*found.values(), *(Entry(name, part) for name in posts)]
 
 
 def matches(docname: str, pattern: str) -> bool:

@@ -10,6 +10,8 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.display import status_iterator
 
+from benchpost.base.labels import translate
+from benchpost.core.pages import language_of
 from benchpost.core.settings import site_url
 from benchpost.pdf import metadata
 from benchpost.pdf.addresses import Addresses, anchor_name
@@ -81,7 +83,7 @@ class Manuscript:
         return len(below_title) if below_title is not None else 0
 
     def _language(self, docname: str) -> str:
-        return self.posts[docname].lang if docname in self.posts else str(self.config.language)
+        return language_of(self.env, docname)
 
     def _writer(self, docname: str, level: int, contents_depth: int) -> Writer:
         source = Source(Place(Path(self.env.doc2path(docname)), 1))
@@ -105,7 +107,8 @@ class Manuscript:
 
     def _book(self) -> str:
         config = self.config
-        title, authors = metadata.project(config) or "Documentation", metadata.site_authors(config)
+        title = metadata.project(config) or translate("Documentation", config.language)
+        authors = metadata.site_authors(config)
         info = dictionary(
             **self._common_info(title, site_url(config)),
             authors=metadata.authors(authors),
@@ -163,6 +166,7 @@ class Manuscript:
             **self._common_info(page.name, site and site + self.addresses.pages[docname]),
             "heading": heading,
             "authors": metadata.authors(post.authors if post else ()),
+            "equal": string(translate("Equal contribution", self._language(docname))),
             "date": optional_string(post.date.format(post.lang) if post and post.date else ""),
         }
 

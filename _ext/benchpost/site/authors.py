@@ -11,6 +11,7 @@ from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.base.urls import is_web_address
 from benchpost.base.values import Values, one_line
 from benchpost.base.yamltree import Fields, Items, Scalar
+from benchpost.site import profiles
 from benchpost.site.model import Author
 
 if TYPE_CHECKING:
@@ -44,8 +45,8 @@ class Directory:
         return self._known.get(name.casefold())
 
 
-def parse_directory(text: str, problems: list[Problem]) -> list[Author]:
-    """The usable entries of an ``authors.yml``."""
+def parse_directory(text: str, problems: list[Problem], file: str = "") -> list[Author]:
+    """The usable entries of an ``authors.yml``, whose path from the source folder is ``file``."""
     try:
         tree = yamltree.load(text, Kind.AUTHORS, on_repeated_key=problems.append)
     except InputError as error:
@@ -62,7 +63,9 @@ def parse_directory(text: str, problems: list[Problem]) -> list[Author]:
     for key, entry in tree.items():
         author = Author(one_line(key), one_line(key))
         if isinstance(entry, Fields):
-            authors.append(_describe(author, Values(entry, Kind.AUTHORS, problems)))
+            values = Values(entry, Kind.AUTHORS, problems)
+            author = replace(author, profile=profiles.read_profile(values, file))
+            authors.append(_describe(author, values, (*_KEYS, *profiles.KEYS)))
         elif isinstance(entry, Scalar):
             authors.append(replace(author, name=one_line(entry) or author.name))
         else:
@@ -113,10 +116,10 @@ def _read_author(entry: Value, key: str, post: Values, directory: Directory) -> 
     return replace(described, name=author.name)
 
 
-def _describe(author: Author, values: Values) -> Author:
+def _describe(author: Author, values: Values, keys: tuple[str, ...] = _KEYS) -> Author:
     for key in values.fields:
-        if key not in _KEYS:
-            remedy = did_you_mean(key, _KEYS, "use name, affiliation, url or orcid")
+        if key not in keys:
+            remedy = did_you_mean(key, keys, "use name, affiliation, url or orcid")
             values.complain(key, f'an author has the unknown key "{key}"', remedy)
     url = values.text("url")
     if url and not is_web_address(url):

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from docutils import nodes
 
 from benchpost.base.inline import Span
-from benchpost.base.languages import own_name, primary
+from benchpost.base.labels import translatable, translate
+from benchpost.base.languages import direction, own_name, primary
 from benchpost.base.urls import is_web_address
+from benchpost.core.builders import is_website
 from benchpost.core.nodes import html_block, html_inline
+from benchpost.core.pages import generated, language_of
 from benchpost.site import pictures
-from benchpost.site.links.targets import Page, locate, uri_if_any
+from benchpost.site.card_node import card
+from benchpost.site.layout import Layout
+from benchpost.site.links.targets import External, Page, locate, uri_if_any
+from benchpost.site.model import slug
 from benchpost.site.phrases import place_formulas, to_node
 from benchpost.site.survey import survey
 
@@ -26,7 +35,12 @@ if TYPE_CHECKING:
     from benchpost.site.model import Author, Post, Run, Status, Translation
 
 MAX_NAMES = 3
-STATUS_LABELS = {"draft": "Draft", "scheduled": "Scheduled"}
+_STATUS_LABELS = {"draft": translatable("Draft"), "scheduled": translatable("Scheduled")}
+
+
+def status_label(status: Status, lang: str) -> str:
+    """What marks a page that only a preview shows, or ""."""
+    return translate(_STATUS_LABELS[status], lang) if status in _STATUS_LABELS else ""
 
 
 def page_status(env: BuildEnvironment, docname: str) -> Status:
@@ -54,7 +68,7 @@ def shown(env: BuildEnvironment, post: Post) -> object:
     """All that a card depends on, for ``PAGE_INPUTS``."""
     hrefs = [run.href for runs in post.excerpt for run in runs if run.href]
     return (
-        (post.title, post.date, post.authors, post.excerpt, post.lang, post.pinned, post.status),
+        post,
         pictures.site_path(env, post.image),
         target_of(env, post),
         [
@@ -65,9 +79,11 @@ def shown(env: BuildEnvironment, post: Post) -> object:
     )
 
 
-def short_names(authors: Sequence[Author]) -> str:
-    names = [author.name for author in authors]
-    return f"{names[0]} et al." if len(names) > MAX_NAMES else ", ".join(names)
+def short_names(authors: Sequence[Author], lang: str) -> str:
+    """The names, or the first of many."""
+    if len(authors) > MAX_NAMES:
+        return translate("{author} et al.", lang, author=authors[0].name)
+    return ", ".join(author.name for author in authors)
 
 
 class Cards:
@@ -77,7 +93,7 @@ class Cards:
         self.builder = builder
         self.env = builder.env
         self.page = page
-        self.lang: str = builder.config.language
+        self.lang = language_of(self.env, page)
 
     def grid(self, posts: Iterable[Post]) -> nodes.container:
         return nodes.container("", *map(self.card, posts), classes=["bp-cards"])
@@ -88,9 +104,33 @@ class Cards:
         if heading:
             title = html_block("", nodes.inline("", "", self.title(post)), tag=heading)
         title["classes"].append("bp-card-title")
-        text = [title, *self.details(post), *self.summary(post), *self.languages(post)]
-        body = nodes.container("", *text, classes=["bp-card-text"])
-        return nodes.container("", *self.picture(post), body, classes=["bp-card"])
+        return self.assemble(post, target_of(self.env, post), [title], self.summary(post))
+
+    def assemble(
+        self,
+        post: Post,
+        target: Target | None,
+        title: Sequence[nodes.Element],
+        summary: Sequence[nodes.Element],
+    ) -> nodes.container:
+        """A card with this title and summary, whose other parts come from ``post``."""
+        picture = self.picture(post)
+        text: dict[str, Sequence[nodes.Element]] = {
+            "title": title,
+            "details": self.details(post, target),
+            "summary": summary,
+            "languages": self.languages(post),
+            "tags": self.tags(post),
+        }
+        for part, blocks in {"picture": picture, **text}.items():
+            for block in blocks:
+                block["card_part"] = part
+        body = nodes.container("", *chain(*text.values()), classes=["bp-card-text"])
+        result = card("", *picture, body, classes=["bp-card"])
+        if self.builder.format == "html":
+            result["lang"] = self.lang
+            result["values"] = {"post": post, "url": uri_if_any(self.builder, self.page, target)}
+        return result
 
     def list_item(self, post: Post) -> nodes.list_item:
         """The date and the title on one line."""
@@ -111,12 +151,15 @@ class Cards:
 
     def marks(self, post: Post) -> list[nodes.Node]:
         """That the post is pinned, or is seen only in a preview."""
-        return badges(STATUS_LABELS.get(post.status), "Pinned" if post.pinned else None)
+        pinned = translate("Pinned", self.lang) if post.pinned else None
+        return badges(status_label(post.status, self.lang), pinned)
 
-    def details(self, post: Post) -> list[nodes.paragraph]:
+    def details(self, post: Post, target: Target | None) -> list[nodes.paragraph]:
+        """The date, the authors, and the host of a link that leaves the site."""
         parts: list[nodes.Node] = [self.date(post.date)] if post.date else []
-        if post.authors:
-            parts.append(nodes.Text((" · " if parts else "") + short_names(post.authors)))
+        host = urlsplit(target.url).hostname or "" if isinstance(target, External) else ""
+        for fact in filter(None, (short_names(post.authors, self.lang), host.removeprefix("www."))):
+            parts.append(nodes.Text((" · " if parts else "") + fact))
         parts += self.marks(post)
         return [nodes.paragraph("", "", *parts, classes=["bp-card-details"])] if parts else []
 
@@ -128,14 +171,31 @@ class Cards:
         ]
 
     def languages(self, post: Post) -> list[nodes.paragraph]:
+        before, _, after = translate("Also in {languages}", self.lang).partition("{languages}")
         line = nodes.paragraph(classes=["bp-card-details"])
         for other in post.translations:
             name = self.in_language(other.lang, nodes.Text(own_name(other.lang)))
-            line += nodes.Text(" · " if line.children else "Also in ")
+            line += nodes.Text(" · " if line.children else before)
             line += self.link(target_of(self.env, other), name)
             if (status := page_status(self.env, other.docname)) != post.status:
-                line += badges(STATUS_LABELS.get(status))
-        return [line] if line.children else []
+                line += badges(status_label(status, self.lang))
+        line += nodes.Text(after)
+        return [line] if post.translations else []
+
+    def tags(self, post: Post) -> list[nodes.paragraph]:
+        """Each leads to its page, where the website has one."""
+        if not post.tags or not is_website(self.builder):
+            return []
+        line = nodes.paragraph(classes=["bp-tags"])
+        for tag in post.tags:
+            page = Layout.of(self.env.config.benchpost_blog_dirs).tag(slug(tag))
+            has_page = page in self._generated or page in self.env.all_docs
+            line += [self.link(Page(page) if has_page else None, nodes.Text(tag)), nodes.Text(" ")]
+        return [line]
+
+    @cached_property
+    def _generated(self) -> frozenset[str]:
+        return generated(self.env)
 
     def picture(self, post: Post) -> list[nodes.Element]:
         is_remote = is_web_address(post.image)
@@ -159,7 +219,10 @@ class Cards:
         """Text that names its language, if that is not the page's."""
         if primary(lang) in ("", primary(self.lang)):
             return nodes.inline("", "", *content)
-        return html_inline("", "", *content, tag="span", html_attributes={"lang": lang})
+        attributes = {"lang": lang}
+        if direction(lang) != direction(self.lang):
+            attributes["dir"] = direction(lang)
+        return html_inline("", "", *content, tag="span", html_attributes=attributes)
 
     def _run(self, post: Post, run: Run) -> nodes.Node:
         part: str | Span = run.text

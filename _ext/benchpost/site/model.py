@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -36,6 +36,21 @@ def slug(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class Profile:
+    """What only an author's own page shows. ``bio`` is inline Markdown."""
+
+    picture: str = ""
+    role: str = ""
+    bio: str = ""
+    links: tuple[tuple[str, str], ...] = ()
+    """Each name with its URL."""
+    file: str = field(default="", compare=False)
+    """Where it is written, from the source folder."""
+    picture_line: int | None = field(default=None, repr=False, compare=False)
+    bio_line: int | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
 class Author:
     name: str
     key: str = ""
@@ -45,6 +60,7 @@ class Author:
     orcid: str = ""
     """The bare identifier, as in ``0000-0002-1825-0097``."""
     equal_contribution: bool = False
+    profile: Profile = Profile()
 
     @property
     def slug(self) -> str:
@@ -60,6 +76,13 @@ class Run:
     href: str = ""
     role: int = 0
     """If not 0, which of its page's roles it stands for; the text is not final until resolved."""
+    plain: str = ""
+    """For a formula, whose ``text`` is TeX, how plain text shows it."""
+
+
+def plain_text(runs: Iterable[Run]) -> str:
+    """The text without what is struck out, which would read as current."""
+    return "".join(run.plain or run.text for run in runs if "del" not in run.styles)
 
 
 Excerpt: TypeAlias = tuple[tuple[Run, ...], ...]
@@ -102,8 +125,8 @@ class Post:
 
     @cached_property
     def summary(self) -> str:
-        """The excerpt as plain text, without what is struck out, which would read as current."""
-        lines = ("".join(r.text for r in runs if "del" not in r.styles) for runs in self.excerpt)
+        """The excerpt as plain text."""
+        lines = (plain_text(runs) for runs in self.excerpt)
         return " ".join(" ".join(lines).split())
 
     @property
@@ -149,6 +172,11 @@ class Catalogue:
     def authors(self) -> dict[str, Group]:
         """By slug."""
         return self._group(lambda post: ((author.slug, author.name) for author in post.authors))
+
+    @cached_property
+    def people(self) -> dict[str, Author]:
+        """Each author by slug, as the newest post describes them, for affiliations change."""
+        return {one.slug: one for post in reversed(self.everything) for one in post.authors}
 
     @cached_property
     def years(self) -> dict[str, Group]:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx import addnodes
 
+from benchpost.base import formulas
 from benchpost.core.nodes import details, embed
 from benchpost.core.store import PageStore
 from benchpost.site import summaries
-from benchpost.site.model import Run
+from benchpost.site.model import Run, plain_text
 from benchpost.site.phrases import NODES
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def outline(doctree: nodes.document, *, is_post: bool) -> Outline:
     roles: list[nodes.Element] = []
     title = doctree.next_node(nodes.title)
     return Outline(
-        "".join(run.text for run in summaries.tidy(_runs(title, Run(""), []))) if title else "",
+        plain_text(summaries.tidy(_runs(title, Run(""), []))) if title else "",
         _above_marker(doctree, roles) or _first_real_paragraph(doctree, roles),
         _first_picture(doctree),
         summaries.minutes_to_read(" ".join(_texts(doctree))) if is_post else 0,
@@ -156,7 +157,8 @@ def _runs(parent: nodes.Node, look: Run, roles: list[nodes.Element]) -> Iterator
         else:
             style = _STYLES.get(type(node))
             styles = (*look.styles, style) if style and style not in look.styles else look.styles
-            yield from _runs(node, Run("", styles, _href(node) or look.href), roles)
+            plain = formulas.as_text(node["mathml"]) if node.get("mathml") else ""
+            yield from _runs(node, Run("", styles, _href(node) or look.href, plain=plain), roles)
 
 
 def _is_role(node: nodes.Element) -> bool:

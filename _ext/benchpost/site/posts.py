@@ -16,16 +16,17 @@ from benchpost.base.urls import is_web_address
 from benchpost.base.values import Values
 from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
-from benchpost.core.pages import FILL_ROLES, FORWARDS, LANGUAGE
+from benchpost.core.pages import FILL_ROLES, FORMULA_TEXT, FORWARDS, LANGUAGE, language_of
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.settings import setting_problem
 from benchpost.core.state import known_from
-from benchpost.site import pictures, roles, summaries, withholding
+from benchpost.site import card_node, pictures, roles, summaries, withholding
 from benchpost.site.header import SUMMARY_KEYS, read_image, read_summary
 from benchpost.site.layout import Layout, folder_prefix
-from benchpost.site.model import Catalogue, Post, Status, newest_first
+from benchpost.site.model import Catalogue, Excerpt, Post, Run, Status, newest_first, plain_text
 from benchpost.site.outline import Outline, Outlines, outline
+from benchpost.site.sphinx_labels import TranslateAdmonitions
 from benchpost.site.survey import page_values, survey
 
 if TYPE_CHECKING:
@@ -114,11 +115,25 @@ def _describe(env: BuildEnvironment, post: Post) -> Post:
             image = pictures.adopt(env, post.docname, written)
         except InputError as error:
             values.complain("image", error.problem.message, error.problem.remedy, Kind.IMAGE)
-    excerpt = summaries.from_markdown(_written_summary(env, post.docname, values)) or own.excerpt
+    excerpt = _from_markdown(env, _written_summary(env, post.docname, values)) or own.excerpt
     for problem in values.problems:
         report(env, problem, Path(env.doc2path(post.docname)))
-    title = own.title or post.title or title_from_path(post.docname)
+    title = own.title or _readable_title(env, post.title) or title_from_path(post.docname)
     return replace(post, title=title, excerpt=excerpt, image=image, minutes=own.minutes)
+
+
+def _from_markdown(env: BuildEnvironment, text: str) -> Excerpt:
+    def readable(run: Run) -> Run:
+        plain = "math" in run.styles and env.events.emit_firstresult(FORMULA_TEXT, run.text)
+        return replace(run, plain=plain) if plain else run
+
+    return tuple(tuple(map(readable, runs)) for runs in summaries.from_markdown(text))
+
+
+def _readable_title(env: BuildEnvironment, title: str) -> str:
+    """The title of a post that has no page, and so was never parsed."""
+    runs = [run for line in _from_markdown(env, title) for run in line]
+    return plain_text(runs) if any(run.plain for run in runs) else title
 
 
 def _written_summary(env: BuildEnvironment, docname: str, values: Values) -> str:
@@ -138,9 +153,9 @@ def _pages(env: BuildEnvironment) -> _Pages:
         if post.original and not post.image:
             posts[name] = replace(post, image=posts[post.original].image)
     pages = _Pages(Catalogue(newest_first(posts.values())), {})
-    lang = normalise(env.config.language)
     for name in sorted(env.all_docs.keys() - posts.keys()):
         status: Status = "draft" if name in survey(env).drafts else "published"
+        lang = normalise(language_of(env, name))
         pages.others[name] = _describe(env, Post(name, "", lang=lang, status=status))
     return pages
 
@@ -190,6 +205,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     add_static_folder(app, Path(__file__).parent / "static")  # Whatever shows cards loads this.
     app.add_domain(Outlines)
     withholding.register(app)
+    card_node.register(app)
+    app.add_post_transform(TranslateAdmonitions)
     pipeline.CHECK_SETTING_VALUES.connect(app, _check_folders)
     pipeline.WITHHOLD.connect(app, _withhold)
     pipeline.RECORD_OUTLINE.connect(app, _read_outline)

@@ -134,7 +134,8 @@ class Surveyor:
                 problems: list[Problem] = []
                 try:
                     if path.is_file():
-                        authors += parse_directory(files.read_text(path, 1), problems)
+                        text = files.read_text(path, 1)
+                        authors += parse_directory(text, problems, folder + path.name)
                 except InputError as error:
                     problems.append(error.problem)
                 self._keep(problems, path)

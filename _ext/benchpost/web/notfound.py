@@ -6,11 +6,13 @@ from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from benchpost.base.labels import translate
 from benchpost.base.urls import rebase
 from benchpost.core import METADATA, cache, ledger, pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.settings import site_url
 from benchpost.site.links.public_files import has_own_file
+from benchpost.site.templating import fill
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -18,27 +20,18 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 _PAGE, _FILE = "404", "404.html"
-_BODY = """\
-<div class="bp-not-found" lang="en">
-<h1>Page not found</h1>
-<p>There is no page at this address. It may have moved, or the link may be mistyped.</p>
-<form action="{search}" role="search" aria-label="This site">
-<input type="search" name="q" aria-label="Words to search for"> <button>Search</button>
-</form>
-<p><a href="{home}">Go to the home page</a></p>
-</div>
-"""
 
 
 def _render(app: Sphinx, builder: StandaloneHTMLBuilder) -> bytes:
     if _PAGE in app.env.all_docs or _PAGE in app.config.html_additional_pages:
         return builder.get_output_path(_PAGE).read_bytes()
     search, home = (
-        escape(builder.get_relative_uri(_PAGE, name)) for name in ("search", app.config.root_doc)
+        builder.get_relative_uri(_PAGE, name) for name in ("search", app.config.root_doc)
     )
+    lang = app.config.language
     context: dict[str, object] = {
-        "title": "Page not found",
-        "body": _BODY.format(search=search, home=home),
+        "title": escape(translate("Page not found", lang)),
+        "body": fill(app.env, "not-found.html", lang, search=search, home=home),
         "metatags": '<meta name="robots" content="noindex">',
         "meta": {},
         "parents": [],

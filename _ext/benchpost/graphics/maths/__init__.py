@@ -10,10 +10,12 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.math import get_node_equation_number
 
+from benchpost.base import formulas
 from benchpost.base.problems import InputError
 from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.pages import FORMULA_TEXT
 from benchpost.core.reporting import report
 from benchpost.core.settings import set_default
 from benchpost.graphics.maths import dialect, font, formula, mathml
@@ -49,6 +51,13 @@ def mathml_of(env: BuildEnvironment, node: Maths) -> str | None:
         report(env, problem, node)
     result: str | None = node["mathml"]
     return result
+
+
+def _as_text(app: Sphinx, tex: str) -> str | None:
+    try:
+        return formulas.as_text(to_mathml(app.env, tex, display=False))
+    except InputError:  # The pages that show it report it.
+        return None
 
 
 def _markup(translator: HTML5Translator, node: Maths, fallback_tag: str) -> str:
@@ -110,6 +119,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_transform(TypesetPage)
     app.add_domain(Cited)
     app.connect(PAGE_INPUTS, cited_numbers)
+    app.connect(FORMULA_TEXT, _as_text)
     pipeline.SET_DEFAULTS.connect(app, _choose_renderer)
     pipeline.ASK_FOR_MATHJAX.connect(app, _ask_for_mathjax)
     publisher = font.Publisher()

@@ -67,7 +67,7 @@
     if affiliations.len() > 1 { super(str(number)) }
     name
   })
-  if info.authors.any(author => author.equal) { notes.push[\* Equal contribution] }
+  if info.authors.any(author => author.equal) { notes.push[\* #info.at("equal", default: "Equal contribution")] }
   block(sticky: true, below: 18pt, sans(info, size: 9pt, {
     if info.authors != () { par(text(weight: 500, info.authors.map(named).join(", "))) }
     if notes != () { par(text(size: 8pt, fill: muted, notes.join("  ·  "))) }

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 _STYLESHEET = "benchpost-look.css"
-_STYLES = ("variables", "frame", "text", "blocks", "cards", "print")
+_STYLES = ("variables", "frame", "text", "blocks", "cards", "direction", "print")
 _AFTER_FURO_BEFORE_USER = 700
 _ACCESSIBLE = {
     # Safari gives no focus to a box just because it scrolls.

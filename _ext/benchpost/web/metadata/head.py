@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from html import unescape
+from html import escape, unescape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.base.languages import normalise
@@ -62,6 +62,8 @@ def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _:
     title = unescape(re.sub(r"<[^>]*>", "", str(context.get("title", ""))))
     page = _describe(app, name, title)
     page = replace(page, url=context.get("pageurl") or page.url)  # The canonical one.
+    if "<math" in str(context.get("title")):  # Themes strip its tags, and so its roots and powers.
+        context["title"] = escape(page.title)
     written = context.get("metatags", "")
     # Tags from the page's html_meta, or from another extension, win.
     taken = set(re.findall(r'\b(?:name|property)="([^"]*)"', written))
