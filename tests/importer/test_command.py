@@ -52,7 +52,7 @@ OLD_URLS = {
     "chirpy": {
         "/posts/Text_and_Type/": "blogs/2019-08-08-Text_and_Type.html",
         "/about/": "tabs/about.html",
-        "/tags/typography/": "blogs/index.html",
+        "/tags/typography/": "blogs/tags/typography.html",
     },
     "just-the-docs": {"/docs/ui": "docs/ui/index.html", "/docs/setup/": "docs/setup.html"},
 }

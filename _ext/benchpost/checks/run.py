@@ -19,11 +19,14 @@ from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
 from benchpost.checks import rules
 from benchpost.checks.findings import Finding, each_once
+from benchpost.checks.old_urls import unserved
 from benchpost.core.reporting import LoggedWarning, silenced_in
 from benchpost.core.session import sphinx_session
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
+
+    from benchpost.checks.old_urls import OldUrl
 
 _LOCATION = re.compile(r"(.*?)(?::docstring of .*)?(?::(\d*|None))?", re.DOTALL)
 _REMEDIES = {
@@ -57,7 +60,7 @@ class _RecordedBuild(Sphinx):
         super().setup_extension(extname)
 
 
-def check_site(source: Path) -> list[Finding]:
+def check_site(source: Path, old_urls: Iterable[OldUrl] = ()) -> list[Finding]:
     """Everything wrong with a site. Raises ``InputError`` if it cannot be built at all.
 
     No cache is used: a cached page keeps warnings, such as of a repeated label, whose cause in
@@ -75,7 +78,7 @@ def check_site(source: Path) -> list[Finding]:
             app.build()
         finally:
             logging.getLogger(NAMESPACE).removeHandler(recorder)
-        return each_once(_findings(app, recorder.records))
+        return each_once([*_findings(app, recorder.records), *unserved(app, old_urls)])
 
 
 def _findings(app: Sphinx, records: list[logging.LogRecord]) -> Iterator[Finding]:

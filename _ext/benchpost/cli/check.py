@@ -30,15 +30,23 @@ _BASELINE = "check-baseline.json"
 )
 @click.option("--update-baseline", is_flag=True, help="Record today's problems as known.")
 @click.option("--no-baseline", is_flag=True, help="Report known problems too.")
+@click.option(
+    "--old-urls",
+    "url_lists",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="A sitemap, or one address on each line. Report those that the site no longer serves.",
+)
 def command(
     source: Path,
     format_name: str,
     baseline_path: Path | None,
     update_baseline: bool,
     no_baseline: bool,
+    url_lists: tuple[Path, ...],
 ) -> None:
     """Look for mistakes, offline. Exit with 1 if there are any."""
-    from benchpost.checks import baseline
+    from benchpost.checks import baseline, old_urls
     from benchpost.checks.run import check_site
 
     if no_baseline and (baseline_path or update_baseline):
@@ -48,7 +56,7 @@ def command(
     path = baseline_path or source / _BASELINE
     known = baseline.read(path) if path.exists() and not (no_baseline or update_baseline) else []
 
-    findings = check_site(source)
+    findings = check_site(source, [url for listed in url_lists for url in old_urls.read(listed)])
     if update_baseline:
         baseline.write(path, findings, source)
         known = baseline.read(path)

@@ -72,6 +72,13 @@ SETTINGS = (
         "Other addresses that the site has or had. Links to them resolve to local pages.",
     ),
     Setting(
+        "benchpost_redirects",
+        {},
+        "html",
+        "Old paths, each with the name of the page that it leads to, as in "
+        '`{"/tag/gpu/": "blogs/tags/gpu"}`. For pages that have no front matter.',
+    ),
+    Setting(
         "benchpost_external_urls",
         [],
         "env",

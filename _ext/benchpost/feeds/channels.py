@@ -17,6 +17,7 @@ from benchpost.site import pictures
 from benchpost.site.cards import target_of
 from benchpost.site.links.targets import Page, uri_if_any
 from benchpost.site.posts import catalogue, layout
+from benchpost.site.survey import page_header
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -93,13 +94,18 @@ def page_url(builder: Builder, page: str) -> str:
     return site_url(builder.config) + builder.get_target_uri(page)
 
 
+def written_id(env: BuildEnvironment, post: Post) -> str:
+    """The ``feed_id`` by which subscribers know a post from before it moved, or ""."""
+    return page_header(env, post.docname).text("feed_id")
+
+
 def entry_of(builder: Builder, post: Post) -> Entry:
     """A post's entry, still without content."""
     assert post.date
     env = builder.env
     url = absolute_url(builder, target_of(env, post))
     return Entry(
-        id=stable_id(site_url(env.config), post.docname),
+        id=written_id(env, post) or stable_id(site_url(env.config), post.docname),
         title=post.title,
         url=url or page_url(builder, layout(env).index),
         published=post.date.instant,

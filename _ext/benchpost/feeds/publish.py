@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx.util.logging import getLogger
 
 from benchpost.base.files import digest_of
+from benchpost.base.problems import Kind, Problem
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
+from benchpost.core.reporting import report
 from benchpost.core.settings import site_url
 from benchpost.feeds import formats
-from benchpost.feeds.channels import all_channels, entry_of, feed_of
+from benchpost.feeds.channels import all_channels, entry_of, feed_of, written_id
 from benchpost.feeds.content import feed_html, pointer_html
 from benchpost.feeds.kept import Kept
 from benchpost.site.posts import catalogue
+from benchpost.site.survey import page_header
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -40,12 +44,25 @@ def _posts_without_body(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return Kept(app).missing(post.docname for post in catalogue(env).posts if not post.link)
 
 
+def _report_shared_ids(env: BuildEnvironment) -> None:
+    """A new post often starts as a copy of an old one, and feed readers would then hide it."""
+    owners: dict[str, str] = {}
+    for post in reversed(catalogue(env).posts):
+        name = post.docname
+        if (written := written_id(env, post)) and owners.setdefault(written, name) != name:
+            message = f"{owners[written]} has the same feed_id, so feed readers show only one"
+            line = page_header(env, name).fields.line_of("feed_id")
+            problem = Problem(Kind.FRONT_MATTER, message, "remove it from the newer post", line)
+            report(env, problem, Path(env.doc2path(name)))
+
+
 def _write_feeds(app: Sphinx) -> None:
     posts = catalogue(app.env).posts
     if not is_website(app.builder):
         return
     if posts and not site_url(app.config):
         logger.info("Feeds and the sitemap need the site's address: set html_baseurl in conf.py.")
+    _report_shared_ids(app.env)
     kept, channels = Kept(app), all_channels(app.env)
     body = cache(kept.get)
     version = cache(lambda docname: digest_of(body(docname)))

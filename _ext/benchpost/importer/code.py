@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from markdown_it import MarkdownIt
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _SPAN = re.compile(
@@ -47,3 +51,16 @@ def fenced(info: str, content: str) -> str:
     """A fenced block that nothing in its content can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
     return f"{fence}{info}\n{content}\n{fence}" if content else f"{fence}{info}\n{fence}"
+
+
+def outside_code(
+    pattern: re.Pattern[str],
+    change: Callable[[re.Match[str]], str],
+    text: str,
+    has_indented_code: bool = True,
+) -> str:
+    """Like ``pattern.sub``, but for the matches that start in code."""
+    if not pattern.search(text):
+        return text  # Most pages are spared the parsing.
+    code = Code(text, has_indented_code=has_indented_code)
+    return pattern.sub(lambda match: match[0] if match.start() in code else change(match), text)

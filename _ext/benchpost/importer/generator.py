@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from benchpost.base.urls import is_web_address
+from benchpost.importer.model import text_at
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -77,7 +81,7 @@ class Generator:
         """Add the pages, with their new front matter and old addresses, and the other files."""
 
     def listings(self) -> Iterable[tuple[str, str]]:
-        """Each address of a list of posts or a feed, with the new page or feed that it leads to."""
+        """Each address of a list of posts or a feed, with the name of the list that succeeds it."""
         return ()
 
     def convert(self, links: Links) -> dict[str, str]:
@@ -116,3 +120,18 @@ class Generator:
 
     def note_leftovers(self) -> None:
         """Report the settings and files that have no place in the new site."""
+
+
+def links_in(value: object) -> list[Entry]:
+    """The links to other sites anywhere in a theme's setting, such as that for social media."""
+    if isinstance(value, list):
+        return [entry for item in value for entry in links_in(item)]
+    if not isinstance(value, dict):
+        return []
+    urls = (text_at(value, key) for key in ("url", "link", "href"))
+    if url := next(filter(is_web_address, urls), ""):
+        names = (text_at(value, key) for key in ("title", "name", "label", "text"))
+        icon = re.sub(r".*(?:/|\bfa-)", "", text_at(value, "icon") or text_at(value, "platform"))
+        return [Entry(next(filter(None, names), icon.capitalize()), url)]
+    named = [Entry(key.capitalize(), text_at(value, key)) for key in value]
+    return [entry for entry in named if is_web_address(entry.url)] + links_in([*value.values()])

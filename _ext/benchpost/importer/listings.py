@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import re
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from benchpost.base.dates import PostDate, parse_date
+from benchpost.base.problems import InputError
 from benchpost.importer.code import fenced
-from benchpost.importer.model import BLOG, BLOG_FRONT, HOME, Page
-from benchpost.importer.places import url_key
+from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX, HOME, Page, text_at
+from benchpost.importer.places import SPHINX_PAGES, url_key
+from benchpost.site.layout import Layout
+from benchpost.site.model import slug
 
 if TYPE_CHECKING:
     from benchpost.importer.generator import Generator
     from benchpost.importer.model import Site
+
+_LAYOUT = Layout.of([BLOG])
 
 
 def blog_front(site: Site) -> Page:
@@ -25,9 +33,50 @@ def blog_front(site: Site) -> Page:
 def keep_addresses(site: Site, generator: Generator) -> None:
     """Lead the address of each list of posts, and of each feed, to its successor."""
     generated = list(generator.listings())
-    taken = {url_key(url) for page in site.pages for url in page.urls}
-    if urls := [url for url, _ in generated if url_key(url) not in taken]:
-        blog_front(site).urls += urls
+    if not any(page.is_post for page in site.pages):
+        return
+    taken = {*SPHINX_PAGES, *(url_key(url) for page in site.pages for url in page.urls)}
+    taken |= {url_key(asset.url) for asset in site.assets.values() if asset.url}
+    for url, successor in generated:
+        if url_key(url) in taken or url_key(url) in ("", f"{BLOG}/atom.xml"):
+            continue
+        taken.add(url_key(url))
+        if successor == BLOG_INDEX:
+            blog_front(site).urls.append(url)
+        else:
+            site.redirects[url] = successor
+
+
+def published(site: Site) -> list[Page]:
+    """The posts that a build lists today."""
+    now = datetime.now(UTC)
+    posts = (page for page in site.pages if page.is_post and page.urls and not page.is_draft)
+    return [page for page in posts if not ((date := date_of(page)) and date.is_after(now))]
+
+
+def date_of(page: Page) -> PostDate | None:
+    try:
+        return parse_date(text_at(page.fields, "date"))
+    except InputError:
+        return None
+
+
+def of_tag(name: str) -> str:
+    return _LAYOUT.tag(slug(name.strip(", ")))
+
+
+def of_author(name: str) -> str:
+    return _LAYOUT.author(slug(name))
+
+
+def of_year(year: object) -> str:
+    return _LAYOUT.year(str(year))
+
+
+def later_pages(posts: int, size: str) -> range:
+    """The numbers of a list's pages after the first."""
+    is_paged = re.fullmatch(r"[1-9]\d{0,5}", size)
+    return range(2, math.ceil(posts / int(size)) + 1 if is_paged else 0)
 
 
 def home(site: Site, generator: Generator) -> Page:

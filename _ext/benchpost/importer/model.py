@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -21,6 +22,9 @@ HOME = "index.md"
 BLOG = "blogs"
 NEWS = "news"
 BLOG_FRONT = f"{BLOG}/README.md"
+BLOG_INDEX = f"{BLOG}/index"
+
+_FRONT = re.compile(rf"{BLOG}/(?:README|index)(?:\.[\w-]+)?")
 
 
 def text_at(data: object, *keys: str) -> str:
@@ -65,7 +69,7 @@ class Page:
     """From the folder being imported; "" for a page that the import makes."""
     dest: str = ""
     collection: str = ""
-    """``pages``, ``posts``, ``drafts`` or a collection's name; "" for what Jekyll never read."""
+    """``pages``, ``posts``, ``drafts`` or a collection's name; "" for a post written for GitHub."""
     body: str = ""
     first_line: int = 1
     written: Data = field(default_factory=dict)
@@ -87,7 +91,7 @@ class Page:
 
     @property
     def is_post(self) -> bool:
-        return self.dest.startswith(f"{BLOG}/") and self.dest not in (BLOG_FRONT, f"{BLOG}/{HOME}")
+        return self.dest.startswith(f"{BLOG}/") and not _FRONT.fullmatch(self.docname)
 
     @property
     def is_draft(self) -> bool:
@@ -96,6 +100,14 @@ class Page:
     @property
     def is_html(self) -> bool:
         return self.source.lower().endswith((".html", ".htm"))
+
+    @property
+    def is_rst(self) -> bool:
+        return self.dest.endswith(".rst")
+
+    def line_at(self, text: str, offset: int) -> int:
+        """The line of its old file for an offset in its body."""
+        return self.first_line + text.count("\n", 0, offset)
 
     def append(self, block: str) -> None:
         self.body = f"{self.body.rstrip()}\n\n{block}\n"
@@ -107,6 +119,8 @@ class Asset:
     dest: str
     url: str = ""
     """Its old address, if it had one."""
+    stays_with_page: bool = False
+    """If so, it is no longer served at its old address."""
 
 
 @dataclass
@@ -122,17 +136,38 @@ class Site:
     """The documents of collections without ``output``, which only loops could show."""
     announcements: list[Page] = field(default_factory=list)
     """News that was kept as data or as documents with no page worth keeping."""
-    feeds: list[str] = field(default_factory=list)
-    """The addresses of the feeds that the site made from templates of its own."""
+    feeds: dict[str, str] = field(default_factory=dict)
+    """The templates from which the site made feeds of its own, by address."""
+    redirects: dict[str, str] = field(default_factory=dict)
+    """Old addresses that no front matter holds, each with the name of its new page."""
     texts: dict[str, str] = field(default_factory=dict)
     """Further files to write, by path."""
+    binaries: dict[str, bytes] = field(default_factory=dict)
+    tallies: dict[tuple[str, str], list[tuple[str, int]]] = field(default_factory=dict)
+    """The files and lines at which each remark applies, by its kind and text."""
     notes: list[Note] = field(default_factory=list)
 
     def note(self, path: str, kind: str, text: str, line: int = 1) -> None:
         self.notes.append(Note(path, line, kind, text))
 
+    def tally(self, path: str, kind: str, text: str, line: int = 1) -> None:
+        """Like ``note``, but all places with the same text share one line of the report."""
+        self.tallies.setdefault((kind, text), []).append((path, line))
+
+    def report(self) -> list[Note]:
+        """The notes and tallies, each once, in order of place."""
+        notes = set(self.notes)
+        for (kind, text), places in self.tallies.items():
+            first, *others = sorted(set(places))
+            also = ", ".join(f"{path}:{line}" for path, line in others)
+            count = f" ({len(places)} times; also at {also})" if others else ""
+            notes.add(Note(*first, kind, text + count))
+        return sorted(notes)
+
     def page_at(self, dest: str) -> Page | None:
-        return next((page for page in self.pages if page.dest == dest), None)
+        """The page with this path, in any format."""
+        docname = posixpath.splitext(dest)[0]
+        return next((page for page in self.pages if page.docname == docname), None)
 
     def replace(self, page: Page, successor: Page) -> None:
         self.pages.remove(page)

@@ -73,5 +73,7 @@ def _fill(site: Site, folder: Path) -> None:
             place(page.dest).write_bytes(page_text(page).encode(errors="replace"))
         else:
             shutil.copyfile(site.root / page.source, place(page.dest))
+    for name, content in site.binaries.items():
+        place(name).write_bytes(content)
     for name, text in site.texts.items():
         place(name).write_bytes(text.encode(errors="replace"))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
-from benchpost.importer.model import BLOG, HOME, text_at
+from benchpost.importer.model import BLOG, BLOG_FRONT, HOME, text_at
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Page, Site
@@ -19,7 +19,7 @@ OWN_FILES = frozenset(
 )
 """What the new site has or builds at its top, in lower case."""
 
-_SPHINX_PAGES = ("search", "genindex")
+SPHINX_PAGES = ("search", "genindex")
 
 
 def url_key(url: str) -> str:
@@ -33,7 +33,7 @@ def assign(site: Site) -> None:
         page.dest = _wanted(page, folders)
     # No page may stand where another's old address must answer.
     owners = {url_key(url).lower(): page for page in reversed(site.pages) for url in page.urls}
-    taken = set(_SPHINX_PAGES)
+    taken = set(SPHINX_PAGES)
     for page in sorted(site.pages, key=lambda page: (not page.urls, page.urls != ["/"])):
         stem = page.docname
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
@@ -42,12 +42,14 @@ def assign(site: Site) -> None:
             if name.lower() not in taken and (owner is page or not page.collection):
                 break
         taken.add(name.lower())
-        page.dest = f"{name}.md"
+        page.dest = name + (".rst" if page.is_rst else ".md")
     _drop_clashing_assets(site)
 
 
 def _wanted(page: Page, folders: set[str]) -> str:
     key = url_key(page.urls[0]) if page.urls else None
+    if page.is_rst or page.dest == BLOG_FRONT:
+        return page.dest
     if key == "" and page.collection != "posts":
         return HOME
     listed = text_at(page.data, "collection") if page.collection == "pages" else ""
@@ -64,22 +66,27 @@ def _drop_clashing_assets(site: Site) -> None:
         if asset.dest.lower() in OWN_FILES or asset.dest in taken:
             del site.assets[source]
             site.note(source, "left_out", "the new site has a file of its own by this name")
-        elif asset.url and asset.url != f"/{asset.dest}":
+        elif asset.url and not asset.stays_with_page and asset.url != f"/{asset.dest}":
             site.assets[source] = replace(asset, dest=asset.url[1:])
         taken.add(asset.dest)
 
 
 def drop_clashing_urls(site: Site) -> None:
-    """Jekyll let two pages have one address, and served only one. Real addresses go first."""
+    """Two pages may have had one address, at which only one was served. Real addresses go first."""
     owners = {url_key(page.docname): page for page in site.pages}
     shown = [page for page in site.pages if not page.is_draft]
     for page, url in [(page, page.urls[0]) for page in shown if page.urls]:
         owners.setdefault(url_key(url), page)
     for page in shown:
-        page.urls = [url for url in page.urls if url_key(url) not in _SPHINX_PAGES]
+        page.urls = [url for url in page.urls if url_key(url) not in SPHINX_PAGES]
         for url in list(page.urls):
             owner = owners.setdefault(url_key(url), page)
             if owner is not page:
                 page.urls.remove(url)
                 text = f"the old address {url} leads to {owner.dest}, which also had it"
                 site.note(page.source or page.dest, "redirect", text)
+    site.redirects = {
+        url: name
+        for url, name in site.redirects.items()
+        if url_key(url) not in owners or owners[url_key(url)].docname == name
+    }

@@ -47,12 +47,12 @@ def plan(source: Path) -> Site:
     places.drop_clashing_urls(site)
 
     site.texts |= starter.project_files()
-    site.texts["conf.py"] = settings.conf_py(site, generator.profile, repository, variables)
+    site.texts["conf.py"] = settings.conf_py(site, links, variables)
     if found.entries:
         site.texts["news.yml"] = as_yaml(found.entries)
     if authors := generator.authors():
         site.texts["authors.yml"] = as_yaml(authors)
-    site.notes = sorted(set(site.notes))
+    site.notes = site.report()
     if site.notes:
         site.texts[REPORT] = "".join(f"{note}\n" for note in site.notes)
     return site

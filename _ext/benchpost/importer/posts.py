@@ -99,16 +99,25 @@ def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
     if not undated:
         return
     with TemporaryDirectory() as scratch:
-        added = git.read_history(site.root, [".md", ".markdown"], Path(scratch, "cache")).added
+        suffixes = {posixpath.splitext(family[0].source)[1] for family in undated} | {".md"}
+        history = git.read_history(site.root, suffixes, Path(scratch, "cache"))
+    commits = git.commit_dates(history, (posts[one[0].docname].source for one in families))
     for family in undated:
         original = family[0]
         heading = re.search("^# (.*)", original.body, re.MULTILINE)
         names = [*(page.dest for page in family), plain(heading[1]) if heading else ""]
         told = next((announced[name] for name in names if name in announced), "")
-        committed = added.get(original.source, "")[:10]
+        commit = commits.get(original.source)
         # Git has the day, but a list knows better in which month a post came out.
-        if date := committed if committed.startswith(told) else told:
-            original.fields["date"] = date
+        if commit and not commit.doubt and commit.date.startswith(told):
+            original.fields["date"] = commit.date[:10]
+            text = f"dated {commit.date[:10]} by its first commit; if that is wrong, correct"
+            site.note(original.source, "date", f"{text} 'date:' in {original.dest}")
+        elif told:
+            original.fields["date"] = told
+        elif commit:
+            text = f"left undated, since {commit.doubt}; add 'date:' to {original.dest}"
+            site.note(original.source, "date", text)
 
 
 def _has_date(page: Page) -> bool:

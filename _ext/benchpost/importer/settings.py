@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import html
 import json
 import re
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from benchpost.importer.model import BLOG
+from benchpost.base.urls import is_web_address
+from benchpost.importer.model import BLOG, HOME, Page
+from benchpost.importer.sources import place_of
 
 if TYPE_CHECKING:
-    from benchpost.importer.generator import Profile
+    from benchpost.importer.generator import Entry, Profile
+    from benchpost.importer.links import Links
     from benchpost.importer.model import Data, Site
     from benchpost.importer.repository import Repository
 
@@ -17,34 +22,82 @@ _LOCAL = re.compile(r"//(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b")
 _HEADER = '"""Sphinx settings: https://www.sphinx-doc.org/en/master/usage/configuration.html"""'
 
 
-def conf_py(site: Site, profile: Profile, repository: Repository, variables: dict[str, str]) -> str:
+def conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
+    profile, repository = links.profile, links.repository
     project = profile.title or site.root.name
     address, *former = _addresses(site, profile, repository) or [""]
-    author = profile.author or project
-    settings = {
+    author = re.sub(r"^\d{4}\S* ", "", _holder(profile.author)) or project
+    settings: Data = {
         "project": project,
         "author": author,
-        "copyright": author,
+        "copyright": _holder(profile.copyright) or author,
         "language": _language(profile.language),
         # Without the second, GitHub Pages would run Jekyll on the built site.
         "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if profile.path else [])],
         "html_title": project,
-        "html_favicon": "favicon.ico" if "favicon.ico" in _places(site) else "",
+        "html_logo": _picture(site, links, profile.logo),
+        "html_favicon": _picture(site, links, profile.favicon)
+        or ("favicon.ico" if "favicon.ico" in _places(site) else ""),
+        "html_theme_options": _footer_links(profile.social_links),
         "exclude_patterns": _not_pages(site),
         "html_baseurl": address,
         "benchpost_former_urls": former,
         "benchpost_repository_urls": repository.folder_urls(site.pages),
         "benchpost_public_files": _public_files(site),
         "benchpost_site_variables": _nested(variables),
+        "benchpost_redirects": site.redirects,
     }
+    for name, value in profile.conf.items():
+        own = settings.get(name)
+        settings[name] = list(dict.fromkeys([*own, *value])) if isinstance(own, list) else value
     lines = [f"{name} = {_literal(value)}" for name, value in settings.items() if value]
     return "\n".join([_HEADER, "", *lines, ""])
 
 
-def _literal(value: object) -> str:
-    # JSON of strings, lists and mappings is Python too.
-    short = json.dumps(value, ensure_ascii=False)
-    return short if len(short) <= 60 else json.dumps(value, ensure_ascii=False, indent=4)
+def _literal(value: object, indent: str = "") -> str:
+    """Python for a value, with one item on each line if it is long."""
+    inner = f"{indent}    "
+    if isinstance(value, dict):
+        items = [f"{_literal(key)}: {_literal(item, inner)}" for key, item in value.items()]
+    elif isinstance(value, list | tuple):
+        items = [_literal(item, inner) for item in value]
+    else:
+        return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+    opening, closing = (
+        "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
+    )
+    if len(short := ", ".join(items)) <= 58 and (len(items) != 1 or opening != "("):
+        return opening + short + closing
+    return "".join([opening, *(f"\n{inner}{item}," for item in items), f"\n{indent}{closing}"])
+
+
+def _holder(notice: str) -> str:
+    """A copyright notice without the word and sign that the theme adds."""
+    text = html.unescape(re.sub(r"<[^<>]*>|\]\([^()]*\)|\[", "", notice))
+    return " ".join(re.sub(r"^\s*copyright|©|\(c\)", "", text, flags=re.IGNORECASE).split())
+
+
+def _picture(site: Site, links: Links, written: str) -> str:
+    """The new path of a logo or icon."""
+    if not written or is_web_address(written):
+        return written
+    path = unquote(links.target(Page(links.profile.path, HOME), "/" + written.lstrip("/")))[1:]
+    if path in _places(site):
+        return path
+    source, line = place_of(site, [links.profile.path], written)
+    text = f"the logo or icon {written} is not in the folder; set html_logo or html_favicon"
+    site.note(source, "setting", text, line)
+    return ""
+
+
+def _footer_links(entries: list[Entry]) -> Data:
+    """Furo prints these as HTML, so they are escaped."""
+    named = {e.url: e.title or e.url.split("/")[2] for e in entries if is_web_address(e.url)}
+    icons = [
+        {"name": html.escape(name), "url": html.escape(url), "html": html.escape(name), "class": ""}
+        for url, name in named.items()
+    ]
+    return {"footer_icons": icons} if icons else {}
 
 
 def _addresses(site: Site, profile: Profile, repository: Repository) -> list[str]:
@@ -87,9 +140,13 @@ def _not_pages(site: Site) -> list[str]:
 def _public_files(site: Site) -> list[str]:
     """The files that had an address, or the outermost folders that hold nothing else."""
     private = [page.dest for page in site.pages]
-    private += [asset.dest for asset in site.assets.values() if not asset.url]
+    private += [
+        asset.dest for asset in site.assets.values() if not asset.url or asset.stays_with_page
+    ]
     mixed = {folder for path in private for folder in _outer_paths(path)} | {BLOG}
-    public = (asset.dest for asset in site.assets.values() if asset.url)
+    public = (
+        asset.dest for asset in site.assets.values() if asset.url and not asset.stays_with_page
+    )
     return sorted({next(p for p in _outer_paths(path) if p not in mixed) for path in public})
 
 

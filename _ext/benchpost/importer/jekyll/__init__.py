@@ -6,19 +6,18 @@ import re
 from typing import TYPE_CHECKING
 
 from benchpost.base.urls import ABSOLUTE
-from benchpost.importer.generator import Generator, Profile
+from benchpost.importer.generator import Entry, Generator, Profile, links_in
 from benchpost.importer.jekyll import bodies, front_matter, leftovers, menus, newsdata, plugins
 from benchpost.importer.jekyll.config import CONFIG_FILES, Config
 from benchpost.importer.jekyll.data import read_data_files
 from benchpost.importer.jekyll.listings import LISTING_LAYOUT, is_listing
 from benchpost.importer.jekyll.reader import Reader
 from benchpost.importer.listings import blog_front, home
-from benchpost.importer.model import HOME, list_at, text_at
+from benchpost.importer.model import HOME, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.importer.generator import Entry
     from benchpost.importer.links import Links
     from benchpost.importer.model import Data, Page, Site
 
@@ -30,6 +29,8 @@ class Jekyll(Generator):
         super().__init__(site, path)
         self.config = Config.read(site, path)
         self.profile = _profile(self.config)
+        self.used: set[str] = set()
+        """The includes and settings that pages have shown."""
         self.data_files = read_data_files(site, self.config)
 
     @classmethod
@@ -40,11 +41,12 @@ class Jekyll(Generator):
         Reader(self.site, self.config).read()
         for page in [*self.site.pages, *self.site.unpublished]:
             front_matter.translate(page, self.config)
+        plugins.keep_feed_ids(self.site, self.config)
         newsdata.find_announcements(self.site, self.config, self.data_files)
 
     def listings(self) -> Iterable[tuple[str, str]]:
         site = self.site
-        generated = [(url, "") for url in plugins.generated_urls(site, self.config)]
+        generated = list(plugins.generated_urls(site, self.config))
         has_posts = any(page.is_post for page in site.pages)
         for page in list(site.pages):
             is_candidate = page.dest != HOME and page.collection not in ("", "posts", "drafts")
@@ -54,7 +56,7 @@ class Jekyll(Generator):
         return generated
 
     def convert(self, links: Links) -> dict[str, str]:
-        return bodies.convert(self.site, self.config, links, self.data_files)
+        return bodies.convert(self.site, self.config, links, self.data_files, self.used)
 
     def picture_address(self, page: Page, written: str) -> str | None:
         """Chirpy puts a page's own prefix, and that of a CDN, before each picture's path."""
@@ -103,7 +105,7 @@ class Jekyll(Generator):
         return front_matter.authors(self.site, self.config, self.data_files)
 
     def note_leftovers(self) -> None:
-        leftovers.note_all(self.site, self.config, self.data_files)
+        leftovers.note_all(self.site, self.config, self.data_files, self.used)
 
 
 def _profile(config: Config) -> Profile:
@@ -122,5 +124,19 @@ def _profile(config: Config) -> Profile:
         description=config.text("description"),
         author=first("author", "author.name", "social.name"),
         language=first("lang", "locale", "language"),
+        copyright=config.text("copyright"),
+        logo=first("logo"),
+        favicon=first("favicon", "favicon_ico"),
+        social_links=_social_links(config),
         repositories=[config.text("repository"), config.text("gh_edit_repository")],
     )
+
+
+def _social_links(config: Config) -> list[Entry]:
+    holders = {"minima": "social_links", "footer": "links", "author": "links"}
+    found = links_in([mapping_at(config.values, name).get(key) for name, key in holders.items()])
+    found += [Entry("", str(url)) for url in list_at(mapping_at(config.values, "social"), "links")]
+    for name, title in (("github", "GitHub"), ("twitter", "Twitter")):
+        if user := config.text(f"{name}_username"):
+            found.append(Entry(title, f"https://{name}.com/{user}"))
+    return found

@@ -18,21 +18,28 @@ if TYPE_CHECKING:
     from benchpost.importer.links import Links
     from benchpost.importer.model import Data, Page, Site
 
+_SETTING = re.compile(r"\bsite\.([\w-]+)")
 _LIST_AROUND_NEWS = re.compile(
     r"(?:<(?:ul|ol|dl|table|tbody)\b[^<>]*>\s*){1,2}(```\{news\}[^`]*```)"
     r"(?:\s*</(?:ul|ol|dl|table|tbody)>){1,2}"
 )
 
 
-def convert(site: Site, config: Config, links: Links, data_files: Data) -> dict[str, str]:
-    """Convert every page, and return the site variables that they still use."""
+def convert(
+    site: Site, config: Config, links: Links, data_files: Data, used: set[str]
+) -> dict[str, str]:
+    """Convert every page, and return the site variables that they still use.
+
+    ``used`` gets the includes and settings that they name.
+    """
     shared = scope.global_names(site, config, data_files, next(iter(links.repository.names), ""))
     link = partial(_link, config, links, _posts_by_name(config, links))
     variables: dict[str, str] = {}
     for page in [*site.pages, *site.announcements]:
         if page.collection and page.is_readable:
             names = shared | {"page": scope.page_names(page, config)}
-            include = partial(_include, site, config, page)
+            include = partial(_include, site, config, page, used)
+            used.update(_SETTING.findall(page.body))
             _convert_page(site, page, liquid.Context(names, link, include, variables=variables))
     return variables
 
@@ -80,7 +87,12 @@ def _link(config: Config, links: Links, posts: dict[str, str], tag: str, name: s
     return None
 
 
-def _include(site: Site, config: Config, page: Page, tag: str, name: str) -> str | None:
+def _include(
+    site: Site, config: Config, page: Page, used: set[str], tag: str, name: str
+) -> str | None:
     is_relative = tag == "include_relative"
     folder = posixpath.dirname(page.source) if is_relative else config.special_folder("includes")
-    return site.read_text(posixpath.join(folder, name))
+    source = posixpath.join(folder, name)
+    text = site.read_text(source)
+    used.update([source, *_SETTING.findall(text or "")])
+    return text

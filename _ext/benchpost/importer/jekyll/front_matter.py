@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost.importer import metadata
-from benchpost.importer.jekyll.permalinks import DATED_NAME, words
+from benchpost.importer.jekyll.permalinks import DATED_NAME, date_in_name, words
 from benchpost.importer.metadata import person
 from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
 
@@ -48,7 +48,7 @@ def _name_and_date(page: Page) -> None:
     stem = posixpath.splitext(posixpath.basename(page.source))[0]
     dated = DATED_NAME.fullmatch(stem)
     if dated:
-        page.fields.setdefault("date", "-".join(part.zfill(2) for part in dated[1].split("-")))
+        page.fields.setdefault("date", date_in_name(dated))
     if "title" not in page.fields and not re.match(r"\s*(?:# |<h1|.+\n=+\n)", page.body):
         name = dated[2] if dated else stem
         page.fields["title"] = " ".join(word.capitalize() for word in name.split("-"))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.code import Code
+from benchpost.importer.code import outside_code
 from benchpost.importer.jekyll.html_blocks import end_blocks, unindent
 from benchpost.importer.jekyll.tables import github_table
+from benchpost.importer.maths import with_dollars
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    pass
 
 _TAG = re.compile(r"""<[a-z]++(?:\s++[\w-]++(?:=(?:"[^"<>]*+"|'[^'<>]*+'))?)++\s*+/?>""")
 _EXTENSION = re.compile(
@@ -26,21 +27,9 @@ _TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\
 
 
 def convert(text: str) -> str:
-    text = _outside_code(_TAG, _on_adjacent_lines, text, has_indented_code=False)
-    text = _outside_code(_EXTENSION, _extension, end_blocks(unindent(text)))
-    return _outside_code(_TABLE, lambda table: github_table(table[0]), text)
-
-
-def _outside_code(
-    pattern: re.Pattern[str],
-    change: Callable[[re.Match[str]], str],
-    text: str,
-    has_indented_code: bool = True,
-) -> str:
-    if all(change(match) == match[0] for match in pattern.finditer(text)):
-        return text  # Most pages are spared the parsing.
-    code = Code(text, has_indented_code=has_indented_code)
-    return pattern.sub(lambda match: match[0] if match.start() in code else change(match), text)
+    text = outside_code(_TAG, _on_adjacent_lines, with_dollars(text), has_indented_code=False)
+    text = outside_code(_EXTENSION, _extension, end_blocks(unindent(text)))
+    return outside_code(_TABLE, lambda table: github_table(table[0]), text)
 
 
 def _on_adjacent_lines(tag: re.Match[str]) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
+from benchpost.importer import dropped
 from benchpost.importer.jekyll.menus import MENU_NAME
-from benchpost.importer.model import NEWS, text_at
+from benchpost.importer.model import NEWS, list_at, text_at
 from benchpost.importer.posts import is_blank
 
 if TYPE_CHECKING:
@@ -15,13 +17,31 @@ if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
     from benchpost.importer.model import Data, Site
 
+# Settings that are carried over, or whose work the import or the new site does.
+_CARRIED = (
+    r"title|name|(?:first|last)_name|description|authors?|copyright|lang(?:uage)?|locale|(?:base)?url"
+    r"|(?:gh_edit_)?repository|logo|favicon(?:_ico)?|(?:github|twitter)_username|permalink|timezone"
+    r"|collections|defaults|source|destination|\w+_dir|include|exclude|keep_files|encoding|sass"
+    r"|markdown(?:_ext)?|kramdown|highlighter|excerpt_separator|paginat\w+|feed|jekyll-archives"
+    r"|(?:remote_)?theme|gems|(?:img_)?cdn|just_the_docs|nav_external_links|aux_links"
+    r"|minima\.(?:social_links|nav_pages)|footer\.links|social\.(?:name|links)"
+    r"|plugins\.(?:jemoji|jekyll-(?:feed|sitemap|seo-tag|archives|redirect-from|paginate.*"
+    r"|remote-theme|include-cache|relative-links))"
+)
 _FOLDERS = {
     "layouts": "the theme replaces these layouts: {}; move any text of theirs into pages",
     "plugins": "these plugins do not run: {}; redo any pages that they made",
 }
 
 
-def note_all(site: Site, config: Config, data_files: Data) -> None:
+def note_all(site: Site, config: Config, data_files: Data, used: set[str]) -> None:
+    """``used`` has the includes and settings whose content is now in pages."""
+    plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
+    values = config.values | {"plugins": dict.fromkeys(map(str, plugins), "on")}
+    carried = "|".join([_CARRIED, MENU_NAME.pattern, *map(re.escape, used)])
+    dropped.note_settings(site, [config.path], values, carried, "plugins|minima|footer|social")
+    text = "no page included these, so they were the theme's: {}; redo them in _templates"
+    dropped.note_folder(site, config.special_folder("includes"), text, but=used)
     for name, text in _FOLDERS.items():
         folder = config.special_folder(name)
         if site.holds(folder) and (found := list((site.root / folder).glob("[!.]*"))):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
     from benchpost.importer.model import Data
 
-DATED_NAME = re.compile(r"(\d{4}-\d\d?-\d\d?)-(.*)", re.DOTALL)
+DATED_NAME = re.compile(r"((?:\d\d)?\d\d-\d\d?-\d\d?)-(.*)", re.DOTALL)
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -106,11 +106,26 @@ def document_urls(config: Config, collection: str, path: str, data: Data) -> lis
         "output_ext": ".html",
     }
     moments = _moments(config, text_at(data, "date"))
-    moments = moments or _moments(config, dated[1] if dated else "")
+    moments = moments or _moments(config, date_in_name(dated) if dated else "")
     readings = [values | _date_values(moment) for moment in moments] or [values]
     urls = dict.fromkeys(_fill(template, reading) for reading in readings)
     # An undated document took the time of each build, and so had no lasting address.
     return [url for url in urls if not re.search(f":(?:{'|'.join(_DATE_CODES)})", url)]
+
+
+def static_url(config: Config, collection: str, path: str) -> str:
+    """A collection's other files follow its permalink too, but keep their suffix."""
+    stem, suffix = posixpath.splitext(path)
+    template = text_at(config.collections, collection, "permalink") or "/:collection/:path"
+    values = {"collection": collection, "path": stem, "name": posixpath.basename(stem)}
+    return _fill(template, values | {"title": "", "output_ext": ""}).rstrip("/") + suffix
+
+
+def date_in_name(dated: re.Match[str]) -> str:
+    """The day in a match of ``DATED_NAME``. Ruby puts a year of two digits in 1969 to 2068."""
+    year, month, day = dated[1].split("-")
+    century = "" if len(year) == 4 else "19" if year >= "69" else "20"
+    return f"{century}{year}-{month.zfill(2)}-{day.zfill(2)}"
 
 
 def _ending(config: Config) -> str:

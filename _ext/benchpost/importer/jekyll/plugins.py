@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import math
+import posixpath
 import re
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
-from benchpost.importer.jekyll.permalinks import slugify, words
-from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
+from benchpost.importer import listings
+from benchpost.importer.jekyll.permalinks import DATED_NAME, slugify, words
+from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.sources import deep_merge
 
 if TYPE_CHECKING:
@@ -26,32 +28,76 @@ _ARCHIVES = {
 _PLURALS = {"tag": "tags", "category": "categories"}
 
 
-def generated_urls(site: Site, config: Config) -> Iterator[str]:
-    posts = [page for page in site.pages if page.is_post and page.urls and not page.is_draft]
+def generated_urls(site: Site, config: Config) -> Iterator[tuple[str, str]]:
+    """Each address, with the list that succeeds it."""
+    posts = listings.published(site)
     if not posts:
         return
-    path = "/" + (config.text("paginate_path") or "page:num").strip("/") + "/"
-    yield from _later_pages(path, config.text("paginate"), len(posts))
+    yield from ((url, BLOG_INDEX) for url in [*_pagination(site, config, len(posts)), *site.feeds])
+    if has_feed_plugin(config):
+        yield from _feeds(mapping_at(config.values, "feed"), posts)
+    archives = mapping_at(config.values, "jekyll-archives")
+    yield from sorted(set(_archives(mapping_at(archives, "posts") or archives, posts)))
+
+
+def has_feed_plugin(config: Config) -> bool:
+    plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
+    return "jekyll-feed" in plugins or "minima" in config.text("theme") + config.text(
+        "remote_theme"
+    )
+
+
+def keep_feed_ids(site: Site, config: Config) -> None:
+    """Give each post the id that it had in the site's own feed, or else in jekyll-feed's."""
+    template = next(iter(site.feeds.values()), "")
+    if not (config.origin and (template or has_feed_plugin(config))):
+        return
+    own = re.search(r"<(?:guid|id)\b[^<]*\b(?!site|page)\w+\.(url|id)\b[^<]*", template)
+    base = config.baseurl if not own or re.search("baseurl|absolute_url", own[0]) else ""
+    for post in (page for page in site.pages if page.collection == "posts" and page.urls):
+        path = post.urls[0]
+        if not own or own[1] == "id":
+            dated = DATED_NAME.fullmatch(posixpath.splitext(posixpath.basename(post.source))[0])
+            slug = text_at(post.data, "slug") or (dated[2] if dated else "")
+            path = posixpath.join(posixpath.dirname(path.rstrip("/")), slug)
+        post.fields["feed_id"] = config.origin + base + quote(path, safe="/!$&'()*+,;=:@")
+
+
+def _pagination(site: Site, config: Config, posts: int) -> Iterator[str]:
+    sizes = {
+        "/" + (config.text("paginate_path") or "page:num").strip("/") + "/": config.text("paginate")
+    }
     for page in site.pages:  # In jekyll-paginate-v2, any page may be the first.
         if page.urls and flag_at(mapping_at(page.data, "pagination"), "enabled"):
             settings = deep_merge(config.values, page.data)["pagination"]
             path = text_at(settings, "permalink") or "/page:num/"
             path = f"{page.urls[0].rpartition('/')[0]}/{path.lstrip('/')}"
-            yield from _later_pages(path, text_at(settings, "per_page") or "10", len(posts))
-    plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
-    if "jekyll-feed" in plugins or "minima" in config.text("theme") + config.text("remote_theme"):
-        yield "/" + (config.text("feed", "path") or "feed.xml").lstrip("/")
-    yield from site.feeds
-    archives = mapping_at(config.values, "jekyll-archives")
-    yield from sorted(set(_archives(mapping_at(archives, "posts") or archives, posts)))
+            sizes[path] = text_at(settings, "per_page") or "10"
+    for path, size in sizes.items():
+        yield from (path.replace(":num", str(n)) for n in listings.later_pages(posts, size))
 
 
-def _later_pages(path: str, size: str, posts: int) -> list[str]:
-    count = math.ceil(posts / int(size)) if re.fullmatch(r"[1-9]\d{0,5}", size) else 0
-    return [path.replace(":num", str(number)) for number in range(2, count + 1)]
+def _feeds(settings: Data, posts: list[Page]) -> Iterator[tuple[str, str]]:
+    yield "/" + (text_at(settings, "path") or "feed.xml").lstrip("/"), BLOG_INDEX
+    categories = {name for post in posts for name in words(post.data, "category", "categories")}
+    for name in map(str, list_at(settings, "categories")):
+        yield f"/feed/{name}.xml", listings.of_tag(name) if name in categories else BLOG_INDEX
+    options = mapping_at(settings, "tags")
+    if options or flag_at(settings, "tags"):
+        folder = (text_at(options, "path") or "feed/by_tag").strip("/")
+        for name in sorted({name for post in posts for name in words(post.data, "tag", "tags")}):
+            is_wanted = name in (list_at(options, "only") or [name])
+            if is_wanted and name not in list_at(options, "except"):
+                yield f"/{folder}/{name}.xml", _listing_of(name, posts)
 
 
-def _archives(settings: Data, posts: list[Page]) -> Iterator[str]:
+def _listing_of(name: str, posts: list[Page]) -> str:
+    """Of "tags: deep learning, gpu", Jekyll made three tags and the import two."""
+    is_kept = any(name.strip(",") in list_at(post.fields, "tags") for post in posts)
+    return listings.of_tag(name) if is_kept else BLOG_INDEX
+
+
+def _archives(settings: Data, posts: list[Page]) -> Iterator[tuple[str, str]]:
     enabled = set(map(str, list_at(settings, "enabled")))
     for kind, usual in _ARCHIVES.items():
         plural = _PLURALS.get(kind, kind)
@@ -59,8 +105,9 @@ def _archives(settings: Data, posts: list[Page]) -> Iterator[str]:
         path = next(filter(None, paths), usual).replace(":type", kind)
         for post in posts if {plural, "all", "true"} & enabled else ():
             if kind in _PLURALS:
-                slugs = (slugify(name).lower() for name in words(post.data, kind, plural))
-                yield from (path.replace(":name", slug) for slug in slugs if slug)
+                for name in filter(slugify, words(post.data, kind, plural)):
+                    yield path.replace(":name", slugify(name).lower()), _listing_of(name, [post])
             elif date := re.match(r"(\d{4})-(\d\d)-(\d\d)", text_at(post.fields, "date")):
                 year, month, day = date.groups()
-                yield path.replace(":year", year).replace(":month", month).replace(":day", day)
+                url = path.replace(":year", year).replace(":month", month).replace(":day", day)
+                yield url, listings.of_year(year)

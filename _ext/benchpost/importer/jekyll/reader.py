@@ -7,7 +7,13 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.jekyll.permalinks import DATED_NAME, document_urls, page_url, words
+from benchpost.importer.jekyll.permalinks import (
+    DATED_NAME,
+    document_urls,
+    page_url,
+    static_url,
+    words,
+)
 from benchpost.importer.model import BLOG, Asset, flag_at, text_at
 from benchpost.importer.sources import deep_merge, visible, walk
 
@@ -70,8 +76,8 @@ class Reader:
         if not self.has_header(source):
             self.site.assets[source] = Asset(source, dest, url)
         elif _FEED.fullmatch(posixpath.basename(url)):
-            permalink = text_at(self.site.read_page(source, "pages").data, "permalink")
-            self.site.feeds.append("/" + (permalink or url).lstrip("/"))
+            feed = self.site.read_page(source, "pages")
+            self.site.feeds["/" + (text_at(feed.data, "permalink") or url).lstrip("/")] = feed.body
         elif url != "/sitemap.xml":  # The new site has its own.
             text = "a template, or a page in neither Markdown nor HTML; redo it if you need it"
             self.site.note(source, "left_out", text)
@@ -107,7 +113,7 @@ class Reader:
         has_output = flag_at(self.config.collections[collection], "output")
         if not self.is_page(source):
             if has_output:
-                self.add_file(source, dest, f"/{collection}/{path}")
+                self.add_file(source, dest, static_url(self.config, collection, path))
             return
         page = self.site.read_page(source, collection)
         defaults = self.config.defaults(f"_{collection}/{path}", collection)

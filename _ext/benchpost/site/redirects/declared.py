@@ -1,18 +1,23 @@
-"""The ``redirect_from`` paths of a site, read once in each build."""
+"""The old paths of a site, read once in each build."""
 
 from __future__ import annotations
 
+import ast
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from benchpost.base.problems import did_you_mean
+from benchpost.base.yamltree import Scalar
+from benchpost.core import compat
+from benchpost.core.conf_file import assignments
 from benchpost.core.pages import generated
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
 from benchpost.site.posts import introduction, layout
 from benchpost.site.redirects.paths import read_paths
-from benchpost.site.redirects.plan import Redirect
+from benchpost.site.redirects.plan import SETTING, Redirect
 from benchpost.site.survey import page_header, survey
 
 if TYPE_CHECKING:
@@ -30,7 +35,7 @@ class Declared:
 
 @known_from(Phase.CATALOGUE)
 def declared(env: BuildEnvironment) -> Declared:
-    """Every published page's ``redirect_from`` paths, and what is wrong with them."""
+    """The paths in ``redirect_from`` and ``benchpost_redirects``, and what is wrong with them."""
     result, blog = Declared(), layout(env)
     # A link-only post is no document.
     names = {*env.found_docs, *survey(env).posts}
@@ -42,5 +47,31 @@ def declared(env: BuildEnvironment) -> Declared:
             paths, problems = read_paths(value, site_url(env.config))
             result.redirects += [Redirect(old, page, source, page == blog.index) for old in paths]
             result.problems += [replace(problem, path=source) for problem in problems]
+    _add_setting(env, result)
     result.docnames = {each.old.path: each.docname for each in reversed(result.redirects)}
     return result
+
+
+def _add_setting(env: BuildEnvironment, result: Declared) -> None:
+    if not env.config[SETTING]:
+        return
+    conf = compat.builder_of(env).confdir / "conf.py"
+    statement = assignments(conf).get(SETTING)
+    keys = (node for node in ast.walk(statement or ast.Pass()) if isinstance(node, ast.Constant))
+    lines = {node.value: node.lineno for node in keys}
+    listings = {name for name in generated(env) if not name.endswith((".xml", ".json", ".pdf"))}
+    pages = {*listings, *env.found_docs, *survey(env).posts}
+    for written, target in env.config[SETTING].items():
+        value, page = Scalar(written), str(target)
+        value.line = lines.get(written, statement.lineno if statement else 1)
+        paths, problems = read_paths(value, site_url(env.config), SETTING)
+        result.problems += [replace(problem, path=conf) for problem in problems]
+        for old in paths:
+            redirect = Redirect(old, page, conf, page in listings)
+            if page in pages:
+                result.redirects.append(redirect)
+            elif page not in survey(env).withheld:
+                remedy = did_you_mean(page, pages, "name a page, without its suffix")
+                result.problems.append(
+                    redirect.problem(f'leads to "{page}", which is no page', remedy)
+                )

@@ -40,7 +40,9 @@ class OldPath:
         return (f"{name}/index.html", f"{name}.html")
 
 
-def read_paths(value: Value, site_url: str) -> tuple[list[OldPath], list[Problem]]:
+def read_paths(
+    value: Value, site_url: str, key: str = "redirect_from"
+) -> tuple[list[OldPath], list[Problem]]:
     """The usable paths of a ``redirect_from`` value, and what is wrong with the others."""
     paths, problems = [], []
     for item in value if isinstance(value, Items) else [value]:
@@ -49,15 +51,15 @@ def read_paths(value: Value, site_url: str) -> tuple[list[OldPath], list[Problem
             problems.append(Problem(Kind.REDIRECT, message, _REMEDY, item.line))
         elif item.strip():
             try:
-                paths.append(OldPath(_normalise(item, site_url), item.line))
+                paths.append(OldPath(_normalise(item, site_url, key), item.line))
             except InputError as error:
                 problems.append(error.problem)
     return paths, problems
 
 
-def _normalise(written: Scalar, site_url: str) -> str:
+def _normalise(written: Scalar, site_url: str, key: str) -> str:
     def refuse(fault: str, remedy: str = _REMEDY) -> InputError:
-        message = f"redirect_from {written[:80]!r} {fault}"
+        message = f"{key} {written[:80]!r} {fault}"
         return InputError(Problem(Kind.REDIRECT, message, remedy, written.line))
 
     url = written.strip()

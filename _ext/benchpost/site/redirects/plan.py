@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from benchpost.site.redirects.paths import OldPath
 
+SETTING = "benchpost_redirects"
+
 _SPHINX_FOLDERS = frozenset({"_static", "_images", "_sources", "_downloads", ".doctrees"})
 
 
@@ -24,18 +26,19 @@ class Redirect:
     old: OldPath
     docname: str
     source: Path
-    is_to_blog: bool = False
+    is_to_listing: bool = False
 
     @property
     def is_feed(self) -> bool:
-        return self.is_to_blog and self.old.path.endswith((".xml", ".atom", ".rss", ".json"))
+        return self.is_to_listing and self.old.path.endswith((".xml", ".atom", ".rss", ".json"))
 
     @property
     def files(self) -> tuple[str, ...]:
         return (self.old.path[1:],) if self.is_feed else self.old.files
 
     def problem(self, fault: str, remedy: str) -> Problem:
-        message = f'redirect_from "{self.old.path}" {fault}'
+        key = SETTING if self.source.suffix == ".py" else "redirect_from"
+        message = f'{key} "{self.old.path}" {fault}'
         return Problem(Kind.REDIRECT, message, remedy, self.old.line, self.source)
 
 

@@ -83,8 +83,13 @@ def _site_files(app: Sphinx) -> Iterator[tuple[str, str]]:
 def _write(app: Sphinx, file: str, redirect: Redirect, docname: str) -> None:
     env = app.env
     if redirect.is_feed:  # Feed readers follow no redirect page, so they get the feed itself.
-        feed = layout(env).root + ("feed.json" if file.endswith(".json") else "atom.xml")
-        if feed in generated(env):
+        root = layout(env).root
+        feeds = (
+            [f"{root}feed.json"]
+            if file.endswith(".json")
+            else [f"{docname}.xml", f"{root}atom.xml"]
+        )
+        if feed := next((feed for feed in feeds if feed in generated(env)), ""):
             ledger.write_output(app, file, (app.outdir / feed).read_bytes())
         return
     post = catalogue(env).by_docname.get(docname)

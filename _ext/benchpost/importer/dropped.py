@@ -1,0 +1,77 @@
+"""Report each setting and template of the old site that the new one goes without."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from benchpost.importer.sources import place_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from benchpost.importer.model import Data, Site
+
+_BY_TOPIC = {
+    r"analytics|gtag|gtm|tag_?manager|plausible|matomo|umami|goatcounter|posthog|fathom|consent": (
+        "visits are no longer counted; add the provider's script to html_js_files in conf.py"
+    ),
+    r"comments|disqus|giscus|utterances|discourse|gitalk|staticman|waline|valine": (
+        "comments are no longer shown; add the provider's script in _templates/page.html"
+    ),
+    r"algolia|docsearch|gcs_engine|(?<![a-z])search|lunr": "the new site has a search of its own",
+    r"verification": "put the provider's file in benchpost_public_files, or its tag in a template",
+    r"css|stylesheets?|javascript|scripts|js_files|head_?tags": (
+        "list the files that you still need in html_css_files or html_js_files"
+    ),
+    r"announcement|banner": 'set "announcement" in html_theme_options',
+    r"palette|colou?r|fonts?\b|skin": 'set "light_css_variables" in html_theme_options',
+    r"footer|social|_username": 'add any links to "footer_icons" in html_theme_options',
+    r"redirects?\b": "add the addresses that you need to benchpost_redirects",
+}
+_OTHERWISE = "they steered the old generator or theme; set in conf.py what you miss"
+
+
+def note_settings(
+    site: Site, sources: list[str], values: Data, kept: str, groups: str = ""
+) -> None:
+    """Report the settings whose dotted names do not match ``kept``, by what to do about them.
+
+    The settings within those that match ``groups`` are taken one by one.
+    """
+    by_remedy = defaultdict(list)
+    for name in _names(values, kept, groups):
+        remedies = (text for topic, text in _BY_TOPIC.items() if re.search(topic, name, re.I))
+        by_remedy[next(remedies, _OTHERWISE)].append(name)
+    for remedy, names in by_remedy.items():
+        source, line = place_of(site, sources, names[0].rpartition(".")[2])
+        site.note(source, "setting", f"not carried over: {', '.join(names)}; {remedy}", line)
+
+
+def _names(values: Data, kept: str, groups: str, prefix: str = "") -> Iterator[str]:
+    for key, value in values.items():
+        name = prefix + key
+        if not _is_on(value) or re.fullmatch(kept, name, re.IGNORECASE):
+            continue
+        if isinstance(value, dict) and re.fullmatch(groups, name, re.IGNORECASE):
+            yield from _names(value, kept, groups, f"{name}.")
+        else:
+            yield name
+
+
+def _is_on(value: object) -> bool:
+    """A setting that is empty or switched off did nothing that could be missed."""
+    if isinstance(value, dict):
+        return any(map(_is_on, value.values()))
+    return bool(value) and str(value).lower() != "false"
+
+
+def note_folder(site: Site, folder: str, text: str, but: Iterable[str] = ()) -> None:
+    """Report the files below a folder, whose names fill the ``{}`` in ``text``."""
+    top = site.root / folder
+    paths = sorted(top.rglob("[!.]*")) if folder and site.holds(folder) else []
+    sources = {path.relative_to(site.root).as_posix() for path in paths if path.is_file()}
+    if names := [source.removeprefix(f"{folder}/") for source in sorted(sources - {*but})]:
+        rest = f" and {len(names) - 12} more" if len(names) > 12 else ""
+        site.note(folder, "left_out", text.format(", ".join(names[:12]) + rest))

@@ -1,0 +1,37 @@
+"""Put dollar signs round the formulas that MathJax or KaTeX found by their brackets."""
+
+from __future__ import annotations
+
+import re
+
+from benchpost.importer.code import outside_code
+
+_WITHIN_PARAGRAPH = r"((?:[^\n]|\n(?![ \t]*\n)){1,4000}?)"
+# Markdown took one backslash of the two, and left the other for the script.
+_ESCAPED = re.compile(
+    rf"\$\$[^$]*\$\$|(?<!\\)\\\\(?:\({_WITHIN_PARAGRAPH}\\\\\)|\[{_WITHIN_PARAGRAPH}\\\\\])"
+)
+# Within a line, "\[1\]" is far more often a pair of escaped brackets.
+_PLAIN = re.compile(
+    rf"\$\$[^$]*\$\$|(?<!\\)\\\({_WITHIN_PARAGRAPH}\\\)"
+    rf"|(?:^|(?<=[ \t]{{2}}))\\\[{_WITHIN_PARAGRAPH}\\\](?=[ \t]*$)",
+    re.MULTILINE,
+)
+
+
+def with_dollars(text: str, *, is_passed_through: bool = False) -> str:
+    """``is_passed_through`` says that the old Markdown reader left formulas alone."""
+    text = outside_code(_ESCAPED, lambda match: _formula(match, unescape=True), text)
+    return outside_code(_PLAIN, _formula, text) if is_passed_through else text
+
+
+def _formula(match: re.Match[str], unescape: bool = False) -> str:
+    tex = match[1] or match[2]
+    if not tex:
+        return match[0]
+    if unescape:
+        tex = re.sub(r"\\([\\_*\[\]])", r"\1", tex)
+    if match[2]:
+        return f"$${tex}$$"
+    is_before_word = match.string[match.end() : match.end() + 1].isalnum()
+    return f"$`{tex.strip()}`$" if is_before_word else f"${tex.strip()}$"
