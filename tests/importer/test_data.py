@@ -82,6 +82,6 @@ def test_the_addresses_of_plugins_and_feeds_lead_to_the_blog(imported):
     )
     urls = {"/b/", "/b/2/", "/rss.xml"}
     lists = {"/2020/": "blogs/archive/2020", "/b/tag/gpu/": "blogs/tags/gpu"}
-    assert site.settings["benchpost_redirects"] == lists
+    assert result.settings["benchpost_redirects"] == lists
     assert set(result.pages["blogs/README.md"].urls) == urls
     assert result.body("a.md") == "[Feed](/blogs/atom.xml)"
