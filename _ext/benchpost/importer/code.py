@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING
 from markdown_it import MarkdownIt
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
+FENCE = re.compile(
+    r"(?P<indent>[ \t>]*+(?:(?:[-*+:]|\d+[.)]) +)?)(?P<marks>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)"
+)
 _SPAN = re.compile(
     r"(?<![`\\])(`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\1(?!`)"
     r"|<(pre|code)\b(?:[^<]|<(?!/?\2\b))*+</\2>"
@@ -25,19 +28,48 @@ def blocks(text: str) -> list[tuple[str, int, int]]:
     return [(token.type, token.map[0], token.map[1]) for token in tokens if token.map]
 
 
+def _code_blocks(text: str, kinds: tuple[str, ...] = ("fence", "code_block")) -> list[list[int]]:
+    return [token.map for token in _BLOCKS.parse(text) if token.type in kinds and token.map]
+
+
+def without_indented_code(text: str) -> str:
+    """Unindent what CommonMark would take for code, for a Markdown that has no such code."""
+    for _ in range(8):
+        lines = text.split("\n")
+        if not (found := _code_blocks(text, ("code_block",))):
+            break
+        for first, last in found:
+            lines[first:last] = (re.sub(r"^(?:    |\t)", "", line) for line in lines[first:last])
+        text = "\n".join(lines)
+    return text
+
+
+def fences(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The first line and end line of each fenced block, however far it is indented."""
+    start, closing = 0, None
+    for number, line in enumerate(lines):
+        if closing and closing.fullmatch(line):
+            yield start, number + 1
+            closing = None
+        elif not closing and (opening := FENCE.fullmatch(line)):
+            indent, marks = len(opening["indent"]) + 3, opening["marks"]
+            start, closing = number, re.compile(rf"[ \t>]{{0,{indent}}}{marks}{marks[0]}*\s*")
+    if closing:
+        yield start, len(lines)
+
+
 class Code:
     """The offsets of a text that lie in code blocks and code spans."""
 
     def __init__(self, text: str, *, has_indented_code: bool = True) -> None:
-        kinds = ("fence", "code_block") if has_indented_code else ("fence",)
-        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        lines = text.split("\n")
+        starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self._edges: list[int] = []
         position = 0
-        for token in _BLOCKS.parse(text):
-            if token.type in kinds and token.map:
-                start, end = starts[token.map[0]], starts[token.map[1]]
-                self._add_spans(text, position, start)
-                self._edges += [start, position := end]
+        for first, last in _code_blocks(text) if has_indented_code else fences(lines):
+            start, end = starts[first], starts[last]
+            self._add_spans(text, position, start)
+            self._edges += [start, position := end]
         self._add_spans(text, position, len(text))
 
     def _add_spans(self, text: str, start: int, end: int) -> None:

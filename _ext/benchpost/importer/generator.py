@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from benchpost.base.urls import is_web_address
 from benchpost.importer.model import text_at
@@ -80,6 +81,17 @@ class Generator:
     def read(self) -> None:
         """Add the pages, with their new front matter and old addresses, and the other files."""
 
+    def keep_addresses_as_feed_ids(self) -> None:
+        """For ``read``, if a post's id in the old feed was its full address."""
+        root = self.profile.origin + self.profile.baseurl
+        for page in self.site.pages if self.profile.origin else ():
+            if page.is_post and page.urls and not page.is_draft:
+                page.fields["feed_id"] = root + self.in_feed(page.urls[0])
+
+    def in_feed(self, path: str) -> str:
+        """A path as the old feed spelled it."""
+        return quote(path, safe="/!$&'()*+,;=:@")
+
     def listings(self) -> Iterable[tuple[str, str]]:
         """Each address of a list of posts or a feed, with the name of the list that succeeds it."""
         return ()
@@ -135,3 +147,10 @@ def links_in(value: object) -> list[Entry]:
         return [Entry(next(filter(None, names), icon.capitalize()), url)]
     named = [Entry(key.capitalize(), text_at(value, key)) for key in value]
     return [entry for entry in named if is_web_address(entry.url)] + links_in([*value.values()])
+
+
+def split_address(url: str) -> tuple[str, str]:
+    """The ``origin`` and ``baseurl`` of a site's address."""
+    origin = re.match(r"(?:https?://[^/]+)?", url)
+    assert origin
+    return origin[0], f"/{url[origin.end() :].strip('/')}".rstrip("/")

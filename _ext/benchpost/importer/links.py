@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from benchpost.base.urls import ABSOLUTE
 from benchpost.importer.code import Code
-from benchpost.importer.model import BLOG, Asset
+from benchpost.importer.model import BLOG, MEDIA, Asset
 from benchpost.importer.places import OWN_FILES, url_key
 from benchpost.importer.repository import readings
 from benchpost.importer.sources import visible
@@ -29,7 +29,6 @@ _TARGET = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _IN_RAW_TAG = re.compile(r"<(?:script|link|object|embed)\b[^<>]*$")
-_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", re.IGNORECASE)
 
 
 class Links:
@@ -46,6 +45,8 @@ class Links:
         self.asset_places = {asset.dest for asset in site.assets.values()}
 
     def rewrite(self, page: Page, text: str) -> str:
+        if page.is_rst:
+            return text
         code = Code(text)
 
         def rewritten(match: re.Match[str]) -> str:
@@ -120,18 +121,20 @@ class Links:
         """What GitHub or an editor makes of a path."""
         if not path.startswith("/"):
             yield from readings(posixpath.join(posixpath.dirname(page.source), path))
-            return
-        for root in (self.profile.folder, ""):
+            if not self.profile.other_folders:
+                return
+        for root in (self.profile.folder, *self.profile.other_folders, ""):
             yield from readings(root + path.lstrip("/"))
 
     def _address(self, page: Page, address: str) -> str | None:
         path = self._own_path(address)
         if path is None:
             return None
-        if _MEDIA.search(path) and (found := self.generator.picture_address(page, address)):
+        if MEDIA.search(path) and (found := self.generator.picture_address(page, address)):
             return found
         url = self._url_from(page, path)
-        if dest := self.file_at(url):
+        near = self.generator.links_to_sources and not path.startswith("/")
+        if dest := (near and self.dest_of(next(self._sources(page, path)))) or self.file_at(url):
             return _way(page, path, dest)
         if url.endswith(".xml") and url_key(url) in self.pages_by_url:
             return f"/{BLOG}/atom.xml"  # Only the feed has such an address.
@@ -150,7 +153,7 @@ class Links:
         source = next(sources, None)
         if source is None or re.search(r"(?:^|/)\.", source):
             return None
-        if not _MEDIA.search(source) and self.repository.names:
+        if not MEDIA.search(source) and self.repository.names:
             return unquote(self.repository.url_of(source))
         dest = visible(source.removeprefix(self.profile.folder))
         is_free = dest not in self.asset_places and dest.lower() not in OWN_FILES

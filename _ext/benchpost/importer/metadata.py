@@ -23,6 +23,7 @@ _TEXTS = {
     "image": [
         *("image", "image.path", "image.src", "header.teaser", "header.image"),
         *("cover-img", "featured-img", "thumbnail", "thumb"),
+        *("cover.image", "cover", "featured_image", "featuredimage", "featureimage"),
     ],
     "lang": ["lang", "locale"],
     "link": ["link", "external_url", "redirect_to", "redirect"],
@@ -78,7 +79,10 @@ def person(entry: object) -> object:
         return entry
     links = (text_at(link, "url") for link in list_at(entry, "links"))
     urls = [
-        *(text_at(entry, key) for key in ("url", "uri", "web", "website", "home", "homepage")),
+        *(
+            text_at(entry, key)
+            for key in ("url", "uri", "web", "website", "home", "homepage", "link")
+        ),
         *links,
     ]
     known = {

@@ -13,7 +13,7 @@ from benchpost.base.problems import InputError
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
 
 Data: TypeAlias = dict[str, Any]
 """YAML as its author wrote it, so of any shape, with every scalar a string."""
@@ -24,6 +24,8 @@ NEWS = "news"
 BLOG_FRONT = f"{BLOG}/README.md"
 BLOG_INDEX = f"{BLOG}/index"
 
+MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", re.IGNORECASE)
+
 _FRONT = re.compile(rf"{BLOG}/(?:README|index)(?:\.[\w-]+)?")
 
 
@@ -32,6 +34,11 @@ def text_at(data: object, *keys: str) -> str:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data.strip() if isinstance(data, str) else ""
+
+
+def first_text(data: object, *places: str) -> str:
+    """The first text under any of these keys, each of which may be a chain such as ``a.b``."""
+    return next(filter(None, (text_at(data, *place.split(".")) for place in places)), "")
 
 
 def list_at(data: Mapping[str, Any], key: str) -> list[Any]:
@@ -168,6 +175,16 @@ class Site:
         """The page with this path, in any format."""
         docname = posixpath.splitext(dest)[0]
         return next((page for page in self.pages if page.docname == docname), None)
+
+    def add_file(self, source: str, dest: str, url: str) -> None:
+        """A picture stays beside its page. An attachment goes where its old address answers."""
+        self.assets[source] = Asset(source, dest, url, stays_with_page=bool(MEDIA.search(source)))
+
+    def add_static_files(self, sources: Iterable[str], folder: str) -> None:
+        """Files that were served at their paths from a folder."""
+        for source in sources:
+            path = source.removeprefix(folder)
+            self.assets[source] = Asset(source, path, f"/{path}")
 
     def replace(self, page: Page, successor: Page) -> None:
         self.pages.remove(page)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 from typing import TYPE_CHECKING
 
+from benchpost.importer.hugo import Hugo
 from benchpost.importer.jekyll import Jekyll
 
 if TYPE_CHECKING:
     from benchpost.importer.generator import Generator
     from benchpost.importer.model import Site
 
-GENERATORS: tuple[type[Generator], ...] = (Jekyll,)
+GENERATORS: tuple[type[Generator], ...] = (Jekyll, Hugo)
 
 # Settings may lie two folders down, and Hugo's two further, in config/_default.
 _PLACES = ("*.*", "*/*.*", "*/*/*.*", "*/config/_default/*.*")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from dataclasses import replace
+from datetime import date
 from typing import TYPE_CHECKING
 
 from benchpost.base import files, yamltree
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site
 
 MAX_FOLDER_DEPTH = 40
+
+_HIDDEN = re.compile(r"(?:^|/)(?:\.(?!well-known$)[^/]*|node_modules|__pycache__)$")
 
 
 def walk(site: Site, folder: str, accepts: Callable[[str], bool]) -> Iterator[str]:
@@ -63,3 +67,27 @@ def place_of(site: Site, sources: list[str], word: str) -> tuple[str, int]:
         if found := re.search(rf"(?<![\w/]){re.escape(word)}(?![\w/])", text):
             return source, text.count("\n", 0, found.start()) + 1
     return sources[-1], 1
+
+
+def files_in(site: Site, folder: str) -> list[str]:
+    """The files below a folder that may not exist, less the hidden ones."""
+    if not (site.holds(folder) and (site.root / folder).is_dir()):
+        return []
+    return list(walk(site, folder, lambda source: not _HIDDEN.search(source)))
+
+
+def folder_at(*parts: str) -> str:
+    """A folder's path as ``walk`` takes it."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else f"{path}/"
+
+
+def as_data(value: object) -> object:
+    """TOML or JSON as YAML is read: with every scalar a string."""
+    if isinstance(value, dict):
+        return {str(key): as_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_data(item) for item in value]
+    if isinstance(value, date):
+        return value.isoformat()
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 from benchpost.base.urls import ABSOLUTE
@@ -13,7 +14,7 @@ from benchpost.importer.jekyll.data import read_data_files
 from benchpost.importer.jekyll.listings import LISTING_LAYOUT, is_listing
 from benchpost.importer.jekyll.reader import Reader
 from benchpost.importer.listings import blog_front, home
-from benchpost.importer.model import HOME, list_at, mapping_at, text_at
+from benchpost.importer.model import HOME, first_text, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -109,9 +110,7 @@ class Jekyll(Generator):
 
 
 def _profile(config: Config) -> Profile:
-    def first(*places: str) -> str:
-        return next(filter(None, (config.text(*place.split(".")) for place in places)), "")
-
+    first = partial(first_text, config.values)
     title = config.text("title")
     if title == "blank":  # In al-folio, this asks for the owner's name.
         title = f"{config.text('first_name')} {config.text('last_name')}".strip()

@@ -1,0 +1,123 @@
+"""Write the boxes, tabs, figures and videos that every generator has a syntax of its own for.
+
+A block starts with a newline. It is fenced with three colons, which ``tidy.tidy`` then lengthens.
+"""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from markdown_it import MarkdownIt
+
+from benchpost.importer.code import fenced
+from benchpost.importer.tags import unindented
+
+if TYPE_CHECKING:
+    from benchpost.importer.tags import Tag
+
+PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)(?:[?#].*)?$", re.IGNORECASE)
+VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)(?:[?#].*)?$", re.IGNORECASE)
+
+_BOXES = {
+    "note": "note info information abstract summary tldr example quote cite primary secondary",
+    "tip": "tip hint success check done",
+    "important": "important question help faq todo",
+    "warning": "warning warn caution attention",
+    "danger": "danger error failure fail missing bug",
+}
+BOX_KINDS = {word: kind for kind, words in _BOXES.items() for word in words.split()}
+
+_PLAYERS = {
+    "youtube": "https://www.youtube-nocookie.com/embed/{}",
+    "vimeo": "https://player.vimeo.com/video/{}",
+    "bilibili": "https://player.bilibili.com/player.html?bvid={}",
+}
+_INLINE = MarkdownIt("commonmark")
+
+
+def box(word: str, title: str, content: str) -> str:
+    """``word`` is the old generator's name for this kind of box."""
+    kind = BOX_KINDS.get(word.lower(), "note")
+    title = " ".join(title.split())
+    if not content.strip():
+        title, content = "", title or word.capitalize()
+    if not title and word.lower() in ("", kind):
+        return f"\n:::{{{kind}}}\n\n{content}\n:::"
+    return f"\n:::{{admonition}} {title or word.capitalize()}\n:class: {kind}\n\n{content}\n:::"
+
+
+def details(title: str, content: str, is_open: bool = False) -> str:
+    summary = f"<summary>{inline_html(title or 'Details')}</summary>"
+    return f"\n<details{' open' * is_open}>\n{summary}\n\n{content}\n\n</details>"
+
+
+def tab(title: str, content: str) -> str:
+    return f"\n:::{{tab-item}} {' '.join(title.split()) or 'Tab'}\n\n{content or '<!-- -->'}\n:::"
+
+
+def tab_set(tabs: str) -> str:
+    """The comments part these tabs from those of a set next to them."""
+    return f"\n<!-- tabs -->\n\n{tabs}"
+
+
+def code(language: str, content: str) -> str:
+    return "\n" + fenced(language, content)
+
+
+def inline_html(markdown: str) -> str:
+    return str(_INLINE.renderInline(" ".join(markdown.split())))
+
+
+def element(name: str, **attributes: str) -> str:
+    """An opening tag with those attributes that have a value."""
+    pairs = ((key, html.escape(" ".join(value.split()))) for key, value in attributes.items())
+    return f"<{name}" + "".join(f' {key}="{value}"' for key, value in pairs if value) + ">"
+
+
+def link(text: str, url: str) -> str:
+    return f"[{' '.join(text.split()) or url}]({url.replace(' ', '%20')})"
+
+
+def figure(tag: Tag, source: str, caption: str = "") -> str:
+    """A picture, with the size, link and caption (in Markdown) that a tag gives it."""
+    picture = element(
+        "img", src=source, alt=tag.get("alt"), width=tag.get("width"), height=tag.get("height")
+    )
+    if target := tag.get("link"):
+        picture = f"{element('a', href=target)}{picture}</a>"
+    if not caption:
+        return picture
+    return f"\n<figure>\n{picture}\n<figcaption>{inline_html(caption)}</figcaption>\n</figure>"
+
+
+def player(host: str, video: str, title: str = "", start: str = "") -> str:
+    url = _PLAYERS[host].format(quote(video, safe="?=&")) + (f"?start={start}" if start else "")
+    frame = element("iframe", src=url, title=title or "Video", width="560", height="315")
+    return f"\n{frame[:-1]} allowfullscreen></iframe>"
+
+
+def unknown(tag: Tag, content: str | None) -> str:
+    """What can be kept of a site's own tag: its words, and an obvious picture, video or link."""
+    values = [*tag.named.values(), *tag.arguments]
+    paths = [value for value in values if re.fullmatch(r"[^\n<>]{1,500}", value)]
+    words = [tag.get(key) for key in ("title", "caption", "label", "text", "description")]
+    label = " ".join(dict.fromkeys(filter(None, words)))
+    text = unindented(content)
+    is_block = "\n" in (content or "")
+    url = tag.get("href", "url", "link", "to", "src")
+    url = url or next((path for path in paths if re.match(r"https?://\S+$", path)), "")
+    if pictures := [path for path in paths if PICTURE.search(path)]:
+        shown = [figure(tag, path, "" if path != pictures[-1] else label) for path in pictures]
+        lead = "\n" + "\n\n".join(shown) if len(shown) > 1 else shown[0]
+    elif video := next((path for path in paths if VIDEO.search(path)), ""):
+        lead = f"\n{element('video', src=video)[:-1]} controls></video>\n\n{label}"
+    elif url and not is_block and "](" not in text:
+        return link(" ".join(filter(None, (label, text))), url)
+    else:
+        lead = link(label, url) if url else f"**{label}**" if label and text else label
+    if is_block or lead.startswith("\n"):
+        return f"\n{lead}\n\n{text}"
+    return " ".join(filter(None, (lead, content)))

@@ -1,0 +1,237 @@
+"""Read a Hugo site."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import partial
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from benchpost.importer import dropped, listings, maths
+from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
+from benchpost.importer.hugo import config, permalinks
+from benchpost.importer.hugo.reader import Reader
+from benchpost.importer.hugo.shortcodes import Shortcodes
+from benchpost.importer.jekyll.html_blocks import html_as_markdown
+from benchpost.importer.model import (
+    BLOG_FRONT,
+    BLOG_INDEX,
+    first_text,
+    list_at,
+    mapping_at,
+    text_at,
+)
+from benchpost.importer.posts import is_blank
+from benchpost.importer.sources import files_in
+from benchpost.importer.tidy import tidy
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.importer.hugo.permalinks import Content
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Data, Page, Site
+
+# Settings that are carried over, or whose work the import or the new site does.
+_CARRIED = (
+    r"baseurl|title|copyright|author|locale|languagecode|languages|defaultcontent\w+|\w+dir|permalinks"
+    r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
+    r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|minify|enable(?:emoji|gitinfo)"
+    r"|params\.(?:author|description|copyright|mainsections|math|katex|mathjax|mermaid|navbar|links"
+    r"|social\w*|(?:navbar)?logos?|favicon|github_repo)"
+)
+_MATHS = re.compile(r"math|katex|mathjax")
+
+
+class Hugo(Generator):
+    name = "Hugo"
+
+    def __init__(self, site: Site, path: str) -> None:
+        super().__init__(site, path)
+        self.folder = _root_of(path)
+        self.values, self.sources = config.read_settings(site, self.folder)
+        self.languages = config.languages(self.values)
+        self.settings = self.languages[0].settings
+        self.reader = Reader(site, self.folder, self.languages)
+        self.profile = self._profile(path)
+
+    @classmethod
+    def is_settings_file(cls, site: Site, path: str) -> bool:
+        named = config.SETTINGS_FILE.fullmatch(path)
+        if not named:
+            return False
+        says_so = named[3] == "hugo" or re.search(
+            "(?i)baseurl|contentdir", site.read_text(path) or ""
+        )
+        return bool(says_so) and "base_url" not in (site.read_text(path) or "")[:300]
+
+    def _profile(self, path: str) -> Profile:
+        first = partial(first_text, self.settings)
+        params = mapping_at(self.settings, "params")
+        origin, baseurl = split_address(first("baseurl"))
+        social = [value for key, value in params.items() if re.fullmatch(r"social\w*|links", key)]
+        footer = [value for key, value in mapping_at(params, "footer").items() if "social" in key]
+        return Profile(
+            path,
+            f"{self.folder}{self.languages[0].content}/",
+            [
+                f"{self.folder}{name}/"
+                for name in (
+                    "static",
+                    "assets",
+                    "assets/images",
+                    "static/images",
+                    "static/img",
+                    "static/img/logos",
+                )
+            ],
+            origin,
+            baseurl,
+            title=first("title"),
+            description=first("params.description", "description"),
+            author=first("params.author", "params.author.name", "author.name"),
+            copyright=first("copyright", "params.copyright"),
+            language=first("locale", "languagecode") or self.languages[0].code,
+            logo=first(
+                "params.logo",
+                "params.navbarlogo.image",
+                "params.navbar.logo.path",
+                "params.label.icon",
+                "params.logos.hero",
+            ),
+            favicon=first("params.favicon", "params.assets.favicon"),
+            repositories=[first("params.github_repo")],
+            social_links=links_in([*social, *footer]),
+        )
+
+    def read(self) -> None:
+        self.reader.read()
+        for name in list_at(self.settings, "staticdir") or ["static"]:
+            self.site.add_static_files(files_in(self.site, top := f"{self.folder}{name}/"), top)
+        if any(permalinks.feed_names(self.settings, kind) for kind in ("home", "section")):
+            self.keep_addresses_as_feed_ids()
+
+    def listings(self) -> Iterator[tuple[str, str]]:
+        posts = set(listings.published(self.site))
+        for language in self.languages:
+            own = [one for one in self.reader.contents if one.language is language]
+            count = sum(one.page in posts for one in own)
+            home = permalinks.list_addresses(
+                f"{language.prefix}/", "home", count, language.settings
+            )
+            yield from ((url, BLOG_INDEX) for url in home)
+            for section in (one for one in own if one.kind == "section" and one.path):
+                yield from self._section_addresses(
+                    section, [one for one in own if one.page in posts]
+                )
+            pages = [one.page for one in own if not one.page.is_draft]
+            yield from permalinks.term_addresses(language, pages, posts)
+
+    def _section_addresses(
+        self, section: Content, posts: list[Content]
+    ) -> Iterator[tuple[str, str]]:
+        """A section of posts, or a tag's page, gives way to the new list unless it has text."""
+        page, top = section.page, section.path.partition("/")[0]
+        is_taxonomy = top in permalinks.taxonomies(self.settings)
+        if top not in self.reader.post_sections and not is_taxonomy:
+            return
+        if is_blank(page.body) and page.dest != BLOG_FRONT and posts:
+            aliases, page.urls = page.urls[1:], page.urls[:1]
+            self.site.pages.remove(page)
+            self.site.replaced[page.source or page.dest] = listings.blog_front(self.site)
+            yield from ((url, BLOG_INDEX) for url in aliases)
+        if not is_taxonomy:
+            count = sum(one.path.startswith(f"{section.path}/") for one in posts)
+            found = permalinks.list_addresses(
+                page.urls[0], "section", count, section.language.settings
+            )
+            yield from ((url, BLOG_INDEX) for url in found)
+
+    def convert(self, links: Links) -> dict[str, str]:
+        by_path: dict[str, list[Content]] = defaultdict(list)
+        for content in self.reader.contents:
+            for key in (f"/{content.path}", posixpath.basename(content.path)):
+                by_path[key.lower()].append(content)
+        passes = mapping_at(
+            mapping_at(mapping_at(self.settings, "markup"), "goldmark"), "extensions"
+        )
+        for content in self.reader.contents:
+            page, settings = content.page, content.language.settings
+            find = partial(_find, links, by_path, content)
+            text = Shortcodes(self.site, self.folder, page, settings, find).convert()
+            switches = [*page.data, *mapping_at(settings, "params")]
+            has_maths = "passthrough" in passes or any(map(_MATHS.fullmatch, switches))
+            text = maths.with_dollars(text, is_passed_through=has_maths)
+            page.body = html_as_markdown(text) if page.is_html else tidy(text)
+        return {}
+
+    def rank(self, page: Page) -> str:
+        return text_at(page.data, "weight")
+
+    def menu(self) -> list[Entry]:
+        menus = mapping_at(self.settings, "menu") | mapping_at(self.settings, "menus")
+        items = [*list_at(menus, "main"), *list_at(mapping_at(self.settings, "params"), "navbar")]
+        for content in (one for one in self.reader.contents if one.language.is_default):
+            data = content.page.data
+            own = data.get("menu") or data.get("menus") or ""
+            if "main" in own:
+                item = {"name": first_text(data, "linktitle", "title"), "url": content.page.urls[0]}
+                details = mapping_at(own, "main") if isinstance(own, dict) else {}
+                items.append(item | {"weight": text_at(data, "weight")} | details)
+        items = sorted((item for item in items if isinstance(item, dict)), key=_weight)
+        return [_entry(item, items) for item in items if not item.get("parent")]
+
+    def menu_files(self) -> list[str]:
+        return self.sources
+
+    def note_leftovers(self) -> None:
+        dropped.note_settings(self.site, self.sources, self.values, _CARRIED, "params|services")
+        text = "the theme replaces these templates: {}; move any text of theirs into pages"
+        own = [s for s in files_in(self.site, f"{self.folder}layouts/") if "shortcodes/" in s]
+        dropped.note_folder(self.site, f"{self.folder}layouts", text, but=own)
+        text = "only templates could read this data: {}; copy what you need into pages"
+        dropped.note_folder(self.site, f"{self.folder}data", text)
+        for mount in list_at(mapping_at(self.values, "module"), "mounts"):
+            source, target = text_at(mount, "source"), text_at(mount, "target")
+            if target.startswith(("content", "static")) and source.strip("./") != target:
+                text = (
+                    f"{source} is mounted at {target}, which is not followed; copy it there first"
+                )
+                self.site.note(self.profile.path, "left_out", text)
+
+
+def _root_of(path: str) -> str:
+    return re.sub(r"(?:config/_default/)?[^/]*$", "", path, count=1)
+
+
+def _find(
+    links: Links, by_path: dict[str, list[Content]], base: Content, written: str
+) -> str | None:
+    """The new path of the page that a ``ref`` names: from this page, the root, or by its name."""
+    path = re.sub(
+        r"(?:(?:^|/)_?index)?(?:\.[a-z]{2}(?:-\w+)?)?(?:\.md|\.markdown)$|/_?index$",
+        "",
+        written.lower(),
+    )
+    folder = posixpath.dirname(base.path) if base.kind == "page" else base.path
+    starts = (f"/{folder}".lower(), posixpath.dirname(f"/{folder}".lower()), "/")
+    keys = [posixpath.normpath(posixpath.join(start, path)) for start in starts]
+    for key in (*keys, posixpath.basename(path.rstrip("/"))):
+        if found := sorted(by_path.get(key, ()), key=lambda one: one.language is not base.language):
+            page = found[0].page
+            return quote("/" + (links.dest_of(page.source or page.dest) or page.dest))
+    return None
+
+
+def _weight(item: Data) -> float:
+    weight = text_at(item, "weight")
+    return float(weight) if re.fullmatch(r"-?\d+(?:\.\d+)?", weight) else float("inf")
+
+
+def _entry(item: Data, items: list[Data]) -> Entry:
+    """Menus of two levels, as themes show them."""
+    key = first_text(item, "identifier", "name")
+    children = [_entry(one, []) for one in items if key and text_at(one, "parent") == key]
+    return Entry(first_text(item, "name", "title"), first_text(item, "pageref", "url"), children)

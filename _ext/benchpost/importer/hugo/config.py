@@ -1,0 +1,123 @@
+"""A Hugo site's settings, and the front matter of its pages. Hugo ignores the case of keys."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+import tomllib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.base import files
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.importer.model import list_at, mapping_at, text_at
+from benchpost.importer.sources import as_data, deep_merge, load_yaml
+
+if TYPE_CHECKING:
+    from benchpost.importer.model import Data, Page, Site
+
+SETTINGS_FILE = re.compile(
+    r"(.*/|)(?<!config/_default/)(config/_default/)?(hugo|config)\.(?:toml|ya?ml|json)"
+)
+
+_TOML_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    settings: Data
+    """The site's, with this language's own over them."""
+    prefix: str
+    """Like ``/fr``, or ""."""
+    is_default: bool
+
+    @property
+    def content(self) -> str:
+        return posixpath.normpath(text_at(self.settings, "contentdir") or "content")
+
+
+def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
+    """The merged settings of the site in a folder, and the files that hold them."""
+    top = site.root / folder
+    paths = sorted(top.glob("hugo.*")) or sorted(top.glob("config.*"))
+    paths += [
+        p for name in ("_default", "production") for p in sorted(top.glob(f"config/{name}/*.*"))
+    ]
+    values: Data = {}
+    sources = []
+    for path in (path for path in paths if path.suffix in (".toml", ".yaml", ".yml", ".json")):
+        source = path.relative_to(site.root).as_posix()
+        if not site.holds(source):
+            continue
+        part = _lower_keys(_load(site, source))
+        key, _, language = path.stem.lower().partition(".")
+        if key not in ("hugo", "config") and not (isinstance(part, dict) and [*part] == [key]):
+            part = {key: part}
+        if language:
+            part = {"languages": {language: part}}
+        values = deep_merge(values, part if isinstance(part, dict) else {})
+        sources.append(source)
+    return values, sources
+
+
+def _load(site: Site, source: str) -> object:
+    path = site.root / source
+    if path.suffix != ".toml":
+        return load_yaml(path)
+    try:
+        return as_data(tomllib.loads(files.read_text(path, 5)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else 1
+        raise InputError(
+            Problem(Kind.SETTING, f"invalid TOML: {error}", "correct it", line, path)
+        ) from error
+
+
+def _lower_keys(value: object) -> object:
+    if isinstance(value, dict):
+        return {key.lower(): _lower_keys(item) for key, item in value.items()}
+    return [*map(_lower_keys, value)] if isinstance(value, list) else value
+
+
+def languages(values: Data) -> list[Language]:
+    """The default language first."""
+    listed = mapping_at(values, "languages")
+    default = text_at(values, "defaultcontentlanguage").lower() or "en"
+    if listed and default not in listed:
+        default = next(iter(listed))
+    in_folder = listed and text_at(values, "defaultcontentlanguageinsubdir") == "true"
+    return [
+        Language(
+            code,
+            deep_merge(values, mapping_at(listed, code)),
+            f"/{code}" if code != default or in_folder else "",
+            code == default,
+        )
+        for code in dict.fromkeys([default, *listed])
+        if code not in list_at(values, "disablelanguages") or code == default
+    ]
+
+
+def read_page(site: Site, source: str) -> Page:
+    """Front matter may be YAML, TOML or JSON, and may hold further keys under ``params``."""
+    page = site.read_page(source, "pages")
+    written: object = page.written
+    length = 0
+    try:
+        if not page.has_front_matter and (toml := _TOML_MATTER.match(page.body)):
+            written, length = as_data(tomllib.loads(toml[1])), toml.end()
+        elif not page.has_front_matter and re.match(r'\{\s*"', page.body):
+            parsed, length = json.JSONDecoder().raw_decode(page.body)
+            written = as_data(parsed)
+    except (ValueError, RecursionError) as error:
+        text = f"{error}, so the file is now a draft; write its front matter as YAML"
+        site.note(source, Kind.FRONT_MATTER.code, text)
+        written = {"draft": "true"}
+    page.first_line, page.body = page.line_at(page.body, length), page.body[length:]
+    data = _lower_keys(written)
+    assert isinstance(data, dict)
+    page.written = mapping_at(data, "params") | {k: v for k, v in data.items() if k != "params"}
+    page.data = dict(page.written)
+    return page

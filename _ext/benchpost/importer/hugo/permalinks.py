@@ -1,0 +1,157 @@
+"""The addresses that Hugo gave to pages, sections, taxonomies and feeds."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.importer import listings
+from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, mapping_at, text_at
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.importer.hugo.config import Language
+    from benchpost.importer.model import Data, Page
+
+_TOKEN = re.compile(r":(\w+)(?:\[(\d*|last)(:?)(\d*|last)\])?")
+_DATE_CODES = {"year": "%Y", "month": "%m", "day": "%d", "monthname": "%B", "weekdayname": "%A"}
+_DATE_CODES |= {"weekday": "%w", "2006": "%Y", "06": "%y", "01": "%m", "02": "%d", "Jan": "%b"}
+
+
+@dataclass(frozen=True)
+class Content:
+    """A page's place in the content folder."""
+
+    page: Page
+    language: Language
+    path: str
+    """With no suffix, language or ``index``."""
+    kind: str
+    """``page``, ``bundle`` or ``section``."""
+
+
+def sanitised(text: str, settings: Data) -> str:
+    if flag_at(settings, "removepathaccents"):
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    kept = (
+        c for c in text if c in "._/#+~-@" or c.isspace() or unicodedata.category(c)[0] in "LMN"
+    )
+    text = re.sub(r"\s+", "-", re.sub(r"\s*-\s*", "-", "".join(kept).strip()))
+    return text if flag_at(settings, "disablepathtolower") else text.lower()
+
+
+def address(content: Content, sections: set[str]) -> str:
+    """``sections`` are the paths of the folders that have an ``_index``."""
+    data, settings = content.page.data, content.language.settings
+    if url := text_at(data, "url"):
+        url = url if url.startswith("/") else f"{content.language.prefix}/{url}"
+        return url if posixpath.splitext(url)[1] else url.rstrip("/") + "/"
+    folder, name = posixpath.split(content.path)
+    is_section = content.kind == "section"
+    top = content.path.partition("/")[0] if folder or is_section else "/"
+    if pattern := _pattern(settings, "section" if is_section else "page", top.lower()):
+        path = _TOKEN.sub(lambda token: _value(token, content, sections), pattern)
+    else:
+        path = posixpath.join(folder, name if is_section else text_at(data, "slug") or name)
+    return _finished(path, content.language, is_list=is_section)
+
+
+def _pattern(settings: Data, kind: str, section: str) -> str:
+    for rule in list_at(settings, "permalinks"):
+        target = text_at(rule, "target", "path").strip("{/").partition("/")[0].rstrip(",}")
+        is_for_kind = kind in (text_at(rule, "target", "kind") or kind)
+        if text_at(rule, "pattern") and target in ("", "**", section) and is_for_kind:
+            return text_at(rule, "pattern")
+    plain = text_at(settings, "permalinks", section) if kind in ("page", "term") else ""
+    return text_at(settings, "permalinks", kind, section) or plain
+
+
+def _finished(path: str, language: Language, is_list: bool) -> str:
+    path = re.sub("/+", "/", f"{language.prefix}/{sanitised(path, language.settings)}/")
+    if path.endswith(".html/"):
+        return path[:-1]
+    is_ugly = text_at(language.settings, "uglyurls") == "true" or flag_at(
+        mapping_at(language.settings, "uglyurls"), path.split("/")[1]
+    )
+    return f"{path[:-1]}.html" if is_ugly and not is_list else path
+
+
+def _value(token: re.Match[str], content: Content, sections: set[str]) -> str:
+    name, data = token[1], content.page.data
+    parts = content.path.split("/")
+    if name in ("sections", "sectionslugs"):
+        ends = range(1, len(parts) + (content.kind == "section"))
+        found = [parts[end - 1] for end in ends if end == 1 or "/".join(parts[:end]) in sections]
+        first, last = (
+            len(found) - 1 if at == "last" else int(at) if at else None for at in token.group(2, 4)
+        )
+        return "/".join(found[first : last if token[3] or first is None else first + 1])
+    if (date := listings.date_of(content.page)) and name in (*_DATE_CODES, "yearday"):
+        return date.instant.strftime(_DATE_CODES.get(name, "%j")).lstrip("0" * (name == "yearday"))
+    slug, title = text_at(data, "slug"), text_at(data, "title").replace("/", "-")
+    known = {"section": parts[0], "sectionslug": parts[0], "title": title, "slug": slug or title}
+    known |= dict.fromkeys(("filename", "contentbasename"), parts[-1])
+    known |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or parts[-1])
+    return known.get(name, "")
+
+
+def taxonomies(settings: Data) -> list[str]:
+    """The front matter keys that sorted pages into lists."""
+    names = [str(name).lower() for name in mapping_at(settings, "taxonomies").values() if name]
+    return names if "taxonomies" in settings else ["tags", "categories"]
+
+
+def feed_names(settings: Data, kind: str) -> list[str]:
+    """The file names of the feeds of one kind of page."""
+    formats = list_at(mapping_at(settings, "outputs"), kind) or ["rss"]
+    return [
+        (text_at(settings, "outputformats", name, "basename") or "index") + ".xml"
+        for name in (str(name).lower() for name in formats)
+        if re.search("rss|atom|feed", name) and "json" not in name and _is_made(settings, name)
+    ]
+
+
+def _is_made(settings: Data, kind: str) -> bool:
+    return kind not in (str(name).lower() for name in list_at(settings, "disablekinds"))
+
+
+def list_addresses(url: str, kind: str, posts: int, settings: Data) -> Iterator[str]:
+    """A list's own address, and those of its feeds and further pages."""
+    folder = url.removesuffix(".html").rstrip("/").replace("#", "%23")
+    yield url.replace("#", "%23")
+    yield from (f"{folder}/{name}" for name in feed_names(settings, kind))
+    size = text_at(settings, "pagination", "pagersize") or text_at(settings, "paginate") or "10"
+    word = text_at(settings, "pagination", "path") or text_at(settings, "paginatepath") or "page"
+    yield from (f"{folder}/{word}/{number}/" for number in listings.later_pages(posts, size))
+
+
+def term_addresses(
+    language: Language, pages: list[Page], posts: set[Page]
+) -> Iterator[tuple[str, str]]:
+    """The addresses of each tag, category and so on, with its new list."""
+    settings = language.settings
+    for taxonomy in taxonomies(settings):
+        members: dict[str, list[Page]] = defaultdict(list)
+        successors = {}
+        for page in pages:
+            for term in (term for term in list_at(page.data, taxonomy) if isinstance(term, str)):
+                pattern = _pattern(settings, "term", taxonomy) or f"{taxonomy}/:slug"
+                path = _TOKEN.sub("\0", pattern.replace(":section", taxonomy)).replace("\0", term)
+                members[url := _finished(path, language, is_list=False)].append(page)
+                if page in posts:
+                    successors[url] = (
+                        listings.of_author if "author" in taxonomy else listings.of_tag
+                    )(term)
+        for url in members if _is_made(settings, "term") else ():
+            found = list_addresses(url, "term", len(members[url]), settings)
+            yield from ((one, successors.get(url, BLOG_INDEX)) for one in found)
+        if _is_made(settings, "taxonomy"):
+            url = _finished(
+                _pattern(settings, "taxonomy", taxonomy) or taxonomy, language, is_list=True
+            )
+            yield from ((one, BLOG_INDEX) for one in list_addresses(url, "taxonomy", 0, settings))

@@ -1,0 +1,237 @@
+"""Find the pages, posts and other files of a Hugo site."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from benchpost.importer import listings, metadata
+from benchpost.importer.hugo import permalinks
+from benchpost.importer.hugo.config import read_page
+from benchpost.importer.hugo.permalinks import Content
+from benchpost.importer.model import BLOG, BLOG_FRONT, Page, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.sources import files_in
+
+if TYPE_CHECKING:
+    from benchpost.importer.hugo.config import Language
+    from benchpost.importer.model import Data, Site
+
+_PAGE = re.compile(r"(.*)\.(?:md|markdown|mdown|html?)", re.IGNORECASE)
+_OTHER_FORMATS = (".adoc", ".asciidoc", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl")
+_BLOG_SECTION = re.compile(r"blogs?|posts?|news|articles", re.IGNORECASE)
+_DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[-_ ]*(.*)")
+_SPENT = re.compile(
+    r"url|slug|aliases|layout|type|weight|menus?|linktitle|cascade|outputs|resources|headless|_?build"
+    r"|sitemap|markup|(?:publish|pub|expiry)date|published|lastmod|modified|draft|translationkey"
+    r"|math|katex|mathjax|mermaid|toc\w*|(?:show|hide|disable|display)_?\w+|comments|series|cover"
+)
+
+
+class Reader:
+    def __init__(self, site: Site, folder: str, languages: list[Language]) -> None:
+        self.site = site
+        self.folder = folder
+        self.languages = languages
+        self.contents: list[Content] = []
+        self.resources: list[tuple[str, str, Language]] = []
+        self.post_sections: list[str] = []
+
+    def read(self) -> None:
+        for language in {one.content: one for one in reversed(self.languages)}.values():
+            self.read_folder(language)
+        self.contents.sort(key=lambda one: not one.language.is_default)
+        self.post_sections = self.find_post_sections()
+        self.add_missing_sections()
+        sections = {one.path: one.page for one in reversed(self.contents) if one.kind == "section"}
+        for content in self.contents:
+            content.page.data = _cascaded(content, sections) | content.page.data
+            self.describe(content)
+            self.place(content, set(sections))
+        bundles = {
+            (c.path, c.language.content): c for c in reversed(self.contents) if c.kind == "bundle"
+        }
+        for source, path, language in self.resources:
+            self.add_resource(source, path, language, bundles)
+
+    def read_folder(self, language: Language) -> None:
+        top = f"{self.folder}{language.content}/"
+        by_code = {one.code: one for one in self.languages}
+        others = tuple(
+            f"{self.folder}{one.content}/"
+            for one in self.languages
+            if one.content.startswith(f"{language.content}/")
+        )
+        sources = [source for source in files_in(self.site, top) if not source.startswith(others)]
+        bundles = {
+            posixpath.dirname(s) for s in sources if re.search(r"/index\.(?:[\w-]+\.)?md$", s)
+        }
+        bundles.discard(top[:-1])
+        for source in sources:
+            path = source.removeprefix(top)
+            named = _PAGE.fullmatch(path)
+            if not named or ("htm" in path[named.end(1) :] and not _has_header(self.site, source)):
+                self.resources.append((source, path, language))
+                continue
+            stem, _, code = named[1].rpartition(".")
+            stem, own = (
+                (stem, by_code[code.lower()]) if code.lower() in by_code else (named[1], language)
+            )
+            folder, name = posixpath.split(stem)
+            if name != "index" and not bundles.isdisjoint(_folders_above(source)):
+                self.resources.append((source, path, language))
+                continue
+            is_section = name == "_index" or stem == "index"
+            kind = "section" if is_section else "bundle" if name == "index" else "page"
+            page = read_page(self.site, source)
+            self.contents.append(Content(page, own, stem if kind == "page" else folder, kind))
+
+    def find_post_sections(self) -> list[str]:
+        """Those that the settings or their names say, or else the one with most dated pages."""
+        pages = [one for one in self.contents if one.kind != "section" and "/" in one.path]
+        sizes = Counter(one.path.partition("/")[0] for one in pages)
+        settings = self.languages[0].settings
+        main = list_at(settings, "mainsections") or list_at(
+            mapping_at(settings, "params"), "mainsections"
+        )
+        dated = Counter(one.path.partition("/")[0] for one in pages if "date" in one.page.data)
+        named = [
+            name
+            for name, _ in sizes.most_common()
+            if _BLOG_SECTION.fullmatch(name) or (name in main and dated[name] * 2 > sizes[name])
+        ]
+        return named or [name for name, count in dated.most_common(1) if count * 2 > sizes[name]]
+
+    def add_missing_sections(self) -> None:
+        """Hugo gives each top folder a page, whether or not it has an ``_index``."""
+        known = {(one.language.code, one.path) for one in self.contents}
+        for one in list(self.contents):
+            top, _, rest = one.path.partition("/")
+            if rest and (one.language.code, top) not in known:
+                known.add((one.language.code, top))
+                page = Page(collection="pages", data={"title": top.replace("-", " ").capitalize()})
+                self.contents.append(replace(one, page=page, path=top, kind="section"))
+
+    def describe(self, content: Content) -> None:
+        page, settings = content.page, content.language.settings
+        data = page.data
+        data["date"] = _date(content)
+        data["updated"] = text_at(data, "lastmod") or text_at(data, "modified")
+        featured = (one for one in list_at(data, "resources") if "featured" in text_at(one, "name"))
+        images = [*list_at(data, "images"), *(text_at(one, "src") for one in featured)]
+        data.setdefault("image", next((one for one in images if "*" not in one), ""))
+        keys = [
+            key
+            for key in (*permalinks.taxonomies(settings), "tags", "categories")
+            if "author" not in key
+        ]
+        tags = [tag for key in keys for tag in list_at(data, key) if isinstance(tag, str)]
+        if self.is_post(content) and not (data.get("author") or data.get("authors")):
+            data["author"] = text_at(settings, "params", "author") or text_at(
+                settings, "params", "author", "name"
+            )
+        metadata.translate(page, tags, _SPENT)
+        expiry = listings.date_of(Page(fields={"date": text_at(data, "expirydate")}))
+        renders = text_at(data, "build", "render") or text_at(data, "_build", "render")
+        is_hidden = flag_at(data, "headless") or renders in ("never", "false", "link")
+        if (
+            flag_at(data, "draft")
+            or is_hidden
+            or (expiry and not expiry.is_after(datetime.now(UTC)))
+        ):
+            page.fields["draft"] = "true"
+        if not content.language.is_default:
+            page.fields["lang"] = content.language.code
+
+    def is_post(self, content: Content) -> bool:
+        top, _, rest = content.path.partition("/")
+        return top in self.post_sections and bool(rest) and content.kind != "section"
+
+    def new_path(self, path: str) -> str:
+        """Where a path of a blog section goes. The largest section becomes the blog folder."""
+        top, _, rest = path.partition("/")
+        if top not in self.post_sections:
+            return path
+        return posixpath.join(BLOG, rest if top == self.post_sections[0] else path)
+
+    def place(self, content: Content, sections: set[str]) -> None:
+        page, language = content.page, content.language
+        url = permalinks.address(content, sections)
+        folder = posixpath.dirname(url.rstrip("/"))
+        aliases = (str(alias) for alias in list_at(page.data, "aliases") if "://" not in alias)
+        page.urls = [url, *(_alias(posixpath.join(folder, alias)) for alias in aliases)]
+        if language.is_default and language.prefix and not content.path:
+            page.urls.insert(0, "/")
+        name = content.path if content.kind == "page" else posixpath.join(content.path, "index")
+        if self.is_post(content):
+            page.collection = "posts"
+            page.dest = (
+                self.new_path(name) + ("" if language.is_default else f".{language.code}") + ".md"
+            )
+        elif language.is_default and content.path in self.post_sections[:1]:
+            page.dest = BLOG_FRONT
+        else:
+            name = name if language.is_default else f"{language.code}/{name}"
+            page.dest = f"pages/{name}.md" if name.startswith(f"{BLOG}/") else f"{name}.md"
+        self.site.pages.append(page)
+
+    def add_resource(
+        self, source: str, path: str, language: Language, bundles: dict[tuple[str, str], Content]
+    ) -> None:
+        """A file that is no page was served below the address of its bundle, if it is in one."""
+        owners = (bundles.get((folder, language.content)) for folder in _folders_above(path))
+        url, dest = f"{language.prefix}/{path}", self.new_path(path)
+        if owner := next(filter(None, owners), None):
+            inner = path.removeprefix(f"{owner.path}/")
+            url = f"{owner.page.urls[0].removesuffix('.html').rstrip('/')}/{inner}"
+        if source.endswith(_OTHER_FORMATS):
+            self.site.note(source, "left_out", f"it is no page now; make {dest} into Markdown")
+        self.site.add_file(source, dest if language.is_default else f"{language.code}/{dest}", url)
+
+
+def _has_header(site: Site, source: str) -> bool:
+    return (site.read_text(source) or "").startswith(("---", "+++"))
+
+
+def _folders_above(path: str) -> list[str]:
+    """The nearest first."""
+    return [path[: slash.start()] for slash in re.finditer("/", path)][::-1]
+
+
+def _alias(path: str) -> str:
+    path = posixpath.normpath(path)
+    return path if path.endswith(".html") else path.rstrip("/") + "/"
+
+
+def _cascaded(content: Content, sections: dict[str, Page]) -> Data:
+    """What the sections above hand down to all of their pages."""
+    holders = [
+        sections[path].written
+        for path in (content.path, *_folders_above(content.path), "")
+        if path in sections
+    ]
+    found: Data = {}
+    for holder in holders:
+        for rule in list_at(holder, "cascade"):
+            if isinstance(rule, dict) and not {"target", "_target"} & rule.keys():
+                found = mapping_at(rule, "params") | rule | found
+    return found
+
+
+def _date(content: Content) -> str:
+    """By the site's ``frontmatter`` setting. A date in the file's name also sets the slug."""
+    data = content.page.data
+    usual = ["date", "publishdate", "pubdate", "published", "lastmod", "modified"]
+    for way in [*list_at(mapping_at(content.language.settings, "frontmatter"), "date"), *usual]:
+        if way == ":filename" and (
+            dated := _DATED_NAME.fullmatch(posixpath.basename(content.path))
+        ):
+            data.setdefault("slug", dated[2])
+            return dated[1]
+        for key in usual if way == ":default" else [str(way).lower()]:
+            if re.search(r"\d", text_at(data, key)):
+                return text_at(data, key)
+    return ""

@@ -1,0 +1,173 @@
+"""Convert Hugo's shortcodes."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from benchpost.importer import elements
+from benchpost.importer.code import Code
+from benchpost.importer.hugo.templates import filled
+from benchpost.importer.model import text_at
+from benchpost.importer.tags import Tag, expand, unindented
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from benchpost.importer.model import Data, Page, Site
+
+_STRING = r'"(?:[^"\\]|\\.)*+"|`[^`]*+`'
+_SHORTCODE = re.compile(
+    rf"\{{\{{[<%]\s*+(?P<closing>/?)\s*+(?P<name>[\w][\w./-]*+)"
+    rf"(?P<arguments>(?:{_STRING}|(?![>%]\}}\}}|\{{\{{)[^\"`])*+)[>%]\}}\}}",
+    re.DOTALL,
+)
+_ARGUMENT = re.compile(rf"(?:([\w-]+)\s*=\s*)?({_STRING}|\S+)", re.DOTALL)
+_ESCAPED = re.compile(r"(\{\{[<%])/\*(.{0,2000}?)\*/([>%]\}\})", re.DOTALL)
+_BOXES = ("alert", "admonition", "callout", "notice", "hint", "pageinfo")
+
+
+class Shortcodes:
+    """Converts those of one page. ``find`` gives the new path for the argument of a ``ref``."""
+
+    def __init__(
+        self, site: Site, folder: str, page: Page, settings: Data, find: Callable[[str], str | None]
+    ) -> None:
+        self.site = site
+        self.folder = folder
+        self.page = page
+        self.settings = settings
+        self.find = find
+        self.code = Code(page.body) if "{{" in page.body else Code("")
+
+    def convert(self) -> str:
+        text = expand(self.page.body, _tags(self.page.body), self.render)
+        return _ESCAPED.sub(r"\1\2\3", text)
+
+    def render(self, tag: Tag, content: str | None) -> str:
+        if tag.is_closing:
+            return ""
+        own = self.own_template(tag.name)
+        known = self.built_in(tag, content)
+        if known is None and own is not None and (text := filled(own, tag, content)) is not None:
+            self.report(tag, "is written out from its template")
+            return text
+        if known is None:
+            known = self.of_themes(tag, content)
+        if known is not None:
+            return known
+        if tag.start in self.code:
+            self.report(tag, "cannot be run, so it stays as written in code; put its result there")
+            return self.page.body[tag.start : tag.end] + (content or "")
+        kept = elements.unknown(tag, content)
+        outcome = "only its text, picture or link is kept" if kept.strip() else "it is left out"
+        self.report(tag, f"cannot be run, so {outcome}; write what it showed")
+        return kept if kept.strip() else f"<!-- {tag.name} -->"
+
+    def report(self, tag: Tag, text: str) -> None:
+        line = self.page.line_at(self.page.body, tag.start)
+        self.site.tally(self.page.source, "shortcode", f'"{tag.name}" {text}', line)
+
+    def own_template(self, name: str) -> str | None:
+        folders = (f"{self.folder}layouts/{one}" for one in ("shortcodes", "_shortcodes"))
+        texts = (
+            self.site.read_text(f"{one}/{name}.{suffix}")
+            for one in folders
+            for suffix in ("html", "md")
+        )
+        return next((text for text in texts if text is not None), None)
+
+    def built_in(self, tag: Tag, content: str | None) -> str | None:
+        match tag.name:
+            case "ref" | "relref":
+                path, mark, fragment = tag.get("path", 0).partition("#")
+                return (path and (self.find(path) or path)) + mark + fragment
+            case "param":
+                keys = tag.get(0).lower().split(".")
+                return (
+                    text_at(self.page.data, *keys)
+                    or text_at(self.settings, "params", *keys)
+                    or None
+                )
+            case "figure" if tag.get("src", 0):
+                title, credit = tag.get("title"), tag.get("attr")
+                credit = (
+                    elements.link(credit, tag.get("attrlink")) if tag.get("attrlink") else credit
+                )
+                parts = (title, tag.get("caption"), credit, unindented(content))
+                shown = elements.figure(tag, tag.get("src", 0), " ".join(filter(None, parts)))
+                return "\n" + shown.lstrip("\n")
+            case "highlight" if "hl_inline=true" in tag.get(1):
+                return f"`` {content} ``"
+            case "highlight":
+                return elements.code(tag.get(0), unindented(content))
+            case "youtube" | "vimeo" | "bilibili" if tag.get("id", 0):
+                return elements.player(
+                    tag.name, tag.get("id", 0), tag.get("title"), tag.get("start")
+                )
+            case "details":
+                is_open = tag.get("open") == "true"
+                return elements.details(
+                    tag.get("summary", "title", 0), unindented(content), is_open
+                )
+            case "comment":
+                return f"<!--{(content or '').replace('--', '- -')}-->"
+            case "gist":
+                return f"\n<https://gist.github.com/{tag.get(0)}/{tag.get(1)}>"
+            case "x" | "tweet" | "twitter" if tag.get("id", 1, 0):
+                return f"\n<https://x.com/{tag.get('user') or 'i'}/status/{tag.get('id', 1, 0)}>"
+            case "instagram":
+                return f"\n<https://www.instagram.com/p/{tag.get('id', 0)}/>"
+        return None
+
+    def of_themes(self, tag: Tag, content: str | None) -> str | None:
+        """Those that many themes have under the same name."""
+        if content is None:
+            return None
+        name, text = posixpath.basename(tag.name).lower(), unindented(content)
+        if name in _BOXES or name in ("note", "tip", "warning", "caution", "info", "important"):
+            word = tag.get("type", "color", "context", "style", 0) if name in _BOXES else name
+            is_kind = word.lower() in elements.BOX_KINDS
+            title = tag.get("title", 1) or ("" if is_kind else word)
+            return elements.box(word if is_kind else "", title, text)
+        match name:
+            case "tab":
+                title = tag.get("header", "name", "title", "label", "tabName", 0)
+                language = tag.get("codelang") or (
+                    "" if "```" in text or tag.get("text") else tag.get("lang")
+                )
+                return elements.tab(title, elements.code(language, text) if language else text)
+            case "tabs" | "tabpane":
+                return elements.tab_set(_titled(text, tag.get("items").split(",")))
+            case "mermaid":
+                return elements.code("mermaid", text)
+            case "katex" | "math":
+                if "$" in text or "\\(" in text:
+                    return content
+                return f"\n$$\n{text}\n$$" if "\n" in content else f"${text}$"
+            case "rawhtml" | "raw" | "html":
+                return f"\n{text}" if "\n" in content else text
+        return None
+
+
+def _titled(tabs: str, titles: list[str]) -> str:
+    """Some themes list the titles in the tag of the set."""
+    remaining = iter(titles)
+    return re.sub(
+        r"(?m)(?<=\{tab-item\} )Tab$", lambda _: next(remaining, "").strip() or "Tab", tabs
+    )
+
+
+def _tags(text: str) -> Iterator[Tag]:
+    for match in _SHORTCODE.finditer(text):
+        arguments = match["arguments"].rstrip()
+        tag = Tag(match["name"].rstrip("/"), *match.span(), is_closing=bool(match["closing"]))
+        tag.closes_itself = (match["name"] + arguments).endswith("/")
+        for key, written in _ARGUMENT.findall(arguments.removesuffix("/")):
+            value = written[1:-1].replace('\\"', '"') if written[0] in '"`' else written
+            if key:
+                tag.named[key] = value
+            else:
+                tag.arguments.append(value)
+        yield tag

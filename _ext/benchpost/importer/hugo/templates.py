@@ -1,0 +1,36 @@
+"""Write out a site's own shortcode, if its template only prints its arguments and content."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from benchpost.importer.tags import Tag
+
+_ACTION = re.compile(r"(?:(?<!\s)\s*+\{\{-\s|\{\{)\s*+(.*?)\s*(?:-\}\}\s*|\}\})", re.DOTALL)
+_PRINTED = re.compile(
+    r'(?:(?P<inner>\.Inner(?:Deindent)?)|\.Get\s+(?:"(?P<key>[\w-]+)"|(?P<place>\d)))'
+    r'(?:\s*\|\s*(?:safe\w+|markdownify|(?:rel|abs)URL|default\s+"(?P<default>[^"]*)"))*'
+)
+
+
+def filled(template: str, tag: Tag, content: str | None) -> str | None:
+    """The shortcode's result, or None if its template does more."""
+    parts = _ACTION.split(template.strip())
+    for number in range(1, len(parts), 2):
+        if parts[number].startswith("/*"):
+            parts[number] = ""
+        elif not (printed := _PRINTED.fullmatch(parts[number])):
+            return None
+        elif printed["inner"]:
+            # Markdown is read within an element only after a blank line.
+            is_block = "\n" in (content or "") and "safe" not in parts[number]
+            parts[number] = f"\n\n{content}\n\n" if is_block else content or ""
+        else:
+            key = printed["key"] or int(printed["place"])
+            parts[number] = tag.get(key) or printed["default"] or ""
+    if template.lstrip().startswith("<") or "</div>" in template:
+        parts[::2] = (re.sub(r"\n[ \t]+", "\n", part) for part in parts[::2])
+    text = "".join(parts).strip()
+    return f"\n{text}" if "\n" in text else text
