@@ -80,6 +80,12 @@ def test_inputs_are_followed_outside_but_not_their_neighbours(watched, tmp_path)
     assert watched.save("../theme/css/a.css") == {"a.css"}
 
 
+def test_a_new_log_matters_in_a_folder_that_a_page_lists(watched):
+    watched.watcher.follow([watched.source, watched.source / "blogs"])
+    (watched.source / "serve.log").write_text("")
+    assert watched.save("blogs/nccl.log") == {"nccl.log"}
+
+
 def test_deleting_the_build_folder_is_a_change_and_making_it_is_not(watched):
     (watched.source / "_build").mkdir()
     assert watched.save("a.md") == {"a.md"}

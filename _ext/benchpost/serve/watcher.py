@@ -93,13 +93,17 @@ class Watcher:
         self._watches: dict[bool, _Watch] = {}
         self._known_files: frozenset[Path] = frozenset()
         self._known_folders: frozenset[Path] = frozenset()
+        self._log_folders: frozenset[Path] = frozenset()
         self._digests: dict[Path, str] = {}
         self._touched: set[Path] = set()
         self._lock = Lock()
 
     def follow(self, inputs: Iterable[Path]) -> None:
         """Watch the source folder as it is now, and these files and folders wherever they are."""
-        source = self._source
+        source, inputs = self._source, set(inputs)
+        # A new log in a folder that a page lists may be a benchmark's. At the top, it may be ours.
+        has_logs = any(path.parent == source and path.suffix == ".log" for path in inputs)
+        self._log_folders = frozenset(inputs if has_logs else inputs - {source})
         others = {path for path in inputs if not is_watched(path, source)}
         others = {path for path in others if not path.is_relative_to(source / "_build")}
         self._known_folders = frozenset(filter(Path.is_dir, others))
@@ -136,6 +140,7 @@ class Watcher:
             return not path.exists()  # After "make clean", the site has to be built again.
         return (
             path in self._known_files
+            or (path.suffix == ".log" and path.parent in self._log_folders)
             or is_watched(path, self._source)
             or any(is_watched(path, folder) for folder in self._known_folders)
         )

@@ -23,6 +23,7 @@ __all__ = ["MAX_MEGABYTES", "Part", "Source", "read", "read_file", "stacked"]
 _JSON_START = re.compile(
     r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z|[-\d.,\s]++\]\s*\Z))'
 )
+_ASSIGNMENT = re.compile(r"\s*window\.BENCHMARK_DATA *=")  # Before the JSON of a data.js.
 _OTHER_FORMATS = {
     b"PAR1": "Parquet",
     b"ARROW1": "Feather",
@@ -59,11 +60,13 @@ def read(source: Source) -> Table:
 
 
 def _read_text(text: str, source: Source) -> Table:
+    if assignment := _ASSIGNMENT.match(text):
+        text = text[assignment.end() :].rstrip("; \n")
     if _JSON_START.match(text):
         content = records.load(text)
         table = None if source.records else tools.read_json(content, source)
         return table or records.read(content, source)
-    if table := tools.read_log(text, source):
+    if not source.records and (table := tools.read_log(text, source)):
         return table
     if not (table := documents.read(text, source)):
         source.refuse_records()

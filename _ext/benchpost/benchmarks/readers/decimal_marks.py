@@ -43,6 +43,12 @@ def with_decimal_points(table: Table, *, is_comma_separated: bool) -> Table:
     return grid.table_of(header, list(zip(*columns, strict=True)))
 
 
+def with_commas_in_text(table: Table) -> Table:
+    """The same for a format whose own numbers have points, whatever a text like "0,1" suggests."""
+    has_points = any(x.quantity and "." in x.text for c in table.columns for x in c.cells)
+    return table if has_points else with_decimal_points(table, is_comma_separated=True)
+
+
 def _reads_with_comma(cell: Cell) -> bool:
     return bool(_MARKED.search(cell.text) and parse_quantity(cell.text.translate(_SWAPPED)))
 

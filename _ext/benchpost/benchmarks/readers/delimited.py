@@ -14,7 +14,7 @@ from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import Cell, error
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.readers import grid
-from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
+from benchpost.benchmarks.readers.decimal_marks import with_commas_in_text, with_decimal_points
 from benchpost.benchmarks.units import known_unit, split_header
 
 if TYPE_CHECKING:
@@ -63,15 +63,17 @@ def table_in(texts: Sequence[Sequence[str]], path: Path, max_rows: int | None) -
     """The table in a grid of cells, such as a sheet."""
     rows = [_Row(line, list(map(grid.clean, row))) for line, row in enumerate(texts, 1)]
     grid.check_rows(sum(bool(row.filled) for row in rows) - _MAX_PREAMBLE_ROWS, max_rows)
-    return without_index(_table_of(_without_empty_columns(rows), path))
+    return without_index(with_commas_in_text(_table_of(_without_empty_columns(rows), path)))
 
 
 def _table_of(rows: list[_Row], path: Path) -> Table:
     header, *body = _with_one_header(_without_empty_columns(_table_rows(rows)))
+    if len(body) > 1 and (names := _names_below_groups(header, *body[:2])):
+        header = _Row(body.pop(0).line, names)
     body = [row for row in body if row.texts != header.texts]  # As in files joined with cat.
     if body and _is_row_of_units(body[0], header):
-        names = map(_with_unit, header.texts, _bare(body.pop(0).texts))
-        header = _Row(header.line, list(names))
+        names = list(map(_with_unit, header.texts, _bare(body.pop(0).texts)))
+        header = _Row(header.line, names)
     cells = [[grid.cell_of(text, row.line, path) for text in row.texts] for row in body]
     return grid.table_of([Cell(text, None, header.line, path) for text in header.texts], cells)
 
@@ -136,6 +138,24 @@ def _with_one_header(rows: list[_Row]) -> list[_Row]:
             names = map(" ".join, zip(*(texts[width:] for texts in levels), strict=True))
             return [_Row(rows[0].line, [*row.texts[:width], *names]), *rows[at + 1 :]]
     return rows
+
+
+def _names_below_groups(groups: _Row, row: _Row, below: _Row) -> list[str]:
+    """The names of the columns, if the first row only groups those that the second one names."""
+    later = groups.texts[1:]
+    is_grouping = "" in later or len(set(later)) < len(later)
+    is_even = len(groups.texts) == len(row.texts) and all(row.texts[1:])
+    if not (is_grouping and is_even and any(map(parse_quantity, below.texts))):
+        return []
+    if any(map(parse_quantity, row.texts)) or _is_row_of_units(row, groups):
+        return []
+    names = [row.texts[0] or groups.texts[0], *row.texts[1:]]
+    if len(set(names)) == len(names):
+        return names
+    for at in range(1, len(later)):
+        later[at] = later[at] or later[at - 1]
+    pairs = zip(later, names[1:], strict=True)
+    return [names[0], *(" ".join(dict.fromkeys(filter(None, pair))) for pair in pairs)]
 
 
 def _with_unit(name: str, unit: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -30,7 +31,8 @@ def without_colour(text: str) -> str:
 
 
 def clean(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", without_colour(text)).split())
+    visible = _INVISIBLE.sub("", without_colour(text))
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def cell_of(text: str, line: int | None, path: Path | None, markup: str = "") -> Cell:

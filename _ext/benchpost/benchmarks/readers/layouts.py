@@ -8,6 +8,7 @@ from typing import Any
 from benchpost.benchmarks import lookup
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.quantities import parse_quantity
+from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.units import split_header
 
 Record = dict[str, Any]
@@ -110,22 +111,24 @@ def _frame(content: Record) -> list[Record]:
         if len(set(map(len, columns))) == 1:  # to_dict("list")
             return _rows(list(keys), [list(row) for row in zip(*columns, strict=True)])
     elif _are_named_records(content) and _are_columns(content):  # orient="columns"
-        rows = _rows(list(keys), [[column[key] for column in columns] for key in columns[0]])
-        return _indexed(list(columns[0]), rows)
+        index = list(dict.fromkeys(key for column in columns for key in column))
+        grid.check_size(len(index) * len(columns))
+        return _indexed(index, _rows(list(keys), [[c.get(key) for c in columns] for key in index]))
     return []
 
 
 def _are_columns(content: dict[str, Record]) -> bool:
     """Whether the outer keys name columns. Unlike a row, a column holds values of one kind."""
     first, *others = content.values()
-    if any(other.keys() != first.keys() for other in others) or not first:
-        return False
     if all(key.isdecimal() for key in content) or not all(
         _is_plain(column.values()) for column in content.values()
     ):
         return False
-    if set(first) == set(map(str, range(len(first)))):
+    index = {key for column in content.values() for key in column}
+    if index and index == set(map(str, range(len(index)))):
         return True
+    if any(other.keys() != first.keys() for other in others) or not first:
+        return False
     kinds = [{_is_text(x) for x in each.values() if x is not None} for each in content.values()]
     if all(len(kind) < 2 for kind in kinds) and {True} in kinds and {False} in kinds:
         # But {"a": {"t": 1}, "b": {"t": "OOM"}} is two rows.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from benchpost.benchmarks.model import Cell, Role, error
 from benchpost.benchmarks.options import PROVENANCE
 from benchpost.benchmarks.readers import delimited, grid, layouts
-from benchpost.benchmarks.readers.decimal_marks import with_decimal_points
+from benchpost.benchmarks.readers.decimal_marks import with_commas_in_text
 from benchpost.benchmarks.stats import mean_of
 
 if TYPE_CHECKING:
@@ -71,9 +71,7 @@ def read(content: Any, source: Source) -> Table:
         [[_cell(name, row.get(name), source.path) for name in names] for row in rows],
     )
     provenance = {k: grid.clean(beside[k]) for k in PROVENANCE if isinstance(beside.get(k), str)}
-    # JSON's own numbers have decimal points, whatever a string such as "0,1" suggests.
-    if not any(x.quantity and "." in x.text for column in table.columns for x in column.cells):
-        table = with_decimal_points(table, is_comma_separated=True)
+    table = with_commas_in_text(table)
     unreadable = (
         replace(column, role=Role.DETAIL, is_hidden=True)
         for name, column in zip(names, table.columns, strict=True)

@@ -22,10 +22,11 @@ STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 _REMEDY = "save it as .xlsx without a password, or as CSV"
 _ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,8})"[^>]*(?<!/)>')
+_UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read(data: bytes, source: Source) -> Table:
-    """Read the only sheet that holds anything, or the one that ``:records:`` names."""
+    """Read the only sheet that holds a table, or the one that ``:records:`` names."""
     import python_calamine
 
     try:
@@ -49,6 +50,9 @@ def _check(data: bytes, source: Source) -> None:
             raise error("the file is a zip archive, but no .xlsx workbook", f"unpack it; {_REMEDY}")
         for name in archive.namelist():
             content = archive.read(name)
+            if _UNCALCULATED.search(content):
+                remedy = "open it in a spreadsheet program, and save it again"
+                raise error("the workbook has formulas that were never calculated", remedy)
             if addresses := _ADDRESS.findall(content) if "worksheets/" in name else []:
                 letters = max((each for each, _ in addresses), key=lambda x: (len(x), x))
                 width = sum((x - 64) * 26**power for power, x in enumerate(reversed(letters)))
@@ -70,6 +74,7 @@ def _chosen(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
     filled = [sheet for sheet in sheets if sheet.start]
     if not filled:
         raise error("the file is empty", "add a header and results")
+    filled = [sheet for sheet in filled if min(sheet.height, sheet.width) > 1] or filled
     if len(filled) > 1:
         names = " and ".join(f'"{sheet.name}"' for sheet in filled)
         raise error(f"the sheets {names} each hold a table", "name one in :records:")

@@ -47,7 +47,6 @@ _JSON_READERS = {
     "github-action-benchmark": history.from_action,
 }
 _TEXT_READERS = {
-    "github-action-benchmark": history.from_script,
     "vLLM or SGLang": serving.from_text,
     "lm-eval": lm_eval.from_text,
     "nccl-tests": nccl.from_text,
@@ -69,7 +68,8 @@ def read_json(content: Any, source: Source) -> Table | None:
 
 def read_log(text: str, source: Source) -> Table | None:
     """The table, if one of the tools printed this text."""
-    return _first(_TEXT_READERS, grid.without_colour(text), source)
+    lines = grid.without_colour(text).replace("\xa0", " ").split("\n")
+    return _first(_TEXT_READERS, "\n".join(map(str.rstrip, lines)), source)
 
 
 def read_table(table: Table, text: str, source: Source) -> Table | None:

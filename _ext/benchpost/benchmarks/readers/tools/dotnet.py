@@ -33,10 +33,11 @@ def from_json(content: Any, source: Source) -> Table | None:
     host, entries = content["HostEnvironmentInfo"], content["Benchmarks"]
     rows = [_row(entry) for entry in entries]
     results.with_times_fitted(rows, "Mean", "Error", *_TIMES)
+    processor = host.get("ProcessorName")
     runtime = host.get("RuntimeVersion", "").partition(" (")[0]
     date = re.search(r"-(\d{4})(\d\d)(\d\d)-\d{6}$", content.get("Title", ""))
     provenance = {
-        "hardware": host.get("ProcessorName"),
+        "hardware": processor.get("Value") if isinstance(processor, dict) else processor,
         "software": results.distinct(
             (f"BenchmarkDotNet {host['BenchmarkDotNetVersion']}", runtime)
         ),
@@ -57,8 +58,9 @@ def _row(entry: Json) -> Row:
     row["Method"] = (entry.get("MethodTitle") or entry["Method"]).strip("'")
     if not (stats := entry.get("Statistics")):
         return row | {"Mean": Cell(FAILED)}
-    runs, samples = int(stats["N"]), tuple(map(float, stats.get("OriginalValues", ())))
-    spread = float(stats["StandardDeviation"]) if runs > 1 else None
+    samples = tuple(map(float, stats.get("OriginalValues", ())))
+    runs = int(stats.get("N", len(samples))) or None
+    spread = None if runs == 1 else float(stats["StandardDeviation"])
     allocated = (entry.get("Memory") or {}).get("BytesAllocatedPerOperation")
     return row | {
         "Mean": Quantity(float(stats["Mean"]), _NANOSECOND, spread, runs, samples),

@@ -69,7 +69,8 @@ def from_text(text: str, source: Source) -> Table | None:
     ]
     for name in sorted(failed - {each for pair in parts for each in pair}):
         if not any(other.startswith(f"{name}/") for other in failed):
-            row = _described(name, {}, has_suffix="" not in suffixes)
+            row = _described(name, dict(list(runs)[-1][1]), has_suffix="" not in suffixes)
+            row["Processors"] = row["Processors"] or rows[0]["Processors"]
             rows.append(row | {column.name: Cell(FAILED) for column in measured.values()})
     results.with_times_fitted(rows, "Time", "Median")
     keys = dict.fromkeys(key for _, configuration in runs for key, _ in configuration)

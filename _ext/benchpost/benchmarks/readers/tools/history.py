@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.readers.source import Source
     from benchpost.benchmarks.units import Unit
 
-_SCRIPT_START = re.compile(r"\s*window\.BENCHMARK_DATA *=")
 _COMMIT_LENGTH = 8  # As in the names of asv's files.
 _UNIT_OF_PREFIX = {"time": "seconds", "timeraw": "seconds", "mem": "bytes", "peakmem": "bytes"}
 _PREFIX = re.compile(r"(?i:(timeraw|time|peakmem|mem))[A-Z_]")
@@ -94,16 +93,6 @@ def _asv_rows(name: str, fields: Json, known: Json) -> Iterator[Row]:
             # What a "track" benchmark counts may be good or bad.
             "Value": Cell(gap, value, better=Better.LOWER if unit in (SECOND, BYTE) else None),
         }
-
-
-def from_script(text: str, source: Source) -> Table | None:
-    """Read a ``data.js``, which assigns JSON to a variable."""
-    if not (start := _SCRIPT_START.match(text)):
-        return None
-    content = records.load("\n" * start[0].count("\n") + text[start.end() :].rstrip("; \n"))
-    if source.records or not (table := from_action(content, source)):
-        return records.read(content, source)
-    return table
 
 
 def from_action(content: Any, source: Source) -> Table | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
@@ -37,8 +38,9 @@ def from_json(content: Any, source: Source) -> Table | None:
     for entry in content:
         metric = entry["primaryMetric"]
         score, unit = _score(metric), unit_named(metric["scoreUnit"])
-        if samples := [float(value) for fork in metric.get("rawData", ()) for value in fork]:
-            score = mean_of(samples, unit)
+        samples = [float(value) for fork in metric.get("rawData", ()) for value in fork]
+        if score and samples:
+            score = replace(mean_of(samples, unit), value=score.value)
         row: Row = {"Benchmark": entry["benchmark"], **entry.get("params", {})}
         row |= {"Mode": entry["mode"], "Threads": entry.get("threads"), "Score": score}
         row |= {_ERROR: results.figure(metric.get("scoreError"), unit)}
@@ -59,14 +61,15 @@ def _score(metric: Json) -> Quantity | None:
 
 def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
     """Read the CSV."""
-    if not {"Benchmark", "Mode", "Score", "Score Error (99.9%)", "Unit"} <= rows[0].keys():
+    error = next((name for name in rows[0] if name.startswith("Score Error (99")), "")
+    if not error or not {"Benchmark", "Mode", "Score", "Unit"} <= rows[0].keys():
         return None
     params = {name: name.removeprefix("Param: ") for name in rows[0] if name.startswith("Param: ")}
     found: list[Row] = []
     for row in rows:
         unit = unit_named(row["Unit"])
         described = {params.get(name, name): value for name, value in row.items()}
-        score, margin = (results.figure(row[n], unit) for n in ("Score", "Score Error (99.9%)"))
+        score, margin = (results.figure(row[n], unit) for n in ("Score", error))
         _add(found, described, score, margin)
     return _table(found, params.values(), source, "")
 

@@ -21,7 +21,7 @@ _FOLLOW_FROM_OTHERS = re.compile(
     r"model_(?:size|n_params)|build_number|test_time|n_(?:prompt|gen|depth)|\w+_[nt]s|size|params"
 )
 _BUILD = re.compile(r"^build: (\w+) \((\d+)\)", re.MULTILINE)
-_DEVICE = re.compile(r"^ *Device \d+: ([^,\n]+),", re.MULTILINE)
+_DEVICE = re.compile(r"^(?: *Device \d+:|ggml_vulkan: \d+ =) ([^,|\n]+?)(?:,| \|)", re.MULTILINE)
 
 
 def from_json(content: Any, source: Source) -> Table | None:

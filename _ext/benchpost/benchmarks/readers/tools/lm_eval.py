@@ -29,7 +29,8 @@ def from_json(content: Any, source: Source) -> Table | None:
     if not isinstance(tasks, dict) or not all(isinstance(task, dict) for task in tasks.values()):
         return None
     keys = (key for task in tasks.values() for key in task)
-    if "versions" not in content and not any(re.search("_stderr,|,none$", key) for key in keys):
+    has_versions = any(task in (content.get("versions") or ()) for task in tasks)
+    if not has_versions and not any(re.search("_stderr,|,none$", key) for key in keys):
         return None
     config = content.get("config") or {}
     gpu = re.search(r"^(?:GPU models.*: *)?GPU 0: (.+)", content.get("pretty_env_info") or "", re.M)
@@ -82,7 +83,7 @@ def from_text(text: str, source: Source) -> Table | None:
                 raise results.unreadable("lm-eval", number)
             cells = dict(zip(names, texts, strict=True))
             task, filter_ = texts[0].lstrip("- ") or task, cells.get("Filter") or filter_
-            if cells["Value"]:
+            if cells["Value"] and cells["Metric"] != "alias":
                 way = next((way for way in Better if way.value in texts), None)
                 stderr = results.printed(cells["Stderr"])
                 quantity = results.with_spread(results.printed(cells["Value"]), stderr)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _HEADER = re.compile(r"# +size +count +type .*\bbusbw\b.*")
 _RANK_PREFIX = re.compile(r"^(?:\[\d+,\d+\]<stdout>:| *\d+: )", re.MULTILINE)  # mpirun, srun
 _ROW_START = re.compile(r" *\d+ +\d+ +[a-z]\w+(?: |$)")
-_LOG_LINE = re.compile(r"\S+:\d+:\d+ \[\d+\] .*NCCL (?:INFO|WARN) .*\n")
-_DEVICE = re.compile(r"^# +Rank +(\d+) .* \[[\w:.]+\] (.+)", re.MULTILINE)
+_LOG_LINE = re.compile(r"(?:^\S+|(?<=-1)\S+|[A-Za-z]\S*):\d+:\d+ \[\d+\] .*NCCL (?:INFO|WARN) .*\n")
+_DEVICE = re.compile(r"# +Rank +(\d+) .* \[[\w:.]+\] (.+)")
 _VERSION = re.compile(r"\b[NR]CCL version [\d.]+")
 _COLLECTIVE = re.compile(r"# Collective test starting: (\S+)")
 _MEASURES = {"Time": "µs", "Algorithm bandwidth": "GB/s", "Bus bandwidth": "GB/s"}
@@ -36,19 +36,25 @@ def from_text(text: str, source: Source) -> Table | None:
     text = _RANK_PREFIX.sub("", text)
     rows: list[Row] = []
     names: list[str] = []
+    devices: dict[str, str] = {}
     collective = begun = ""
     for number, whole in enumerate(f"{text}\n".splitlines(keepends=True), 1):
         # With NCCL_DEBUG, a line of the log may land in the middle of a row.
         line = begun + (whole if "NCCL " not in whole else _LOG_LINE.sub("", whole))
-        begun = "" if line.endswith("\n") else line
-        if started := _COLLECTIVE.match(line):
+        begun = line if not line.endswith("\n") and _ROW_START.match(line) else ""
+        if started := _COLLECTIVE.search(line):
             collective = started[1]
-        elif _HEADER.match(line):
-            names = line.split()[1:]
+        elif device := _DEVICE.search(line):
+            if names:  # The next test has begun.
+                names, devices = [], {}
+            devices[device[1]] = device[2]
+        elif header := _HEADER.search(line):
+            names = header[0].split()[1:]
         elif names and not begun and _ROW_START.match(line):
-            rows.append(_printed_row(line.split(), names, number) | {"Collective": collective})
+            row = _printed_row(line.split(), names, number)
+            rows.append(row | _ran_on(devices.values()) | {"Collective": collective})
     software = results.distinct(each.replace(" version", "") for each in _VERSION.findall(text))
-    return _table(rows, dict(_DEVICE.findall(text)).values(), {"software": software}, source)
+    return _table(rows, {"software": software}, source)
 
 
 def _printed_row(words: list[str], names: Sequence[str], line: int) -> Row:
@@ -93,7 +99,7 @@ def from_json(content: Any, source: Source) -> Table | None:
         "command": " ".join(content.get("args", ())),
         "date": content.get("start_time", "")[: results.DATE_LENGTH],
     }
-    return _table(rows, devices, provenance, source)
+    return _table([row | _ran_on(devices) for row in rows], provenance, source)
 
 
 def _described(fields: Json) -> Row:
@@ -110,20 +116,22 @@ def _measured(prefix: str, found: Sequence[Quantity | None], *, is_wrong: bool) 
     return {n: Cell(FAILED) if is_wrong else q for n, q in zip(names, found, strict=True)}
 
 
-def _table(
-    rows: list[Row], devices: Iterable[str], provenance: dict[str, str], source: Source
-) -> Table:
+def _ran_on(devices: Iterable[str]) -> Row:
+    counts = Counter(device.strip() for device in devices)
+    hardware = ", ".join(f"{count} × {device}" for device, count in counts.items())
+    return {"Ranks": str(counts.total() or ""), "Hardware": hardware}
+
+
+def _table(rows: list[Row], provenance: dict[str, str], source: Source) -> Table:
     # Sizes too small to split among the ranks are each run as zero bytes.
     rows = [row for row in rows if row["Count"] != "0"] or rows
     ways = {name: Better.LOWER if name == "Time" else Better.HIGHER for name in _MEASURES}
     columns = [
-        *map(results.setting, ("Collective", "Type", "Redop", "Root")),
+        *map(results.setting, ("Collective", "Ranks", "Type", "Redop", "Root")),
         results.label("Size"),
         *(results.measurement(name, way) for name, way in ways.items()),
         *(results.detail((_IN_PLACE + name).capitalize(), way) for name, way in ways.items()),
         results.detail("Count"),
     ]
-    counts = Counter(device.strip() for device in devices)
-    hardware = ", ".join(f"{count} × {device}" for device, count in counts.items())
-    provenance["hardware"] = hardware
+    provenance["hardware"] = results.distinct((row["Hardware"] for row in rows), "; ")
     return results.table_of(columns, rows, source, provenance, main="Bus bandwidth")

@@ -93,8 +93,9 @@ def with_times_fitted(rows: Sequence[Row], main: str, *others: str) -> None:
 
     def time(row: Row, name: str) -> Quantity | None:
         value = row.get(name)
-        is_time = isinstance(value, Quantity) and value.unit.dimension == SECOND.dimension
-        return value if is_time and isinstance(value, Quantity) else None
+        if not isinstance(value, Quantity) or value.decimals is not None:
+            return None  # What the tool printed stays as it was.
+        return value if value.unit.dimension == SECOND.dimension else None
 
     times = [found.to(SECOND) if (found := time(row, main)) else None for row in rows]
     for row, found, unit in zip(rows, times, units_for(times), strict=True):

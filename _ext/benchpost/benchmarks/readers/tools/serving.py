@@ -124,8 +124,10 @@ def _table(runs: list[Json], source: Source) -> Table:
     names = dict.fromkeys(name for row in rows for name in row)
     shown = dict(next((x for x in group.items() if x[0] in names), ("", "")) for group in _SHOWN)
 
+    settings = [name for name in names if _is_setting(name, rows)]
+
     def column(name: str) -> Column:
-        if _is_setting(name):
+        if name in settings or name in _SETTINGS:
             return results.setting(name, _SETTINGS.get(name, ""))
         _, better = _kind(name) or (None, Better.LOWER if name == "ttfts" else None)
         if name in shown:
@@ -142,10 +144,11 @@ def _table(runs: list[Json], source: Source) -> Table:
         "software": version and f"SGLang {version}",
         "date": max(str(row.get("date") or "") for row in rows)[: results.DATE_LENGTH],
     }
-    in_order = dict.fromkeys((*_SETTINGS, *filter(_is_setting, names), *shown, *names))
+    in_order = dict.fromkeys((*_SETTINGS, *settings, *shown, *names))
     return results.table_of(map(column, in_order), rows, source, provenance)
 
 
-def _is_setting(name: str) -> bool:
+def _is_setting(name: str, rows: list[Row]) -> bool:
     """Whatever is not known as an outcome is one, since ``--metadata`` adds fields of any name."""
-    return not (_kind(name) or name == "ttfts" or _OUTCOME.fullmatch(name))
+    is_unrounded = any(re.fullmatch(r"\d+\.\d{6,}", str(row.get(name))) for row in rows)
+    return not (_kind(name) or name == "ttfts" or _OUTCOME.fullmatch(name) or is_unrounded)
