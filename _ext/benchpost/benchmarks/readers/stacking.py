@@ -56,10 +56,8 @@ def stacked(parts: Sequence[Part], *, merges_runs: bool = False) -> Table:
     if is_from_tool and not inner + outer:
         inner = [c.name for c in table.columns if _is_setting(c)][:_SETTINGS_OF_A_LONE_ROW]
     table = _labelled(table, inner + outer, shows_file=not is_from_tool and not fields)
-    if outer:
-        table = replace(_grouped(table, inner), is_suite=False)
-    elif "Date" in inner:
-        table = _by_date(table, inner)
+    if is_from_tool or outer:
+        table = replace(_grouped(table, inner), is_suite=table.is_suite and not outer)
     return _with_repeats_numbered(table) if is_from_tool and not merges_runs else table
 
 
@@ -184,14 +182,16 @@ def _labelled(table: Table, names: Sequence[str], *, shows_file: bool) -> Table:
 
 
 def _grouped(table: Table, names: Sequence[str]) -> Table:
-    """The table with the rows that files share next to each other."""
-    return table.take([r for rows in table.rows_by(_named(table, names)).values() for r in rows])
-
-
-def _by_date(table: Table, names: Sequence[str]) -> Table:
-    dates = table.keys(_named(table, ["Date"]))
-    groups = table.rows_by(_named(table, [n for n in names if n not in ("Commit", "Date")]))
-    return table.take([r for rows in groups.values() for r in sorted(rows, key=dates.__getitem__)])
+    """The table with the rows that share their first labels together, and commits by date."""
+    is_history = {"Commit", "Date"} <= set(names)
+    groups = _named(table, [n for n in names if not (is_history and n in ("Commit", "Date"))])
+    dates = table.keys(_named(table, ["Date"] * is_history))
+    first_seen: dict[tuple[str, ...], int] = {}
+    places = [
+        [first_seen.setdefault(key[: depth + 1], row) for depth in range(len(key))]
+        for row, key in enumerate(table.keys(groups))
+    ]
+    return table.take(sorted(range(table.height), key=lambda row: (places[row], dates[row])))
 
 
 def _with_repeats_numbered(table: Table) -> Table:

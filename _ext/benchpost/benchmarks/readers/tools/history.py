@@ -101,7 +101,8 @@ def from_action(content: Any, source: Source) -> Table | None:
         return None
     rows: list[Row] = []
     for suite, runs in content["entries"].items():
-        for run in runs if source.wants_history else runs[-1:]:
+        last_runs = {run["commit"]["id"]: run for run in runs}
+        for run in last_runs.values() if source.wants_history else runs[-1:]:
             commit = run["commit"]
             seconds = float(run["date"]) / 1000
             if commit.get("timestamp"):
@@ -112,9 +113,6 @@ def from_action(content: Any, source: Source) -> Table | None:
             rows += [_action_row(bench, run["tool"]) | shared for bench in run["benches"]]
     if not rows:
         raise error("the file has no results", "run the benchmarks again")
-    first_seen = dict.fromkeys((row["Suite"], row["Benchmark"]) for row in rows)
-    place = {key: index for index, key in enumerate(first_seen)}
-    rows.sort(key=lambda row: (place[row["Suite"], row["Benchmark"]], row["Date"]))
     columns = [
         results.setting("Suite"),
         results.label("Benchmark"),

@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.readers.source import Source
     from benchpost.benchmarks.units import Unit
 
+# The load comes first, so that what is compared under it ends up as the last label.
 _SETTINGS = {
-    "backend": "Backend",
     "max_concurrency": "Concurrency",
     "request_rate": "Request rate",
     "dataset_name": "Dataset",
     "random_input_len": "Input length",
     "random_output_len": "Output length",
     "model_id": "Model",
-    "num_prompts": "Prompts",
+    "backend": "Backend",
 }
 # Of each group, the first that the file has is shown.
 _SHOWN = (
@@ -125,10 +125,11 @@ def _table(runs: list[Json], source: Source) -> Table:
     shown = dict(next((x for x in group.items() if x[0] in names), ("", "")) for group in _SHOWN)
 
     settings = [name for name in names if _is_setting(name, rows)]
+    settings.sort(key=lambda name: name == "num_prompts")  # It usually follows from the load.
 
     def column(name: str) -> Column:
         if name in settings or name in _SETTINGS:
-            return results.setting(name, _SETTINGS.get(name, ""))
+            return results.setting(name, (_SETTINGS | {"num_prompts": "Prompts"}).get(name, ""))
         _, better = _kind(name) or (None, Better.LOWER if name == "ttfts" else None)
         if name in shown:
             return results.measurement(name, better, shown[name])
@@ -141,7 +142,7 @@ def _table(runs: list[Json], source: Source) -> Table:
     provenance = {
         "model": every("model_id") or every("server_info.model_path"),
         "hardware": every("hardware"),
-        "software": version and f"SGLang {version}",
+        "software": f"SGLang {version}" if version else every("backend"),
         "date": max(str(row.get("date") or "") for row in rows)[: results.DATE_LENGTH],
     }
     in_order = dict.fromkeys((*_SETTINGS, *settings, *shown, *names))
