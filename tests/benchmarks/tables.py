@@ -8,6 +8,7 @@ import pytest
 from benchpost.base.problems import InputError
 from benchpost.benchmarks import readers, steps
 from benchpost.benchmarks.display.numbers import style_of
+from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.model import Role
 from benchpost.benchmarks.options import Option
 from benchpost.benchmarks.quotes import answer, parse_quote
@@ -44,7 +45,12 @@ def shown(table):
 
 
 def quote(table, brackets):
-    return answer(table, parse_quote(f"name{brackets}"))
+    found = answered(table, brackets)
+    return found.text + found.marks
+
+
+def answered(table, brackets, language="en"):
+    return answer(table, parse_quote(f"name{brackets}"), words_for(language))
 
 
 def problem(action, *arguments, **options):

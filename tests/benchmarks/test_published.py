@@ -46,10 +46,10 @@ def test_core_binding_means_and_speedups(binding):
     [
         ("[Both][Speedup]", "2.59×"),
         ('["Offload, bound" / Both][Mean]', "2.24×"),
-        ("[New / Original][Mean][gain, 0]", "7%"),
+        ("[New / Original][Mean][gain, 0]", "7%†"),
         ("[Both / Bound][Mean][gain, 0]", "10%"),
         ("[Both / Bound][Mean][change]", "−9.4%"),
-        ('["Offload, bound" / Offload][Mean][gain]', "15.6%"),
+        ('["Offload, bound" / Offload][Mean][gain]', "15.6%†"),
         ("[Bound / Original][Mean][gain, 0]", "15%"),
     ],
 )

@@ -30,15 +30,28 @@ OPTIONS = {
     "filter": ["A > 1", "K = x", "K != x or y", "A", "="],
     "labels": ["N, K", "A", "N .. B", "*", ","],
     "runs": ["A", "A, B", "*", "N .. B", ","],
-    "pivot": ["A by K", "A by N", "A by A", "K by A", "by"],
+    "pivot": ["A by K", "A, B by K", "A by N", "A by A", "K by A", "by"],
     "rows": ["a", "x as z, *", "*", "a, a", ","],
     "mean": ["A, B", "*", "A as B", "A, no spread", "no spread", "K", ","],
     "median": ["A .. B", "Mean", "A"],
     "geomean": ["A, B"],
     "compute": ["C = A / B", "C (%) = A ** B", "C (s) = A * B - 1", "B = 2", "C = K", "="],
     "better": ["lower", "higher across", "A = lower, x = higher", "neither", "B = neither", "="],
-    "baseline": ["a", "x", "A", "a, x", "*", "Mean", ","],
-    "compare": ["speedup", "gain, difference", "ratio of B as A", "change of K", "relative", ","],
+    "baseline": ["a", "x", "A", "a, x", "*", "Mean", "previous", ","],
+    "compare": [
+        "speedup",
+        "reduction inline",
+        "gain, difference",
+        "ratio of B as A",
+        "change of K",
+        "relative",
+        ",",
+    ],
+    "percentiles": ["50, 99", "50 of A", "101"],
+    "spread": ["ci95"],
+    "test": ["welch", "mann-whitney"],
+    "numbers": ["leading", "K = leading"],
+    "summary": ["geomean", "mean of A, max", "sum of *", "min of K", ","],
     "sort": ["A", "K descending, B", "N", ","],
     "columns": ["B", "G [A, *]", "G [N, A]", "A as B", "N", ","],
     "unit": ["ms", "A = GB", "%", "K", "="],
@@ -57,7 +70,17 @@ def check(table):
     assert to_csv(table).count(b"\r\n") == table.height + 1
     legend.reading(table, WORDS)
     legend.notes(table, WORDS)
-    for brackets in ("[a, x]", "[a, x / b, y][A]", "[a, x][A / B][difference, spread]"):
+    for brackets in (
+        "[a, x]",
+        "[a, x / b, y][A]",
+        "[a, x][A / B][difference, spread]",
+        "[*][A][range]",
+        "[x / y][A][geomean, words]",
+        "[*][A / B][speedup, range, words]",
+        "[*][*][max]",
+        "[a, x / a, y][B][words]",
+        "[max][A]",
+    ):
         with suppress(InputError):
             assert quote(table, brackets)
     for kind in CHARTS:

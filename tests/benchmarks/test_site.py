@@ -83,7 +83,7 @@ def test_the_table(built):
 
 def test_the_caption_carries_the_provenance(built):
     assert " ".join(built.body("a/post").caption.text.split()).rstrip("¶") == (
-        "Table 1 Step time, 1.16× apart Lower is better. Baseline: No binding. "
+        "Table 1 Step time, 1.16×† apart Lower is better. Baseline: No binding. "
         "Model: Qwen2.5-3B · Hardware: 2×A100 · Software: PyTorch 2"
     )
     notes = built.body("a/post").select_one(".bp-benchmark-notes")
@@ -110,16 +110,16 @@ def test_a_result_file_fills_in_what_the_author_leaves_open(built):
 )
 def test_a_name_is_looked_up_on_the_same_page_first(built, page, label, href):
     paragraph = next(p for p in built.body(page).select("p") if p.text.startswith("It is"))
-    assert paragraph.text == f"It is 2497 ms: {label}, Step time, 1.16× apart."
-    assert [link["href"] for link in paragraph.select("a")] == [href] * 3
+    assert paragraph.text == f"It is 2497 ms: {label}, Step time, 1.16×† apart."
+    assert [link["href"] for link in paragraph.select("a")] == [f"{href}--1-4", href, href]
 
 
 def test_a_link_takes_only_the_authors_words_from_the_caption(built):
-    assert built.body("a/post").select_one("li a").text == "Step time, 1.16× apart"
+    assert built.body("a/post").select_one("li a").text == "Step time, 1.16×† apart"
 
 
 def test_a_quote_in_a_summary(built):
-    assert "Fully 1.16× as fast" in built.body("blogs/index").text
+    assert "Fully 1.16×† as fast" in built.body("blogs/index").text
 
 
 def test_a_translation_has_its_own_words(built):

@@ -153,7 +153,7 @@ class BenchmarkDirective(SphinxDirective):
     def table_node(self, table: Table | None) -> nodes.table:
         node = nodes.table(classes=["bp-benchmark-table", "colwidths-auto"])
         self.set_source_info(node)
-        node += table_group(table, self.markup) if table else self.unread_group()
+        node += table_group(table, self.markup, self.words) if table else self.unread_group()
         return node
 
     def unread_group(self) -> nodes.tgroup:
@@ -224,7 +224,8 @@ class BenchmarkDirective(SphinxDirective):
         quotable = table if name and is_sound else None
         provenance = self.plain_provenance(quotable) if quotable else {}
         csv, is_borrowed = to_csv(table) if table else b"", "from" in self.settings
-        page.append(Benchmark(name, id_, quotable, path, csv, provenance, is_borrowed))
+        is_table = isinstance(node, nodes.table)
+        page.append(Benchmark(name, id_, quotable, path, csv, provenance, is_borrowed, is_table))
         return path
 
 

@@ -52,6 +52,9 @@ def matching_columns(table: Table, written: str) -> list[Column]:
         for names in (_own_names, _other_names):
             if found := [c for c in table.columns if any(map(test, names(c)))]:
                 return found
+    for test in (exact, loose):
+        if found := [c for c in table.columns if any(map(test, _family_names(c)))]:
+            return found
     first, last = syntax.cut(written, "..")
     if first and last:
         start, end = sorted(table.columns.index(find_column(table, n)) for n in (first, last))
@@ -67,7 +70,17 @@ def _own_names(column: Column) -> list[str]:
 def _other_names(column: Column) -> list[str]:
     grouped = [f"{column.group}, {column.title}"] if column.group else []
     shown = [column.heading.text] if column.heading else []
-    return [split_header(column.name)[0], column.title, *shown, *grouped]
+    measured = [f"{name}, {column.title}" for name in _measure_names(column)]
+    return [split_header(column.name)[0], column.title, *shown, *grouped, *measured]
+
+
+def _measure_names(column: Column) -> list[str]:
+    return [column.measure, split_header(column.measure)[0]] if column.measure else []
+
+
+def _family_names(column: Column) -> list[str]:
+    """Names that find a column only if no column has them as its own."""
+    return [*_measure_names(column), *([column.alias] if column.alias else [])]
 
 
 def find_column(table: Table, written: str) -> Column:
@@ -90,6 +103,16 @@ def find_columns(table: Table, items: Iterable[str]) -> list[Column]:
         c for item in items for c in matching_columns(table, item) or [find_column(table, item)]
     )
     return list({column.name: column for column in found}.values())
+
+
+def find_results(table: Table, items: Iterable[str]) -> list[Column]:
+    """The listed columns. A pattern or range passes over settings and units."""
+    found: dict[str, Column] = {}
+    for item in items:
+        columns = find_columns(table, [item])
+        results = [c for c in columns if c.role not in (Role.SETTING, Role.UNIT)]
+        found |= {column.name: column for column in results or columns}
+    return list(found.values())
 
 
 def matching_cells(columns: Sequence[Column], written: str) -> dict[int, int]:

@@ -85,3 +85,14 @@ def reworded(children: list[nodes.Node], wording: list[nodes.Node]) -> list[node
         at = next(index for index, child in enumerate(parent.children) if child is text)
         parent[at : at + 1] = wording if text is texts[0] else []
     return list(holder.children) if texts else wording
+
+
+def ending(children: list[nodes.Node], words: str) -> list[nodes.Node]:
+    """Take from the end of the list the nodes that say these words, with their links."""
+    for start in range(1, len(children)):
+        rest = " ".join("".join(map(_said, children[start:])).split())
+        if rest and words.endswith(rest):
+            taken, children[start:] = children[start:], []
+            opening = words.removesuffix(rest)
+            return [literal_text(opening), *taken] if opening else taken
+    return []

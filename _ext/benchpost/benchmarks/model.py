@@ -12,6 +12,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.benchmarks.column_names import is_named, split_suffix
 from benchpost.benchmarks.units import split_header
 
 if TYPE_CHECKING:
@@ -45,6 +46,26 @@ class Role(Enum):
     DETAIL = auto()
     """Supports a result, as one run or the minimum does. It is compared only if named."""
     COMPARISON = auto()
+    UNIT = auto()
+    """Gave each row its unit. It is not shown, since the numbers may have been converted."""
+
+
+class Test(Enum):
+    """How to tell a difference from noise."""
+
+    WELCH = "welch"
+    MANN_WHITNEY = "mann-whitney"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How a column of comparisons was made."""
+
+    form: str
+    source: str
+    """The name of the column that was compared."""
+    is_inline: bool = False
+    """Whether it is shown in brackets in the cells of its source."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +79,12 @@ class Cell:
     markup: str = ""
     """The source of a cell typed in the page. Text from a data file has none."""
     former_text: str = ""
+    remark: str = ""
+    """What follows the leading number."""
     better: Better | None = None
     """A reader sets it only where the rows of a column differ. ``steps`` fill in the rest."""
     is_baseline: bool = False
-    """Set on the labels of a row that its rivals are compared with."""
+    """Set on the labels of a row that its rivals are compared with, and on its comparisons."""
     is_best: bool = False
     is_noise: bool = False
     is_partial: bool = False
@@ -94,17 +117,44 @@ class Column:
     is_baseline: bool = False
     is_hidden: bool = False
     """Whether it is left out unless ``:columns:`` names it."""
+    measure: str = ""
+    """The column that it was pivoted from. Across a row, only columns of one measure compete."""
+    parent: str = ""
+    """The column of whose runs it is a percentile."""
+    alias: str = ""
+    """A further name by which to find it."""
+    comparison: Comparison | None = None
 
     @property
     def title(self) -> str:
         """The header's text, without a unit."""
         text = self.heading.text if self.heading else self.name
         has_unit = self.unit and self.is_numeric
-        return split_header(text)[0] if has_unit and self.role != Role.LABEL else text
+        if not has_unit or self.role == Role.LABEL:
+            return text
+        stem, named = split_suffix(text)
+        return stem if named and named != self.unit else split_header(text)[0]
+
+    def names_unit(self, unit: Unit) -> bool:
+        """Whether the title says this unit already, as ``ttft_ms`` does."""
+        return split_suffix(self.title)[1] == unit
 
     @property
     def is_numeric(self) -> bool:
         return any(cell.quantity for cell in self.cells)
+
+
+@dataclass(frozen=True)
+class Footer:
+    """A row below the table that sums up its columns."""
+
+    kind: str
+    cells: Mapping[str, Cell]
+    """By the name of their column."""
+    name: str = ""
+    """Its author's name for it."""
+    rival: str = ""
+    """Whose rows it sums up, if each group has a baseline."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +172,12 @@ class Table:
     rival_labels: tuple[int, ...] | None = None
     """Rows compete if they differ only in these labels. None stands for the last label."""
     has_chosen_labels: bool = False
+    is_stepwise: bool = False
+    """Whether the baseline of each row is the rival above it."""
+    has_intervals: bool = False
+    """Whether ± is a 95% confidence interval."""
+    test: Test = Test.WELCH
+    footers: tuple[Footer, ...] = ()
 
     @property
     def height(self) -> int:
@@ -148,8 +204,22 @@ class Table:
         main = self.main_results
         has_baseline = any(column.is_baseline for column in self.results)
         if len(main) > 1 and has_baseline == any(column.is_baseline for column in main):
-            return main
-        return [c for c in self.results if c.name not in self.summaries or c.is_baseline]
+            return _without_comparisons(main)
+        parts = [c for c in self.results if c.name not in self.summaries or c.is_baseline]
+        return _without_comparisons(parts)
+
+    def column(self, name: str) -> Column:
+        """The column with exactly this name."""
+        return next(column for column in self.columns if column.name == name)
+
+    def inlined(self, source: Column) -> list[Column]:
+        """The comparisons that are shown in the cells of a column."""
+        made = ((column, column.comparison) for column in self.columns if column.is_hidden)
+        return [c for c, how in made if how and how.is_inline and how.source == source.name]
+
+    @property
+    def has_baseline_row(self) -> bool:
+        return any(cell.is_baseline for column in self.labels for cell in column.cells)
 
     def keys(self, labels: Sequence[Column] | None = None) -> list[tuple[str, ...]]:
         """Each row's text in the given columns, by default its labels."""
@@ -186,6 +256,12 @@ class Table:
         return self.with_columns(by_name.get(column.name, column) for column in self.columns)
 
 
+def _without_comparisons(columns: list[Column]) -> list[Column]:
+    """A speedup that was typed beside two timings is no third timing."""
+    plain = [c for c in columns if c.is_baseline or c.measure or not is_named(c.name, "comparison")]
+    return plain if len(plain) > 1 else columns
+
+
 def error(message: str, remedy: str, at: Cell | None = None) -> InputError:
     """An error at a cell. One without a place is put at the option that led to it."""
     line, path = (at.line, at.path) if at else (None, None)
@@ -199,15 +275,14 @@ def comparable(table: Table, places: Iterable[tuple[Column, int]]) -> list[Quant
     for column, row in places:
         cell = column.cells[row]
         if cell.is_compound:
-            remedy = "put one number in the cell, or leave the column out of the calculation"
+            remedy = 'put one number in the cell, or write ":numbers: leading" to use its first'
             raise error(f"{describe(table, column, row)} is not one number", remedy, cell)
         first = first or cell.quantity
         if first and cell.quantity and cell.quantity.unit.dimension != first.unit.dimension:
             other = f"in {first.unit.symbol}" if first.unit.symbol else "without a unit"
             message = f"the unit of {describe(table, column, row)} clashes with values {other}"
-            raise error(
-                message, "give them units of one kind, or keep it out of the calculation", cell
-            )
+            remedy = 'give them units of one kind, or leave it out (":better: Name = neither")'
+            raise error(message, remedy, cell)
         found.append(cell.quantity.to(first.unit) if first and cell.quantity else None)
     return found
 

@@ -16,9 +16,9 @@ PROVENANCE = ("model", "hardware", "software", "commit", "command", "date", "sou
 CHART = ("chart", "series", "panels", "rule", "range")
 NAMES = (
     *("name", "class", "data", "records"),
-    *("filter", "labels", "runs", "pivot", "rows", "sort", "columns"),
+    *("numbers", "filter", "labels", "runs", "pivot", "rows", "sort", "columns"),
     *("mean", "median", "geomean", "compute", "better", "baseline", "compare"),
-    *("unit", "decimals"),
+    *("percentiles", "spread", "test", "summary", "unit", "decimals"),
     *CHART,
     *PROVENANCE,
     "notes",

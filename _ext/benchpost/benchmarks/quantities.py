@@ -7,8 +7,12 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.units import BILLION, NUMBER, SECOND, Unit, any_unit, known_unit
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 MAX_LENGTH = 64
 _MAX_EXPONENT = 100  # Squares and products must still fit in a float.
@@ -18,7 +22,7 @@ _DIGITS = (
     r"(?:(?:[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:['’]\d{3})+|(?:_\d{3})+)|0|[1-9]\d*)"
     r"(?:\.\d+)?|\.\d+)(?:[eE][-+−]?\d{1,3})?"
 )
-_SYMBOL = r"[^\d\s±+().,-]+"
+_SYMBOL = r"[^\d\s±+().,-]+(?:-[^\d\s±+().,-]+)*"
 _QUANTITY = re.compile(
     rf"(?P<sign>[-+−–])?(?P<currency>[$€£¥])?(?P<value>{_DIGITS})(?P<unit> ?{_SYMBOL})?"
     rf"(?: ?(?:±|\+/?-) ?(?P<spread>{_DIGITS})(?P<spread_unit> ?{_SYMBOL})?)?",
@@ -27,6 +31,10 @@ _QUANTITY = re.compile(
 _SCALED = re.compile(rf"(?P<count>{_DIGITS} ?[kKMB]) (?P<unit>{_SYMBOL})", re.ASCII)
 _DURATION_PART = re.compile(rf"(\d+(?:\.\d+)?) ?({_SYMBOL}) ?", re.ASCII)
 _CLOCK = re.compile(r"(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
+_REMARK_START = re.compile(r"[,;] |[^\w.,:/'’%×^+−–-]")
+_REMARKS = ("avg", "average", "mean", "median", "max", "peak", "total", "est", "approx")
+# What follows belongs to the number: a range, a product, a spread, or a unit that both share.
+_GOES_ON = re.compile(r"(?:[-–—~〜x×*·±]|to|\+/?-)? ?\d|/ ?[\d.,]+ ?[^\d\s.,/(]")
 # Not NFKC, which would read 10³ as 103.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _GROUP_MARKS = str.maketrans({"−": "-"} | dict.fromkeys(", '’_"))
@@ -37,7 +45,7 @@ class Quantity:
     value: float
     unit: Unit = NUMBER
     spread: float | None = None
-    """One standard deviation, or whatever was typed after ±."""
+    """What stands after ±: one standard deviation, unless ``:spread:`` or the author chose."""
     runs: int | None = None
     samples: tuple[float, ...] = ()
     decimals: int | None = None
@@ -45,6 +53,26 @@ class Quantity:
     spread_decimals: int | None = None
     spelling: str = ""
     """How it was typed, if digits and a unit would not say it as well: 2e-6, 33 hr 13 min."""
+    statistic: str = "mean"
+    """What the value is of its ``samples``: their mean, their median or a percentile."""
+    deviation: float | None = None
+    """The standard deviation, where ``spread`` is something else."""
+    slack: tuple[float, float] | None = None
+    """How much less and more a derived value could be, given the rounding of its inputs."""
+    is_as_typed: bool = False
+    """Whether it is a typed figure that stands in place of the derived one."""
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the most that it could be before it, or its inputs, were rounded."""
+        half_step = 0.0 if self.decimals is None else 0.5 * 10.0**-self.decimals
+        less, more = self.slack or (half_step, half_step)
+        return self.value - less, self.value + more
+
+    def within(self, extremes: Iterable[float]) -> Quantity:
+        """The same quantity, with bounds that reach these values."""
+        values = [self.value, *extremes]
+        return replace(self, slack=(self.value - min(values), max(values) - self.value))
 
     def to(self, unit: Unit) -> Quantity:
         """The same quantity in another unit of its dimension."""
@@ -52,6 +80,7 @@ class Quantity:
             return self
         factor = self.unit.scale / unit.scale
         shift = math.floor(math.log10(factor) + 1e-9)
+        low, high = self.bounds
         return Quantity(
             self.value * factor,
             unit,
@@ -60,6 +89,10 @@ class Quantity:
             tuple(sample * factor for sample in self.samples),
             None if self.decimals is None else self.decimals - shift,
             None if self.spread_decimals is None else self.spread_decimals - shift,
+            statistic=self.statistic,
+            deviation=None if self.deviation is None else self.deviation * factor,
+            slack=((self.value - low) * factor, (high - self.value) * factor),
+            is_as_typed=self.is_as_typed,
         )
 
 
@@ -73,10 +106,21 @@ def parse_quantity(text: str) -> Quantity | None:
     return _scaled(text) or _duration(text)
 
 
+def split_leading(text: str) -> tuple[Quantity, str] | None:
+    """``6.7 (-25.6%)`` as its leading number and the rest. A range has no leading number."""
+    ends = [match.start() for match in _REMARK_START.finditer(text[: MAX_LENGTH + 1])]
+    for end in [len(text), *reversed(ends)]:
+        quantity, rest = parse_quantity(text[:end]), text[end:].strip()
+        if quantity and quantity.unit.symbol.lower() not in _REMARKS:
+            return None if _GOES_ON.match(rest) else (quantity, rest)
+    return None
+
+
 def _simple(match: re.Match[str]) -> Quantity | None:
-    unit = _unit(match["currency"] or match["unit"] or match["spread_unit"] or "")
+    currency, after = match["currency"] or "", match["unit"] or ""
+    unit = _unit(currency + after or match["spread_unit"] or "")
     number = _number(match["value"])
-    if not unit or not number or (match["currency"] and match["unit"]):
+    if not unit or not number or (currency and after[:1] not in ("", "/")):
         return None
     value, decimals = number
     is_scientific = "e" in match["value"].lower() and decimals is not None

@@ -8,18 +8,28 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
+from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.numbers import style_of
-from benchpost.benchmarks.model import DASH, Column, Role, error
+from benchpost.benchmarks.display.sentences import in_words, span
+from benchpost.benchmarks.model import DASH, Cell, Column, Comparison, Role, comparable, error
+from benchpost.benchmarks.selection import Pair, column_pairs, selected, shown_place
+from benchpost.benchmarks.steps.baselines import baselines_of
 from benchpost.benchmarks.steps.comparisons import FORMS, compared, styled
+from benchpost.benchmarks.steps.footers import summed_up
 from benchpost.benchmarks.steps.scales import decimals_in
+from benchpost.benchmarks.steps.summaries import AGGREGATES
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
     from benchpost.benchmarks.model import Table
+    from benchpost.benchmarks.steps.baselines import Place
 
 _PART = r'\[((?:"[^"]*"|\[[^\[\]]*\]|[^\[\]"])*)\]'
-_QUOTE = re.compile(rf"([^\[\]]+){_PART}(?:{_PART})?(?:{_PART})?")
-_OVER = " / "
-_SPREAD = "spread"
+_QUOTE = re.compile(rf"([^\[\]]+){_PART}(?:{_PART})?(?:{_PART})?(?:{_PART})?")
+_SPREAD, _WORDS, _RANGE = "spread", "words", "range"
+_SUMMARIES = (*AGGREGATES, _RANGE)
+_MOST_CELLS = 100  # That one quote points out.
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,19 @@ class Quote:
     form: str = ""
     decimals: int | None = None
     has_spread: bool = False
+    summary: str = ""
+    is_in_words: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    marks: str = ""
+    """† and ‡, as in the table."""
+    about: str = ""
+    """What the number is, or what it compares."""
+    cells: tuple[tuple[int, int], ...] = ()
+    """The row and column of each cell that it comes from, the main one first."""
 
 
 def parse_quote(text: str) -> Quote:
@@ -37,50 +60,202 @@ def parse_quote(text: str) -> Quote:
     text = " ".join(text.split())
     if not (match := _QUOTE.fullmatch(text)):
         raise error(f'cannot read "{text}"', "write it as name[row][column]")
-    name, row, column, extras = (part.strip() for part in match.groups(""))
+    name, row, column, *extras = (part.strip() for part in match.groups(""))
     quote = Quote(name, row, column)
-    for word in syntax.split(extras):
+    for word in syntax.split(",".join(extras)):
         if word.isdigit():
             quote = replace(quote, decimals=decimals_in(word))
         elif word in FORMS:
             quote = replace(quote, form=word)
         elif word == _SPREAD:
             quote = replace(quote, has_spread=True)
+        elif word == _WORDS:
+            quote = replace(quote, is_in_words=True)
+        elif word in _SUMMARIES and not quote.summary:
+            quote = replace(quote, summary=word)
+        elif word in _SUMMARIES:
+            raise error(f'there is both "{quote.summary}" and "{word}"', "keep one of them")
         else:
-            known = (*FORMS, _SPREAD)
+            known = (*FORMS, _SPREAD, _WORDS, *_SUMMARIES)
             remedy = did_you_mean(word, known, f"give a number of decimals or {', '.join(known)}")
             raise error(f'"{word}" is not a way to quote', remedy)
     return quote
 
 
-def answer(table: Table, quote: Quote) -> str:
+def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
     """The quoted number with its unit, rounded as the table rounds it."""
-    rows = [lookup.find_row(table, name) for name in syntax.split(quote.row, _OVER) or [""]]
-    columns = [lookup.find_column(table, name) for name in syntax.split(quote.column, _OVER)]
-    columns = columns or [_only_result(table)]
-    if max(len(rows), len(columns)) > 2:
-        raise error("a ratio has more than two parts", 'put a name that holds " / " in quotes')
-    column, row = columns[0], rows[0]
-    if len(rows) == 2 or len(columns) == 2:
-        form = quote.form or "ratio"
-        cell = compared(table, form, (column, row), (columns[-1], rows[-1]))
-        column, row = styled(Column(form, (cell,), Role.COMPARISON), form, column), 0
-    elif quote.form:
-        raise error(
-            f"{quote.form} needs two rows or two columns", "write them as [this / baseline]"
-        )
-    cell = column.cells[row]
-    if not cell.quantity or column.role == Role.LABEL:
-        return cell.text or DASH
-    if quote.decimals is not None:
+    if found := _from_footer(table, quote, words):
+        return found
+    pairs = selected(table, quote.row, quote.column, are_many=bool(quote.summary))
+    if quote.summary:  # That a baseline is as fast as itself is no result.
+        pairs = [pair for pair in pairs if not _is_own_baseline(pair[0])]
+    if not pairs:
+        raise error(f"there is nothing to take the {quote.summary} of", "name other rows")
+    column, source = _column(table, quote, pairs)
+    if quote.summary:
+        cells, pairs = _summed_up(table, quote.summary, column, pairs)
+    else:
+        cells = [column.cells[0]]
+    if not cells[0].quantity or column.role == Role.LABEL:
+        text = cells[0].text or DASH
+    else:
+        text = _text(quote, cells, column, source, words)
+    bases = _baselines(table, pairs)
+    places = [place for place, _ in pairs]
+    places += [(source, row) for _, row in places if len(pairs) <= 2] + [b for b in bases if b]
+    shown = dict.fromkeys(shown_place(table, place) for place in places[:_MOST_CELLS])
+    about = _about(table, quote, list(zip(places, bases, strict=False)), words)
+    return _answer(table, quote, cells, Answer(text, "", about, tuple(shown)), words)
+
+
+def _is_own_baseline(place: Place) -> bool:
+    return place[0].role == Role.COMPARISON and place[0].cells[place[1]].is_baseline
+
+
+def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> tuple[Column, Column]:
+    """The quoted cells or their comparisons as a column, and the column that was measured."""
+    (first, _), is_ratio = pairs[0]
+    if is_ratio:
+        form = quote.form or ("change" if quote.is_in_words else "ratio")
+        cells = tuple(compared(table, form, place, base or place) for place, base in pairs)
+        how = Comparison(form, first.name)
+        return styled(Column(form, cells, Role.COMPARISON, comparison=how), form, first), first
+    if quote.form or (quote.is_in_words and not first.comparison):
+        message = f"{quote.form or _WORDS} needs two rows or two columns"
+        raise error(message, "write them as [this / baseline]")
+    if quote.summary:
+        comparable(table, [place for place, _ in pairs])
+    source = table.column(first.comparison.source) if first.comparison else first
+    # The rest of the column follows, so that the quoted cells are rounded as they are there.
+    cells = (*(column.cells[row] for (column, row), _ in pairs), *first.cells)
+    return replace(first, cells=cells), source
+
+
+def _summed_up(
+    table: Table, kind: str, column: Column, pairs: list[Pair]
+) -> tuple[list[Cell], list[Pair]]:
+    """The summary or the ends of the range, and the pairs that they come from."""
+    if column.role == Role.LABEL and not column.is_numeric:
+        raise error(f'column "{column.name}" holds no numbers', "name a column of results")
+    cells = column.cells[: len(pairs)]
+    # A table of the quoted cells alone, so that an error still names the right row.
+    own = table.take([row for (_, row), _ in pairs])
+    places = [(column, index) for index in range(len(pairs))]
+    kinds = ("min", "max") if kind == _RANGE else (kind,)
+    found = [summed_up(own, places, each) for each in kinds]
+    if kind not in ("min", "max", _RANGE):
+        return found, pairs
+    quantities = [cell.quantity for cell in cells]
+    return found, [pairs[quantities.index(cell.quantity)] for cell in found]
+
+
+def _text(
+    quote: Quote, cells: Sequence[Cell], column: Column, source: Column, words: Mapping[str, str]
+) -> str:
+    is_free = quote.is_in_words and not quote.form and column.name == "change" and not column.alias
+    if quote.decimals is not None or is_free:
         column = replace(column, decimals=quote.decimals)
+    if quote.is_in_words and column.comparison:
+        return in_words(cells, "" if is_free else column.comparison.form, column, source, words)
     # A sentence says "7% faster", where a column says "+7%".
     style = style_of(replace(column, is_signed=False))
-    return style.written(cell.quantity).text(has_spread=quote.has_spread)
+    has_spread = quote.has_spread and len(cells) == 1
+    texts = [style.written(x.quantity).text(has_spread=has_spread) for x in cells if x.quantity]
+    return span(texts[0], texts[-1], words)
 
 
-def _only_result(table: Table) -> Column:
-    if len(results := table.main_results) != 1:
-        example = f", such as [{results[0].name}]" if results else ""
-        raise error("the table has no one column of results", f"name the column{example}")
-    return results[0]
+def _answer(
+    table: Table, quote: Quote, cells: Sequence[Cell], found: Answer, words: Mapping[str, str]
+) -> Answer:
+    """The answer with the marks of its cells, and what they mean."""
+    is_noise, is_partial = any(x.is_noise for x in cells), any(x.is_partial for x in cells)
+    notes = [legend.noise(table, words)] * is_noise + [words["partial"]] * is_partial
+    marks = "†" * (is_noise and not quote.is_in_words) + "‡" * is_partial
+    notes = [note if note[0] in marks else note[1:].strip() for note in notes]
+    return replace(found, marks=marks, about=" ".join([found.about, *notes]))
+
+
+def _baselines(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
+    """What each cell was compared with, by the quote or by the table."""
+    made = {column.name: column.comparison for (column, _), _ in pairs}
+    found = {n: baselines_of(table, table.column(how.source)) for n, how in made.items() if how}
+    return [base or (found[c.name][row] if c.name in found else None) for (c, row), base in pairs]
+
+
+def _heading(column: Column) -> str:
+    return ", ".join(filter(None, (column.group, column.title)))
+
+
+def _about(table: Table, quote: Quote, pairs: Sequence[Pair], words: Mapping[str, str]) -> str:
+    """``Mean: Bound (2497 ms) against No binding (2887 ms).``"""
+
+    def side(name: str, place: Place) -> str:
+        cell = place[0].cells[place[1]]
+        written = cell.quantity and style_of(place[0]).written(cell.quantity)
+        value = written.text(has_spread=True) if written else cell.text or DASH
+        return words["about value"].format(name, value)
+
+    def sentence(place: Place, base: Place | None) -> str:
+        column, row = place
+        if not base:
+            return words["about cell"].format(_heading(column), table.row_name(row))
+        is_made = column.comparison and not base[0].comparison
+        column = table.column(column.comparison.source) if is_made and column.comparison else column
+        if column.name == base[0].name:
+            subject, names = _heading(column), (table.row_name(row), table.row_name(base[1]))
+        elif row == base[1]:
+            subject, names = table.row_name(row), (_heading(column), _heading(base[0]))
+        else:
+            subject, names = _heading(column), (table.row_name(row), _full_name(table, base))
+        sides = side(names[0], (column, row)), side(names[1], base)
+        return words["about comparison"].format(subject, *sides)
+
+    if quote.summary in ("", "min", "max", _RANGE):
+        sentences = [sentence(*pair) for pair in pairs]
+    else:
+        subjects = dict.fromkeys(_heading(place[0]) for place, _ in pairs)
+        subject = " / ".join(syntax.split(quote.column, " / ")) or ", ".join(subjects)
+        sentences = [words["about cell"].format(subject, quote.row)] if quote.row != "*" else []
+        sentences = sentences or [words["about all"].format(subject)]
+    opening = (
+        [words["about summary"].format(words[f"summary {quote.summary}"])] if quote.summary else []
+    )
+    return " ".join([*opening, *dict.fromkeys(sentences)])
+
+
+def _full_name(table: Table, place: Place) -> str:
+    return f"{table.row_name(place[1])}, {_heading(place[0])}"
+
+
+def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer | None:
+    """The answer, if the quote names a row of ``:summary:`` and no other."""
+    if not table.footers or lookup.matching_rows(table, quote.row) or " / " in quote.row:
+        return None
+    wanted = [lookup.fold(syntax.unquote(part)) for part in syntax.split(quote.row)]
+    named = [
+        (row, footer)
+        for row, footer in enumerate(table.footers, table.height)
+        for name in {footer.kind, footer.name, words[f"summary {footer.kind}"]}
+        if wanted[:1] == [lookup.fold(name)]
+        and ", ".join(wanted[1:]) in ("", lookup.fold(footer.rival))
+    ]
+    if not named:
+        return None
+    names = syntax.split(quote.column, " / ")
+    if len(names) > 1 or quote.form or quote.summary:
+        raise error("a summary row cannot be compared or summed up", "quote [*] with a summary")
+    [(column, _)] = column_pairs(table, names, are_many=False)
+    found = {row: footer for row, footer in named if column.name in footer.cells}
+    if len(found) != 1:
+        example = legend.footer_name(next(iter(found.values()), named[0][1]), words)
+        remedy = f'name one, such as "{example}"' if found else "add the column to :summary:"
+        raise error(f'"{quote.row}" has {len(found) or "no"} values for "{column.name}"', remedy)
+    if quote.is_in_words and not column.comparison:
+        raise error(f"{_WORDS} needs a comparison", "name a column that :compare: made")
+    [(row, footer)] = found.items()
+    cell = footer.cells[column.name]
+    source = table.column(column.comparison.source) if column.comparison else column
+    text = _text(quote, [cell], column, source, words) if cell.quantity else cell.text
+    about = words["about cell"].format(_heading(column), legend.footer_name(footer, words))
+    found_at = Answer(text, "", about, (shown_place(table, (column, row)),))
+    return _answer(table, quote, [cell], found_at, words)

@@ -21,8 +21,11 @@ from sphinx.util.nodes import make_refnode
 
 from benchpost.base.problems import InputError
 from benchpost.benchmarks import lookup, store
+from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.model import error
-from benchpost.benchmarks.quotes import answer, parse_quote
+from benchpost.benchmarks.quotes import Answer, answer, parse_quote
+from benchpost.benchmarks.units import known_unit
+from benchpost.benchmarks.website import cell_id, quote_link
 from benchpost.core import pipeline
 from benchpost.core.pages import FILL_ROLES, language_of
 from benchpost.core.reporting import report, source_of
@@ -30,7 +33,7 @@ from benchpost.core.store import PageStore
 from benchpost.site.cards import badges, page_status, status_label
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
     from pathlib import Path
 
     from sphinx.application import Sphinx
@@ -49,7 +52,7 @@ _HAS_QUOTES = "benchpost_has_quotes"
 
 @dataclass(frozen=True)
 class _Answer:
-    text: str = UNKNOWN
+    said: Answer = Answer(UNKNOWN)  # noqa: RUF009  (it is frozen)
     docname: str = ""
     id: str = ""
     label: str = ""
@@ -77,7 +80,12 @@ class _Uses(PageStore[list[_Use]]):
         node: addnodes.pending_xref,
         contnode: nodes.Element,
     ) -> nodes.reference | None:
-        return make_refnode(builder, fromdocname, node["table_page"], node["table_id"], contnode)
+        page, table = node["table_page"], node["table_id"]
+        if builder.format != "html" or not node["about"]:
+            return make_refnode(builder, fromdocname, page, table, contnode)
+        cells = [cell_id(table, f"{row}-{column}") for row, column in node["cells"]]
+        link = make_refnode(builder, fromdocname, page, cells[0] if cells else table, contnode)
+        return quote_link("", "", contnode, about=node["about"], cells=cells, **link.attributes)
 
 
 class BenchRole(SphinxRole):
@@ -114,9 +122,10 @@ def _answer(
             raise lookup.unknown("benchmark", quote.table, names)
         (page, first), *others = owners
         # A table that has an error is reported where it stands.
-        text = answer(first.table, quote) if first.table else UNKNOWN
+        words = words_for(language_of(env, docname))
+        said = answer(first.table, quote, words) if first.table else Answer(UNKNOWN)
         for other_page, other in others:
-            if _text_or_none(other, target) not in (text, None):
+            if _text_or_none(other, target, words) not in (said.text, None):
                 message = f'"{page}" and "{other_page}" have different tables named "{name}"'
                 raise error(message, f'say which, as in "{page}:{name}[…]"')
     except InputError as failure:
@@ -124,13 +133,14 @@ def _answer(
     label = (
         status_label(page_status(env, page), language_of(env, docname)) if page != docname else ""
     )
-    return _Answer(text, page, first.id, label), None
+    said = said if first.shows_cells else replace(said, cells=())
+    return _Answer(said, page, first.id, label), None
 
 
-def _text_or_none(benchmark: store.Benchmark, target: str) -> str | None:
+def _text_or_none(benchmark: store.Benchmark, target: str, words: Mapping[str, str]) -> str | None:
     """A translation may have other names for the rows, and then has no say."""
     try:
-        return answer(benchmark.table, parse_quote(target)) if benchmark.table else None
+        return answer(benchmark.table, parse_quote(target), words).text if benchmark.table else None
     except InputError:
         return None
 
@@ -148,12 +158,25 @@ class FillQuotes(SphinxTransform):
                 continue
             shown, _ = _answer(self.env, docname, node["reftarget"], index)
             uses.append(_Use(node["reftarget"], shown, *source_of(node)))
-            text = nodes.inline("", shown.text, classes=["bp-quote"], support_smartquotes=False)
+            after = node.next_node(descend=False, siblings=True)
+            number = _without_repeat(
+                shown.said.text, str(after) if isinstance(after, nodes.Text) else ""
+            )
+            text = nodes.inline("", number, classes=["bp-quote"], support_smartquotes=False)
+            text += [nodes.superscript("", shown.said.marks)] if shown.said.marks else []
             text += badges(shown.label)
             node[:] = [text]
             node["table_page"], node["table_id"] = shown.docname, shown.id
+            node["about"], node["cells"] = shown.said.about, shown.said.cells
             if not shown.id or _is_in_link(node):
                 node.parent.replace(node, text)
+
+
+def _without_repeat(text: str, following: str) -> str:
+    """The quote without its unit, if the sentence goes on with that unit."""
+    number, _, symbol = text.rpartition(" ")
+    unit, word = known_unit(symbol), re.match(r"\s*([\w/]+)", following)
+    return number if number and unit and word and known_unit(word[1]) == unit else text
 
 
 def _is_in_link(node: nodes.Element) -> bool:
@@ -172,7 +195,8 @@ def _with_numbers(app: Sphinx, docname: str, markdown: str, line: int | None) ->
         shown, problem = _answer(env, docname, match[1], index)
         if problem:
             report(env, replace(problem, line=line, path=env.doc2path(docname)))
-        text = f"{shown.text} ({shown.label})" if shown.label else shown.text
+        text = _without_repeat(shown.said.text, markdown[match.end() :]) + shown.said.marks
+        text = f"{text} ({shown.label})" if shown.label else text
         return re.sub(r"[\\`*_\[<&$]", r"\\\g<0>", text)
 
     return _IN_MARKDOWN.sub(number, markdown)

@@ -36,6 +36,8 @@ class Benchmark:
     provenance: dict[str, str] = field(default_factory=dict)
     is_borrowed: bool = False
     """Whether it is a chart of another benchmark's table."""
+    shows_cells: bool = True
+    """False for a chart, which has no cells to link to."""
 
 
 class Benchmarks(PageStore[list[Benchmark]]):

@@ -12,13 +12,13 @@ from docutils import nodes
 
 from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.numbers import style_of, with_unit
-from benchpost.benchmarks.markup import literal_text, reworded
+from benchpost.benchmarks.markup import ending, literal_text, reworded
 from benchpost.benchmarks.model import Cell, Role
 from benchpost.benchmarks.steps.directions import stated_in
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping, Sequence
 
     from benchpost.benchmarks.markup import Markup
     from benchpost.benchmarks.model import Better, Column, Table
@@ -30,7 +30,8 @@ _NUMBER = ["bp-number", "text-right"]
 _WHOLE_PART = re.compile(r"[+−-]?[\d,]*")
 
 
-def table_group(table: Table, markup: Markup) -> nodes.tgroup:
+def table_group(table: Table, markup: Markup, words: Mapping[str, str]) -> nodes.tgroup:
+    """The header, the rows and the summaries. Each cell knows its ``place``, for quotes."""
     columns = table.shown
     column_arrows, row_arrows = legend.arrows(table)
     group = nodes.tgroup(cols=len(columns))
@@ -39,13 +40,20 @@ def table_group(table: Table, markup: Markup) -> nodes.tgroup:
         group += nodes.colspec(colwidth=width, stub=int(column.role == Role.LABEL))
     group += nodes.thead("", *_header_rows(columns, column_arrows, markup))
     rows = [nodes.row() for _ in range(table.height)]
+    footers = [_footer_row(table, legend.footer_name(each, words)) for each in table.footers]
+    for number, row in enumerate(footers, table.height):
+        cast("nodes.entry", row[0])["place"] = f"{number}-{len(table.labels) - 1}"
     for index, column in enumerate(columns):
         is_label = column.role == Role.LABEL
         entries = (
-            _label_entries(table, index, markup) if is_label else _value_entries(column, markup)
+            _label_entries(table, index, markup)
+            if is_label
+            else _value_entries(table, column, markup)
         )
-        for row, entry in zip(rows, entries, strict=True):
-            row.extend([entry] if entry else [])
+        for number, (row, entry) in enumerate(zip(rows + footers, entries, strict=False)):
+            if entry:
+                entry["place"] = f"{number}-{index}"
+                row += entry
     # The arrow belongs with the last words before the numbers, which often name the metric.
     worded = list(takewhile(lambda c: c.role == Role.LABEL or not c.is_numeric, columns))
     for number, way in row_arrows.items():
@@ -56,8 +64,15 @@ def table_group(table: Table, markup: Markup) -> nodes.tgroup:
         rows[1:] if len(table.labels) > 1 and len(table.rows_by(columns[:1])) < len(rows) else ()
     ):
         row["classes"] += ["bp-group-start"] if len(row) == len(columns) else []
-    group += nodes.tbody("", *rows)
+    group += nodes.tbody("", *rows, *footers)
     return group
+
+
+def _footer_row(table: Table, name: str) -> nodes.row:
+    entry = _entry([nodes.emphasis("", "", literal_text(name))], ["bp-label", "text-left"])
+    return nodes.row(
+        "", _spanning(entry, "morecols", len(table.labels) - 1), classes=["bp-summary"]
+    )
 
 
 def _label_entries(table: Table, index: int, markup: Markup) -> Iterator[nodes.entry | None]:
@@ -97,7 +112,7 @@ def _arrow(way: Better | None, beside: str) -> list[nodes.Node]:
 
 def _header_unit(column: Column) -> str:
     unit = style_of(column).unit if column.role != Role.LABEL else None
-    return unit.symbol if unit and not unit.is_suffix else ""
+    return unit.symbol if unit and not (unit.is_suffix or column.names_unit(unit)) else ""
 
 
 def _header_rows(
@@ -140,9 +155,13 @@ class _Figures:
     spread: str
 
 
-def _figures(column: Column) -> list[_Figures | None]:
+def _cells(table: Table, column: Column) -> list[Cell]:
+    return [*column.cells, *(footer.cells.get(column.name, Cell()) for footer in table.footers)]
+
+
+def _figures(column: Column, cells: Sequence[Cell]) -> list[_Figures | None]:
     style, found = style_of(column), list[_Figures | None]()
-    for cell in column.cells:
+    for cell in cells:
         if not cell.quantity:
             found.append(None)
             continue
@@ -166,23 +185,45 @@ def _blank(character: str) -> str:
     return _NARROW_SPACES.get(character, _FIGURE_SPACE)
 
 
-def _value_entries(column: Column, markup: Markup) -> Iterator[nodes.entry]:
-    figures = _figures(column)
+def _marks(cell: Cell) -> str:
+    return "†" * cell.is_noise + "‡" * cell.is_partial
+
+
+def _asides(table: Table, column: Column) -> list[str]:
+    """What follows each number: the rest of what was typed, and comparisons that are inline."""
+    asides = [[cell.remark] for cell in _cells(table, column)]
+    for each in table.inlined(column):
+        style = style_of(each)
+        for aside, cell in zip(asides, _cells(table, each), strict=True):
+            if cell.quantity and not cell.is_baseline:
+                text = style.written(cell.quantity).text(has_spread=False)
+                aside.append(f"({text}{_marks(cell)})")
+    return ["".join(f" {part}" for part in parts if part) for parts in asides]
+
+
+def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nodes.entry]:
+    cells, asides = _cells(table, column), _asides(table, column)
+    figures = _figures(column, cells)
     tail = max((each.tail for each in figures if each), key=len, default="")
     spread = max((each.spread for each in figures if each), key=len, default="")
-    is_numeric = column.is_numeric
-    for cell, each in zip(column.cells, figures, strict=True):
+    longest_aside, is_numeric = max(asides, key=len), column.is_numeric
+    for cell, each, aside in zip(cells, figures, asides, strict=True):
         if not each:
             classes = [*_NUMBER, *(["bp-gap"] * cell.is_gap)] if is_numeric else ["text-left"]
             yield _entry(_content(cell, markup), classes)
             continue
         content: list[nodes.Node] = [nodes.Text(each.whole + each.tail)]
+        after = _inline(aside, "bp-spread")
         if cell.markup and cell.markup != cell.text:
-            content = reworded(markup.parsed(cell.markup, cell.line), content)
+            typed = markup.parsed(cell.markup, cell.line)
+            if cell.remark and (rest := ending(typed, cell.remark)):
+                added = _inline(aside.removeprefix(f" {cell.remark}"), "bp-spread")
+                after = [nodes.Text(" "), *rest, *added]
+            content = reworded(typed, content)
         if cell.is_best:
             content = [nodes.strong("", "", *content)]
         content += _padding(each.tail, tail) + _inline(each.spread, "bp-spread")
-        if marks := "†" * cell.is_noise + "‡" * cell.is_partial:
+        if marks := _marks(cell):
             content.append(nodes.superscript("", marks, classes=["bp-mark"]))
-        content += _padding(each.spread, spread)
+        content += _padding(each.spread, spread) + after + _padding(aside, longest_aside)
         yield _entry(content, [*_NUMBER, *(["bp-best"] * cell.is_best)])

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """Units of one ``dimension`` convert into each other by their ``scale``."""
+    """Units of one ``dimension`` convert into each other by their ``scale``.
+
+    A dimension is written in base units, as in ``J/s``, ``$·s`` or ``1/s``.
+    """
 
     symbol: str
     dimension: str
@@ -18,6 +22,14 @@ class Unit:
     def is_suffix(self) -> bool:
         """Whether it is written against each number, as in 7B or 12%, and never in a header."""
         return self.dimension in ("", "%", "×")
+
+    @property
+    def powers(self) -> dict[str, int]:
+        """The exponent of each base unit."""
+        above, *below = self.dimension.split("/")
+        powers = Counter(() if self.is_suffix or above == "1" else above.split("·"))
+        powers.subtract(below)
+        return {base: power for base, power in powers.items() if power}
 
 
 NUMBER = Unit("", "")
@@ -40,22 +52,61 @@ _TIME_SPELLINGS = {
 _TIME = {word: unit for unit, words in _TIME_SPELLINGS.items() for word in words.split()}
 _PREFIXES = {"": 1.0, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "P": 1e15}
 _BINARY_PREFIXES = {f"{letter}i": 1024.0**power for power, letter in enumerate("KMGTP", 1)}
+CURRENCIES = ("$", "€", "£", "¥")
+PHYSICAL = frozenset({"s", "B", "J", "FLOP", *CURRENCIES})
+"""The base units that measure. Any other, such as a token, only counts."""
+
+_PREFIXED = {
+    "B": ("B", 1),
+    "bit": ("B", 1 / 8),
+    "Bps": ("B/s", 1),
+    "bps": ("B/s", 1 / 8),
+    "FLOP": ("FLOP", 1),
+    "FLOPS": ("FLOP/s", 1),
+    "Hz": ("1/s", 1),
+    "J": ("J", 1),
+    "Wh": ("J", 3600),
+    "W": ("J/s", 1),
+}
+_COUNT_SPELLINGS = {
+    "token": "tok toks token tokens",
+    "request": "req reqs request requests",
+    "query": "query queries",
+    "op": "op ops operation operations",
+    "iteration": "it its iter iters iteration iterations",
+    "image": "img imgs image images",
+    "sample": "sample samples",
+    "frame": "frame frames",
+    "item": "item items",
+    "row": "row rows",
+    "step": "step steps",
+    "message": "msg msgs message messages",
+}
+COUNTS = {word: base for base, words in _COUNT_SPELLINGS.items() for word in words.split()}
 _KNOWN = {
     **{prefix: Unit(prefix, "", scale) for prefix, scale in _PREFIXES.items()},
     **{
-        prefix + base: Unit(prefix + base, base, scale)
+        prefix + base: Unit(prefix + base, dimension, scale * size)
         for prefix, scale in _PREFIXES.items()
-        for base in ("B", "bit", "bps", "FLOP", "FLOPS", "Hz", "W", "Wh", "J")
+        for base, (dimension, size) in _PREFIXED.items()
     },
     **{prefix + "B": Unit(prefix + "B", "B", scale) for prefix, scale in _BINARY_PREFIXES.items()},
-    **dict.fromkeys(("byte", "bytes"), BYTE),
+    **{f"m{base}": Unit(f"m{base}", _PREFIXED[base][0], 1e-3) for base in "JW"},
+    **dict.fromkeys(("byte", "bytes", "Bytes"), BYTE),
     **dict.fromkeys(("x", "X", "×"), TIMES),
+    "bits": Unit("bits", "B", 1 / 8),
     "%": PERCENT,
-    **{sign: Unit(sign, sign) for sign in "$€£¥"},
+    **{sign: Unit(sign, sign) for sign in CURRENCIES},
     "pp": POINTS,
+    **{
+        symbol: Unit(symbol, f"{base}/s")
+        for word, base in (("qps", "query"), ("rps", "request"), ("fps", "frame"))
+        for symbol in (word, word.upper())
+    },
 }
 _FLOPS = re.compile(r"([kmgtp]?)flop(?:s|/s)", re.IGNORECASE)
-_WORDS = re.compile(r"[^\W\d_]+(?:/[^\W\d_]+)*")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_PREFIXED_WORD = re.compile(r"(?:1 ?)?(?P<prefix>[kKMGT]) ?(?P<word>\w+)")
 _IN_HEADER = re.compile(
     r"(?P<title>.*\S)\s*[(\[（](?P<unit>[^()\[\]（）]{1,30})[)\]）](?P<arrow>\s*[↑↓])?"
 )
@@ -67,20 +118,68 @@ def known_unit(symbol: str) -> Unit | None:
         return unit
     if match := _FLOPS.fullmatch(symbol):
         return _KNOWN[f"{match[1].upper()}FLOPS"]
-    if "/" not in symbol or not _WORDS.fullmatch(symbol):
+    words = symbol.replace(" per ", "/").split("/")
+    parts = [part for word in words if (part := len(words) > 1 and _part_of_rate(word.strip()))]
+    if len(parts) < len(words):
         return None
-    above, *below = (known_unit(word) or Unit(word, word) for word in symbol.split("/"))
-    dimension, scale = above.dimension, above.scale
-    for divisor in below:
-        dimension, scale = f"{dimension}/{divisor.dimension}", scale / divisor.scale
-    return Unit("/".join(part.symbol for part in (above, *below)), dimension, scale)
+    # Nothing is cancelled here: "ms/s" is no plain number.
+    (top, *below), scale = parts[0].dimension.split("/"), parts[0].scale
+    above = [top]
+    for divisor in parts[1:]:
+        top, *bottom = divisor.dimension.split("/")
+        above, below, scale = above + bottom, [*below, top], scale / divisor.scale
+    dimension = "/".join(["·".join(sorted(above)), *sorted(below)])
+    return Unit("/".join(part.symbol for part in parts), dimension, scale)
+
+
+def _part_of_rate(word: str) -> Unit | None:
+    if word == "1":
+        return Unit(word, word)
+    if (unit := known_unit(word)) and unit.dimension:
+        return unit
+    # On its own, "Gb" is as often a slip for GB. In a rate, it means bits.
+    if word.endswith("b") and word[:-1] in _PREFIXES:
+        return replace(_KNOWN[f"{word}it"], symbol=word)
+    return _counted(word)
+
+
+def _counted(word: str) -> Unit | None:
+    """A word as a unit of its own: ``GPU`` goes with ``GPUs``, and ``Mtok`` with ``tokens``."""
+    if (match := _PREFIXED_WORD.fullmatch(word)) and match["word"].lower() in COUNTS:
+        return Unit(word, COUNTS[match["word"].lower()], _PREFIXES[match["prefix"]])
+    folded = word.casefold()
+    base = COUNTS.get(folded) or folded.removesuffix("s")
+    return Unit(word, base if base not in ("", "s") else word) if _WORD.fullmatch(word) else None
 
 
 def any_unit(symbol: str) -> Unit | None:
-    """A known unit, or any one word as a unit of its own: ``1 GPU`` goes with ``8 GPUs``."""
-    if unit := known_unit(symbol):
-        return unit
-    return Unit(symbol, symbol.casefold().removesuffix("s")) if _WORDS.fullmatch(symbol) else None
+    """A known unit, or any one word as a unit of its own."""
+    return known_unit(symbol) or _counted(symbol)
+
+
+def unit_of_powers(powers: dict[str, int]) -> Unit:
+    """The unit that is made of base units with these exponents."""
+    above = sorted(base for base, power in powers.items() for _ in range(power))
+    below = sorted(base for base, power in powers.items() for _ in range(-power))
+    if not above and not below:
+        return NUMBER
+    dimension = "/".join(["·".join(above) or "1", *below])
+    return Unit({"J/s": "W", "FLOP/s": "FLOPS"}.get(dimension, dimension), dimension)
+
+
+def counting(rate: Unit, wanted: Unit) -> Unit | None:
+    """What ``1/s`` is if it counts what ``GB/min`` does: ``GB/s``. None if it cannot."""
+    below = {base: power for base, power in wanted.powers.items() if power < 0}
+    divisors = [_part_of_rate(word) for word in wanted.symbol.split("/")[1:]]
+    # A watt does not say whether the number counts joules or watt-hours.
+    is_clear = divisors or wanted.dimension != "J/s"
+    measured = {base: power for base, power in below.items() if base in PHYSICAL}
+    if not rate.dimension.startswith("1/") or not is_clear or rate.powers not in (below, measured):
+        return None
+    scale = wanted.scale * rate.scale
+    for divisor in divisors:
+        scale *= divisor.scale if divisor and divisor.dimension in rate.powers else 1
+    return Unit(wanted.symbol, wanted.dimension, scale)
 
 
 def split_header(name: str) -> tuple[str, Unit | None]:

@@ -1,4 +1,4 @@
-"""What only a website has: header cells with a scope, and a CSV to download."""
+"""What only a website has: header cells with a scope, links to cells, and a CSV to download."""
 
 from __future__ import annotations
 
@@ -36,6 +36,30 @@ def _depart_entry(self: HTML5Translator, node: scoped_entry) -> None:
     self.body.append("</th>\n" if node["scope"] else "</td>\n")
 
 
+class quote_link(nodes.reference):  # noqa: N801
+    """A link from a quoted number to its ``cells``, which says what it is ``about``."""
+
+
+def _visit_quote(self: HTML5Translator, node: quote_link) -> None:
+    attributes = {
+        "href": node["refuri"] if "refuri" in node else f"#{node['refid']}",
+        "aria-description": node["about"],
+        "data-cells": " ".join(node["cells"]),
+    }
+    self.body.append(
+        self.starttag(node, "a", "", CLASS="reference internal bp-quote-link", **attributes)
+    )
+
+
+def _depart_quote(self: HTML5Translator, node: quote_link) -> None:
+    self.body.append("</a>")
+
+
+def cell_id(table_id: str, place: str) -> str:
+    """The anchor of a cell. No id that docutils makes has two dashes in a row."""
+    return f"{table_id}--{place}"
+
+
 def _scope(entry: nodes.entry) -> str:
     if not entry.astext().strip():
         return ""
@@ -58,6 +82,10 @@ class AdaptToWebsite(SphinxPostTransform):
             return
         for node in list(self.document.findall(nodes.Element)):
             if "bp-benchmark-table" in node["classes"] and isinstance(node, nodes.table):
+                for entry in node.findall(nodes.entry) if node["names"] else ():
+                    entry["ids"] += (
+                        [cell_id(node["ids"][0], entry["place"])] if "place" in entry else []
+                    )
                 for row in node.findall(nodes.row):
                     row[:] = [self.scoped(entry) for entry in row if isinstance(entry, nodes.entry)]
             elif "csv_path" in node.attributes and _offers_downloads(builder):
@@ -81,5 +109,6 @@ def _write_downloads(app: Sphinx) -> None:
 
 def register(app: Sphinx) -> None:
     app.add_node(scoped_entry, html=(_visit_entry, _depart_entry))
+    app.add_node(quote_link, html=(_visit_quote, _depart_quote))
     app.add_post_transform(AdaptToWebsite)
     pipeline.WRITE_FILES.connect(app, _write_downloads)

@@ -20,10 +20,11 @@ _FORMULA_STARTS = (*"=+-@", *"＝＋－＠")
 
 def to_csv(table: Table) -> bytes:
     """The columns that are shown. The file has a BOM if Excel would misread it without one."""
-    titles = [column.title for column in table.shown]
+    columns = [each for column in table.shown for each in (column, *table.inlined(column))]
+    titles = [column.title for column in columns]
     series = [
         each
-        for column in table.shown
+        for column in columns
         for each in _series(column, needs_group=titles.count(column.title) > 1)
     ]
     buffer = io.StringIO()
@@ -52,7 +53,7 @@ def _series(column: Column, *, needs_group: bool) -> Iterator[list[str]]:
         quantities = [quantity and quantity.to(unit) for quantity in quantities]
         named, suffix = (
             [""] * len(quantities),
-            "" if unit in (NUMBER, TIMES) else f" ({unit.symbol})",
+            "" if unit in (NUMBER, TIMES) or column.names_unit(unit) else f" ({unit.symbol})",
         )
     rows = list(zip(column.cells, quantities, named, strict=True))
     yield [

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.units import NUMBER
+from benchpost.benchmarks.units import CURRENCIES, NUMBER
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -35,9 +35,11 @@ def digits(value: float, decimals: int | None, *, is_grouped: bool = False) -> s
 
 
 def with_unit(number: str, unit: Unit) -> str:
-    if unit.symbol in ("$", "€", "£", "¥"):
+    if unit.symbol in CURRENCIES:
         size = number.lstrip("+−")
         return number.removesuffix(size) + unit.symbol + size
+    if unit.symbol.startswith("1/"):
+        return number + unit.symbol[1:]
     return number + unit.symbol if unit.is_suffix else f"{number} {unit.symbol}"
 
 
@@ -90,6 +92,10 @@ class Style:
         )
 
     def _decimals(self, quantity: Quantity) -> int:
+        if quantity.is_as_typed and quantity.decimals is not None:  # It has no further digits.
+            return (
+                min(quantity.decimals, self.decimals or 0) if self.is_forced else quantity.decimals
+            )
         if self.is_forced:
             return self.decimals or 0
         if quantity.decimals is not None:
@@ -149,7 +155,9 @@ def style_of(column: Column) -> Style:
     unit = _common_unit(column, quantities)
     shown = [quantity.to(unit) for quantity in quantities] if unit else quantities
     unrounded = [quantity for quantity in shown if quantity.decimals is None]
-    is_grouped = any("," in cell.text for cell in column.cells if cell.quantity) or any(
+    is_grouped = any(
+        "," in cell.text.removesuffix(cell.remark) for cell in column.cells if cell.quantity
+    ) or any(
         abs(after.value) >= _GROUPED_FROM and (after.decimals is None or after is not before)
         for before, after in zip(quantities, shown, strict=True)
     )

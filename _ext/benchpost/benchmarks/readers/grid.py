@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.model import Cell, Column, Role, Table, error
 from benchpost.benchmarks.quantities import parse_quantity
-from benchpost.benchmarks.units import BILLION, BYTE, NUMBER, split_header
+from benchpost.benchmarks.units import BILLION, BYTE, NUMBER, counting, split_header
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -98,6 +98,8 @@ def with_unit_assumed(cells: Sequence[Cell], unit: Unit) -> tuple[Cell, ...]:
     """The cells with a unit for each number that has none."""
 
     def assumed(cell: Cell) -> Cell:
+        if cell.quantity and (rate := counting(cell.quantity.unit, unit)):
+            return replace(cell, quantity=replace(cell.quantity, unit=rate).to(unit))
         if not cell.quantity or cell.quantity.unit.dimension or not unit.dimension:
             return cell
         if cell.quantity.unit != NUMBER and unit.dimension == BYTE.dimension:

@@ -8,6 +8,13 @@ from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.model import Cell, Role, comparable, error
+from benchpost.benchmarks.ordering import (
+    Rank,
+    holds_versions,
+    infinity_in,
+    natural_rank,
+    version_rank,
+)
 from benchpost.benchmarks.quantities import parse_quantity
 
 if TYPE_CHECKING:
@@ -60,17 +67,16 @@ def sorted_by(table: Table, text: str) -> Table:
     return table.take(order)
 
 
-def _ranks(table: Table, column: Column) -> dict[int, tuple[float | str, ...]]:
-    is_label = column.role == Role.LABEL and not all(cell.quantity for cell in column.cells)
-    if is_label or not column.is_numeric:  # "GPU 2" goes before "GPU 10".
-        pieces = (
-            re.split(r"(\d{1,18}(?:\.\d+)?)", lookup.fold(cell.text)) for cell in column.cells
-        )
-        return {
-            row: tuple(float(piece) if index % 2 else piece for index, piece in enumerate(each))
-            for row, each in enumerate(pieces)
-        }
-    ranks: dict[int, tuple[float | str, ...]] = {}
+def _ranks(table: Table, column: Column) -> dict[int, Rank]:
+    cells = dict(enumerate(column.cells))
+    if column.role != Role.MEASUREMENT and holds_versions(column):
+        return {row: rank for row, x in cells.items() if (rank := version_rank(x.text))}
+    ranks: dict[int, Rank] = {row: (v,) for row, x in cells.items() if (v := infinity_in(x.text))}
+    is_label = column.role == Role.LABEL and not all(
+        cell.quantity or row in ranks for row, cell in cells.items()
+    )
+    if is_label or not column.is_numeric:
+        return {row: natural_rank(lookup.fold(cell.text)) for row, cell in cells.items()}
     for rows in table.rows_by(table.labels[:-1]).values():  # Groups may differ in their unit.
         for row, found in zip(rows, comparable(table, [(column, r) for r in rows]), strict=True):
             ranks |= {row: (found.value * found.unit.scale,)} if found else {}
@@ -86,6 +92,7 @@ def with_columns(table: Table, text: str) -> Table:
         column.name: replace(column, group=group or column.group, is_hidden=False)
         for columns, group in entries
         for column in columns or rest
+        if column.role != Role.UNIT
     }
     labels = [chosen.get(column.name, column) for column in table.labels]
     values = [column for column in chosen.values() if column.role != Role.LABEL]

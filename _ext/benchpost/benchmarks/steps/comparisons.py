@@ -1,28 +1,34 @@
-"""``:baseline:`` and ``:compare:``: each result against another."""
+"""``:compare:``: each result against its baseline."""
 
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import replace
+from itertools import product
 from typing import TYPE_CHECKING
 
 from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, stats, syntax
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import (
+    DASH,
     Better,
     Cell,
     Column,
+    Comparison,
     Role,
+    Test,
     comparable,
     describe,
     error,
     gap_for,
 )
-from benchpost.benchmarks.quantities import Quantity
+from benchpost.benchmarks.quantities import Quantity, parse_quantity
+from benchpost.benchmarks.steps.baselines import Place, baselines_of, has_baseline
 from benchpost.benchmarks.steps.scales import MAX_DECIMALS
-from benchpost.benchmarks.steps.typed import namesake, with_derived
-from benchpost.benchmarks.units import PERCENT, POINTS, TIMES
+from benchpost.benchmarks.steps.typed import checked, namesake, with_derived
+from benchpost.benchmarks.units import PERCENT, POINTS, TIMES, split_header
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -30,63 +36,75 @@ if TYPE_CHECKING:
     from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
 
-FORMS = ("speedup", "gain", "relative", "ratio", "change", "difference")
-_DIRECTED = ("speedup", "gain", "relative")
+FORMS = ("speedup", "gain", "relative", "ratio", "change", "reduction", "difference")
+DIRECTED = ("speedup", "gain", "relative")
 _SIGNED = ("gain", "change", "difference")
-
-Place = tuple[Column, int]
-
-
-def with_baseline(table: Table, text: str) -> Table:
-    """A name that leaves out some of a row's labels gives a baseline for each group."""
-    matched = lookup.matching_rows(table, text)
-    if not matched:
-        if not lookup.matching_columns(table, text):
-            known = [*lookup.row_names(table), *(column.name for column in table.results)]
-            raise lookup.unknown("row or column", syntax.unquote(text), known)
-        column = lookup.find_column(table, text)
-        if column.role == Role.LABEL or not column.is_numeric:
-            raise error(f'the baseline "{column.name}" holds no results', "choose another")
-        column = replace(column, is_baseline=True, role=Role.MEASUREMENT)
-        return replace(table.updated([column]), is_across=True)
-    first = next(iter(matched))
-    table = replace(table, rival_labels=matched[first], is_across=False)
-    for group, rows in table.rivals().items():
-        if (count := sum(row in matched for row in rows)) > 1:
-            remedy = f'name one, such as "{table.row_name(first)}"'
-            raise error(f'the baseline "{text}" could be any of {count} rows', remedy)
-        if not count:
-            remedy = f'add that row, or write "{table.row_name(first)}" to compare all with it'
-            raise error(f'the group "{", ".join(group)}" has no baseline "{text}"', remedy)
-
-    def marked(column: Column) -> Column:
-        cells = (replace(x, is_baseline=row in matched) for row, x in enumerate(column.cells))
-        return replace(column, cells=tuple(cells))
-
-    return table.updated(marked(table.labels[index]) for index in matched[first])
+_INLINE = re.compile(r'(?:^| )inline(?= of | as |$)(?!(?:[^"]*"[^"]*")*[^"]*"[^"]*$)')
 
 
 def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:
-    if not table.rival_labels and not any(column.is_baseline for column in table.columns):
+    if not has_baseline(table):
         raise error("there is nothing to compare with", "name a row or column in :baseline:")
-    requests = [_request(item) for item in syntax.split(text)]
+    items = re.sub(r", ?inline(?=,|$)", " inline", text)
+    requests = [_request(item) for item in syntax.split(items)]
     usual = table.columns_across() if table.is_across else table.main_results
     # A typed column that is about to be checked is not a result to compare.
-    names = [name for _, _, name in requests]
+    names = [name for _, name in requests]
     names += [f"{column.title} {name}" for column in usual for name in names]
     typed = {column.name for name in names if (column := namesake(table, name))}
     usual = [column for column in usual if column.name not in typed and not column.is_baseline]
-    for form, source, name in requests:
-        sources = lookup.find_columns(table, [source]) if source else usual
+    for how, name in requests:
+        named = lookup.find_results(table, [how.source]) if how.source else []
+        sources = [c for c in named if not _is_base(table, c)] or named or usual
         if not sources:
             _refuse_to_compare(table)
-        for column in sources:
-            derived = _column(table, form, column, name)
+        for source in sources:
+            column = _column(table, replace(how, source=source.name), name)
+            title = _title(source, sources)
+            long_name = f"{title} {name}"
             if len(sources) > 1:
-                heading, long_name = Cell(column.title), f"{column.title} {name}"
-                derived = replace(derived, name=long_name, heading=heading, group=name)
-            table = with_derived(table, derived, warn)
+                column = replace(column, name=long_name, heading=Cell(title), group=name)
+            column = replace(column, alias=f"{source.name} {name}")
+            if how.is_inline and not namesake(table, column.name):
+                table, column = _inlined(table, column, source, warn)
+            table = with_derived(table, column, warn)
     return table
+
+
+def _is_base(table: Table, column: Column) -> bool:
+    return column.is_baseline or bool(column.parent and table.column(column.parent).is_baseline)
+
+
+def _title(source: Column, sources: Sequence[Column]) -> str:
+    """What tells the comparison of this column from the others."""
+    if len({column.measure for column in sources}) == 1 or not source.measure:
+        return source.title
+    measure = split_header(source.measure)[0]
+    is_alone = sum(column.measure == source.measure for column in sources) == 1
+    return measure if is_alone else f"{measure} {source.title}"
+
+
+def _inlined(
+    table: Table, column: Column, source: Column, warn: Callable[[Problem], None]
+) -> tuple[Table, Column]:
+    """Hide a comparison, to show it in its source. One that was typed there is checked and goes."""
+    source = table.column(source.name)
+    typed = [parse_quantity(cell.remark.strip("()")) for cell in source.cells]
+    typed = [
+        found if found and own.quantity and found.unit == own.quantity.unit else None
+        for found, own in zip(typed, column.cells, strict=True)
+    ]
+    pairs = list(zip(source.cells, typed, strict=True))
+    remarks = replace(
+        source, cells=tuple(Cell((q and x.remark) or "", q, x.line, x.path) for x, q in pairs)
+    )
+    cells = tuple(checked(table, remarks, x, row, warn) for row, x in enumerate(column.cells))
+    plain = (
+        replace(x, text=x.text.removesuffix(x.remark).strip(), remark="") if q else x
+        for x, q in pairs
+    )
+    table = table.updated([replace(source, cells=tuple(plain))])
+    return table, replace(column, cells=cells, is_hidden=True)
 
 
 def _refuse_to_compare(table: Table) -> None:
@@ -96,23 +114,30 @@ def _refuse_to_compare(table: Table) -> None:
     raise error("no column holds numbers to compare", "add one, or correct :labels:")
 
 
-def _request(item: str) -> tuple[str, str, str]:
-    """``speedup of Time as Faster`` as its three parts."""
-    rest, name = syntax.renaming(item)
+def _request(item: str) -> tuple[Comparison, str]:
+    """``speedup of Time as Faster``, perhaps with ``inline``, as the comparison and its name."""
+    without = _INLINE.sub("", item)
+    is_name = without.endswith((" of", " as")) or " of as " in without
+    is_inline = without != item and not is_name
+    rest, name = syntax.renaming(without if is_inline else item)
     form, source = syntax.cut(rest, " of ")
     if form.lower() not in FORMS:
         remedy = did_you_mean(form, FORMS, f"choose from {', '.join(FORMS)}")
         raise error(f'"{form}" is not a way to compare', remedy)
-    return form.lower(), source, name or form.capitalize()
+    return Comparison(form.lower(), source, is_inline), name or form.capitalize()
 
 
-def _column(table: Table, form: str, source: Column, name: str) -> Column:
-    cells = [
-        compared(table, form, (source, row), baseline)
-        for row, baseline in enumerate(_baselines(table, source))
-    ]
-    column = Column(name, tuple(cells), Role.COMPARISON)
-    return styled(column, form, source)
+def _column(table: Table, how: Comparison, name: str) -> Column:
+    source = table.column(how.source)
+
+    def cell(row: int, baseline: Place | None) -> Cell:
+        # A step that follows a gap has nothing to be compared with.
+        if not baseline or (table.is_stepwise and source.cells[baseline[1]].is_gap):
+            return Cell(DASH, is_baseline=not baseline)
+        return compared(table, how.form, (source, row), baseline)
+
+    cells = tuple(cell(*each) for each in enumerate(baselines_of(table, source)))
+    return styled(Column(name, cells, Role.COMPARISON, comparison=how), how.form, source)
 
 
 def styled(column: Column, form: str, source: Column) -> Column:
@@ -136,16 +161,6 @@ def styled(column: Column, form: str, source: Column) -> Column:
     )
 
 
-def _baselines(table: Table, source: Column) -> Sequence[Place]:
-    if base := next((column for column in table.columns if column.is_baseline), None):
-        return [(base, row) for row in range(table.height)]
-    marks = table.labels[(table.rival_labels or (0,))[0]].cells
-    bases: dict[int, int] = {}
-    for rows in table.rivals().values():
-        bases |= dict.fromkeys(rows, next(row for row in rows if marks[row].is_baseline))
-    return [(source, bases[row]) for row in range(table.height)]
-
-
 def compared(table: Table, form: str, place: Place, baseline: Place) -> Cell:
     """One result against its baseline, with its spread and whether it is only noise."""
     cell, base_cell = place[0].cells[place[1]], baseline[0].cells[baseline[1]]
@@ -157,26 +172,42 @@ def compared(table: Table, form: str, place: Place, baseline: Place) -> Cell:
         return gap_for([cell])
     is_itself = place[0].name == baseline[0].name and place[1] == baseline[1]
     if is_itself:
-        value = base = replace(base, spread=None)
-    if form == "difference":
-        result = _difference(value, base)
-    else:
-        if not base.value:
-            message = f"the baseline {describe(table, *baseline)} is zero"
-            raise error(message, 'choose another baseline, or compare by "difference"', base_cell)
-        if form in _DIRECTED:
-            _check_directed(table, form, place, baseline)
-        is_inverse = form in _DIRECTED and cell.better == Better.LOWER
-        result = _ratio(form, *((base, value) if is_inverse else (value, base)))
+        value = base = Quantity(base.value, base.unit, decimals=base.decimals, slack=(0, 0))
+    if form != "difference" and not base.value:
+        message = f"the baseline {describe(table, *baseline)} is zero"
+        raise error(message, 'choose another baseline, or compare by "difference"', base_cell)
+    if form in DIRECTED:
+        _check_directed(table, form, place, baseline)
+    by_rank = table.test == Test.MANN_WHITNEY
+    if by_rank and any((q.runs or 0) > 1 and not q.samples for q in (value, base)):
+        message = f"{describe(table, *place)} or its baseline does not hold its runs"
+        raise error(message, "give every run, or remove :test:", cell)
+    is_inverse = form in DIRECTED and cell.better == Better.LOWER
+
+    def result(value: Quantity, base: Quantity) -> Quantity:
+        if form == "difference":
+            return _difference(value, base)
+        return _ratio(form, *((base, value) if is_inverse else (value, base)))
+
+    corners = (
+        result(Quantity(one), Quantity(other)).value
+        for one, other in product(value.bounds, base.bounds)
+        if form == "difference" or (one if is_inverse else other)
+    )
     return Cell(
-        quantity=result,
-        is_noise=stats.is_within_noise(value, base),
+        quantity=result(value, base).within(corners),
+        is_baseline=is_itself,
+        is_noise=stats.is_within_noise(value, base, by_rank=by_rank),
         is_partial=cell.is_partial or base_cell.is_partial,
     )
 
 
 def _check_directed(table: Table, form: str, place: Place, baseline: Place) -> None:
-    if not place[0].cells[place[1]].better:
+    way, base_way = (column.cells[row].better for column, row in (place, baseline))
+    if way and base_way and way != base_way:
+        message = f"{describe(table, *place)} and its baseline are better in opposite directions"
+        raise error(message, 'compare by "ratio" or "change", or correct :better:')
+    if not way:
         message = f'{form} needs to know which way is better for "{place[0].name}"'
         raise error(message, 'add ":better: lower" or ":better: higher"')
     for column, row in (place, baseline):
@@ -203,4 +234,5 @@ def _ratio(form: str, above: Quantity, below: Quantity) -> Quantity:
         return Quantity(ratio, TIMES, spread)
     # From −10 to −5 is a rise, although the ratio is below 1.
     share = ratio if form == "relative" else (above.value - below.value) / abs(below.value)
+    share = -share if form == "reduction" else share
     return Quantity(100 * share, PERCENT, None if spread is None else 100 * spread)

@@ -63,11 +63,15 @@ def with_directions(table: Table, text: str) -> Table:
         found = lookup.matching_columns(table, name) if name else []
         if not name:
             default = way
-        elif found := [column for column in found if column.role != Role.LABEL]:
-            columns |= dict.fromkeys((column.name for column in found), way)
-            table = table.updated(replace(c, role=Role.MEASUREMENT) for c in found if way)
+        elif results := [column for column in found if column.role != Role.LABEL]:
+            columns |= dict.fromkeys((column.name for column in results), way)
+            table = table.updated(replace(c, role=Role.MEASUREMENT) for c in results if way)
         elif matched := lookup.matching_cells(words, name) or lookup.matching_rows(table, name):
             rows |= dict.fromkeys(matched, way)
+        elif found:
+            remedy = "name the columns that should do so in :labels:"
+            message = f'"{found[0].name}" is taken as the label of the rows, and has no direction'
+            raise error(message, remedy)
         else:
             known = [c.name for c in table.columns] + [x.text for c in words for x in c.cells]
             raise lookup.unknown("row or column", syntax.unquote(name), known)
@@ -75,7 +79,8 @@ def with_directions(table: Table, text: str) -> Table:
     def directed(column: Column) -> Column:
         # "lower" is said of the times, and not of a speedup that was typed beside them.
         is_speedup = default and _is_speedup(column)
-        own = columns.get(column.name, column.better or (Better.HIGHER if is_speedup else default))
+        usual = column.better or (Better.HIGHER if is_speedup else default)
+        own = columns.get(column.name, columns.get(column.parent, usual))
         if column.name in columns and own is None:
             return replace(column, role=Role.DETAIL)
         cells = (
@@ -114,7 +119,9 @@ def _contests(table: Table) -> Iterator[list[tuple[Column, int]]]:
     """The sets of cells that each have one best value."""
     if table.is_across:
         columns = table.columns_across()
-        yield from ([(column, row) for column in columns] for row in range(table.height))
+        for measure in dict.fromkeys(column.measure for column in columns):
+            rivals = [column for column in columns if column.measure == measure]
+            yield from ([(column, row) for column in rivals] for row in range(table.height))
     else:
         groups = table.rivals().values()
         yield from ([(column, row) for row in rows] for column in table.results for rows in groups)

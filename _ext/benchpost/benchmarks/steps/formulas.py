@@ -3,17 +3,30 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import math
 import operator
 import warnings
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
-from benchpost.benchmarks.model import Cell, Column, comparable, error, gap_for
+from benchpost.benchmarks.column_names import split_suffix
+from benchpost.benchmarks.model import Cell, Column, Role, comparable, error, gap_for
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.steps.typed import with_derived
-from benchpost.benchmarks.units import NUMBER, PERCENT, TIMES, Unit, known_unit, split_header
+from benchpost.benchmarks.units import (
+    CURRENCIES,
+    NUMBER,
+    PERCENT,
+    PHYSICAL,
+    TIMES,
+    Unit,
+    counting,
+    split_header,
+    unit_of_powers,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -22,6 +35,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.model import Table
 
 MAX_LENGTH = 300
+_MAX_POWER = 9
 
 _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Add: operator.add,
@@ -31,20 +45,7 @@ _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Pow: math.pow,
 }
 _SYNTAX = 'use numbers, + - * / ** ( ) and column names, in "quotes" unless they are one word'
-
-
-@dataclass(frozen=True)
-class _Term:
-    """A value in seconds, bytes or the like, and the unit in which to show it."""
-
-    value: float
-    unit: Unit = NUMBER
-    per: str = ""
-    """For a plain number that was divided by seconds or the like, that dimension."""
-
-    @property
-    def is_plain(self) -> bool:
-        return self.unit.is_suffix
+_CONVERSIONS = (*(base**power for base in (1000, 1024) for power in range(1, 5)), 60, 3600)
 
 
 def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:
@@ -58,26 +59,104 @@ def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:
 
 def _column(table: Table, name: str, formula: str) -> Column:
     tree, declared = _parse(formula), split_header(name)[1]
+    named = None if declared else split_suffix(name)[1]
     names = dict.fromkeys(filter(None, map(_column_name, ast.walk(tree))))
     sources = {each: lookup.find_column(table, f'"{each}"') for each in names}
     cells = []
     for row in range(table.height):
-        inputs = {each: comparable(table, [(column, row)])[0] for each, column in sources.items()}
+        found = {each: comparable(table, [(column, row)])[0] for each, column in sources.items()}
         used = [column.cells[row] for column in sources.values()]
-        terms = {each: _Term(q.value * q.unit.scale, q.unit) for each, q in inputs.items() if q}
-        if len(terms) < len(inputs):
+        if len(inputs := {each: q for each, q in found.items() if q}) < len(found):
             cells.append(gap_for(used))
             continue
         try:
-            result = _quantity(_evaluate(tree, terms), declared)
+            result = _result(tree, inputs, sources, declared or named)
         except (ArithmeticError, ValueError) as failure:
             message = f'"{name}" has no value in row "{table.row_name(row)}": {failure.args[-1]}'
             raise error(message, "correct the formula or the row") from failure
         cells.append(Cell("", result, is_partial=any(cell.is_partial for cell in used)))
     shares = [abs(x.quantity.value) for x in cells if x.quantity and declared == PERCENT]
-    return Column(
-        name, tuple(cells), unit=declared, decimals=1 if max(shares, default=0) >= 10 else None
-    )
+    decimals = 1 if max(shares, default=0) >= 10 else None
+    return Column(name, tuple(cells), unit=declared or named, decimals=decimals)
+
+
+def _result(
+    tree: ast.expr, inputs: dict[str, Quantity], sources: Mapping[str, Column], wanted: Unit | None
+) -> Quantity:
+    """The value of a formula in one row, with the bounds that its inputs' rounding leaves it."""
+
+    def value(inputs: Mapping[str, Quantity]) -> Quantity:
+        return _converted(_evaluate(tree, inputs), wanted, has_plain=_has_plain(tree, inputs))
+
+    bare = {name: replace(quantity, unit=NUMBER) for name, quantity in inputs.items()}
+    if _is_converted_by_hand(tree, inputs, sources, wanted):
+        inputs = bare
+    elif factor := _repeated_factor(tree, value(inputs).value, bare):
+        raise ValueError(f"units convert by themselves, so the factor {factor:g} would count twice")
+    result, less, more = value(inputs), 0.0, 0.0
+    for name, quantity in inputs.items():
+        is_exact = sources[name].role in (Role.LABEL, Role.SETTING)
+        with contextlib.suppress(ArithmeticError, ValueError):
+            ends = (replace(quantity, value=end) for end in quantity.bounds if not is_exact)
+            moves = [0.0, *(value({**inputs, name: end}).value - result.value for end in ends)]
+            less, more = less - min(moves), more + max(moves)
+    return replace(result, slack=(less, more))
+
+
+def _factors(node: ast.expr) -> list[float]:
+    """The constants by which a formula multiplies. A divisor counts as its reciprocal."""
+    match node:
+        case ast.BinOp(left, ast.Div(), right):
+            return [*_factors(left), *(1 / factor for factor in _factors(right))]
+        case ast.BinOp(ast.Constant(int(base)), ast.Pow(), ast.Constant(int(power))) if base:
+            return [math.pow(base, power)]
+        case ast.BinOp(left, ast.Mult() | ast.Add() | ast.Sub() as sign, right):
+            sides = [left, right]
+            if not isinstance(sign, ast.Mult):
+                sides = [side for side in sides if not isinstance(side, ast.Constant)]
+            return [factor for side in sides for factor in _factors(side)]
+        case ast.Constant(value=int() | float() as number) if number:
+            return [float(number)]
+    return []
+
+
+def _repeated_factor(tree: ast.expr, value: float, bare: Mapping[str, Quantity]) -> float | None:
+    """The constant, if any, that does by hand just what converting the units has done."""
+    factors = _factors(tree)
+    try:
+        applied = value / _evaluate(tree, bare).value
+    except (ArithmeticError, ValueError):
+        return None
+    if not factors or math.isclose(applied, 1, rel_tol=0.1):
+        return None
+    for factor in (*factors, math.prod(factors)):
+        size = max(factor, 1 / factor)
+        is_usual = any(math.isclose(size, usual) for usual in (*_CONVERSIONS, 8, 100, 3.6e6))
+        if is_usual and math.isclose(factor, applied, rel_tol=0.1):  # 1024 stands for 1000.
+            return size
+    return None
+
+
+def _is_converted_by_hand(
+    tree: ast.expr,
+    inputs: Mapping[str, Quantity],
+    sources: Mapping[str, Column],
+    wanted: Unit | None,
+) -> bool:
+    """Whether the formula takes ``ttft_ms`` for a bare number, as ``ttft_ms / 1000`` does."""
+    measured = [sources[name] for name, quantity in inputs.items() if quantity.unit != NUMBER]
+    if not measured or not all(split_suffix(column.name)[1] for column in measured):
+        return False
+    sizes = (max(factor, 1 / factor) for factor in _factors(tree))
+    has_factor = any(math.isclose(size, usual) for size in sizes for usual in _CONVERSIONS)
+    try:
+        result = _evaluate(tree, inputs)
+    except ValueError:  # As in "ttft_ms + 5".
+        return len({column.unit for column in measured}) == 1
+    if not has_factor or not wanted or wanted.powers != result.unit.powers:
+        return has_factor
+    bare = {name: replace(quantity, unit=NUMBER) for name, quantity in inputs.items()}
+    return bool(_repeated_factor(tree, result.value / wanted.scale, bare))
 
 
 def _parse(formula: str) -> ast.expr:
@@ -102,57 +181,67 @@ def _column_name(node: ast.AST) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
-def _evaluate(node: ast.expr, terms: Mapping[str, _Term]) -> _Term:
+def _has_plain(tree: ast.expr, inputs: Mapping[str, Quantity]) -> bool:
+    """Whether the formula uses a bare number, which may count anything."""
+    return bool(_factors(tree)) or not all(q.unit.dimension for q in inputs.values())
+
+
+def _evaluate(node: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
+    """The value in seconds, bytes and the like, whatever the unit in which to show it."""
     match node:
         case ast.BinOp(left, sign, right):
-            a, b = _evaluate(left, terms), _evaluate(right, terms)
-            value = _OPERATORS[type(sign)](a.value, b.value)
-            return _Term(value, _result_unit(sign, a, b), _result_per(sign, a, b))
+            a, b = _evaluate(left, inputs), _evaluate(right, inputs)
+            return Quantity(_OPERATORS[type(sign)](a.value, b.value), _unit(sign, a.unit, b))
         case ast.UnaryOp(operand=operand):
-            term = _evaluate(operand, terms)
-            return _Term(-term.value, term.unit, term.per)
+            term = _evaluate(operand, inputs)
+            return Quantity(-term.value, term.unit)
         case ast.Constant(value=int() | float() as number):
-            return _Term(float(number))
-    return terms[_column_name(node) or ""]
+            return Quantity(float(number))
+    found = inputs[_column_name(node) or ""]
+    return Quantity(found.value * found.unit.scale, found.unit)
 
 
-def _result_unit(sign: ast.operator, a: _Term, b: _Term) -> Unit:
+def _unit(sign: ast.operator, a: Unit, right: Quantity) -> Unit:
+    b = right.unit
     if isinstance(sign, ast.Add | ast.Sub):
-        if a.unit.dimension != b.unit.dimension and not (a.is_plain and b.is_plain):
-            kinds = " and ".join(term.unit.symbol or "a plain number" for term in (a, b))
+        if a.powers != b.powers:
+            kinds = " and ".join(unit.symbol or "a plain number" for unit in (a, b))
             raise ValueError(f"it adds or subtracts {kinds}")
-        return min(a.unit, b.unit, key=lambda unit: unit.scale)
+        return min(a, b, key=lambda unit: unit.scale)
     if isinstance(sign, ast.Pow):
-        return NUMBER
-    if b.is_plain:
-        return NUMBER if a.is_plain else a.unit
-    if isinstance(sign, ast.Mult):
-        return b.unit if a.is_plain else NUMBER
-    if a.is_plain or a.unit.dimension == b.unit.dimension:
-        return NUMBER
-    dimension = f"{a.unit.dimension}/{b.unit.dimension}"
-    return Unit(f"{a.unit.symbol}/{b.unit.dimension}", dimension, a.unit.scale)
+        powers = {base: power * right.value for base, power in a.powers.items()}
+        if b.powers or any(power % 1 or abs(power) > _MAX_POWER for power in powers.values()):
+            raise ValueError(
+                f"{a.symbol or 'a number'} has no power {right.value:g} {b.symbol}".strip()
+            )
+        return unit_of_powers({base: int(power) for base, power in powers.items()})
+    if not b.powers:
+        return a if a.powers else NUMBER
+    if isinstance(sign, ast.Mult) and not a.powers:
+        return b
+    total = Counter(a.powers)
+    (total.update if isinstance(sign, ast.Mult) else total.subtract)(b.powers)
+    unit = unit_of_powers(total)
+    if unit.dimension == f"{a.dimension}/{b.dimension}" and "/" not in a.dimension:
+        # Gigabytes over milliseconds read best as GB/s, and a price as it was given.
+        below = Unit("s", "s") if b.dimension == "s" and a.symbol not in CURRENCIES else b
+        return Unit(f"{a.symbol}/{below.symbol}", unit.dimension, a.scale / below.scale)
+    return unit
 
 
-def _result_per(sign: ast.operator, a: _Term, b: _Term) -> str:
-    if isinstance(sign, ast.Add | ast.Sub):
-        return a.per if a.per == b.per else ""
-    if isinstance(sign, ast.Pow) or not a.is_plain or (a.per and b.per):
-        return ""
-    if not b.is_plain:
-        return b.unit.dimension if isinstance(sign, ast.Div) and not a.per else ""
-    return a.per or (b.per if isinstance(sign, ast.Mult) else "")
-
-
-def _quantity(term: _Term, declared: Unit | None) -> Quantity:
+def _converted(term: Quantity, wanted: Unit | None, *, has_plain: bool) -> Quantity:
     if not abs(term.value) < 1e100:
         raise OverflowError("it is too large")
-    unit = declared or term.unit
-    if term.is_plain and unit != term.unit and unit not in (PERCENT, TIMES):
-        # The header only says what the number counts, and per how much.
-        below = known_unit(unit.symbol.rpartition("/")[2]) if "/" in unit.symbol else None
-        scale = below.scale if below and term.per and below.dimension == term.per else 1
-        return Quantity(term.value * scale, unit)
-    if not term.is_plain and unit.dimension != term.unit.dimension:
-        raise ValueError(f"it is in {term.unit.symbol}, not in {unit.symbol}")
+    unit = wanted or term.unit
+    if unit in (PERCENT, TIMES) and not term.unit.powers:
+        return Quantity(term.value / unit.scale, unit)
+    if has_plain and unit != term.unit and not term.unit.powers:
+        return Quantity(term.value, unit)  # The header only says what the number counts.
+    if unit.powers != term.unit.powers:
+        if has_plain and (rate := counting(term.unit, unit)):
+            return Quantity(term.value / term.unit.scale, rate).to(unit)
+        differing = {base for base, _ in unit.powers.items() ^ term.unit.powers.items()}
+        if not has_plain or differing & PHYSICAL:
+            found = f"in {term.unit.symbol}" if term.unit.powers else "a plain number"
+            raise ValueError(f"it is {found}, which cannot be converted to {unit.symbol}")
     return Quantity(term.value / unit.scale, unit)

@@ -1,22 +1,20 @@
-"""Decide what a row is: ``:filter:``, ``:labels:``, ``:runs:`` and ``:pivot:``."""
+"""Decide which rows there are and what names them: ``:filter:`` and ``:labels:``."""
 
 from __future__ import annotations
 
 import math
 import operator
-from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
-from benchpost.benchmarks.model import DASH, Cell, Column, Role, describe, error
-from benchpost.benchmarks.quantities import parse_quantity
-from benchpost.benchmarks.readers.grid import check_size
-from benchpost.benchmarks.steps.summaries import summary
+from benchpost.benchmarks.model import Cell, Column, Role, describe, error
+from benchpost.benchmarks.ordering import holds_versions, infinity_in, version_rank
+from benchpost.benchmarks.quantities import Quantity, parse_quantity
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from benchpost.benchmarks.model import Table
 
@@ -41,6 +39,14 @@ def _rows_where(table: Table, condition: str) -> list[int]:
     sign = min(signs, key=lambda sign: len(cuts[sign][0]))
     name, value = cuts[sign]
     column = lookup.find_column(table, name)
+    is_version = holds_versions(column)
+    if sign in _ORDERINGS and is_version:
+        if not (limit := version_rank(syntax.unquote(value))):
+            raise error(f'"{value}" is not a version', f"put one such as 3.10 after {sign}")
+        ranks = enumerate(version_rank(cell.text) for cell in column.cells)
+        return [row for row, rank in ranks if rank and _ORDERINGS[sign](rank, limit)]
+    if is_version:  # 3.1 is not 3.10.
+        column = replace(column, cells=tuple(Cell(cell.text) for cell in column.cells))
     if sign in _ORDERINGS:
         return [row for row in range(table.height) if _is_ordered(table, column, row, sign, value)]
     equal = {row for each in syntax.split(value, " or ") for row in _rows_equal(column, each)}
@@ -65,8 +71,12 @@ def _rows_equal(column: Column, value: str) -> list[int]:
 
 def _is_ordered(table: Table, column: Column, row: int, sign: str, value: str) -> bool:
     cell, limit = column.cells[row], parse_quantity(value)
+    if infinite := infinity_in(value):
+        limit = Quantity(infinite, cell.quantity.unit if cell.quantity else NUMBER)
     if not limit:
         raise error(f'"{value}" is not a number', f"put a number after {sign}")
+    if infinite := infinity_in(cell.text):
+        return bool(_ORDERINGS[sign](infinite, limit.value))
     if column.unit and not limit.unit.dimension:
         limit = replace(limit.to(NUMBER), unit=column.unit)
     if cell.is_gap:
@@ -81,10 +91,11 @@ def _is_ordered(table: Table, column: Column, row: int, sign: str, value: str) -
 
 
 def with_labels(table: Table, text: str) -> Table:
-    return _labelled(table, lookup.find_columns(table, lookup.items_of(table, text)))
+    return labelled(table, lookup.find_columns(table, lookup.items_of(table, text)))
 
 
-def _labelled(table: Table, labels: Sequence[Column]) -> Table:
+def labelled(table: Table, labels: Sequence[Column]) -> Table:
+    """The table with these as its only labels, in front."""
     names = {column.name for column in labels}
     others = (
         replace(column, role=Role.DETAIL, is_hidden=True) if column.role == Role.LABEL else column
@@ -95,32 +106,60 @@ def _labelled(table: Table, labels: Sequence[Column]) -> Table:
     return replace(table.with_columns([*chosen, *others]), has_chosen_labels=True)
 
 
-def _is_measured(column: Column) -> bool:
+def is_measured(column: Column) -> bool:
     """Whether a column looks like results: it has fractions or units, and nothing but numbers."""
     quantities = [cell.quantity for cell in column.cells if cell.quantity]
-    return any(q.value % 1 or q.unit.dimension or q.spread is not None for q in quantities)
+    return column.role != Role.SETTING and any(
+        q.value % 1 or q.unit.dimension or q.spread is not None for q in quantities
+    )
 
 
-def _is_text(column: Column) -> bool:
-    return sum(bool(cell.quantity) for cell in column.cells) * 2 < sum(
-        bool(cell.text) for cell in column.cells
-    ) and not _is_measured(column)
+def is_text(column: Column) -> bool:
+    """Whether a column holds names. A run's verdict or its unit names nothing."""
+    if column.role in (Role.DETAIL, Role.UNIT) or is_measured(column):
+        return False
+    numbers = sum(bool(cell.quantity or infinity_in(cell.text)) for cell in column.cells)
+    return numbers * 2 < sum(bool(cell.text) for cell in column.cells)
+
+
+def telling_apart(table: Table, labels: Sequence[Column], others: Iterable[Column]) -> list[Column]:
+    """Those of the other columns that split rows which the labels so far leave together."""
+    added: list[Column] = []
+    for column in others:
+        if len(table.rows_by([*labels, *added, column])) > len(table.rows_by([*labels, *added])):
+            added.append(column)
+    return added
+
+
+def with_settings_as_labels(table: Table, labels: Sequence[Column]) -> Table:
+    """The table with these labels, and the settings in which rows with the same labels differ."""
+    settings = telling_apart(table, labels, (c for c in table.columns if c.role == Role.SETTING))
+    table = labelled(table, [*labels, *settings])
+    # Engines compete at each batch size, and not the batch sizes of each engine.
+    has_rivals = settings and labels and is_text(labels[-1]) and len(table.rows_by(labels[-1:])) > 1
+    return replace(table, rival_labels=(len(labels) - 1,)) if has_rivals else table
 
 
 def with_default_labels(table: Table) -> Table:
-    """Rows are named by the first column, and by as many text columns as it takes."""
-    if table.labels:
+    """Rows are named by the first column, and by as many texts and settings as it takes."""
+    if table.has_chosen_labels and table.labels:
         return table
-    first = table.columns[0]
-    texts = [column for column in table.columns if _is_text(column)]
+    first, given = table.columns[0], table.labels
+    texts = [c for c in table.columns if is_text(c) and c.role != Role.LABEL and not c.is_hidden]
     is_in_page = any(cell.markup for cell in first.cells)
-    labels = [texts[0] if texts and _is_measured(first) and not is_in_page else first]
+    is_no_name = is_measured(first) or first.is_hidden or first.role == Role.DETAIL
+    if given:
+        labels = given if is_no_name or first.role == Role.LABEL else [first, *given]
+    else:
+        labels = [texts[0] if texts and is_no_name and not is_in_page else first]
     for column in texts:
         if column is not labels[0] and len(table.rows_by(labels)) < table.height:
             labels.append(column)
     if is_in_page and len(labels) > 1:  # A group's name is often typed only on its first row.
         labels[0] = _filled_down(labels[0])
-    return _labelled(table, labels)
+    if len(table.rows_by(labels)) < table.height:
+        return with_settings_as_labels(table, labels)
+    return labelled(table, labels)
 
 
 def _filled_down(column: Column) -> Column:
@@ -139,92 +178,3 @@ def check_labels(table: Table) -> None:
             )
             at = table.labels[-1].cells[rows[1]]
             raise error(f'two rows are named "{table.row_name(rows[1])}"', remedy, at)
-
-
-def with_runs_merged(table: Table, text: str) -> Table:
-    """Make one row of those with the same labels, with the mean of each named column."""
-    measured = lookup.find_columns(table, lookup.items_of(table, text))
-    names = {column.name for column in measured}
-    others = [column for column in table.columns if column.name not in names]
-    labels = table.labels or [column for column in others if _is_text(column)] or others[:1]
-    groups = list(table.rows_by(labels).values())
-    if not table.has_chosen_labels:
-        for column in others:
-            _refuse_to_merge_settings(column, groups, labels)
-    means = [
-        replace(c, cells=tuple(summary(table, [(c, row) for row in rows]) for rows in groups))
-        for c in measured
-    ]
-    # A column that differs from run to run, such as the run's number, has no value to show.
-    constant = {
-        column.name
-        for column in others
-        if all(len({column.cells[row].text for row in rows}) == 1 for rows in groups)
-    }
-    merged = table.take([rows[0] for rows in groups]).updated(means)
-    kept = (column for column in merged.columns if column.name in names | constant)
-    return replace(merged.with_columns(kept), summaries=tuple(c.name for c in measured))
-
-
-def _refuse_to_merge_settings(
-    column: Column, groups: Sequence[Sequence[int]], labels: Sequence[Column]
-) -> None:
-    """Whole numbers that each come up several times, like 1, 1, 8, 8, are no run's own."""
-    if _is_measured(column):
-        return
-    for rows in groups:
-        counts = Counter(column.cells[row].text for row in rows)
-        if len(counts) > 1 and min(counts.values()) > 1:
-            message = f'rows that differ in "{column.name}" would be averaged as runs of one'
-            names = ", ".join(label.name for label in labels)
-            remedy = f'write ":labels: {names}, {column.name}", or ":labels: {names}" to allow it'
-            raise error(message, remedy, column.cells[rows[0]])
-
-
-def pivoted(table: Table, text: str) -> Table:
-    """``Time by Tool`` makes a column of times for each tool."""
-    value_name, key_name = syntax.cut(text, " by ", last=True)
-    if not key_name:
-        raise error(f'"{text}" does not say what to pivot', 'write it like "Time by Tool"')
-    value, key = lookup.find_column(table, value_name), lookup.find_column(table, key_name)
-    labels = _pivot_labels(table, value, key)
-    groups, names = table.rows_by(labels), table.rows_by([key])
-    check_size(len(groups) * len(names))
-    found = table.rows_by([*labels, key])
-    for row, *repeats in found.values():
-        if repeats:
-            place = ", ".join(column.cells[row].text for column in (*labels, key))
-            remedy = "name the columns that tell them apart in :labels:, or merge them with :runs:"
-            raise error(f'two rows hold the result for "{place}"', remedy, key.cells[repeats[0]])
-    columns = [
-        replace(column, cells=tuple(column.cells[rows[0]] for rows in groups.values()))
-        for column in labels
-    ]
-    for (name,), rows in names.items():
-        if not name or any(column.name == name for column in labels):
-            message = f'"{name}" in column "{key.name}" cannot name a new column'
-            raise error(message, "give it a name that no column has", key.cells[rows[0]])
-        places = (found.get((*group, name)) for group in groups)
-        cells = tuple(value.cells[place[0]] if place else Cell(DASH) for place in places)
-        group = f"{value.title} by {key.title}" if key.is_numeric else value.title
-        columns.append(Column(name, cells, group=group, unit=value.unit, better=value.better))
-    wide = replace(table, columns=tuple(columns), summaries=(), is_across=True)
-    return _labelled(wide, columns[: len(labels)])
-
-
-def _pivot_labels(table: Table, value: Column, key: Column) -> list[Column]:
-    others = [column for column in table.columns if column.name not in (value.name, key.name)]
-    labels = [column for column in others if column.role == Role.LABEL]
-    if labels and (table.has_chosen_labels or key.role == Role.LABEL):
-        return labels
-    candidates = [column for column in others if column.role == Role.SETTING] or sorted(
-        others, key=lambda column: (_is_measured(column), not _is_text(column))
-    )
-    if not candidates:
-        raise error("no column is left to name the rows", "add one, or do without :pivot:")
-    labels = []
-    for column in candidates:
-        if not labels or not (_is_measured(column) and column.role != Role.SETTING):
-            before = len(table.rows_by([*labels, key]))
-            labels += [column] if len(table.rows_by([*labels, column, key])) > before else []
-    return labels or candidates[:1]

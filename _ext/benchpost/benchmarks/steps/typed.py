@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,12 +10,13 @@ from benchpost.base.problems import Kind, Problem
 from benchpost.benchmarks.display.numbers import digits, with_unit
 from benchpost.benchmarks.lookup import fold
 from benchpost.benchmarks.model import Role, describe, error
-from benchpost.benchmarks.units import NUMBER, PERCENT, POINTS, split_header
+from benchpost.benchmarks.readers.grid import with_unit_assumed
+from benchpost.benchmarks.units import NUMBER, PERCENT, POINTS, counting, split_header
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.model import Cell, Column, Table
     from benchpost.benchmarks.quantities import Quantity
     from benchpost.benchmarks.units import Unit
 
@@ -34,10 +36,8 @@ def with_derived(table: Table, column: Column, warn: Callable[[Problem], None]) 
         return table.with_columns([*table.columns, column])
     if typed.is_derived or typed.role == Role.LABEL:
         raise error(f'there is already a column "{typed.name}"', "give the new one another name")
-    for row in range(table.height):
-        if problem := _mismatch(table, typed, column, row):
-            warn(problem)
-    column = _in_unit(column, typed.unit)
+    cells = (checked(table, typed, cell, row, warn) for row, cell in enumerate(column.cells))
+    column = _in_unit(replace(column, cells=tuple(cells)), typed.unit)
     return table.with_columns(column if each is typed else each for each in table.columns)
 
 
@@ -46,6 +46,8 @@ def _in_unit(column: Column, unit: Unit | None) -> Column:
     units = {cell.quantity.unit for cell in column.cells if cell.quantity}
     if not unit:
         return column
+    if any(counting(each, unit) for each in units):
+        return replace(column, cells=with_unit_assumed(column.cells, unit), unit=unit)
     is_bare = units == {NUMBER} and not unit.is_suffix
     if not is_bare and any(each.dimension != unit.dimension for each in units):
         return column
@@ -53,22 +55,33 @@ def _in_unit(column: Column, unit: Unit | None) -> Column:
     return replace(column, unit=unit, decimals=None if is_rescaled else column.decimals)
 
 
-def _mismatch(table: Table, typed_column: Column, column: Column, row: int) -> Problem | None:
-    cell, exact = typed_column.cells[row], column.cells[row].quantity
-    typed, place = cell.quantity, describe(table, typed_column, row)
+def checked(
+    table: Table, typed_column: Column, derived: Cell, row: int, warn: Callable[[Problem], None]
+) -> Cell:
+    """The derived cell, or the typed one if the rounding of the inputs accounts for it."""
+    cell, place = typed_column.cells[row], describe(table, typed_column, row)
     if cell.is_compound:
-        raise error(f"{place} is not one number, so it cannot be checked", "remove the rest", cell)
-    if not typed:
-        return None
-    if not exact:
+        remedy = 'remove the rest, or write ":numbers: leading"'
+        raise error(f"{place} is not one number, so it cannot be checked", remedy, cell)
+    if not (typed := cell.quantity):
+        return derived
+    derived = replace(derived, remark=cell.remark)
+    if not (exact := with_unit_assumed([derived], typed.unit)[0].quantity) or not derived.quantity:
         message = f"{place} has no numbers to follow from"
     else:
+        exact = derived.quantity if derived.quantity.unit == NUMBER else exact
+        own_unit = exact.unit
         is_bare = typed.unit == NUMBER or (typed.unit, exact.unit) == (PERCENT, POINTS)
         is_bare |= exact.unit == NUMBER and not typed.unit.is_suffix
         is_same_kind = typed.unit.dimension == exact.unit.dimension
         exact = exact.to(typed.unit) if is_same_kind else exact
-        if (is_same_kind or is_bare) and _agree(typed, exact):
-            return None
+        if (is_same_kind or is_bare) and _agree(typed, replace(exact, slack=(0, 0))):
+            return derived
+        if (is_same_kind or is_bare) and exact.slack and _agree(typed, exact):
+            kept = replace(exact, value=typed.value, decimals=typed.decimals, is_as_typed=True)
+            if typed.spread is not None:
+                kept = replace(kept, spread=typed.spread, spread_decimals=typed.spread_decimals)
+            return replace(derived, quantity=kept.within(exact.bounds).to(own_unit))
         decimals = None if typed.decimals is None else max(typed.decimals, 0) + 1
         number = digits(exact.value, decimals)
         if typed.spread is not None and exact.spread is not None:
@@ -76,17 +89,22 @@ def _mismatch(table: Table, typed_column: Column, column: Column, row: int) -> P
         message = f"{place} does not follow from the table, which gives "
         message += with_unit(number.replace("−", "-"), exact.unit)
     remedy = "correct the numbers, or delete the typed column"
-    return Problem(Kind.BENCHMARK_MISMATCH, message, remedy, cell.line, cell.path)
+    warn(Problem(Kind.BENCHMARK_MISMATCH, message, remedy, cell.line, cell.path))
+    return derived
 
 
 def _agree(typed: Quantity, exact: Quantity) -> bool:
+    low, high = exact.bounds
     if typed.spread is not None and exact.spread is not None:
-        is_spread_right = _rounds_to(exact.spread, typed.spread, typed.spread_decimals)
-    else:
-        is_spread_right = True
-    return is_spread_right and _rounds_to(exact.value, typed.value, typed.decimals)
+        # Runs that each move by their rounding move their deviation by up to √2 times as much.
+        reach = (high - low) / 2 * math.sqrt(2)
+        ends = (exact.spread - reach, exact.spread + reach)
+        if not _rounds_to(ends, typed.spread, typed.spread_decimals):
+            return False
+    return _rounds_to((low, high), typed.value, typed.decimals)
 
 
-def _rounds_to(exact: float, typed: float, decimals: int | None) -> bool:
+def _rounds_to(bounds: tuple[float, float], typed: float, decimals: int | None) -> bool:
     half_step = abs(typed) * 1e-6 if decimals is None else 0.5 * 10.0**-decimals
-    return abs(exact - typed) <= half_step * (1 + _FLOAT_ERROR) + abs(typed) * 1e-14
+    distance = max(bounds[0] - typed, typed - bounds[1])
+    return distance <= half_step * (1 + _FLOAT_ERROR) + abs(typed) * 1e-14
