@@ -13,6 +13,7 @@ from benchmarks.measures import MEASURES, Trial
 _HERE = Path(__file__).parent.resolve()
 _YEAR_2100 = 4_102_444_800
 _OWN_GENERATOR = _HERE / "generate.py"
+_OPTIONAL = {"mkdocs": tools.mkdocs, "sphinx": tools.stock_sphinx, "hugo": tools.hugo}
 
 
 def _count(text: str) -> int:
@@ -29,12 +30,13 @@ def _arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--measures", nargs="+", choices=MEASURES, default=list(MEASURES), help="what to measure")
-    add("--without", nargs="+", choices=("sphinx", "hugo"), default=[], help="tools to leave out")
+    add("--without", nargs="+", choices=_OPTIONAL, default=[], help="tools to leave out")
     add("--posts", type=_count, default=1000, help="posts in the site")
     add("--tutorials", type=_count, default=20, help="tutorials in the site")
     for name, sizes in (("post", [500, 5000]), ("tutorial", [50, 500])):
         pair = ("SMALL", "LARGE")
         add(f"--{name}-growth", type=_count, nargs=2, metavar=pair, default=sizes, help=f"{name}s")
+    add("--illustrated-posts", type=_count, default=40, help="posts in the site with pictures")
     add("--runs", type=_count, default=3, help="runs of each build")
     add("--sphinx-runs", type=_count, default=1, help="the same for stock Sphinx, which is slow")
     add("--generator", type=Path, default=_OWN_GENERATOR, help="a script with generate.py's usage")
@@ -52,10 +54,9 @@ def _arguments() -> argparse.Namespace:
 def _tools(measures: list[str], without: list[str]) -> dict[str, tools.Tool]:
     found: list[tools.Tool | None] = [tools.benchpost()]
     if {"cold", "rebuild", "preview"}.intersection(measures):
-        found.append(tools.mkdocs())
+        found.append(tools.zensical())
     if {"cold", "rebuild"}.intersection(measures):
-        found.append(None if "sphinx" in without else tools.stock_sphinx())
-        found.append(None if "hugo" in without else tools.hugo())
+        found += [tool() for name, tool in _OPTIONAL.items() if name not in without]
     return {tool.name: tool for tool in found if tool}
 
 
@@ -76,6 +77,7 @@ def main() -> None:
             given.sphinx_runs,
             given.post_growth,
             given.tutorial_growth,
+            given.illustrated_posts,
         )
         for name in given.measures:
             result = MEASURES[name](trial)

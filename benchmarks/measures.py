@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from benchmarks.preview import time_preview
-from benchmarks.tools import BENCHPOST, MKDOCS, SPHINX, Site
+from benchmarks.tools import BENCHPOST, SPHINX, ZENSICAL, Site
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 CPU, CLOCK, MEMORY, TIME = "CPU (s)", "Clock (s)", "Peak memory (MB)", "Time (s)"
+RESTORED = "fresh checkout, restored cache, one post edited"
 ANY_BUILD, EDITED, PAGE = "any build", "one post edited", "the edited page"
 
 
@@ -48,6 +49,7 @@ class Trial:
     sphinx_runs: int
     post_growth: list[int]
     tutorial_growth: list[int]
+    illustrated_posts: int
     _count: int = field(default=0, init=False)
 
     def cold(self) -> Result:
@@ -56,16 +58,31 @@ class Trial:
     def rebuild(self) -> Result:
         rows = []
         for name, cold in self._cold.items():
-            site = self._sites[name]
-            if not site.tool.is_incremental:
-                rows.append({"Case": f"{name}, {ANY_BUILD}", **_columns(cold)})
-                continue
-            label = f"{name}, {EDITED}"
-            rows.append({"Case": label, **_columns([_run(label, site.build_edited) for _ in cold])})
+            case = EDITED if name in self._edited else ANY_BUILD
+            rows.append({"Case": f"{name}, {case}", **_columns(self._edited.get(name, cold))})
+        label, site = f"{BENCHPOST}, {RESTORED}", self._sites[BENCHPOST]
+        restored = [_run(label, site.build_restored) for _ in range(self.runs)]
+        rows.insert(1, {"Case": label, **_columns(restored)})
+        rows.append({"Case": f"{ZENSICAL}, no cache", **_columns(self._cold[ZENSICAL])})
         return self._result(rows)
 
+    def pictures(self) -> Result:
+        site = self._site(BENCHPOST, self.illustrated_posts, 0)
+        site.illustrate()
+        cases = {
+            "Website, no cache": site.build_cold,
+            "Website, restored cache, one post edited": site.build_restored,
+            "Book, first time": site.print_book,
+            "Book, pictures cached": site.print_book,
+        }
+        runs = [
+            {case: _run(case, build) for case, build in cases.items()} for _ in range(self.runs)
+        ]
+        rows = [{"Case": case, **_columns([run[case] for run in runs])} for case in cases]
+        return Result(f"{self.illustrated_posts} posts with pictures", rows, self._named(BENCHPOST))
+
     def preview(self) -> Result:
-        baseline = _columns(self._cold[MKDOCS])[CPU]
+        baseline = _columns(self._edited[ZENSICAL])[CPU]
         print(f"{BENCHPOST}, preview", flush=True)
         site = self._site(BENCHPOST, self.posts, self.tutorials)
         waits = time_preview(site, saves=2 * self.runs)
@@ -73,10 +90,10 @@ class Trial:
             f"{BENCHPOST}, {PAGE}": waits.page,
             f"{BENCHPOST}, the page saved again during a build": waits.page_while_building,
             f"{BENCHPOST}, the whole site": waits.whole_site,
-            f"{MKDOCS}, {ANY_BUILD}": baseline,
+            f"{ZENSICAL}, {EDITED}": baseline,
         }
         rows = [{"Case": case, TIME: [round(s, 3) for s in times]} for case, times in cases.items()]
-        return Result(size(self.posts, self.tutorials), rows, self._named(BENCHPOST, MKDOCS))
+        return Result(size(self.posts, self.tutorials), rows, self._named(BENCHPOST, ZENSICAL))
 
     def growth_in_posts(self) -> Result:
         sizes = [(posts, min(self.tutorials, *self.post_growth)) for posts in self.post_growth]
@@ -104,6 +121,14 @@ class Trial:
     def _cold(self) -> dict[str, list[Usage]]:
         return self._in_turn(self._sites)
 
+    @cached_property
+    def _edited(self) -> dict[str, list[Usage]]:
+        return {
+            name: [_run(f"{name}, {EDITED}", self._sites[name].build_edited) for _ in cold]
+            for name, cold in self._cold.items()
+            if self.tools[name].is_incremental
+        }
+
     def _in_turn(self, sites: dict[str, Site]) -> dict[str, list[Usage]]:
         """Cold builds, alternating so that a busy spell slows all alike."""
         usages: dict[str, list[Usage]] = {name: [] for name in sites}
@@ -129,6 +154,7 @@ MEASURES: dict[str, Callable[[Trial], Result]] = {
     "cold": Trial.cold,
     "rebuild": Trial.rebuild,
     "preview": Trial.preview,
+    "pictures": Trial.pictures,
     "post-growth": Trial.growth_in_posts,
     "tutorial-growth": Trial.growth_in_tutorials,
 }

@@ -10,10 +10,12 @@ from pathlib import Path
 from secrets import token_hex
 
 from benchmarks.measure import Usage, measure
+from benchmarks.pictures import illustrate
 
 ROOT = Path(__file__).parent.parent
 WORK = ROOT / "_build" / "bench"
 BENCHPOST, MKDOCS, SPHINX, HUGO = "Benchpost", "Material for MkDocs", "Stock Sphinx", "Hugo"
+ZENSICAL = "Zensical"
 _PINS = Path(__file__).with_name("requirements.txt")
 
 
@@ -37,6 +39,13 @@ def mkdocs() -> Tool:
     python = _peers_python()
     command = (python, "-m", "mkdocs", "build")
     return Tool(MKDOCS, "mkdocs", command, "site", _versions(python, "mkdocs-material"))
+
+
+def zensical() -> Tool:
+    python = _peers_python()
+    command = (str(Path(python).with_name("zensical")), "build")
+    versions = _versions(python, "zensical")
+    return Tool(ZENSICAL, "mkdocs", command, "site", versions, is_incremental=True)
 
 
 def stock_sphinx() -> Tool:
@@ -81,8 +90,8 @@ class Site:
         self.tool, self.folder, self.pages = tool, folder, posts + tutorials
         options = ["--posts", str(posts), "--tutorials", str(tutorials), "--flavour", tool.flavour]
         measure([sys.executable, generator, folder, *options], ROOT)
-        sources = sorted(folder.glob("**/blogs/*.md"))
-        self.post = sources[len(sources) // 2]
+        self.posts = sorted(folder.glob("**/blogs/*.md"))
+        self.post = self.posts[len(self.posts) // 2]
         self._text = self.post.read_text("utf-8")
 
     def edit(self) -> str:
@@ -108,6 +117,20 @@ class Site:
         if not any(word in page.read_bytes() for page in self._written()):
             sys.exit(f"{self.tool.name} missed the edit to {self.post}")
         return usage
+
+    def build_restored(self) -> Usage:
+        """As in CI: every file is new, ``_build`` comes from the cache, and one post is edited."""
+        earlier = self.folder.rename(self.folder.with_suffix(".earlier"))
+        shutil.copytree(earlier, self.folder, copy_function=shutil.copyfile)
+        shutil.rmtree(earlier)
+        return self.build_edited()
+
+    def illustrate(self) -> None:
+        illustrate(self.posts)
+        self._text = self.post.read_text("utf-8")
+
+    def print_book(self) -> Usage:
+        return measure((*self.tool.command[:-1], "pdf"), self.folder)
 
     def _written(self) -> list[Path]:
         return list((self.folder / self.tool.output).rglob("*.html"))

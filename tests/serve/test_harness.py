@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import results, tools
+from benchmarks import pictures, results, tools
 from benchmarks.generate import FLAVOURS, site_files
 from benchmarks.measure import measure
 from benchmarks.measures import CPU, MEMORY, Result, size
@@ -61,3 +61,15 @@ def test_every_run_is_saved(tmp_path):
     ]
     results.save(tmp_path, "cold", Result(size(1000, 20), rows, []), is_own_generator=True)
     assert json.loads((tmp_path / "cold.json").read_text())["results"] == rows
+
+
+def test_pictures_are_seeded_and_of_real_size(tmp_path):
+    made = []
+    for name in ("a", "b"):
+        (tmp_path / name).mkdir()
+        (post := tmp_path / name / "post.md").write_text("# Post\n")
+        pictures.illustrate([post])
+        made.append({path.name: path.read_bytes() for path in post.parent.iterdir()})
+    assert made[0] == made[1]
+    assert b"(post.png)" in made[0]["post.md"]
+    assert len(made[0]["post.jpg"]) > 500_000
