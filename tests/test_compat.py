@@ -1,4 +1,5 @@
 from docutils import nodes
+from fontTools.ttLib import TTFont
 from sphinx.config import Config
 from sphinx.domains.std import StandardDomain
 from sphinx.search import IndexBuilder
@@ -90,3 +91,14 @@ def test_the_files_that_depend_on_the_language_are_known(site):
     names = {f"_static/{name}" for name in compat.optional_static_files(german.app.builder)}
     assert german.files().keys() - english.files().keys() <= names <= german.files().keys()
     assert "_static/translations.js" in names
+
+
+def test_what_conf_py_says_is_known_despite_an_override():
+    config = Config({"language": "fr"}, {"language": "en"})
+    assert (config.language, compat.written_in_conf(config, "language")) == ("en", "fr")
+
+
+def test_ziamath_still_holds_the_maths_font():
+    font = TTFont(compat.maths_font())
+    assert font["name"].getBestFamilyName() == "STIX Two Math"
+    assert "MATH" in font

@@ -30,6 +30,7 @@ class Kind(Enum):
     LINK_SYNTAX = "A link is empty, a placeholder, or mistyped."
     CAPTION = "A caption's number is repeated or skipped, or a reference needs a caption."
     MENTION = "The text mentions a table or figure that the page does not have."
+    CITATION = "A `{cite}` role, or the `bibliography` that it draws on, is wrong."
     DATE = "A date is impossible or ambiguous."
     UNDATED = "A post has no date in its front matter or path, and git has none to trust."
     AUTHORS = "`authors.yml` is wrong."

@@ -19,6 +19,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         pages,
         profiles,
         sidebar,
+        single_file,
         unpublished,
         written_links,
     )
@@ -26,12 +27,15 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.site.links")
     app.setup_extension("benchpost.site.posts")
     app.setup_extension("benchpost.feeds")
+    app.setup_extension("benchpost.notebooks")
+    app.setup_extension("benchpost.references")
     for module in (
         pages,
         profiles,
         byline,
         navigation,
         sidebar,
+        single_file,
         gallery,
         unpublished,
         written_links,

@@ -9,6 +9,7 @@ from docutils import nodes
 from docutils.statemachine import StringList
 from sphinx import addnodes
 from sphinx.directives.other import TocTree
+from sphinx.transforms import SphinxTransform
 from sphinx.util import docname_join
 from sphinx.util.nodes import explicit_title_re
 
@@ -32,6 +33,10 @@ if TYPE_CHECKING:
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
+
+
+_PYDATA_HEADER = "generate_header_nav_html"
+_PRETENDED = "benchpost_pretended_pages"
 
 
 class _Assumed(PageStore[dict[str, str]]):
@@ -58,13 +63,58 @@ class BlogAwareTocTree(TocTree):
         for entry in self.content:
             explicit = explicit_title_re.match(entry)
             written = explicit[2] if explicit else entry
-            suffix = next((one for one in self.config.source_suffix if written.endswith(one)), "")
-            name = docname_join(env.docname, written.removesuffix(suffix))
+            name = docname_join(env.docname, _without_suffix(env, written))
             if assumed.setdefault(name, _kind_of(env, name)) != "pageless":
                 kept.append(entry)
         self.content = StringList(kept)
         super().parse_content(toctree)
-        toctree["includefiles"] = [n for n in toctree["includefiles"] if n in env.found_docs]
+        _settle(env, toctree)
+
+
+def _settle(env: BuildEnvironment, toctree: addnodes.toctree) -> None:
+    """Some themes look up the title of an entry that has none, and the index is no document."""
+    toctree["includefiles"] = [n for n in toctree["includefiles"] if n in env.found_docs]
+    name_of_blog = translate(TITLE, env.config.language)
+    toctree["entries"] = [
+        (name_of_blog if not title and _kind_of(env, name) == "index" else title, name)
+        for title, name in toctree["entries"]
+        if _kind_of(env, name) != "pageless"
+    ]
+
+
+class _PretendPages(SphinxTransform):
+    """sphinx-external-toc takes only names that are in ``found_docs``."""
+
+    default_priority = pipeline.PRETEND_PAGES
+
+    def apply(self, **kwargs: object) -> None:
+        env = self.env
+        pages = getattr(self.config, "external_site_map", {})
+        page = pages and (
+            pages.get(env.docname) or pages.get(env.doc2path(env.docname, False).as_posix())
+        )
+        names = [_without_suffix(env, name) for name in page.child_files()] if page else []
+        kinds = {name: _kind_of(env, name) for name in names}
+        if pretended := {name for name, kind in kinds.items() if kind in ("index", "pageless")}:
+            env.found_docs.update(pretended)
+            env.current_document[_PRETENDED] = pretended
+        if kinds:
+            _Assumed.of(env).setdefault(env.docname, {}).update(kinds)
+
+
+class _StopPretending(SphinxTransform):
+    default_priority = pipeline.STOP_PRETENDING
+
+    def apply(self, **kwargs: object) -> None:
+        if pretended := self.env.current_document.get(_PRETENDED):
+            self.env.found_docs.difference_update(pretended)
+            for toctree in self.document.findall(addnodes.toctree):
+                _settle(self.env, toctree)
+
+
+def _without_suffix(env: BuildEnvironment, written: str) -> str:
+    suffix = next((one for one in env.config.source_suffix if written.endswith(one)), "")
+    return written.removesuffix(suffix)
 
 
 def _start(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
@@ -130,19 +180,29 @@ class _Sidebar:
     def add_entry(
         self, app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
     ) -> None:
-        if not self.needs_entry or "toctree" not in context:
-            return
-        blog, toctree = layout(app.env), context["toctree"]
-        lang = language_of(app.env, page)
-        entry = fill(
-            app.env,
-            "sidebar.html",
-            lang,
-            title=translate(TITLE, lang),
-            href=app.builder.get_relative_uri(page, blog.index) or "#",
-            is_current=blog.prefix_of(page) is not None,
-        )
-        context["toctree"] = lambda **options: entry + toctree(**options)
+        if self.needs_entry and (toctree := context.get("toctree")):
+            entry = _entry(app, page, "sidebar.html")
+            context["toctree"] = lambda **options: entry + toctree(**options)
+
+    def add_to_header(
+        self, app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+    ) -> None:
+        """PyData's theme shows the top of the site in its header, without asking ``toctree``."""
+        if self.needs_entry and (links := context.get(_PYDATA_HEADER)):
+            entry = _entry(app, page, "pydata-entry.html")
+            context[_PYDATA_HEADER] = lambda *args, **options: entry + links(*args, **options)
+
+
+def _entry(app: Sphinx, page: str, template: str) -> str:
+    blog, lang = layout(app.env), language_of(app.env, page)
+    return fill(
+        app.env,
+        template,
+        lang,
+        title=translate(TITLE, lang),
+        href=app.builder.get_relative_uri(page, blog.index) or "#",
+        is_current=blog.prefix_of(page) is not None,
+    )
 
 
 def _mark_placed_entry(
@@ -161,8 +221,11 @@ def register(app: Sphinx) -> None:
     sidebar = _Sidebar()
     app.add_domain(_Assumed)
     app.add_directive("toctree", BlogAwareTocTree, override=True)
+    app.add_transform(_PretendPages)
+    app.add_transform(_StopPretending)
     pipeline.CHECK_TOCTREES.connect(app, _start)
     app.connect(PAGE_INPUTS, sidebar.inputs)
     pipeline.DECORATE_PAGE.connect(app, sidebar.add_entry)
+    pipeline.EXTEND_HEADER.connect(app, sidebar.add_to_header)
     pipeline.MARK_SIDEBAR.connect(app, _mark_placed_entry)
     pipeline.RESOLVE_BLOG_INDEX.connect(app, _resolve_index)

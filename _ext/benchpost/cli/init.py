@@ -31,7 +31,10 @@ def command(folder: Path, title: str | None) -> None:
         click.echo(f"{'kept ' if name in kept else 'wrote'} {folder / name}")
     for note in _notes(root, kept, in_repository):
         click.echo(f"Note: {note}")
-    click.echo(f"Next: make -C {shlex.quote(str(folder))} html")
+    if os.name == "nt":  # It has no make.
+        click.echo(f'Next: benchpost build "{folder}"')
+    else:
+        click.echo(f"Next: make -C {shlex.quote(str(folder))} html")
 
 
 def _place_in_repository(root: Path) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from benchpost.base.docnames import FOLDER_PAGES
 from benchpost.base.problems import did_you_mean
 from benchpost.cli.site import build_site, source_argument, strict_option
 
-_SUFFIXES = (".md", ".markdown", ".rst")
+_SUFFIXES = (".md", ".markdown", ".rst", ".ipynb")
 
 
 @click.command("pdf")
@@ -28,7 +29,18 @@ def command(source: Path, page: str | None, strict: bool) -> None:
     from benchpost.pdf.builder import PAGE_SETTING
 
     settings = {} if page is None else {PAGE_SETTING: _docname(source, page)}
+    if language := _language_on_read_the_docs():
+        settings["language"] = language
     raise SystemExit(build_site(source, "pdf", strict=strict, settings=settings).statuscode)
+
+
+def _language_on_read_the_docs() -> str:
+    """That of the website, which the service has built by now with a language of its choosing."""
+    output = os.environ.get("READTHEDOCS_OUTPUT", "")
+    options = Path(output, "html/_static/documentation_options.js")
+    text = options.read_text("utf-8") if output and options.is_file() else ""
+    match = re.search(r"LANGUAGE: '([\w-]+)'", text)
+    return match[1].replace("-", "_") if match else ""
 
 
 def _docname(source: Path, page: str) -> str:

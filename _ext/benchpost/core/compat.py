@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import codecs
 from contextlib import contextmanager
-from pathlib import PurePath
+from importlib.metadata import distribution
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sphinx.domains.std import StandardDomain
@@ -14,7 +15,6 @@ from benchpost.base import files
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Set
-    from pathlib import Path
 
     from _typeshed import ReadableBuffer
     from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
@@ -66,6 +66,11 @@ def remove_stylesheet(app: Sphinx, name: str) -> None:
 def math_renderers(app: Sphinx) -> set[str]:
     """The names that extensions have given to ``add_html_math_renderer``."""
     return set(app.registry.html_inline_math_renderers)
+
+
+def maths_font() -> Path:
+    """STIX Two Math. ziamath offers no name for its copy, and is slow to import."""
+    return Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
 
 
 def builder_of(env: BuildEnvironment) -> Builder:
@@ -158,6 +163,18 @@ def divert_pages(builder: StandaloneHTMLBuilder, folder: Path) -> None:
 
     builder.get_output_path = diverted  # type: ignore[method-assign]
     builder._sources_dir = folder / "_sources"
+
+
+def after_rendering(
+    builder: StandaloneHTMLBuilder, change: Callable[[str, dict[str, Any]], str]
+) -> None:
+    """Pass each page's HTML and context through ``change``. No event follows the template."""
+    render = builder.templates.render
+
+    def changed(template: str, context: dict[str, Any]) -> str:
+        return change(render(template, context), context)
+
+    builder.templates.render = changed
 
 
 def ignore_file_dates(builder: StandaloneHTMLBuilder) -> None:

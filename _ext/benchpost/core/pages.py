@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base import files, frontmatter
+from benchpost.base import files, frontmatter, notebooks
 from benchpost.base.frontmatter import FrontMatter
 from benchpost.base.languages import parse_language
 from benchpost.base.problems import InputError
@@ -56,15 +56,23 @@ def front_matter(env: BuildEnvironment, docname: str) -> FrontMatter:
     """
     known = _known_front_matter(env)
     if docname not in known:
-        known[docname] = _read_front_matter(env.doc2path(docname))
+        known[docname] = read_front_matter(env.doc2path(docname))
     return known[docname]
 
 
-def _read_front_matter(path: Path) -> FrontMatter:
+def megabytes_allowed(path: Path) -> int:
+    """The size limit of a page's file."""
+    return notebooks.MAX_MEGABYTES if path.suffix == notebooks.SUFFIX else MAX_PAGE_MEGABYTES
+
+
+def read_front_matter(path: Path) -> FrontMatter:
+    """The front matter of a Markdown file or a notebook."""
     if path.suffix == ".rst" or not path.is_file():
         return FrontMatter()
     try:
-        text, _ = files.decode(files.read_bytes(path, MAX_PAGE_MEGABYTES))
+        text, _ = files.decode(files.read_bytes(path, megabytes_allowed(path)))
+        if path.suffix == notebooks.SUFFIX:
+            return notebooks.front_matter(notebooks.load(text))
     except InputError as error:
         return FrontMatter(problems=(error.problem,), is_readable=False)
     return frontmatter.parse(text)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.feeds import discovery, publish
 
-    for extension in ("benchpost.site.links", "benchpost.site.posts"):
+    for extension in ("benchpost.core.metatags", "benchpost.site.links", "benchpost.site.posts"):
         app.setup_extension(extension)
     for module in (publish, discovery):
         module.register(app)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def announce(app: Sphinx, context: dict[str, Any], channels: Iterable[Channel]) -> None:
-    """Add to a page's head by ``metatags``, which every theme writes."""
+    """Add to a page's head by ``metatags``."""
     context["metatags"] = context.get("metatags", "") + "".join(
         f'\n<link rel="alternate" type="{channel.media_type}" title="{escape(channel.title)}"'
         f' href="{escape(site_url(app.config) + quote(channel.path))}">'

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import sphinxcontrib.mermaid as upstream
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.i18n import search_image_for_language
-from sphinxcontrib import mermaid as upstream
 
 from benchpost.base import files
 from benchpost.base.problems import InputError, Problem

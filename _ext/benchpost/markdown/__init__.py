@@ -50,7 +50,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
     if "myst_nb" not in app.extensions:  # It has set MyST up, and has taken ".md".
         app.setup_extension("myst_parser")
-    for extension in ("benchpost.site.links", "benchpost.captions"):
+    for extension in ("benchpost.site.links", "benchpost.captions", "benchpost.notebooks"):
         app.setup_extension(extension)
     app.add_source_suffix(".markdown", "markdown")
     pipeline.SET_DEFAULTS.connect(app, _configure)

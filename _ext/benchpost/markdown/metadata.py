@@ -30,10 +30,10 @@ def as_text(matter: FrontMatter, block: str) -> dict[str, str]:
     """Each value as a string: a list or mapping as JSON, with the types that YAML gives."""
     values = {str(key): plain(value) for key, value in matter.fields.items()}
     with suppress(yaml.YAMLError, ValueError, TypeError):
-        typed = yaml.load(block, DatelessLoader) if values else {}
+        typed = yaml.load(block, DatelessLoader) if block.strip() else {}
         values |= {
             key: str(value) if isinstance(value, bool) else json.dumps(value, default=str)
-            for key, value in typed.items()
+            for key, value in (typed or {}).items()
             if key in values and isinstance(value, bool | list | dict)
         }
     return {

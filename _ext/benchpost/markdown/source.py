@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from benchpost.base import files
 from benchpost.base.problems import InputError
 from benchpost.core import compat
-from benchpost.core.pages import MAX_PAGE_MEGABYTES
+from benchpost.core.pages import MAX_PAGE_MEGABYTES, megabytes_allowed
 from benchpost.core.reporting import report
 
 if TYPE_CHECKING:
@@ -28,9 +28,8 @@ def check_source(app: Sphinx, docname: str, source: list[str]) -> None:
     if not might_be_too_large and "\ufffd" not in source[0]:
         return
     try:
-        _, problem = files.decode(
-            files.read_bytes(Path(app.env.doc2path(docname)), MAX_PAGE_MEGABYTES)
-        )
+        path = Path(app.env.doc2path(docname))
+        _, problem = files.decode(files.read_bytes(path, megabytes_allowed(path)))
     except InputError as error:
         source[0], problem = "", error.problem
     if problem:

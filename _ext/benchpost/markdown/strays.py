@@ -13,7 +13,7 @@ from sphinx.util.logging import getLogger
 from sphinx.util.matching import patfilter
 
 from benchpost.base import files
-from benchpost.base.docnames import FOLDER_PAGES
+from benchpost.base.docnames import FOLDER_PAGES, READMES
 from benchpost.base.problems import InputError
 from benchpost.core.compat import builder_of
 from benchpost.core.conf_file import assignments
@@ -30,11 +30,11 @@ if TYPE_CHECKING:
 logger = getLogger(__name__)
 
 # Sphinx would warn of a stray while reading it, so this has to go by the unparsed text.
-_NAME = re.compile(
-    r"^[ \t]*(?P<toctree_entry>[^\s<>][^\n<>:]*)$"
-    r"|(?:\]\(|\]: |<|href=.|\b(?:doc|any)[:}]`|\b(?:file|glob|link): +)(?P<link>[^\s<>()`\"'#]+)",
-    re.MULTILINE,
+_TOCTREE_ENTRY = re.compile(r"^[ \t]*([^\s<>][^\n<>:]*)$", re.MULTILINE)
+_LINK = re.compile(
+    r"(?:\]\(|\]: |<|href=.|\b(?:doc|any)[:}]`|\b(?:file|glob|link): +)([^\s<>()`\"'#]+)"
 )
+_GLOB = re.compile(r"[\w./-]*+(?:(?:\*\*?|\?)[\w./-]*+){1,3}")
 _SUFFIX = re.compile(r"\.(?:md|markdown|html)$")
 _OTHER_LISTS_OF_PAGES = ("news.yml", "_toc.yml")
 
@@ -75,16 +75,18 @@ def _strays(env: BuildEnvironment) -> set[str]:
 
 
 def _named_by(env: BuildEnvironment, path: str, docnames: set[str]) -> Iterator[str]:
-    """The page names that a file's toctrees and links may mean."""
+    """The page names that a file's toctrees and links may mean. No glob means its README."""
     text = ""
     with suppress(InputError):
         text = files.read_text(env.srcdir / path, MAX_PAGE_MEGABYTES)
+
+    def docname(written: str) -> str:
+        return docname_join(path.replace("\\", "/"), _SUFFIX.sub("", unquote(written).strip()))
+
+    links = _LINK.findall(text)
+    yield from (f"{docname(link)}/{page}" for link in links for page in FOLDER_PAGES)
     has_globs = "glob:" in text
-    for match in _NAME.finditer(text):
-        written = _SUFFIX.sub("", unquote(match["toctree_entry"] or match["link"]).strip())
-        name = docname_join(path.replace("\\", "/"), written)
-        yield name
-        if match["link"]:
-            yield from (f"{name}/{page}" for page in FOLDER_PAGES)
-        if has_globs and re.fullmatch(r"[\w./-]*(?:(?:\*\*?|\?)[\w./-]*){1,3}", written):
-            yield from patfilter(docnames, name)
+    for written in (*links, *_TOCTREE_ENTRY.findall(text)):
+        yield docname(written)
+        if has_globs and _GLOB.fullmatch(written):
+            yield from patfilter(docnames - set(READMES), docname(written))

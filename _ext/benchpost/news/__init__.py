@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.news import directive, feed, gather, linkcheck
 
-    for extension in ("benchpost.site.links", "benchpost.site.posts"):
+    for extension in ("benchpost.core.metatags", "benchpost.site.links", "benchpost.site.posts"):
         app.setup_extension(extension)
     for module in (gather, directive, feed, linkcheck):
         module.register(app)

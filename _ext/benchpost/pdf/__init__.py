@@ -54,6 +54,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
 
     app.setup_extension("benchpost.core")
+    app.setup_extension("benchpost.notebooks")
     app.add_builder(PdfBuilder)
     app.add_config_value(PAGE_SETTING, "", "", str)
     app.connect(BYLINE_LINKS, _byline_link)

@@ -10,13 +10,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base import files, languages
+from benchpost.base import files, languages, notebooks
 from benchpost.base.dates import date_in_path, parse_date
 from benchpost.base.frontmatter import FrontMatter
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.base.values import Values
 from benchpost.core.cache import folder as cache_folder
-from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
+from benchpost.core.pages import front_matter, megabytes_allowed
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.site import git, translations
@@ -76,7 +76,9 @@ def page_values(env: BuildEnvironment, docname: str) -> Values:
 
 def _source(env: BuildEnvironment, docname: str) -> str:
     try:
-        return files.decode(files.read_bytes(Path(env.doc2path(docname)), MAX_PAGE_MEGABYTES))[0]
+        path = Path(env.doc2path(docname))
+        text = files.decode(files.read_bytes(path, megabytes_allowed(path)))[0]
+        return notebooks.prose(notebooks.load(text)) if path.suffix == notebooks.SUFFIX else text
     except InputError:
         return ""
 

@@ -14,11 +14,11 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import new_document
 
-from benchpost.base import files, frontmatter
+from benchpost.base import files
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.base.values import Values
 from benchpost.core import pipeline
-from benchpost.core.pages import IS_UNPUBLISHED, MAX_PAGE_MEGABYTES
+from benchpost.core.pages import IS_UNPUBLISHED, MAX_PAGE_MEGABYTES, read_front_matter
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
@@ -51,8 +51,7 @@ def _is_unpublished(app: Sphinx, path: Path) -> bool | None:
         return True
     if app.config.benchpost_preview or path.suffix not in app.config.source_suffix:
         return None
-    text, _ = files.decode(path.read_bytes())
-    values = Values(frontmatter.parse(text).fields, Kind.FRONT_MATTER, [])
+    values = Values(read_front_matter(path).fields, Kind.FRONT_MATTER, [])
     return is_draft(values) or is_in_drafts_folder(os.path.relpath(path, app.srcdir)) or None
 
 

@@ -12,6 +12,15 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in ("look", "language", "project", "previews", "metadata", "notfound", "search"):
+    for part in (
+        "look",
+        "language",
+        "project",
+        "previews",
+        "metadata",
+        "notfound",
+        "readthedocs",
+        "search",
+    ):
         app.setup_extension(f"{__name__}.{part}")
     return METADATA

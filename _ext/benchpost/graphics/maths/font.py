@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from importlib.metadata import distribution
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.core import ledger
+from benchpost.core import compat, ledger
 from benchpost.graphics.maths.page import Cited, Maths
 from benchpost.graphics.maths.settings import is_renderer
 
@@ -32,7 +30,5 @@ class Publisher:
         is_needed = bool(Cited.of(app.env)) or self.has_late_formula
         self.has_late_formula = False
         if is_needed and is_renderer(app.config):
-            # Found without the slow import of the package that holds it.
-            font = distribution("ziamath").locate_file(f"ziamath/fonts/{_FILE_NAME}")
-            ledger.write_output(app, f"_static/{_FILE_NAME}", Path(str(font)).read_bytes())
+            ledger.write_output(app, f"_static/{_FILE_NAME}", compat.maths_font().read_bytes())
         return ()

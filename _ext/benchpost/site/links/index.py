@@ -16,6 +16,7 @@ from benchpost.core.nodes import embed
 from benchpost.core.reporting import source_of
 from benchpost.core.settings import site_url
 from benchpost.core.store import PageStore
+from benchpost.site.host import is_hosts
 from benchpost.site.links.addresses import Addresses
 from benchpost.site.links.syntax import mistake_in
 
@@ -45,6 +46,8 @@ class PageLinks:
     """Every id on the page, with the heading or caption that it marks, or ""."""
     aliases: dict[str, str] = field(default_factory=dict)
     """The id of each label whose name differs from it."""
+    slugs: dict[str, str] = field(default_factory=dict)
+    """On a host's page, the id of the heading that MyST finds by each slug."""
 
 
 class LinkIndex(PageStore[PageLinks]):
@@ -96,6 +99,8 @@ class ClaimOwnLinks(SphinxTransform):
 def _title_of(node: nodes.Element) -> str:
     if isinstance(node, nodes.rubric):
         return clean_astext(node)
+    if isinstance(node, addnodes.desc_signature):
+        return str(node["ids"][0])
     titles = (child for child in node.children if isinstance(child, nodes.title | nodes.caption))
     return next(map(clean_astext, titles), "")
 
@@ -115,6 +120,9 @@ def record_page(app: Sphinx, doctree: nodes.document) -> None:
             page.links += [Link(href, *source_of(node), shows_title) for href in hrefs]
         elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") in {"std", "doc"}:
             page.roles.append((node["reftype"], node["reftarget"]))
+    if is_hosts(app.env, app.env.docname):
+        slugs = app.env.metadata[app.env.docname].get("myst_slugs", {})
+        page.slugs = {slug: id_ for slug, (_, id_, _) in slugs.items() if id_ in page.titles}
     page.aliases = {
         name: id_
         for name, id_ in doctree.nameids.items()

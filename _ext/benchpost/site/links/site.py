@@ -172,6 +172,8 @@ class Site:
         if known is None:
             return Page(page.name, fragment)
         wanted = unquote(fragment).removeprefix("user-content-")
+        if wanted in known.slugs and wanted not in known.aliases and ".html" not in href:
+            return Page(page.name, known.slugs[wanted])
         # GitHub ends a slug with "-" where a heading ends in a tag or an emoji.
         for name in (fragment, wanted, f"{wanted}-"):
             if name in known.titles or name in known.aliases:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from html import escape
 
 # A refresh drops the #fragment in some browsers, so it serves only those without JavaScript.
+# The search of Read the Docs indexes only the main element, and so finds nothing here.
 _PAGE = """\
 <!doctype html>
 <html lang="en">
@@ -18,6 +19,7 @@ _PAGE = """\
 </head>
 <body>
 <p>This page has moved: <a href="{url}">{title}</a></p>
+<div role="main" hidden><h1></h1></div>
 <script>
 const target = new URL(document.links[0].href);
 target.search = target.search || location.search;

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.web.metadata import head, sitemap
 
+    app.setup_extension("benchpost.core.metatags")
     app.setup_extension("benchpost.site.posts")
     for module in (head, sitemap):
         module.register(app)

@@ -1,0 +1,99 @@
+"""MyST-NB's parser, made to treat a notebook in the blog as a post."""
+
+from __future__ import annotations
+
+import json
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+import yaml
+from myst_nb.core.read import create_nb_reader
+from myst_nb.sphinx_ import Parser as NotebookParser
+
+from benchpost.base import notebooks
+from benchpost.base.problems import InputError
+from benchpost.core.compat import is_set_by_user
+from benchpost.core.pages import front_matter
+from benchpost.core.reporting import report
+from benchpost.markdown import metadata, outline
+from benchpost.markdown.parser import Parser as MarkdownParser
+from benchpost.notebooks.outputs import add_printable_tables
+from benchpost.site.survey import survey
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from docutils import nodes
+
+
+class Parser(NotebookParser):  # type: ignore[misc]
+    def parse(self, inputstring: str, document: nodes.document) -> None:
+        env = document.settings.env
+        path = env.doc2path(env.docname)
+        if document["source"] != str(path):  # A translated message.
+            self.parse_markdown(inputstring, document)
+        elif create_nb_reader(str(path), env.myst_config, env.mystnb_config, inputstring):
+            self.parse_notebook(inputstring, document)
+        else:
+            self.parse_markdown(inputstring, document)
+
+    def parse_markdown(self, inputstring: str, document: nodes.document) -> None:
+        super().parse(inputstring, document)
+
+    def parse_notebook(self, inputstring: str, document: nodes.document) -> None:
+        env = document.settings.env
+        matter, is_post = front_matter(env, env.docname), env.docname in survey(env).posts
+        if env.doc2path(env.docname).suffix == notebooks.SUFFIX:
+            try:
+                notebook = notebooks.load(inputstring)
+            except InputError as error:
+                report(env, error.problem)
+                return
+            if is_post:
+                inputstring = json.dumps(notebooks.without_front_matter(notebook))
+        elif is_post:
+            inputstring = _with_dates_as_text(inputstring, matter.line_count)
+        if is_post:
+            for problem in matter.problems:
+                report(env, problem)
+            env.metadata[env.docname].update(metadata.for_sphinx(metadata.as_text(matter, "")))
+            with _settings_for_a_post(env):
+                super().parse(inputstring, document)
+            title = " ".join(matter.text("title").split())
+            outline.put_under_one_title(document, title, env.docname)
+        else:
+            super().parse(inputstring, document)
+        add_printable_tables(document)
+
+
+class ParserWithOurReader(Parser):
+    """MyST-NB takes every ``.md`` file, as some are notebooks. The others are for our reader."""
+
+    def get_transforms(self) -> list[Any]:
+        return MarkdownParser().get_transforms()
+
+    def parse_markdown(self, inputstring: str, document: nodes.document) -> None:
+        MarkdownParser().parse(inputstring, document)
+
+
+def _with_dates_as_text(source: str, line_count: int) -> str:
+    """MyST-NB saves a Markdown notebook's front matter as JSON, and fails on a date."""
+    *head, body = source.split("\n", line_count)
+    with suppress(yaml.YAMLError, ValueError):
+        if values := yaml.load("\n".join(head[:-1]), metadata.DatelessLoader):
+            line = json.dumps(values, ensure_ascii=False, default=str)
+            return f"---\n{line}" + "\n" * (line_count - 2) + f"---\n{body}"
+    return source
+
+
+@contextmanager
+def _settings_for_a_post(env: Any) -> Iterator[None]:
+    """A post shows the results that were saved, and its ``<img>`` tags are pictures."""
+    markdown, notebook = env.myst_config, env.mystnb_config
+    env.myst_config = markdown.copy(enable_extensions={*markdown.enable_extensions, "html_image"})
+    if not is_set_by_user(env.config, "nb_execution_mode"):
+        env.mystnb_config = notebook.copy(execution_mode="off")
+    try:
+        yield
+    finally:
+        env.myst_config, env.mystnb_config = markdown, notebook
