@@ -25,7 +25,7 @@ _REMEDIES = {
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".html"), _RENAME),
     **dict.fromkeys((".adoc", ".asciidoc", ".org", ".qmd", ".rmd", ".textile"), _CONVERT),
     ".mdx": f"convert the site with 'benchpost import', {_RENAME}",
-    ".ipynb": "add myst_nb to the extensions",
+    ".ipynb": 'install Benchpost with its [notebooks] extra and add "myst_nb" to extensions',
 }
 # Elsewhere these are more likely a post's working files.
 _OFTEN_ATTACHED = (".ipynb", ".qmd", ".rmd")
