@@ -74,8 +74,9 @@ def _note_read(app: Sphinx, env: BuildEnvironment) -> None:
         files = _files_of(env, docname)
         for file in set(files) - before.digests.keys():
             digest = digests.of(file)
-            # A drawing is written while its page is read, and is named after its content.
-            is_drawing = Path(file).resolve().is_relative_to(env.doctreedir)
+            # Our drawings and MyST-NB's plots are written in reading, and named by their content.
+            is_plot = Path(file).parent.name == "jupyter_execute"
+            is_drawing = is_plot or Path(file).resolve().is_relative_to(env.doctreedir)
             is_certain = digest and (is_drawing or Path(file).stat().st_ctime_ns < before.time)
             before.digests[file] = digest if is_certain else ""
         read_from[docname] = _digest_of_page(files, before.digests)
