@@ -131,7 +131,7 @@ def test_a_withdrawn_post_goes_without_the_cache(site, lost):
     build = site.write({"_static/secret.css": None}).build()
     assert build.warnings == []
     assert build.files() == site.build(into="clean").files() | theirs
-    assert [name for name, content in build.files().items() if b"secret" in content] == []
+    assert {name for name, data in build.files().items() if b"secret" in data} <= theirs.keys()
     assert str(site.root) not in build.text(manifest.NAME)
 
 

@@ -76,6 +76,7 @@ PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has repl
 
 # Survey: decide from paths and front matter what is published, and what must be read.
 LOCK_CACHE = Step("env-get-outdated", 0)
+SKIP_BUILT_COPIES = Step("env-get-outdated", 4)
 LEAVE_OUT_STRAYS = Step("env-get-outdated", 5)  # Before they are surveyed as pages.
 WITHHOLD = Step("env-get-outdated", 10)
 FIND_CHANGED_SOURCES = Step("env-get-outdated", 15)  # Later steps only add to these.
@@ -155,6 +156,7 @@ WRAP_TABLES = 510  # Furo wraps them at 500.
 # For each page:
 NOTE_RESOLVED_PAGE = Step("doctree-resolved", 900)  # As other extensions have left it.
 KEEP_FEED_BODY = Step("html-page-context", 10)  # Before the byline and the like are added.
+COPY_AS_MARKDOWN = Step("html-page-context", 10)
 SHARE_ASSET_TAGS = Step("html-page-context", 100)
 HIDE_SIDEBAR = Step("html-page-context", 300)  # From Furo's handler, at 500.
 DECORATE_PAGE = Step("html-page-context", 400)  # Before the theme reads the context.

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost.base.urls import is_web_address
+from benchpost.importer.generator import Entry
 from benchpost.importer.model import BLOG, HOME, Page
 from benchpost.importer.sources import place_of
 
 if TYPE_CHECKING:
-    from benchpost.importer.generator import Entry, Profile
+    from benchpost.importer.generator import Profile
     from benchpost.importer.links import Links
     from benchpost.importer.model import Data, Site
     from benchpost.importer.repository import Repository
@@ -38,7 +39,7 @@ def conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
         "html_logo": _picture(site, links, profile.logo),
         "html_favicon": _picture(site, links, profile.favicon)
         or ("favicon.ico" if "favicon.ico" in _places(site) else ""),
-        "html_theme_options": _footer_links(profile.social_links),
+        "html_theme_options": _footer_links([*_repository_link(repository), *profile.social_links]),
         "exclude_patterns": _not_pages(site),
         "html_baseurl": address,
         "benchpost_former_urls": former,
@@ -88,6 +89,10 @@ def _picture(site: Site, links: Links, written: str) -> str:
     text = f"the logo or icon {written} is not in the folder; set html_logo or html_favicon"
     site.note(source, "setting", text, line)
     return ""
+
+
+def _repository_link(repository: Repository) -> list[Entry]:
+    return [Entry("GitHub", f"https://github.com/{name}") for name in repository.names[:1]]
 
 
 def _footer_links(entries: list[Entry]) -> Data:

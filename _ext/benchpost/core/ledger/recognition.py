@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 
     from sphinx.builders import Builder
 
-_BUILT_FOLDERS = ("_downloads/", "_images/", "_pdf/", "_sources/", "_static/")
+_BUILT_FOLDERS = ("_downloads/", "_images/", "_pdf/", "_share/", "_sources/", "_static/")
 _BUILT_FILES = (".buildinfo", "objects.inv", "searchindex.js")
 _HEAD_BYTES = 200_000
 _FEED_OR_REDIRECT = re.compile(
     rb'<\?xml [^\n]*\n<feed xmlns="[^"]*" xml:lang="[^"]*">\n  <id>urn:uuid:'
     rb'|{\n "version": "https://jsonfeed.org/version/1.1",.*?\n   "id": "urn:uuid:'
-    rb"|<!doctype html>\n.*?</noscript>\n</head>\n<body>\n<p>This page has moved: ",
+    rb"|<!doctype html>\n.*?</noscript>\n</head>\n<body>\n<p>[^<]*<a href=",
     re.DOTALL,
 )
 
@@ -58,6 +58,8 @@ def files_of_an_unlisted_site(builder: Builder) -> Iterator[str]:
             name = path.relative_to(outdir).as_posix()
             if name.startswith(("_images/", "_static/")):
                 is_ours = path.stat().st_mtime <= built_at  # A later one was put there by hand.
+            elif name.endswith(".html.md"):  # A page's copy.
+                is_ours = _is_ours(name, _head(path.with_suffix("")))
             else:
                 is_ours = name.startswith(_BUILT_FOLDERS) or _is_ours(name, _head(path))
             if is_ours:
@@ -66,7 +68,8 @@ def files_of_an_unlisted_site(builder: Builder) -> Iterator[str]:
 
 def _is_ours(name: str, head: bytes) -> bool:
     is_page = _page_root(name) in head and b"_static/benchpost-" in head
-    return is_page or bool(_FEED_OR_REDIRECT.match(head))
+    is_list_of_copies = name == "llms.txt" and b".html.md)" in head
+    return is_page or is_list_of_copies or bool(_FEED_OR_REDIRECT.match(head))
 
 
 def _page_root(name: str) -> bytes:
