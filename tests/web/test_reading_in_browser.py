@@ -89,7 +89,7 @@ def test_pointing_at_a_mention_previews_what_it_names(visit):
 def test_the_keyboard_opens_and_closes_a_preview(visit):
     page = visit("cited")
     page.keyboard.press("Tab")
-    link = page.locator("[role=doc-biblioref]")
+    link = page.locator("p a[href='#ref']")
     link.focus()
     expect(link).to_have_accessible_description("[Ref] The cited work.")
     page.keyboard.press("Escape")

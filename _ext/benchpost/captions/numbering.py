@@ -6,14 +6,11 @@ and "Table 1" on the next, and cost a walk through every doctree on every build.
 
 from __future__ import annotations
 
-import gettext
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import sphinx
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import clean_astext
@@ -25,6 +22,7 @@ from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
 from benchpost.site.host import is_hosts
+from benchpost.site.sphinx_labels import sphinx_translations
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -141,19 +139,11 @@ def _pattern(env: BuildEnvironment, series: str) -> str:
         return ""
     language = language_of(env, env.docname)
     if language.replace("-", "_") != config.language:
-        pattern = _translated(_SPHINX_FORMATS[series], language)
+        pattern = sphinx_translations(language).gettext(_SPHINX_FORMATS[series])
     else:
         pattern = str(config.numfig_format[series])
     is_stock = pattern == "Fig. %s" and not is_set_by_user(config, "numfig_format")
     return "Figure %s" if is_stock else pattern
-
-
-def _translated(message: str, language: str) -> str:
-    folder = Path(sphinx.__file__).parent / "locale"
-    is_traditional = re.search("hant|tw|hk", language, re.IGNORECASE)
-    base = re.split(r"\W|_", language)[0].lower()
-    names = ["zh_TW" if is_traditional else "zh_CN"] if base == "zh" else [base]
-    return gettext.translation("sphinx", folder, names, fallback=True).gettext(message)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

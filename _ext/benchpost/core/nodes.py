@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
+from benchpost.base.labels import translate
+from benchpost.core.pages import language_of
+
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.writers.html5 import HTML5Translator
@@ -86,7 +89,12 @@ def _visit_latex_break(self: LaTeXTranslator, node: line_break) -> None:
 
 
 def _visit_checkbox(self: HTML5Translator, node: checkbox) -> None:
-    state, label = (" checked", "Done") if node.astext() == "☑" else ("", "Not done")
+    lang, is_done = (
+        language_of(self.builder.env, self.builder.current_docname),
+        node.astext() == "☑",
+    )
+    label = translate("Done", lang) if is_done else translate("Not done", lang)
+    state = " checked" if is_done else ""
     self.body.append(
         f'<input class="bp-task" type="checkbox" aria-label="{label}" disabled{state}>'
     )

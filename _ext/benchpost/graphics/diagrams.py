@@ -16,6 +16,7 @@ from sphinx.util.i18n import search_image_for_language
 from benchpost.base import files
 from benchpost.base.problems import InputError, Problem
 from benchpost.core import METADATA, pipeline
+from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.settings import set_default
 from benchpost.graphics import mermaid
@@ -107,7 +108,8 @@ class Diagram(SphinxDirective):
             light = dark = mermaid.on_card(light, _CARD_COLOURS[mermaid.is_dark(light)])
         else:
             dark = draw(dark_theme)
-        alt = self.options.get("alt") or mermaid.description(light)
+        lang = language_of(self.env, self.env.docname)
+        alt = self.options.get("alt") or mermaid.description(light, lang)
         return themed_images(self.env, light, dark, alt)
 
     def _undrawn(self, source: str) -> nodes.literal_block:

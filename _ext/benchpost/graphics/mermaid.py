@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+from benchpost.base.labels import translate
 from benchpost.base.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
@@ -175,7 +176,7 @@ def is_dark(svg: str) -> bool:
     return bool(fill and int(fill[1], 16) >= 10)
 
 
-def description(svg: str) -> str:
+def description(svg: str, lang: str = "en") -> str:
     """Alternative text: the author's accTitle and accDescr, else the words in the drawing."""
 
     def texts(pattern: str) -> list[str]:
@@ -187,4 +188,6 @@ def description(svg: str) -> str:
     if own := texts(r'<(?:title|desc) id="chart-[^>]*>(.*?)</(?:title|desc)>'):
         return ". ".join(text.rstrip(".") for text in own)
     words = ", ".join(texts(r"<text\b[^>]*(?<!/)>(.*?)</text>"))
-    return f"Diagram: {words[:300]}{'…' if words[300:] else ''}" if words else "Diagram"
+    if not words:
+        return translate("Diagram", lang)
+    return translate("Diagram: {words}", lang, words=words[:300] + "…" * bool(words[300:]))

@@ -18,6 +18,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "project",
         "previews",
         "metadata",
+        "llms",
         "notfound",
         "readthedocs",
         "search",

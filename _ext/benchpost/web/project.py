@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from html import unescape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.base.labels import translate
@@ -30,6 +31,7 @@ _ICONS = {
     "book": r"arxiv\.org|doi\.org",
     "people": r"[/.](?:x|twitter|linkedin|zhihu|weibo)\.com|bsky\.app|/@",
 }
+_PICTURE = re.compile(r"<(?:svg|img)\b")
 
 
 def _icon(url: str) -> str:
@@ -65,12 +67,18 @@ def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _
     if not is_website(app.builder) or "furo_navigation_tree" not in context:
         return
     lang, entries = language_of(app.env, page), context.get("theme_footer_icons") or []
-    links = [(one["name"], one["url"], one.get("html")) for one in filter(_is_link, entries)]
+    # Furo takes all three as HTML.
+    links = [
+        (unescape(str(one["name"])), unescape(one["url"]), str(one.get("html")))
+        for one in filter(_is_link, entries)
+    ]
     repository = str(context.get("theme_source_repository") or "").rstrip("/")
     if repository and all(url.rstrip("/") != repository for _, url, _ in links):
         links.insert(0, (translate("Source code", lang), repository, ""))
     if links:
-        shown = [(name, url, icon or _icon(url)) for name, url, icon in links]
+        shown = [
+            (name, url, icon if _PICTURE.search(icon) else _icon(url)) for name, url, icon in links
+        ]
         context["furo_navigation_tree"] += fill(app.env, "project-links.html", lang, links=shown)
         context["theme_footer_icons"] = [
             {"html": _icon(one["url"]), **one} if _is_link(one) else one for one in entries

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from html import escape
 
+from benchpost.base.labels import translate
+from benchpost.base.languages import normalise
+
 # A refresh drops the #fragment in some browsers, so it serves only those without JavaScript.
 # The search of Read the Docs indexes only the main element, and so finds nothing here.
 _PAGE = """\
 <!doctype html>
-<html lang="en">
+<html lang="{lang}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1">
@@ -18,7 +21,7 @@ _PAGE = """\
 <noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>
 </head>
 <body>
-<p>This page has moved: <a href="{url}">{title}</a></p>
+<p>{notice}</p>
 <div role="main" hidden><h1></h1></div>
 <script>
 const target = new URL(document.links[0].href);
@@ -31,6 +34,10 @@ location.replace(target);
 """
 
 
-def redirect_page(title: str, url: str, canonical: str) -> bytes:
+def redirect_page(title: str, url: str, canonical: str, lang: str) -> bytes:
     """A page that sends the reader to ``url``, with the query and fragment they came with."""
-    return _PAGE.format(title=escape(title), url=escape(url), canonical=escape(canonical)).encode()
+    title, url, canonical, lang = map(escape, (title, url, canonical, normalise(lang)))
+    notice = translate("This page has moved: {link}", lang, link=f'<a href="{url}">{title}</a>')
+    return _PAGE.format(
+        title=title, url=url, canonical=canonical, lang=lang, notice=notice
+    ).encode()

@@ -14,7 +14,7 @@ from benchpost.base.urls import ABSOLUTE
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.ledger.copies import copies
-from benchpost.core.pages import generated
+from benchpost.core.pages import generated, language_of
 from benchpost.core.reporting import report
 from benchpost.core.settings import site_url
 from benchpost.site.links.public_files import public_files
@@ -105,7 +105,8 @@ def _write(app: Sphinx, file: str, redirect: Redirect, docname: str) -> None:
     if ABSOLUTE.match(address):
         url = canonical = address
     title = post.title if post else env.titles[docname].astext() if docname in env.titles else ""
-    ledger.write_output(app, file, redirect_page(title or app.config.project, url, canonical))
+    page = redirect_page(title or app.config.project, url, canonical, language_of(env, docname))
+    ledger.write_output(app, file, page)
 
 
 def _from_root(app: Sphinx, target: Target) -> str:
