@@ -33,7 +33,9 @@ def soup(seed):
 def test_tag_soup(tmp_path):
     cases = {f"p{seed}": soup(seed) for seed in range(80)}
     pages = Pages(tmp_path, cases, html_theme="basic")
-    assert [w for w in pages.build.warnings if "[benchpost.caption]" not in w] == []
+    # Directly under a tag, Markdown is text.
+    expected = re.compile(r"benchpost\.caption|(?:picture|table) .* is shown as text")
+    assert [w for w in pages.build.warnings if not expected.search(w)] == []
     for name, source in cases.items():
         html = pages.build.text(f"{name}.html")
         opened, closed = (Counter(re.findall(f"<{s}([a-z][\\w-]*)", html)) for s in ("", "/"))

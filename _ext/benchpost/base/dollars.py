@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
 
-_MATH = re.compile(
+MATH = re.compile(
     r"""\$`(?P<quoted>[^`]+)`\$
     | \$\$(?P<double>(?:\\.|[^$`\\])++)\$\$
     | (?<![A-Za-z0-9$])\$(?![\s$)\]},.;:])(?P<single>(?:\\.|[^$`\\])++)(?<![\s(])\$(?![A-Za-z0-9${])
@@ -55,7 +55,7 @@ def inline_math(state: StateInline, silent: bool) -> bool:
     """Read a formula between dollars, if one starts here."""
     if state.src[state.pos] != "$":
         return False
-    match = _MATH.match(state.src, state.pos, state.posMax)
+    match = MATH.match(state.src, state.pos, state.posMax)
     if not match or _AMOUNT_AND_WORDS.fullmatch(match["single"] or ""):
         return False
     if not silent:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
     from benchpost.base.frontmatter import FrontMatter
 
+_TOML = re.compile(r"\+\+\+\s*\n[\w-]+ *=")
+
 
 class Parser(MystParser):
     def get_transforms(self) -> list[Any]:
@@ -41,6 +44,9 @@ class Parser(MystParser):
         matter = frontmatter.parse(inputstring) if is_page else frontmatter.FrontMatter()
         for problem in matter.problems:
             report(env, problem)
+        if is_page and _TOML.match(inputstring):
+            remedy = "write it in YAML between '---' lines, or use 'benchpost import'"
+            report(env, Problem(Kind.FRONT_MATTER, "front matter in TOML is not read", remedy, 1))
         *head, body = inputstring.split("\n", matter.line_count)
         if len(head) < matter.line_count:  # The file ends with the front matter.
             head, body = [*head, body], ""

@@ -101,6 +101,7 @@ class _Converter:
         self.state = state
         self.vocabulary = vocabulary
         extensions = state.md.options["myst_config"].enable_extensions
+        self.reads_math = "math_inline" in state.md.inline.ruler.get_active_rules()
         self.leaves_admonitions = "html_admonition" in extensions
 
     def convert(self, tokens: list[Token], *, in_cell: bool) -> list[Token]:
@@ -122,7 +123,7 @@ class _Converter:
         return blocks.flow(list(nesting.lift_headings(list(nesting.lift_blocks(elements)))))
 
     def skeleton(self, tokens: list[Token]) -> Skeleton:
-        skeleton, index = Skeleton(self.vocabulary), 0
+        skeleton, index = Skeleton(self.vocabulary, reads_math=self.reads_math), 0
         while index < len(tokens):
             token = tokens[index]
             if token.type in _IN_SKELETON:

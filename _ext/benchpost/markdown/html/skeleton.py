@@ -7,8 +7,9 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from benchpost.core.nodes import VOID_TAGS
+from benchpost.markdown.html.formulas import formulas
 from benchpost.markdown.html.tags import RAW_TEXT, TAG, VERBATIM
-from benchpost.markdown.tokens import line_of
+from benchpost.markdown.tokens import leaf, line_of
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -21,11 +22,17 @@ LINE = "data-bp-line"
 GAP = "bp-gap"
 """The comment that marks the blank line after a block of HTML."""
 
+_NO_FORMULAS = frozenset(
+    {"audio", "canvas", "code", "iframe", "kbd", "noscript", "object", "pre", "samp"}
+    | {"select", "template", "tt", "video"}
+)
 _COMMENT_OR_TAG = re.compile(rf"<!--(?:-?>|.*?(?:-->|\Z))|{TAG.pattern}|<(?=\S)", re.DOTALL)
 
 
 class Skeleton:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, *, reads_math: bool) -> None:
+        self.reads_math = reads_math
+        self.open_code = 0
         self.vocabulary = vocabulary
         self.parts: list[str] = []
         self.origins: list[list[Token]] = []
@@ -64,13 +71,26 @@ class Skeleton:
     def add_html(self, token: Token) -> None:
         text, line, done = token.content, line_of(token), 0
         while match := self.next_tag(text, done):
+            # The search has left a script or the like by now, if this tag closes one.
+            is_prose = (match["name"] or "").lower() not in VERBATIM or not match["closes"]
+            self.add_text(text[done : match.start()], line, is_prose=is_prose)
             line += text.count("\n", done, match.start())
-            self.parts += [text[done : match.start()], self.rewritten(match, line)]
+            self.parts.append(self.rewritten(match, line))
             line += match[0].count("\n")
             done = match.end()
-        self.parts.append(text[done:])
+        self.add_text(text[done:], line, is_prose=not self.verbatim)
         if token.type == "html_block":
             self.parts.append("\n" if self.verbatim else f"<!--{GAP}-->")
+
+    def add_text(self, html: str, line: int, *, is_prose: bool) -> None:
+        """Text between tags, in which a script such as MathJax would have found the formulas."""
+        done = 0
+        if is_prose and self.reads_math and not self.open_code:
+            for start, end, type_, tex in formulas(html):
+                self.parts.append(html[done:start])
+                self.stand_in("img", [leaf(type_, line + html.count("\n", 0, start), tex)])
+                done = end
+        self.parts.append(html[done:])
 
     def next_tag(self, text: str, start: int) -> re.Match[str] | None:
         if not self.verbatim:
@@ -89,6 +109,8 @@ class Skeleton:
         if not match["name"] or not self.vocabulary.is_markup(match):
             return match[0].replace("<", "&lt;")
         name, attributes = match["name"].lower(), match["attributes"]
+        if name in _NO_FORMULAS:
+            self.open_code = max(0, self.open_code + (-1 if match["closes"] else 1))
         if match["closes"]:
             return match[0]
         opening = f"<{name} {LINE}={line} {attributes}>"

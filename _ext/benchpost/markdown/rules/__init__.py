@@ -8,6 +8,7 @@ from benchpost.base import backslashes, cjk, dollars, emoji
 from benchpost.markdown.html import unbroken
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
 from benchpost.markdown.rules import (
+    addresses,
     boxes,
     cells,
     kramdown,
@@ -28,6 +29,7 @@ _ENDS_A_PARAGRAPH: RuleOptionsType = {"alt": ["paragraph"]}
 
 # These rules sleep until a text holds one of their signs, so that plain pages pay nothing.
 _SIGNS = {
+    "addresses": ("@", "ftp://"),
     "backslash_block": ("\\[",),
     "backslash_math": ("\\(", "\\["),
     "dollars_under_text": ("$$",),
@@ -75,6 +77,9 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     core.before("inline", "marked_html", parse_marked_html)
     core.before("inline", "titled_alerts", boxes.titled_alerts)
     core.before("inline", "kramdown_blocks", kramdown.apply_to_blocks)
+    if "gfm_autolink_email" in md.inline.ruler.get_active_rules():
+        md.disable("gfm_autolink_email")  # It links only the end of an address with "_" in it.
+        core.before("text_join", "addresses", addresses.link_addresses)
     core.push("depth", positions.refuse_deep_nesting)
     core.push("lines", positions.number_inline_lines)
     core.push("emoji", emoji.replace_shortcodes)

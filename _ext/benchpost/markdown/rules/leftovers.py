@@ -33,9 +33,7 @@ class _Syntax:
 
 
 _NOT_PROSE = "\ufffc"
-_MATH_REMEDY = (
-    "write $x$ with no space inside the dollars, or $$ on lines of their own, outside HTML blocks"
-)
+_MATH_REMEDY = "write $x$ with no space inside the dollars, or put $$ on lines of their own"
 _DOLLARS = _Syntax(
     "the formula",
     ("$",),
@@ -73,7 +71,7 @@ _SYNTAXES = (
     _Syntax(
         "the picture",
         ("![",),
-        r"(?P<what>!\[[^\[\]]{0,500}\]\([^()\n]{1,500}\.(?i:png|jpe?g|gif|svg|webp|avif))",
+        r"(?P<what>!\[[^\[\]]{0,500}\]\([^()\n]{1,500}\.(?i:png|jpe?g|gif|svg|webp|avif)\)?)",
         "leave a blank line between it and any HTML, and write %20 for a space in its address",
     ),
     _Syntax(

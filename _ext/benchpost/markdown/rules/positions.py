@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
 
+_HOLD_BLOCKS = {f"{name}_open" for name in ("alert", "blockquote", "box", "list_item", "tab")}
+
 
 def number_inline_lines(state: StateCore) -> None:
     """MyST puts everything in a paragraph on its first line; warnings should be exact."""
@@ -31,7 +33,7 @@ def refuse_deep_nesting(state: StateCore) -> None:
     for token in state.tokens:
         if token.children and len(token.children) > MAX_NESTING and _flatten(token):
             message = f"emphasis is nested more than {MAX_NESTING} deep, and is left out"
-        elif token.level == MAX_NESTING - 1 and token.type in {"blockquote_open", "list_item_open"}:
+        elif token.level == MAX_NESTING - 1 and token.type in _HOLD_BLOCKS:
             message = (
                 f"blocks are nested more than {MAX_NESTING} deep, and the deepest are left out"
             )
