@@ -57,3 +57,8 @@ def problem(action, *arguments, **options):
     with pytest.raises(InputError) as caught:
         action(*arguments, **options)
     return caught.value.problem
+
+
+def rows(*lines):
+    """A pipe table from lines such as ``a|1``."""
+    return "\n".join(f"|{line}|" for line in lines)

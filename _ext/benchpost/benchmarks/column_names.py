@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from benchpost.benchmarks.units import COUNTS, Unit, known_unit, split_header
+from benchpost.benchmarks.units import COUNTS, SECOND, Unit, known_unit, split_header
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+(?:s(?![a-z])|(?![a-z]))\d*|\d+|[^\W\d_]+|#")
 _SEPARATED = re.compile(r"[^\s_.,:-]+")
-_CAMEL_END = re.compile(r"(?<=[a-z\d])(?=(?:Ms|Us|Ns|Secs?|Seconds|Bytes|[KMGT]i?B)$)")
+_CAMEL_END = re.compile(
+    r"(?<=[a-z\d])(?=(?:Ms|Us|Ns|Secs?|Seconds|Bytes)$)|(?<=[a-z])(?=[KMGT]i?B$)"
+)
 _SIZES = ("kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB")
 _SUFFIXES = {
     **{symbol.lower(): symbol for symbol in (*_SIZES, "kWh", "Wh", "kW", "MHz", "GHz")},
@@ -22,6 +24,7 @@ _SUFFIXES = {
     "watts": "W",
     "joules": "J",
 }
+_SHORT_RATES = ("tok", "toks", "tokens", "req", "img", "ops", "it")
 # A letter may mean anything, such as width or height, unless the name says what it measures.
 _SUFFIXES_AFTER = {("power", "w"): "W", ("energy", "j"): "J", ("time", "h"): "h"}
 
@@ -41,33 +44,41 @@ def split_suffix(name: str) -> tuple[str, Unit | None]:
     length, unit = _ending([span[0] for span in spans]) if spans else (0, None)
     if not unit or split_header(name)[1]:
         return name, None
-    stem = plain[: spans[-length].start()].rstrip(" _.,:-").removesuffix(" in")
+    before = plain[: spans[-length].start()]
+    # "A100 80 GB" and "ViT-s" name what was measured.
+    if re.search(r"(?:^|[\s_-])[\d.]+[ _]?$", before) or (before[-1:] == "-" and unit == SECOND):
+        return name, None
+    stem = before.rstrip(" _.,:-").removesuffix(" in")
     return stem + name[len(plain) :], unit
 
 
 def _ending(written: list[str]) -> tuple[int, Unit | None]:
-    """The unit that these words end in, and how many of them it takes."""
-    third, second, last = (["", ""] + [word.lower() for word in written])[-3:]
+    """How many of the last words are a unit, and which."""
+    words = [word.lower() for word in written]
+    second, last = ["", *words][-2:]
     if "/" in last:  # But "Pass/Fail" is no rate.
-        parts = written[-1].split("/")
-        is_rate = any(part.lower() in _SUFFIXES for part in parts) and not second.endswith("/")
+        is_rate = any(part in _SUFFIXES for part in last.split("/"))
         return 1, known_unit(written[-1]) if is_rate else None
-    if "per" in (word.lower() for word in written[:-2]) and second == "per":
-        return 0, None
-    is_short_rate = last in ("s", "sec") and (second in COUNTS or second in _SUFFIXES)
-    if second == "per" or is_short_rate:
-        above = written[-3 if second == "per" else -2] if third or is_short_rate else ""
-        # "step_s" is the time of a step, and "steps_s" may be either. Nor is "mb_s" clear on bits.
-        if is_short_rate and second not in ("tok", "toks", "tokens", "req", "img", "ops", "it"):
-            return 1, known_unit(last) if second == COUNTS.get(second) else None
-        top = above.lower() if above.lower() in COUNTS else _SUFFIXES.get(above.lower())
-        top = above if top in _SIZES and above.endswith("b") and above[0].isupper() else top
-        is_known = top and (last in _SUFFIXES or last in COUNTS or known_unit(last))
-        is_rate = bool(is_known) and not (top in COUNTS and last in COUNTS)
-        return 2 + (second == "per"), known_unit(f"{top}/{last}") if is_rate else None
+    if second == "per":
+        is_whole = len(words) > 2 and "per" not in words[:-2]
+        return 3, _rate(written[-3], last) if is_whole else None
+    if last in ("s", "sec") and second in _SHORT_RATES:
+        return 2, _rate(second, last)
+    # "step_s" is the time of a step, but "steps_s" may be a rate, and "mb_s" be bits or bytes.
+    is_unclear = last in ("s", "sec") and (
+        second in _SUFFIXES or COUNTS.get(second, second) != second
+    )
+    is_word = written[-1] in ("S", "US", "MS", "NS") or words in (["s"], ["us"])
     symbol = _SUFFIXES.get(last) or _SUFFIXES_AFTER.get((second, last))
-    is_word = written[-1] in ("S", "US", "MS", "NS") or (len(written) == 1 and last in ("s", "us"))
-    return 1, known_unit(symbol) if symbol and not is_word else None
+    return 1, known_unit(symbol) if symbol and not (is_unclear or is_word) else None
+
+
+def _rate(above: str, below: str) -> Unit | None:
+    """``tokens per sec`` or ``ms per token``: at least one of the two must measure."""
+    top = above.lower() if above.lower() in COUNTS else _SUFFIXES.get(above.lower())
+    top = above if re.fullmatch("[KMGT]b", above) else top
+    is_measured = below in _SUFFIXES or known_unit(below) or (below in COUNTS and top not in COUNTS)
+    return known_unit(f"{top}/{_SUFFIXES.get(below, below)}") if top and is_measured else None
 
 
 _COUNTED = (

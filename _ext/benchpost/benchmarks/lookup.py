@@ -49,7 +49,7 @@ def matching_columns(table: Table, written: str) -> list[Column]:
     """The columns with this name, or those of a pattern (``Run *``) or a range (``A .. C``)."""
     exact, loose, *pattern = _tests(written)
     for test in (exact, loose):
-        for names in (_own_names, _other_names):
+        for names in (_own_names, _measure_names, _other_names):
             if found := [c for c in table.columns if any(map(test, names(c)))]:
                 return found
     for test in (exact, loose):
@@ -80,7 +80,7 @@ def _measure_names(column: Column) -> list[str]:
 
 def _family_names(column: Column) -> list[str]:
     """Names that find a column only if no column has them as its own."""
-    return [*_measure_names(column), *([column.alias] if column.alias else [])]
+    return [name for name in (column.alias, column.group) if name]
 
 
 def find_column(table: Table, written: str) -> Column:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.display import legend
+from benchpost.benchmarks.display.about import about_cell, heading
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.display.sentences import in_words, span
 from benchpost.benchmarks.model import DASH, Cell, Column, Comparison, Role, comparable, error
@@ -182,49 +183,17 @@ def _baselines(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
     return [base or (found[c.name][row] if c.name in found else None) for (c, row), base in pairs]
 
 
-def _heading(column: Column) -> str:
-    return ", ".join(filter(None, (column.group, column.title)))
-
-
 def _about(table: Table, quote: Quote, pairs: Sequence[Pair], words: Mapping[str, str]) -> str:
-    """``Mean: Bound (2497 ms) against No binding (2887 ms).``"""
-
-    def side(name: str, place: Place) -> str:
-        cell = place[0].cells[place[1]]
-        written = cell.quantity and style_of(place[0]).written(cell.quantity)
-        value = written.text(has_spread=True) if written else cell.text or DASH
-        return words["about value"].format(name, value)
-
-    def sentence(place: Place, base: Place | None) -> str:
-        column, row = place
-        if not base:
-            return words["about cell"].format(_heading(column), table.row_name(row))
-        is_made = column.comparison and not base[0].comparison
-        column = table.column(column.comparison.source) if is_made and column.comparison else column
-        if column.name == base[0].name:
-            subject, names = _heading(column), (table.row_name(row), table.row_name(base[1]))
-        elif row == base[1]:
-            subject, names = table.row_name(row), (_heading(column), _heading(base[0]))
-        else:
-            subject, names = _heading(column), (table.row_name(row), _full_name(table, base))
-        sides = side(names[0], (column, row)), side(names[1], base)
-        return words["about comparison"].format(subject, *sides)
-
+    subject = quote.column or heading(pairs[0][0][0])
     if quote.summary in ("", "min", "max", _RANGE):
-        sentences = [sentence(*pair) for pair in pairs]
+        sentences = [about_cell(table, *pair, words) for pair in pairs]
+    elif quote.row == "*":
+        sentences = [words["about all"].format(subject)]
     else:
-        subjects = dict.fromkeys(_heading(place[0]) for place, _ in pairs)
-        subject = " / ".join(syntax.split(quote.column, " / ")) or ", ".join(subjects)
-        sentences = [words["about cell"].format(subject, quote.row)] if quote.row != "*" else []
-        sentences = sentences or [words["about all"].format(subject)]
-    opening = (
-        [words["about summary"].format(words[f"summary {quote.summary}"])] if quote.summary else []
-    )
-    return " ".join([*opening, *dict.fromkeys(sentences)])
-
-
-def _full_name(table: Table, place: Place) -> str:
-    return f"{table.row_name(place[1])}, {_heading(place[0])}"
+        sentences = [words["about cell"].format(subject, quote.row)]
+    if quote.summary:
+        sentences.insert(0, words["about summary"].format(words[f"summary {quote.summary}"]))
+    return " ".join(dict.fromkeys(sentences))
 
 
 def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer | None:
@@ -256,6 +225,6 @@ def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer
     cell = footer.cells[column.name]
     source = table.column(column.comparison.source) if column.comparison else column
     text = _text(quote, [cell], column, source, words) if cell.quantity else cell.text
-    about = words["about cell"].format(_heading(column), legend.footer_name(footer, words))
+    about = words["about cell"].format(heading(column), legend.footer_name(footer, words))
     found_at = Answer(text, "", about, (shown_place(table, (column, row)),))
     return _answer(table, quote, [cell], found_at, words)

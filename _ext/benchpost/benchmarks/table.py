@@ -198,7 +198,9 @@ def _asides(table: Table, column: Column) -> list[str]:
             if cell.quantity and not cell.is_baseline:
                 text = style.written(cell.quantity).text(has_spread=False)
                 aside.append(f"({text}{_marks(cell)})")
-    return ["".join(f" {part}" for part in parts if part) for parts in asides]
+    return [
+        "".join(" " * (part[0] not in ",;") + part for part in parts if part) for parts in asides
+    ]
 
 
 def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nodes.entry]:

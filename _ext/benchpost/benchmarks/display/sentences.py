@@ -67,13 +67,13 @@ def _phrase(cell: Cell, form: str, column: Column, source: Column) -> tuple[str,
     is_up = (quantity.value > neutral) != (form == "reduction")
     size = replace(quantity, value=abs(quantity.value), spread=None)
     is_speed = _is_speed(source, form)
-    if form in ("speedup", "gain"):
+    if form == "gain" or (form == "speedup" and quantity.value):
         key = ("faster", "slower") if is_speed else ("better", "worse")
-        if form == "speedup" and not is_up and quantity.value:
+        if form == "speedup" and not is_up:
             size = Quantity(1 / quantity.value, TIMES)
             column = replace(column, decimals=min(column.decimals or 0, 2))
         return f"said {key[not is_up]}", _number(size, column, neutral)
-    if form in ("ratio", "relative"):
+    if form in ("ratio", "relative", "speedup"):
         key_of = (
             "said as high" if form == "ratio" else "said as fast" if is_speed else "said as good"
         )
@@ -95,5 +95,6 @@ def _number(quantity: Quantity, column: Column, neutral: float) -> str:
     if decimals is not None and quantity.unit in (PERCENT, TIMES):
         while round(quantity.value, decimals) in barred and decimals < _MOST_DECIMALS:
             decimals += 1
+        column = Column(column.name, (Cell(quantity=quantity),))
     style = style_of(replace(column, decimals=decimals, is_signed=False))
     return style.written(quantity).text(has_spread=False)

@@ -88,10 +88,9 @@ def _result(
     def value(inputs: Mapping[str, Quantity]) -> Quantity:
         return _converted(_evaluate(tree, inputs), wanted, has_plain=_has_plain(tree, inputs))
 
-    bare = {name: replace(quantity, unit=NUMBER) for name, quantity in inputs.items()}
     if _is_converted_by_hand(tree, inputs, sources, wanted):
-        inputs = bare
-    elif factor := _repeated_factor(tree, value(inputs).value, bare):
+        inputs = _bare(inputs)
+    elif factor := _repeated_factor(tree, value(inputs).value, inputs):
         raise ValueError(f"units convert by themselves, so the factor {factor:g} would count twice")
     result, less, more = value(inputs), 0.0, 0.0
     for name, quantity in inputs.items():
@@ -120,11 +119,16 @@ def _factors(node: ast.expr) -> list[float]:
     return []
 
 
-def _repeated_factor(tree: ast.expr, value: float, bare: Mapping[str, Quantity]) -> float | None:
+def _bare(inputs: Mapping[str, Quantity]) -> dict[str, Quantity]:
+    return {name: replace(quantity, unit=NUMBER) for name, quantity in inputs.items()}
+
+
+def _repeated_factor(tree: ast.expr, value: float, inputs: Mapping[str, Quantity]) -> float | None:
     """The constant, if any, that does by hand just what converting the units has done."""
     factors = _factors(tree)
     try:
-        applied = value / _evaluate(tree, bare).value
+        applied = value / _evaluate(tree, _bare(inputs)).value
+        to_header = value / _evaluate(tree, inputs).value
     except (ArithmeticError, ValueError):
         return None
     if not factors or math.isclose(applied, 1, rel_tol=0.1):
@@ -132,7 +136,8 @@ def _repeated_factor(tree: ast.expr, value: float, bare: Mapping[str, Quantity])
     for factor in (*factors, math.prod(factors)):
         size = max(factor, 1 / factor)
         is_usual = any(math.isclose(size, usual) for usual in (*_CONVERSIONS, 8, 100, 3.6e6))
-        if is_usual and math.isclose(factor, applied, rel_tol=0.1):  # 1024 stands for 1000.
+        # Not exactly, since 1024 stands for 1000.
+        if is_usual and any(math.isclose(factor, x, rel_tol=0.1) for x in (applied, to_header)):
             return size
     return None
 
@@ -155,8 +160,7 @@ def _is_converted_by_hand(
         return len({column.unit for column in measured}) == 1
     if not has_factor or not wanted or wanted.powers != result.unit.powers:
         return has_factor
-    bare = {name: replace(quantity, unit=NUMBER) for name, quantity in inputs.items()}
-    return bool(_repeated_factor(tree, result.value / wanted.scale, bare))
+    return bool(_repeated_factor(tree, result.value / wanted.scale, inputs))
 
 
 def _parse(formula: str) -> ast.expr:

@@ -76,7 +76,7 @@ def inferred(table: Table, measured: Collection[str] = (), *, is_computed: bool 
         columns += [replace(column, role=Role.MEASUREMENT) for column in last]
     names = {column.name for column in unknown}
     table = _with_row_units(table.updated(columns), names)
-    table = table.updated(_with_named_unit(c) for c in table.columns if c.name in names)
+    table = table.updated(_with_named_unit(c, names) for c in table.columns if c.name in names)
     for column in unknown if is_computed else ():
         table = _without_failures(table, column, names)
     return table
@@ -120,8 +120,11 @@ def _as_list(cell: Cell) -> Cell:
     return replace(cell, text=text, quantity=None, is_partial=False)
 
 
-def _with_named_unit(column: Column) -> Column:
-    unit = split_suffix(column.name)[1]
+def _with_named_unit(column: Column, names: Collection[str]) -> Column:
+    stem, unit = split_suffix(column.name)
+    # Beside "vit_b" and "sales_eu", "vit_s" and "sales_us" are no times.
+    if unit and any(f"{stem}_{ending}" in names for ending in ("b", "m", "l", "eu", "uk")):
+        return column
     units = {cell.quantity.unit for cell in column.cells if cell.quantity}
     if not unit or column.unit or NUMBER not in units:
         return column
@@ -150,8 +153,10 @@ def _with_row_units(table: Table, names: Collection[str]) -> Table:
         for column in columns:
             pairs = zip(column.cells, units, strict=True)
             cells = (with_unit_assumed([x], unit)[0] if unit else x for x, unit in pairs)
+            is_margin = column.name.casefold() == "error" and len(columns) > 1
+            role = Role.DETAIL if is_margin else column.role
             spent = replace(source, role=Role.UNIT, is_hidden=True)
-            table = table.updated([replace(column, cells=tuple(cells)), spent])
+            table = table.updated([replace(column, cells=tuple(cells), role=role), spent])
     return table
 
 

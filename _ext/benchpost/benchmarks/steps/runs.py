@@ -14,6 +14,7 @@ from benchpost.benchmarks.model import Cell, Column, Role, Test, describe, error
 from benchpost.benchmarks.steps import reshape
 from benchpost.benchmarks.steps.summaries import summary
 from benchpost.benchmarks.steps.typed import with_derived
+from benchpost.benchmarks.units import split_header
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -65,6 +66,12 @@ def merged(table: Table, text: str) -> Table:
     }
     table = table.take([rows[0] for rows in groups]).updated(means)
     table = table.with_columns(c for c in table.columns if c.name in names | constant)
+    grouping = [column.name for column in labels]
+    if grouping and not table.labels and table.columns[0].name not in grouping:
+        # The first column would be taken for the label, and it is not what the runs share.
+        texts = [c for c in map(table.column, grouping) if c.role != Role.SETTING]
+        table = reshape.with_settings_as_labels(table, texts or [table.column(grouping[0])])
+        table = replace(table, has_chosen_labels=False)
     test = Test.MANN_WHITNEY if kind == "median" else table.test
     return replace(table, summaries=tuple(c.name for c in measured), test=test)
 
@@ -186,7 +193,8 @@ def with_percentiles(table: Table, text: str, *, warn: Callable[[Problem], None]
                 _percentile(table, source, row, float(match[1])) for row in range(table.height)
             )
             column = Column(name, tuple(cells), Role.DETAIL, unit=source.unit, better=source.better)
-            column = replace(column, measure=f"{source.measure} {name}".strip(), parent=source.name)
+            measure = f"{split_header(source.measure)[0]} {name}".strip()
+            column = replace(column, measure=measure, parent=source.name)
             if len(sources) > 1:
                 heading = Cell(source.title)
                 column = replace(
