@@ -20,7 +20,7 @@ def label(html, attributes='width="200" height="48"'):
 
 
 def rewritten(content):
-    return ElementTree.fromstring(pictures.prepare(drawing(content).encode()).data)
+    return ElementTree.fromstring(pictures.drawing(drawing(content).encode()).data)
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,11 @@ def digest_of(value: object) -> str:
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
 
 
+def bytes_digest(data: bytes) -> str:
+    """What ``content_digest`` gives for a file that holds ``data``."""
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
 def content_digest(path: str | Path) -> str:
     """A short name for a file's content, or "" for what is not a readable file."""
     with suppress(OSError):

@@ -204,7 +204,8 @@ def _collect(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
         readme = introduction(app.env) if listing.number == 1 else ""
         opening = writer.opening(readme) if readme else ""
         title = other_pages(app.env)[readme].title if "<h1" in opening else listing.title
-        inputs = frame, last_full_read, opening, title, writer.inputs(listing)
+        read_at = app.env.all_docs.get(readme)  # Its pictures may change under the same names.
+        inputs = frame, last_full_read, read_at, opening, title, writer.inputs(listing)
         if not is_current(app, builder.get_output_path(name), inputs):
             yield name, _context(title, writer.body(listing, name, opening)), "page.html"
 

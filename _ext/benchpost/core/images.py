@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import posixpath
 from collections import Counter, defaultdict
 from pathlib import PurePath
 from typing import TYPE_CHECKING
@@ -13,6 +14,11 @@ from benchpost.core.ledger import PAGE_INPUTS
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
+
+
+def picture_path(name: str) -> str:
+    """Where the website holds the picture that has this name in ``env.images``."""
+    return posixpath.normpath(f"_images/{name}")
 
 
 def _rename(app: Sphinx, env: BuildEnvironment) -> None:

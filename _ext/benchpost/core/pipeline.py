@@ -124,6 +124,7 @@ LIST_POSTS_AND_TABLES = Step("env-updated", 1)
 READ_NEWS = Step("env-updated", 10)  # It refers to the posts.
 FIND_PORTRAITS = Step("env-updated", 10)  # Of the authors of the posts.
 NAME_PICTURES = Step("env-updated", 900)  # Posts and news have added theirs.
+SHARE_PUBLIC_PICTURES = Step("env-updated", 910)  # Replaces some of those names.
 
 # Resolve: check what refers to other pages, and find the pages to write.
 RESTORE_FIGURE_NUMBERS = Step("env-get-updated", 100)  # Sphinx compares them at 500.
@@ -132,6 +133,7 @@ HIDE_FIGURE_NUMBERS = Step("env-get-updated", 800)
 NUMBER_EQUATIONS_OF_POSTS = Step("env-get-updated", 810)  # Sphinx must not compare these.
 RESOLVE_SUMMARIES = Step("env-get-updated", 850)  # Their roles need the numbers.
 CHECK_LINKS_OUTSIDE_PAGES = Step("env-get-updated", 860)  # Those in summaries and news.
+MAKE_VARIANTS = Step("env-get-updated", 890)  # Before the build forks to write pages.
 FIND_STALE_PAGES = Step("env-get-updated", 900)  # Asks each part for PAGE_INPUTS.
 NOTE_CONSISTENCY_CHECK = Step("env-check-consistency")
 
@@ -161,6 +163,7 @@ SHARE_ASSET_TAGS = Step("html-page-context", 100)
 HIDE_SIDEBAR = Step("html-page-context", 300)  # From Furo's handler, at 500.
 DECORATE_PAGE = Step("html-page-context", 400)  # Before the theme reads the context.
 ASK_FOR_MATHJAX = Step("html-page-context", 450)  # The body is whole; Sphinx looks at 500.
+IMPROVE_PICTURES = Step("html-page-context", 450)  # Cards and bylines have added theirs.
 ANNOUNCE_FEEDS = Step("html-page-context")
 ANNOUNCE_NEWS_FEED = Step("html-page-context", 510)  # Feed readers offer the first one.
 SHOW_SIDEBAR = Step("html-page-context", 510)

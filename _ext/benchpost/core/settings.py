@@ -98,6 +98,12 @@ SETTINGS = (
         "Files and folders, such as `assets`, that the website also serves at their own path.",
     ),
     Setting(
+        "benchpost_picture_variants",
+        True,
+        "html",
+        "Serve pictures as WebP in several sizes. `benchpost serve` turns it off.",
+    ),
+    Setting(
         "benchpost_benchmark_defaults",
         {},
         "env",

@@ -96,7 +96,7 @@ def _news_by_page(app: Sphinx) -> dict[str, list[object]]:
 def _shown(env: BuildEnvironment, item: Item) -> object:
     return (
         replace(item, post=None, items=()),
-        pictures.site_path(env, item.image),
+        pictures.shown(env, item.image),
         item.post and cards.shown(env, item.post),
         [_shown(env, nested) for nested in item.items],
     )

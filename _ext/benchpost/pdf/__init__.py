@@ -55,6 +55,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
     app.setup_extension("benchpost.core")
     app.setup_extension("benchpost.notebooks")
+    app.setup_extension("benchpost.pictures")
     app.add_builder(PdfBuilder)
     app.add_config_value(PAGE_SETTING, "", "", str)
     app.connect(BYLINE_LINKS, _byline_link)

@@ -15,8 +15,10 @@ from benchpost.core.pages import language_of
 from benchpost.core.settings import site_url
 from benchpost.pdf import metadata
 from benchpost.pdf.addresses import Addresses, anchor_name
+from benchpost.pdf.pictures import Room
 from benchpost.pdf.render.page import Page, plain_page, render_page
 from benchpost.pdf.render.writer import Writer
+from benchpost.pdf.settings import paper_size
 from benchpost.pdf.source import Place, Source
 from benchpost.pdf.syntax import Code, call, dictionary, join, optional_string, string, unprinted
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
@@ -93,11 +95,18 @@ class Manuscript:
             source,
             self.addresses,
             self.folder,
+            self._room(),
             language=metadata.language(self._language(docname)),
             level=level,
             contents_depth=contents_depth,
             problems=self.problems,
         )
+
+    def _room(self) -> Room:
+        width, height = paper_size(self.options.paper)
+        if self.options.template:  # It may have any margins and colour, and turn the page.
+            return Room(self.env, max(width, height), max(width, height), is_white=False)
+        return Room(self.env, 0.75 * width, 0.82 * height, is_white=True)  # As in template.typ.
 
     def _write_page(self, file_name: str, writer: Writer, frame: Callable[[Page], str]) -> None:
         page = render_page(self.builder.resolved_doctree(writer.docname), writer)

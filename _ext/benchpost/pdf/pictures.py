@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import gzip
-import hashlib
 import io
-import warnings
+import math
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from benchpost.base.files import MEGABYTE
+from benchpost.base.files import MEGABYTE, bytes_digest
 from benchpost.pdf import svg
+from benchpost.pictures import cache, paper, raster
+from benchpost.pictures.sizes import pixels
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from sphinx.environment import BuildEnvironment
 
 MAX_MEGABYTES = 50
-MAX_MEGAPIXELS = 80
-# Over 300 dots per inch on the page. Typst holds every picture in memory, decoded.
-_LARGEST = (2400, 3200)
-_NATIVE_FORMATS = {"PNG": "png", "JPEG": "jpg", "GIF": "gif", "WEBP": "webp"}
-_ORIENTATION_TAG = 0x0112
+# Sharp on an ordinary screen at 200%. Typst holds every picture in memory, decoded.
+_DOTS_PER_INCH = 220
+_STEP = 50  # A picture that is shown at nearly the same size twice is embedded once.
+_PIXEL = 0.62  # In points, as ``px`` in elements.typ.
 _SVG = "http://www.w3.org/2000/svg"
 
 
@@ -42,20 +42,39 @@ class Picture:
 
     @cached_property
     def file_name(self) -> str:
-        return f"{hashlib.blake2b(self.data, digest_size=12).hexdigest()}.{self.suffix}"
+        return f"{bytes_digest(self.data)}.{self.suffix}"
 
 
-def prepare(data: bytes) -> Picture:
+@dataclass(frozen=True)
+class Room:
+    """The most space that a page has for a picture, in points, and whether it is white."""
+
+    env: BuildEnvironment
+    width: float
+    height: float
+    is_white: bool
+
+
+@dataclass(frozen=True)
+class GivenSize:
+    """The size that a picture's author asks for, in CSS lengths."""
+
+    width: str = ""
+    height: str = ""
+    scale: float = 1
+
+
+def prepare(data: bytes, room: Room, size: GivenSize) -> Picture:
     """Tell the format from the content, as browsers do. Raises ``UnprintableError``."""
     if data.startswith(b"%PDF-"):
         return Picture(data, "pdf")
     if data.startswith(b"\x1f\x8b"):
-        return _drawing(_unzipped(data))
+        return drawing(_unzipped(data))
     if data.startswith(b"version https://git-lfs"):
         raise UnprintableError("it is a Git LFS pointer")
     if data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return _drawing(data)
-    return _raster(data)
+        return drawing(data)
+    return _raster(data, room, size)
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -65,7 +84,8 @@ def _unzipped(data: bytes) -> bytes:
         raise UnprintableError("it is corrupt") from error
 
 
-def _drawing(data: bytes) -> Picture:
+def drawing(data: bytes) -> Picture:
+    """An SVG that Typst can read. Raises ``UnprintableError``."""
     try:
         root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, ValueError, LookupError) as error:
@@ -90,48 +110,36 @@ def _is_utf8(data: bytes) -> bool:
     return b"\0" not in data and data.decode("utf-8", "ignore").encode() == data
 
 
-def _raster(data: bytes) -> Picture:
-    from PIL import Image
-
-    too_large = UnprintableError(f"it is over the limit of {MAX_MEGAPIXELS} megapixels")
+def _raster(data: bytes, room: Room, size: GivenSize) -> Picture:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data))
-            if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
-                raise too_large
-            return _native(image, data) or _converted(image)
-    except Image.DecompressionBombError as error:
-        raise too_large from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise UnprintableError("it is corrupt, or not a picture") from error
+        with raster.opened(io.BytesIO(data)) as image:
+            width, height = raster.upright_size(image)
+            dots = min(width, _dots_wide(width, height, room, size))
+            entry = cache.entry(room.env, bytes_digest(data), ("paper", dots, room.is_white))
+            (copy,) = cache.find_or_make(
+                entry, lambda: paper.printed(image, data, dots, is_on_white=room.is_white)
+            )
+    except raster.UnreadableError as error:
+        raise UnprintableError(str(error)) from error
+    return Picture(copy.read(), copy.name.rpartition(".")[2], width)
 
 
-def _native(image: Image, data: bytes) -> Picture | None:
-    suffix = _NATIVE_FORMATS.get(image.format or "")
-    if not suffix or image.width > _LARGEST[0] or image.height > _LARGEST[1]:
-        return None
-    width, height = image.size
-    if suffix == "png":
-        image.verify()
-        return Picture(data, suffix, width)
-    image.draft(None, (1, 1))  # Reads a JPEG to its end at a fraction of the cost.
-    image.load()
-    is_on_its_side = image.getexif().get(_ORIENTATION_TAG) in (5, 6, 7, 8)
-    return Picture(data, suffix, height if is_on_its_side else width)
+def _dots_wide(width: int, height: int, room: Room, size: GivenSize) -> int:
+    """Enough for the widest that ``picture`` in ``elements.typ`` can print it."""
+    aspect = width / height
+    if size.width:
+        wanted = _points(size.width, room.width)
+    else:
+        wanted = _points(size.height, room.height) * aspect if size.height else width * _PIXEL
+    tallest = room.height * min(max(0.56 / math.sqrt(aspect), 0.34), 0.8)
+    dots = min(wanted * size.scale, room.width, tallest * aspect) / 72 * _DOTS_PER_INCH
+    return max(1, math.ceil(dots / _STEP)) * _STEP
 
 
-def _converted(image: Image) -> Picture:
-    from PIL import ImageOps
-
-    if image.format == "EPS":  # Pillow would run Ghostscript.
-        raise UnprintableError("it is PostScript")
-    is_photo = image.format in ("JPEG", "MPO")
-    upright = ImageOps.exif_transpose(image)
-    if upright.mode.startswith("I;16"):
-        upright = upright.point(lambda value: value / 256)
-    upright = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
-    width = upright.width
-    upright.thumbnail(_LARGEST)
-    buffer = io.BytesIO()
-    upright.save(buffer, "JPEG" if is_photo else "PNG", quality=90, compress_level=1)
-    return Picture(buffer.getvalue(), "jpg" if is_photo else "png", width)
+def _points(length: str, whole: float) -> float:
+    """A length that depends on the font, or on a page that is not known, may be the ``whole``."""
+    if length.endswith("%"):
+        return float(length[:-1]) / 100 * whole
+    if (found := pixels(length)) is None:
+        return whole
+    return found * (_PIXEL if length[-1].isdigit() or length.endswith("px") else 72 / 96)

@@ -54,6 +54,18 @@ def _papers() -> list[str]:
     return list(_USUAL_PAPERS)
 
 
+@cache
+def paper_size(name: str) -> tuple[float, float]:
+    """The width and height, in points, of a paper that Typst knows."""
+    import typst
+
+    size = "#context [#metadata((page.width.pt(), page.height.pt()))<size>]"
+    source = f'#set page(paper: "{name}")\n{size}'
+    found = typst.query(source.encode(), "<size>", "value", one=True, ignore_system_fonts=True)
+    width, height = json.loads(found)
+    return width, height
+
+
 def _template(app: Sphinx) -> Path | None:
     if not (name := app.config.benchpost_pdf_template):
         return None

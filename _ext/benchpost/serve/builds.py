@@ -107,7 +107,7 @@ class Build:
             "html",
             status=None,
             warning=warnings,
-            confoverrides={"benchpost_preview": True},
+            confoverrides={"benchpost_preview": True, "benchpost_picture_variants": False},
             freshenv=self.is_fresh,
         )
         pipeline.PREPARE_READING.connect(app, self._note_reading)

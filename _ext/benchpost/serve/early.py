@@ -17,6 +17,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import suppress_logging
 
 from benchpost.core import compat
+from benchpost.core.images import picture_path
 from benchpost.serve.inputs import pages_made_from
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class EarlyRenderer:
 
     def _new_pictures(self) -> Iterator[tuple[str, bytes]]:
         for source, name in self.builder.images.items():
-            original, path = self.app.srcdir / source, f"{self.builder.imagedir}/{name}"
+            original, path = self.app.srcdir / source, picture_path(name)
             copy = self.app.outdir / path
             if not (copy.is_file() and filecmp.cmp(original, copy, shallow=False)):
                 yield path, original.read_bytes()

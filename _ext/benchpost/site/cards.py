@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from benchpost.site.model import Author, Post, Run, Status, Translation
 
 MAX_NAMES = 3
+THUMBNAIL = "bp-thumbnail"
+"""The class of a card's picture, for which the website has small variants."""
 _STATUS_LABELS = {"draft": translatable("Draft"), "scheduled": translatable("Scheduled")}
 
 
@@ -69,7 +71,7 @@ def shown(env: BuildEnvironment, post: Post) -> object:
     hrefs = [run.href for runs in post.excerpt for run in runs if run.href]
     return (
         post,
-        pictures.site_path(env, post.image),
+        pictures.shown(env, post.image),
         target_of(env, post),
         [
             (other.lang, target_of(env, other), page_status(env, other.docname))
@@ -207,6 +209,7 @@ class Cards:
             return []
         candidates = {"?" if is_remote else "*": post.image}
         image = nodes.image("", uri=post.image, candidates=candidates, alt="", loading="lazy")
+        image["classes"].append(THUMBNAIL)
         return [nodes.container("", image, classes=["bp-card-picture"])]
 
     def link(self, target: Target | None, *content: nodes.Node) -> nodes.Element:

@@ -10,6 +10,8 @@ from urllib.parse import quote, unquote
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.base.urls import ABSOLUTE, is_web_address
 from benchpost.base.yamltree import Items
+from benchpost.core import ledger
+from benchpost.core.images import picture_path
 from benchpost.core.pages import front_matter
 from benchpost.site.links.index import addresses
 from benchpost.site.links.paths import differs_in_case, spelled_on_disk, wrong_case
@@ -66,4 +68,10 @@ def adopt(env: BuildEnvironment, docname: str, written: str) -> str:
 
 def site_path(env: BuildEnvironment, image: str) -> str:
     """The URL of ``Post.image``: from the website's root, or absolute for a remote picture."""
-    return f"_images/{quote(env.images[image][1])}" if image in env.images else image
+    return quote(picture_path(env.images[image][1])) if image in env.images else image
+
+
+def shown(env: BuildEnvironment, image: str) -> object:
+    """All that a card's picture depends on, for ``PAGE_INPUTS``."""
+    content = image in env.images and ledger.of(env).digests.of(f"{env.srcdir}/{image}")
+    return site_path(env, image), content

@@ -1,4 +1,4 @@
-"""The website's look, metadata and search."""
+"""The website's look, metadata, pictures and search."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "metadata",
         "llms",
         "notfound",
+        "pictures",
         "readthedocs",
         "search",
     ):

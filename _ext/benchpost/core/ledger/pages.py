@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,8 +75,9 @@ def _pages_with_wrong_files(builder: StandaloneHTMLBuilder) -> Iterator[str]:
         if not ledger.is_intact(name) or name in copies(env):  # A page replaces an extra file.
             yield docname
     for docname, name, source in _copied_with_pages(builder):
-        ledger.require(name)
-        if ledger.digest(name) != ledger.digests.of(source):
+        is_identical = ledger.digest(name) == ledger.digests.of(source)
+        ledger.require(name, is_identical=is_identical)
+        if not is_identical:
             yield docname
     for _, path in env.dlfiles.values():
         ledger.require(f"_downloads/{path.as_posix()}")  # Sphinx copies these on every build.
@@ -96,7 +98,7 @@ def _copied_with_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, st
         yield docname, name, f"{env.srcdir}/{source}"
     for source, (docnames, name) in env.images.items():
         docname = min(docnames & env.all_docs.keys(), default="")
-        yield docname, f"{builder.imagedir}/{name}", str(env.srcdir / source)
+        yield docname, posixpath.normpath(f"{builder.imagedir}/{name}"), str(env.srcdir / source)
 
 
 def _take_over(app: Sphinx) -> None:

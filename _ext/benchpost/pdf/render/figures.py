@@ -123,7 +123,7 @@ def picture(
     try:
         if (data := read()) is None:
             return label  # That it is missing was reported when the page was read.
-        prepared = pictures.prepare(data)
+        prepared = pictures.prepare(data, writer.room, _given_size(node))
     except pictures.UnprintableError as error:
         writer.warn(node, f"cannot print the picture {name}: {error}", _REMEDY, Kind.IMAGE)
         return label
@@ -144,7 +144,7 @@ def picture(
 
 
 def icon(node: nodes.Element, svg: str, writer: Writer) -> Code:
-    return call("icon", _saved(pictures.prepare(svg.encode()), "", writer))
+    return call("icon", _saved(pictures.drawing(svg.encode()), "", writer))
 
 
 def _saved(prepared: Picture, alt: str, writer: Writer) -> Code:
@@ -170,6 +170,16 @@ def _content(uri: str, writer: Writer) -> bytes | None:
         raise pictures.UnprintableError(error.problem.message) from error
     except (binascii.Error, OSError) as error:
         raise pictures.UnprintableError("it cannot be read") from error
+
+
+def _given_size(node: nodes.Element) -> pictures.GivenSize:
+    """The lengths that Typst is given too."""
+    width, height = (
+        str(node[side]).strip().lower() if _length(node.get(side)) else ""
+        for side in ("width", "height")
+    )
+    scale = (node.get("scale") or 100) / 100
+    return pictures.GivenSize(width, "" if height.endswith("%") else height, scale)
 
 
 def _length(value: object) -> Code | None:

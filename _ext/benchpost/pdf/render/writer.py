@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from benchpost.base.problems import Problem
     from benchpost.pdf.addresses import Addresses
+    from benchpost.pdf.pictures import Room
     from benchpost.pdf.source import Source
 
 MAX_DEPTH = 30
@@ -60,6 +61,7 @@ class Writer:
     addresses: Addresses
     folder: Path
     """Where the pictures go."""
+    room: Room
     language: dict[str, Code]
     level: int
     """The level of the page's title among the file's headings."""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from sphinx.application import Sphinx
+    from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
 _SETTING = "benchpost_public_files"
@@ -62,6 +63,20 @@ def _visible_files(top: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, (Path(parent, n) for n in sorted(names) if n[0] != "."))
 
 
+def _share_pictures(app: Sphinx, env: BuildEnvironment) -> None:
+    """Have pages show a public picture from its own path, so that it is not stored twice."""
+    if is_website(app.builder):
+        for path in env.images.keys() & public_files(env).keys():
+            env.images[path] = (env.images[path][0], f"../{path}")  # From _images.
+
+
+def _make_folders(app: Sphinx, builder: Builder) -> None:
+    """Sphinx copies a page's pictures, but expects their folder to be there."""
+    if is_website(builder):
+        for path in app.env.images.keys() & public_files(app.env).keys():
+            (app.outdir / path).parent.mkdir(parents=True, exist_ok=True)
+
+
 def _copy(app: Sphinx) -> None:
     if not is_website(app.builder):
         return
@@ -79,4 +94,6 @@ def _copy(app: Sphinx) -> None:
 
 
 def register(app: Sphinx) -> None:
+    pipeline.SHARE_PUBLIC_PICTURES.connect(app, _share_pictures)
+    pipeline.PREPARE_WRITING.connect(app, _make_folders)
     pipeline.WRITE_FILES.connect(app, _copy)

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from benchpost.base.docnames import FOLDER_PAGES
 from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.base.urls import ABSOLUTE
+from benchpost.core.images import picture_path
 from benchpost.core.pages import FORWARDS, generated
 from benchpost.site.links.index import LinkIndex, addresses
 from benchpost.site.links.model import Attachment, Dead, External, Output, Page, Target
@@ -45,7 +46,7 @@ class Site:
         self.index = LinkIndex.of(env)
         self.sources = {name: env.doc2path(name, base=False).suffix for name in env.all_docs}
         self.generated = generated(env) | _SPHINX_PAGES
-        self.pictures = {f"_images/{name}" for _, name in env.images.values()}
+        self.pictures = {picture_path(name) for _, name in env.images.values()}
         self.forwards = {k: v for found in env.events.emit(FORWARDS) for k, v in found.items()}
         self.moved = {_plain(url): name for url, name in old_urls(env).items()}
         self.former_folders: dict[str, list[str]] = {}

@@ -9,6 +9,7 @@ from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
 from benchpost.core.builders import has_site_urls
+from benchpost.core.images import picture_path
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
@@ -67,5 +68,5 @@ def uri_if_any(builder: Builder, from_page: str, target: Target | None) -> str:
 def attach(env: BuildEnvironment, docname: str, target: Attachment) -> str:
     """Have the HTML builder copy a file, and return its path in the website."""
     if target.path in env.images:
-        return f"_images/{env.images[target.path][1]}"
+        return picture_path(env.images[target.path][1])
     return f"_downloads/{env.dlfiles.add_file(docname, target.path).as_posix()}"

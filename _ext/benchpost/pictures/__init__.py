@@ -1,0 +1,18 @@
+"""Smaller copies of pictures, for the website and the PDF, kept in one cache."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from benchpost.core import METADATA, pipeline
+from benchpost.pictures import cache
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.util.typing import ExtensionMetadata
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
+    pipeline.WRITE_FILES.connect(app, cache.prune)
+    return METADATA

@@ -1,0 +1,93 @@
+"""Open, scale and encode pictures that are made of pixels."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from contextlib import contextmanager
+from typing import IO, TYPE_CHECKING, Any
+
+from PIL import ExifTags, Image, ImageCms, ImageOps
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+MAX_MEGAPIXELS = 80
+_ON_ITS_SIDE = (5, 6, 7, 8)
+
+
+class UnreadableError(Exception):
+    """Its text is a clause that says what is wrong with a picture."""
+
+
+@contextmanager
+def opened(file: Path | IO[bytes]) -> Iterator[Image.Image]:
+    """A picture whose pixels are not read yet. A bad one raises ``UnreadableError``, even later."""
+    too_large = UnreadableError(f"it is over the limit of {MAX_MEGAPIXELS} megapixels")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file) as image:
+            if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
+                raise too_large
+            if image.format == "EPS":  # Pillow would run Ghostscript.
+                raise UnreadableError("it is PostScript")
+            yield image
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except (OSError, SyntaxError, ValueError, EOFError, ImageCms.PyCMSError) as error:
+        raise UnreadableError("it is corrupt, or not a picture") from error
+
+
+def upright_size(image: Image.Image) -> tuple[int, int]:
+    """Width and height once the camera's rotation is applied, from the header alone."""
+    # A PNG's own getexif() decodes every pixel.
+    orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+    return (image.height, image.width) if orientation in _ON_ITS_SIDE else image.size
+
+
+def decoded(image: Image.Image) -> Image.Image:
+    """The first frame, upright, as RGB or, if any of it is transparent, as RGBA.
+
+    Its ``info`` holds only a colour profile, so a camera's data is not passed on.
+    """
+    Image.Image.getexif(image)  # Fixes the orientation as ``upright_size`` finds it.
+    frame, profile = ImageOps.exif_transpose(image), image.info.get("icc_profile")
+    if frame.mode.startswith("I;16"):
+        frame = frame.point(lambda value: value / 256).convert("L")
+    alpha = frame.convert("RGBA").getchannel("A") if frame.has_transparency_data else None
+    if profile and frame.mode in ("CMYK", "L", "LA"):
+        inks = frame.convert("L") if frame.mode == "LA" else frame
+        srgb = ImageCms.createProfile("sRGB")
+        converted = ImageCms.profileToProfile(inks, io.BytesIO(profile), srgb, outputMode="RGB")
+        frame, profile = converted or frame, None
+    frame.info = {}
+    frame = frame.convert("RGB")
+    if alpha and alpha.getextrema() != (255, 255):
+        frame.putalpha(alpha)
+    frame.info = {"icc_profile": profile} if profile else {}
+    return frame
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    """A decoded picture as it looks on a white page."""
+    if image.mode != "RGBA":
+        return image
+    page = Image.new("RGB", image.size, "white")
+    page.paste(image, mask=image)
+    page.info = image.info
+    return page
+
+
+def scaled(image: Image.Image, width: int) -> Image.Image:
+    """The picture at this width, or as it is if it is no wider."""
+    if width >= image.width:
+        return image
+    height = max(1, round(image.height * width / image.width))
+    return image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=2)
+
+
+def encoded(image: Image.Image, kind: str, **options: Any) -> bytes:
+    """The bytes of a file in one of Pillow's formats, with the picture's colour profile."""
+    buffer = io.BytesIO()
+    image.save(buffer, kind, icc_profile=image.info.get("icc_profile"), **options)
+    return buffer.getvalue()

@@ -1,0 +1,43 @@
+"""The size at which a browser shows a picture that nothing scales."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+_LENGTH = re.compile(r"\s*(\d{1,6}(?:\.\d*)?|\.\d+)\s*([a-z]*)\s*")
+_PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+
+
+def pixels(length: str) -> float | None:
+    """A CSS length in pixels, or ``None`` if it depends on the page or is no length."""
+    match = _LENGTH.fullmatch(length.lower())
+    return float(match[1]) * _PIXELS[match[2]] if match and match[2] in _PIXELS else None
+
+
+def natural_size(path: Path) -> tuple[int, int] | None:
+    """Width and height in CSS pixels, or ``None`` if the file does not give them."""
+    if path.suffix.lower() == ".svg":
+        return _drawing_size(path)
+    from benchpost.pictures import raster  # Pillow is slow to import.
+
+    with suppress(raster.UnreadableError), raster.opened(path) as image:
+        return raster.upright_size(image)
+    return None
+
+
+def _drawing_size(path: Path) -> tuple[int, int] | None:
+    with (
+        suppress(OSError, ElementTree.ParseError, ValueError, LookupError),
+        path.open("rb") as file,
+    ):
+        _, root = next(ElementTree.iterparse(file, ["start"]))
+        width, height = (round(pixels(root.get(side, "")) or 0) for side in ("width", "height"))
+        if width and height:
+            return width, height
+    return None

@@ -1,0 +1,49 @@
+"""Pictures on the website: sized, lazy, in variants, and enlarged on request."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sphinx.util.osutil import relative_uri
+
+from benchpost.core import METADATA, pipeline
+from benchpost.core.assets import add_static_folder
+from benchpost.core.builders import website_builder
+from benchpost.site.posts import introduction
+from benchpost.web.pictures import variants
+from benchpost.web.pictures.markup import Page
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.util.typing import ExtensionMetadata
+
+
+def _improve_pictures(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    builder = website_builder(app)
+    if builder and "<img" in context.get("body", ""):
+        # Only these pages are written again when a picture changes.
+        owner = page if page in app.env.all_docs else introduction(app.env)
+        context["body"] = Page(
+            folder=relative_uri(builder.get_target_uri(page), builder.imagedir),
+            find=lambda name, is_thumbnail: variants.find(app.env, owner, name, is_thumbnail),
+            may_link=app.config.html_scaled_image_link,
+        ).improve(context["body"])
+
+
+def _take_over_links(app: Sphinx) -> None:
+    """Sphinx links only the pictures that are given a size, and gives those links no name."""
+    if builder := website_builder(app):
+        builder.html_scaled_image_link = False
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    for part in ("pictures", "site.posts", "web.labels"):
+        app.setup_extension(f"benchpost.{part}")
+    add_static_folder(app, Path(__file__).parent / "static")
+    pipeline.ADAPT_TO_BUILDER.connect(app, _take_over_links)
+    pipeline.MAKE_VARIANTS.connect(app, variants.publish)
+    pipeline.IMPROVE_PICTURES.connect(app, _improve_pictures)
+    return METADATA
