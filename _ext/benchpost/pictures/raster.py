@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING, Any
 
 from PIL import ExifTags, Image, ImageCms, ImageOps
@@ -34,7 +34,7 @@ def opened(file: Path | IO[bytes]) -> Iterator[Image.Image]:
             yield image
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except (OSError, SyntaxError, ValueError, EOFError, ImageCms.PyCMSError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise UnreadableError("it is corrupt, or not a picture") from error
 
 
@@ -55,17 +55,24 @@ def decoded(image: Image.Image) -> Image.Image:
     if frame.mode.startswith("I;16"):
         frame = frame.point(lambda value: value / 256).convert("L")
     alpha = frame.convert("RGBA").getchannel("A") if frame.has_transparency_data else None
-    if profile and frame.mode in ("CMYK", "L", "LA"):
-        inks = frame.convert("L") if frame.mode == "LA" else frame
-        srgb = ImageCms.createProfile("sRGB")
-        converted = ImageCms.profileToProfile(inks, io.BytesIO(profile), srgb, outputMode="RGB")
-        frame, profile = converted or frame, None
+    if profile and frame.mode in ("CMYK", "L", "LA"):  # It would not describe RGB.
+        frame, profile = in_srgb(frame.convert("L") if frame.mode == "LA" else frame), None
     frame.info = {}
     frame = frame.convert("RGB")
     if alpha and alpha.getextrema() != (255, 255):
         frame.putalpha(alpha)
     frame.info = {"icc_profile": profile} if profile else {}
     return frame
+
+
+def in_srgb(image: Image.Image) -> Image.Image:
+    """An opaque picture in sRGB. A profile that does not fit it is ignored, as browsers do."""
+    if profile := image.info.get("icc_profile"):
+        with suppress(ImageCms.PyCMSError):
+            own, srgb = io.BytesIO(profile), ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, own, srgb, outputMode="RGB") or image
+    image.info = {}
+    return image
 
 
 def on_white(image: Image.Image) -> Image.Image:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from sphinx.util.osutil import relative_uri
 
 from benchpost.core import METADATA, pipeline
 from benchpost.core.assets import add_static_folder
@@ -27,8 +26,8 @@ def _improve_pictures(
         # Only these pages are written again when a picture changes.
         owner = page if page in app.env.all_docs else introduction(app.env)
         context["body"] = Page(
-            folder=relative_uri(builder.get_target_uri(page), builder.imagedir),
-            find=lambda name, is_thumbnail: variants.find(app.env, owner, name, is_thumbnail),
+            url=builder.get_target_uri(page),
+            find=partial(variants.find, app.env, owner),
             may_link=app.config.html_scaled_image_link,
         ).improve(context["body"])
 

@@ -6,14 +6,15 @@ that feeds, which take the page first, name only originals, whose addresses last
 
 from __future__ import annotations
 
-import posixpath
 import re
 from dataclasses import dataclass
 from html import escape, unescape
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.urls import is_web_address
+from sphinx.util.osutil import relative_uri
+
+from benchpost.base.urls import absolute, is_web_address
 from benchpost.pictures.sizes import pixels
 from benchpost.site.cards import THUMBNAIL
 from benchpost.web.labels import LABELS
@@ -30,6 +31,7 @@ _PART = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_DETOUR = re.compile(r'( (?:src|href)="(?:\.\./)*)_images/\.\./')
 _TAG = re.compile(r"<[^>]*>")
 _SCHEMES = ("only-light", "only-dark")
 _COLUMN = 736
@@ -41,9 +43,9 @@ _CARD = 320
 
 @dataclass
 class Page:
-    """``folder`` is the URL of ``_images`` from the page. ``find`` takes a name in that folder."""
+    """``url`` is from the website's root, as is the path that ``find`` takes."""
 
-    folder: str
+    url: str
     find: Callable[[str, bool], Picture | None]
     may_link: bool
     _open_controls: int = 0
@@ -51,12 +53,13 @@ class Page:
 
     def improve(self, html: str) -> str:
         """The HTML with each picture's size, variants, laziness and link to its original."""
-        return _PART.sub(self._part, html)
+        # Sphinx reaches a picture among the public files by way of its own folder.
+        return _PART.sub(self._part, _DETOUR.sub(r"\1", html))
 
     def _part(self, match: re.Match[str]) -> str:
         if match["control"]:
             self._open_controls = max(0, self._open_controls + (-1 if match["end"] else 1))
-            return self._with_short_urls(match[0])
+            return match[0]
         image = dict(_ATTRIBUTE.findall(match["attributes"] or ""))
         source, classes = image.get("src", ""), image.get("class", "").split()
         is_free = not self._open_controls and {THUMBNAIL, "no-scaled-link"}.isdisjoint(classes)
@@ -65,11 +68,9 @@ class Page:
             is_sized = {"width", "height", "style"} & image.keys()
             is_figure = is_sized and not _is_icon(pixels(image.get("width", "")))
             return _link(match[0], image, schemes) if may_link and is_figure else match[0]
-        name = unquote(unescape(source.removeprefix(f"{self.folder}/")))
-        is_ours = source.startswith(f"{self.folder}/") and "srcset" not in image
-        if not (picture := is_ours and self.find(name, THUMBNAIL in classes)):
-            return self._with_short_urls(match[0])
-        image["src"] = posixpath.normpath(source)
+        path = unquote(absolute(f"/{self.url}", unescape(source))).removeprefix("/")
+        if "srcset" in image or not (picture := self.find(path, THUMBNAIL in classes)):
+            return match[0]
         shown = _set_size(image, picture.size) if picture.size else None
         if picture.size and picture.variants:
             image["srcset"] = self._srcset(picture, image["src"])
@@ -84,8 +85,9 @@ class Page:
         return tag
 
     def _srcset(self, picture: Picture, original: str) -> str:
+        folder = relative_uri(self.url, "_images")
         return ", ".join(
-            f"{f'{self.folder}/{variant.name}' if variant.size else original} {variant.width}w"
+            f"{f'{folder}/{variant.name}' if variant.size else original} {variant.width}w"
             for variant in reversed(picture.variants)
         )
 
@@ -93,10 +95,6 @@ class Page:
         if self._has_picture:
             return False
         return len(_TAG.sub("", match.string[: match.start()])) < _CHARACTERS_ON_FIRST_SCREEN
-
-    def _with_short_urls(self, tag: str) -> str:
-        """Sphinx reaches a picture among the public files by way of ``_images/..``."""
-        return tag.replace(f'="{self.folder}/../', f'="{self.folder.removesuffix("_images")}')
 
 
 def _set_size(image: dict[str, str], natural: tuple[int, int]) -> float | None:

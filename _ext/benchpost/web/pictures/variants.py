@@ -13,6 +13,7 @@ from sphinx.util.display import status_iterator
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
+from benchpost.core.images import picture_path
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.pictures import cache
@@ -47,9 +48,9 @@ class _Use:
     is_thumbnail: bool
 
 
-def find(env: BuildEnvironment, page: str, name: str, is_thumbnail: bool) -> Picture | None:
-    """The picture of this name in ``_images``, if it is a thumbnail or is one of the page's own."""
-    source = _sources(env).get(name, "")
+def find(env: BuildEnvironment, page: str, path: str, is_thumbnail: bool) -> Picture | None:
+    """The picture at this path of the website, if it is a thumbnail or the page's own."""
+    source = _sources(env).get(path, "")
     if source not in env.images or not (is_thumbnail or page in env.images[source][0]):
         return None
     variants = _variants(env).get(_Use(source, is_thumbnail), ())
@@ -58,7 +59,7 @@ def find(env: BuildEnvironment, page: str, name: str, is_thumbnail: bool) -> Pic
 
 @known_from(Phase.RESOLVE)
 def _sources(env: BuildEnvironment) -> dict[str, str]:
-    return {name: source for source, (_, name) in env.images.items()}
+    return {picture_path(name): source for source, (_, name) in env.images.items()}
 
 
 def _uses(env: BuildEnvironment) -> Iterator[_Use]:
