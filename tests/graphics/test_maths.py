@@ -78,7 +78,7 @@ def test_maths_needs_no_other_host_and_fits_a_phone(built, browser):
     page.on("request", lambda request: requests.append(request.url))
     page.goto((built[1].out / "index.html").as_uri())
     fonts = page.evaluate("document.fonts.ready.then(all => [...all].map(font => font.status))")
-    assert fonts == ["loaded"]
+    assert fonts == ["unloaded", "loaded"]  # Of the whole font, and of its common characters.
     assert all(url.startswith("file:") for url in requests)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     top, bottom = (part.bounding_box() for part in page.locator("mfrac > *").all()[:2])

@@ -188,7 +188,7 @@ def test_nothing_else_warns(pages):
 
 
 def test_light_and_dark_pictures(pages):
-    found = [(image["src"], image["class"]) for image in pages["schemes"].select("img")]
+    found = [(image["src"], image["class"][1:]) for image in pages["schemes"].select("img")]
     assert found == [("_images/a.png", ["only-light"]), ("_images/b.png", ["only-dark"])] * 2
 
 

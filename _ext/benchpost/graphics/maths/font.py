@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 
 from benchpost.core import compat, ledger
+from benchpost.graphics.fonts import woff
 from benchpost.graphics.maths.page import Cited, Maths
 from benchpost.graphics.maths.settings import is_renderer
 
@@ -14,6 +17,14 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
 _FILE_NAME = "STIXTwoMath-Regular.ttf"
+_COMMON_FILE_NAME = "benchpost-maths.woff"
+_FEATURES = "dtls flac kern mark ssty"
+_STYLESHEET = Path(__file__).parent / "static" / "benchpost-maths.css"
+
+
+def _common_characters() -> str:
+    """The stylesheet says which characters need not wait for the whole font."""
+    return " ".join(re.findall(r"U\+[0-9A-F-]+", _STYLESHEET.read_text("utf-8")))
 
 
 class Publisher:
@@ -30,5 +41,8 @@ class Publisher:
         is_needed = bool(Cited.of(app.env)) or self.has_late_formula
         self.has_late_formula = False
         if is_needed and is_renderer(app.config):
-            ledger.write_output(app, f"_static/{_FILE_NAME}", compat.maths_font().read_bytes())
+            whole = compat.maths_font()
+            ledger.write_output(app, f"_static/{_FILE_NAME}", whole.read_bytes())
+            common = woff(app.env, "ziamath", str(whole), _common_characters(), _FEATURES)
+            ledger.write_output(app, f"_static/{_COMMON_FILE_NAME}", common)
         return ()

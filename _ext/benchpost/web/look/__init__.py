@@ -57,11 +57,25 @@ def _write_assets(app: Sphinx, builder: Builder) -> None:
         return
     folder = Path(__file__).parent / "styles"
     parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
-    variables = app.config.html_theme_options.get("light_css_variables") or {}
-    if "font-stack" not in variables:
+    if _has_our_font(app):
         ledger.write_output(app, f"_static/{font.FILE_NAME}", font.web_font(app.env))
         parts.insert(0, font.RULE.encode())
     ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
+
+
+def _has_our_font(app: Sphinx) -> bool:
+    variables = app.config.html_theme_options.get("light_css_variables") or {}
+    return _is_furo(app.builder) and "font-stack" not in variables
+
+
+def _preload_font(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """A font that arrives after the first paint wraps the title anew, and the page jumps."""
+    if _has_our_font(app):
+        url = context["pathto"](f"_static/{font.FILE_NAME}", resource=True)
+        link = f'<link rel="preload" href="{url}" as="font" type="font/woff" crossorigin>'
+        context["metatags"] = f"{context.get('metatags', '')}\n{link}"
 
 
 def _make_accessible(
@@ -78,5 +92,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     pipeline.SET_THEME_DEFAULTS.connect(app, _set_defaults)
     pipeline.ADAPT_TO_BUILDER.connect(app, _load_stylesheet)
     pipeline.PREPARE_WRITING.connect(app, _write_assets)
+    pipeline.DECORATE_PAGE.connect(app, _preload_font)
     pipeline.MAKE_ACCESSIBLE.connect(app, _make_accessible)
     return METADATA

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from base64 import b64decode, b64encode
-from functools import cache
-from importlib.metadata import distribution
-from io import BytesIO
 from typing import TYPE_CHECKING
 
-from benchpost.graphics.cache import cached
+from benchpost.graphics.fonts import woff
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
@@ -32,22 +28,6 @@ RULE = f"""\
 
 
 def web_font(env: BuildEnvironment) -> bytes:
-    """Cutting the font down takes a second, so the result is kept between builds."""
-    return b64decode(cached(env, _PACKAGE, _CHARACTERS, _subset_as_base64))
-
-
-@cache
-def _subset_as_base64(characters: str) -> str:
-    from fontTools import subset
-    from fontTools.ttLib import TTFont
-
-    path = distribution(_PACKAGE).locate_file("fontpkg_inter/files/Inter[opsz,wght].ttf")
-    # Every name stays, as the licence is among them.
-    subsetter = subset.Subsetter(subset.Options(layout_features=["kern", "tnum"], name_IDs=["*"]))
-    subsetter.populate(unicodes=subset.parse_unicodes(characters))
-    result = BytesIO()
-    with TTFont(str(path), lazy=True, recalcBBoxes=False, recalcTimestamp=False) as font:
-        subsetter.subset(font)
-        font.flavor = "woff"
-        font.save(result)
-    return b64encode(result.getvalue()).decode()
+    """The font file that ``RULE`` names."""
+    file = "fontpkg_inter/files/Inter[opsz,wght].ttf"
+    return woff(env, _PACKAGE, file, _CHARACTERS, "kern tnum")

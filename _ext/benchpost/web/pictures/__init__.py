@@ -10,6 +10,7 @@ from benchpost.core import METADATA, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.builders import website_builder
 from benchpost.site.posts import introduction
+from benchpost.web.labels import labels_of
 from benchpost.web.pictures import variants
 from benchpost.web.pictures.markup import Page
 
@@ -29,6 +30,7 @@ def _improve_pictures(
             url=builder.get_target_uri(page),
             find=partial(variants.find, app.env, owner),
             may_link=app.config.html_scaled_image_link,
+            link_label=labels_of(app.env, page)["enlarge"],
         ).improve(context["body"])
 
 

@@ -17,7 +17,6 @@ from sphinx.util.osutil import relative_uri
 from benchpost.base.urls import absolute, is_web_address
 from benchpost.pictures.sizes import pixels
 from benchpost.site.cards import THUMBNAIL
-from benchpost.web.labels import LABELS
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -48,6 +47,7 @@ class Page:
     url: str
     find: Callable[[str, bool], Picture | None]
     may_link: bool
+    link_label: str
     _open_controls: int = 0
     _has_picture: bool = False
 
@@ -67,7 +67,7 @@ class Page:
         if is_web_address(source):  # Only a size that its author gave says that it is shrunken.
             is_sized = {"width", "height", "style"} & image.keys()
             is_figure = is_sized and not _is_icon(pixels(image.get("width", "")))
-            return _link(match[0], image, schemes) if may_link and is_figure else match[0]
+            return self._link(match[0], image, schemes) if may_link and is_figure else match[0]
         path = unquote(absolute(f"/{self.url}", unescape(source))).removeprefix("/")
         if "srcset" in image or not (picture := self.find(path, THUMBNAIL in classes)):
             return match[0]
@@ -81,8 +81,14 @@ class Page:
         self._has_picture = self._has_picture or not _is_icon(shown)
         tag = "".join(["<img", *(f' {key}="{value}"' for key, value in image.items()), " />"])
         if may_link and _may_be_shrunken(picture.size, shown):
-            return _link(tag, image, schemes)
+            return self._link(tag, image, schemes)
         return tag
+
+    def _link(self, tag: str, image: dict[str, str], schemes: list[str]) -> str:
+        """The link is hidden along with its picture, and has a name even if that has none."""
+        classes = " ".join(["bp-enlarge", *schemes])
+        name = "" if image.get("alt", "").strip() else f' aria-label="{escape(self.link_label)}"'
+        return f'<a class="{classes}" href="{image["src"]}"{name}>{tag}</a>'
 
     def _srcset(self, picture: Picture, original: str) -> str:
         folder = relative_uri(self.url, "_images")
@@ -106,7 +112,7 @@ def _set_size(image: dict[str, str], natural: tuple[int, int]) -> float | None:
     width = width or (height * aspect if height else natural[0])
     image.setdefault("width", str(max(1, round(width))))
     image.setdefault("height", str(max(1, round(width / aspect))))
-    image["class"] = f"{image.get('class', '')} bp-picture".strip()
+    image["class"] = f"bp-picture {image.get('class', '')}".strip()
     if "width" in style:
         return pixels(style["width"])
     if {"height", "max-height"} & style.keys() and width == natural[0]:
@@ -135,10 +141,3 @@ def _may_be_shrunken(natural: tuple[int, int] | None, shown: float | None) -> bo
     if natural is None:  # A drawing that takes the width of the column.
         return True
     return not _is_icon(shown) and natural[0] > min(shown or _COLUMN, _NARROWEST_COLUMN)
-
-
-def _link(tag: str, image: dict[str, str], schemes: list[str]) -> str:
-    """The link is hidden along with its picture, and has a name even if that has none."""
-    classes = " ".join(["bp-enlarge", *schemes])
-    name = "" if image.get("alt", "").strip() else f' aria-label="{escape(LABELS["enlarge"])}"'
-    return f'<a class="{classes}" href="{image["src"]}"{name}>{tag}</a>'

@@ -51,9 +51,9 @@
 
   document.addEventListener("click", (event) => {
     const link = event.target.closest?.("a[href]");
-    const picture = link?.querySelector("img");
+    const picture = document.getElementById("bp-labels") && link?.querySelector("img");
     const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-    if (picture?.src === link?.href && picture && isPlain && !event.defaultPrevented) {
+    if (picture && picture.src === link.href && isPlain && !event.defaultPrevented) {
       event.preventDefault();
       enlarge(link, picture);
     }

@@ -1,0 +1,41 @@
+"""Cut a font down for the web."""
+
+from __future__ import annotations
+
+from base64 import b64decode, b64encode
+from functools import cache, partial
+from importlib.metadata import distribution
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from benchpost.graphics.cache import cached
+
+if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
+
+def woff(env: BuildEnvironment, package: str, file: str, characters: str, features: str) -> bytes:
+    """A package's font with only these characters, as in ``unicode-range``, and layout features.
+
+    That takes a second, so the result is kept between builds.
+    """
+    recipe = f"{file}\n{characters}\n{features}"
+    return b64decode(cached(env, package, recipe, partial(_subset_as_base64, package)))
+
+
+@cache
+def _subset_as_base64(package: str, recipe: str) -> str:
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
+    file, characters, features = recipe.split("\n")
+    # Every name stays, as the licence is among them.
+    options = subset.Options(layout_features=features.split(), name_IDs=["*"], hinting=False)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(unicodes=subset.parse_unicodes(characters))
+    path, result = distribution(package).locate_file(file), BytesIO()
+    with TTFont(str(path), lazy=True, recalcBBoxes=False, recalcTimestamp=False) as font:
+        subsetter.subset(font)
+        font.flavor = "woff"
+        font.save(result)
+    return b64encode(result.getvalue()).decode()
