@@ -92,7 +92,8 @@ CASES = {
     "late": f"# T\n\n{'Words. ' * 300}\n\n![A](wide.png)\n",
     "linked": "# T\n\n[![A](wide.png)](plain.md) ![B](wide.png){.no-scaled-link} ![C](a.png)\n",
     "schemes": "# T\n\n![A](wide.png#gh-light-mode-only) ![A](wide.png#gh-dark-mode-only)\n",
-    "deep/public": "# T\n\n![A](</assets/p q.png>) [Original](</assets/p q.png>)\n",
+    "deep/public": "# T\n\n![A](</assets/p q.png>) [Original](</assets/p q.png>)"
+    " [Built](https://example.org/_images/p%20q.png)\n",
     "blogs/post": "---\ndate: 2024-01-02\n---\n# Post\n\n![A](</assets/p q.png>)\n",
 }
 FILES = {"wide.png": saved(photograph()), "assets/p q.png": saved(photograph(seed=3))}
@@ -186,10 +187,15 @@ def test_in_a_browser(pages, browser):
     link.press("Enter")
     assert page.locator("dialog figcaption").inner_text().endswith("What it shows")
     page.wait_for_selector("dialog img[src$='wide.png']")
-    page.get_by_role("button", name="Actual size").press("Enter")
+    page.get_by_role("button", name="Zoom in").press("Enter")
     assert page.locator("dialog img").bounding_box()["width"] == 1000
     assert serious_violations(page) == []
     page.keyboard.press("Escape")
     page.wait_for_selector("dialog", state="detached")
     assert link.evaluate("link => link === document.activeElement")
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    link.click()
+    page.wait_for_selector("dialog .bp-zoomed")
+    assert page.locator("dialog img").bounding_box()["width"] == 900
     page.close()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 LABELS = {
     "close": translatable("Close"),
     "enlarge": translatable("Enlarge the picture"),
-    "actualSize": translatable("Actual size"),
+    "zoom": translatable("Zoom in"),
     "search": translatable("Search"),
     "words": translatable("Words to search for"),
     "hint": translatable("Type a word, the start of one, or a question."),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from functools import cache, cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -46,7 +47,9 @@ class Site:
         self.index = LinkIndex.of(env)
         self.sources = {name: env.doc2path(name, base=False).suffix for name in env.all_docs}
         self.generated = generated(env) | _SPHINX_PAGES
-        self.pictures = {picture_path(name) for _, name in env.images.values()}
+        # A picture among the public files is not in _images, but a link may say that it is.
+        paths = (picture_path(name) for _, name in sorted(env.images.values(), key=itemgetter(1)))
+        self.pictures = {f"_images/{posixpath.basename(path)}": path for path in paths}
         self.forwards = {k: v for found in env.events.emit(FORWARDS) for k, v in found.items()}
         self.moved = {_plain(url): name for url, name in old_urls(env).items()}
         self.former_folders: dict[str, list[str]] = {}
@@ -145,7 +148,7 @@ class Site:
 
     def file_at(self, path: str, fragment: str, href: str) -> Target | None:
         if path in self.generated or path in self.pictures:
-            return Output(path, fragment)
+            return Output(self.pictures.get(path, path), fragment)
         if served := next(filter(self.is_served, (path, posixpath.join(path, "index.html"))), ""):
             return Output(served, fragment)
         # A source that is no page is a draft or is excluded: a link must not publish it.

@@ -1,5 +1,7 @@
 /* Open a picture's link in a dialog, with its caption. */
 (() => {
+  const ZOOM = 2.5;
+
   const make = (tag, properties, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
     element.append(...children);
@@ -18,10 +20,11 @@
     // What the page has loaded is shown until the original arrives.
     const image = make("img", { src: picture.currentSrc || link.href, alt: picture.alt });
     const original = make("img", { src: link.href });
-    original.onload = () => (image.src = link.href);
+    const isDrawing = /\.svg$/i.test(link.pathname);
+    image.classList.toggle("bp-scalable", isDrawing);
     const isDark = picture.classList.contains("only-dark");
     const view = make("div", { className: "bp-enlarged-view", tabIndex: 0 }, image);
-    const zoom = make("button", { ariaPressed: "false" }, labels.actualSize);
+    const zoom = make("button", { ariaPressed: "false" }, labels.zoom);
     const close = make("button", { autofocus: true }, labels.close);
     const dialog = make(
       "dialog",
@@ -33,11 +36,18 @@
     /* Keeps the point at these shares of the width and height in the middle. */
     const toggleSize = (x = 0.5, y = 0.5) => {
       const isZoomed = zoom.ariaPressed !== "true";
-      const least = link.href.endsWith(".svg") ? 2 * image.width : 0; // A drawing has no limit.
-      image.style.width = isZoomed ? `${Math.max(original.naturalWidth, least) || image.width}px` : "";
+      const sharpest = isDrawing ? Infinity : original.naturalWidth || Infinity;
+      image.style.width = isZoomed ? `${Math.min(sharpest, ZOOM * image.width)}px` : "";
       zoom.ariaPressed = String(isZoomed);
       view.classList.toggle("bp-zoomed", isZoomed);
       view.scrollTo(x * image.width - view.clientWidth / 2, y * image.height - view.clientHeight / 2);
+    };
+    original.onload = async () => {
+      image.src = link.href;
+      await image.decode();
+      // On a phone, the whole screen is hardly wider than the page's column.
+      const isNoLarger = innerWidth < 1.25 * picture.width;
+      if (isNoLarger && zoom.ariaPressed !== "true") toggleSize(0, 0);
     };
     dialog.onclick = ({ target, offsetX, offsetY }) => {
       if (target === zoom) toggleSize();
