@@ -1,6 +1,7 @@
 /* Open a picture's link in a dialog, with its caption. */
 (() => {
   const ZOOM = 2.5;
+  const PHONE_WIDTH = 600;
 
   const make = (tag, properties, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
@@ -46,7 +47,7 @@
       image.src = link.href;
       await image.decode();
       // On a phone, the whole screen is hardly wider than the page's column.
-      const isNoLarger = innerWidth < 1.25 * picture.width;
+      const isNoLarger = innerWidth < Math.min(PHONE_WIDTH, 1.25 * picture.width);
       if (isNoLarger && zoom.ariaPressed !== "true") toggleSize(0, 0);
     };
     dialog.onclick = ({ target, offsetX, offsetY }) => {
