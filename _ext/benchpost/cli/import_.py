@@ -15,7 +15,10 @@ def _refuse_wrong_folders(source: Path, dest: Path) -> None:
     from benchpost.importer.recognise import find_sites
 
     if not find_sites(Site(source.resolve())) and not (source / BLOG).is_dir():
-        message = f"{source} has no _config.yml, docs/_config.yml or {BLOG} folder."
+        message = (
+            f"{source} has no _config.yml, hugo.toml, docusaurus.config.js, mkdocs.yml, "
+            f"conf.py with ABlog or {BLOG} folder."
+        )
         if nearby := sorted(source.glob("*/_config.yml")):
             message += f" Did you mean {nearby[0].parent}?"
         raise click.BadParameter(message, param_hint="SRC")
@@ -33,7 +36,10 @@ def _refuse_wrong_folders(source: Path, dest: Path) -> None:
 )
 @click.argument("dest", metavar="DEST", type=click.Path(file_okay=False, path_type=Path))
 def command(source: Path, dest: Path) -> None:
-    """Turn the Jekyll site and GitHub posts in SRC into a new site in DEST."""
+    """Turn the site and GitHub posts in SRC into a new site in DEST.
+
+    The site may be made with Jekyll, Hugo, Docusaurus, MkDocs or ABlog.
+    """
     from benchpost.checks.formats import one_line
     from benchpost.importer import output, plan
 

@@ -21,6 +21,11 @@ _BY_TOPIC = {
         "comments are no longer shown; add the provider's script in _templates/page.html"
     ),
     r"algolia|docsearch|gcs_engine|(?<![a-z])search|lunr": "the new site has a search of its own",
+    r"intersphinx": "links to other manuals need the network; copy these to conf.py to keep them",
+    r"extensions\.sphinx|plugins\.mkdocstrings|auto(?:doc|api|summary)": (
+        "install what you need, and add it to extensions in conf.py"
+    ),
+    r"^hooks$": "what these programs put in pages is missing; write it there",
     r"verification": "put the provider's file in benchpost_public_files, or its tag in a template",
     r"css|stylesheets?|javascript|scripts|js_files|head_?tags": (
         "list the files that you still need in html_css_files or html_js_files"

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)(?:[?#].*)?$", re.IGNORECASE)
 VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)(?:[?#].*)?$", re.IGNORECASE)
 
+TAB_SET_MARK = "<!-- tab set -->"
+
 _BOXES = {
     "note": "note info information abstract summary tldr example quote cite primary secondary",
     "tip": "tip hint success check done",
@@ -59,8 +61,8 @@ def tab(title: str, content: str) -> str:
 
 
 def tab_set(tabs: str) -> str:
-    """The comments part these tabs from those of a set next to them."""
-    return f"\n<!-- tabs -->\n\n{tabs}"
+    """The mark parts these tabs from those of a set above them."""
+    return f"\n{TAB_SET_MARK}\n\n{tabs}"
 
 
 def code(language: str, content: str) -> str:
@@ -121,3 +123,10 @@ def unknown(tag: Tag, content: str | None) -> str:
     if is_block or lead.startswith("\n"):
         return f"\n{lead}\n\n{text}"
     return " ".join(filter(None, (lead, content)))
+
+
+def outcome(kept: str) -> str:
+    """What the report says of a tag for which ``unknown`` gave this."""
+    if kept.strip():
+        return "cannot be run, so only its text, picture or link is kept; check the result"
+    return "cannot be run and is left out; write what it showed"

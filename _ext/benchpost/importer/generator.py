@@ -84,6 +84,9 @@ class Generator:
     def keep_addresses_as_feed_ids(self) -> None:
         """For ``read``, if a post's id in the old feed was its full address."""
         root = self.profile.origin + self.profile.baseurl
+        if not self.profile.origin:
+            text = "the site's address is not known, so its feeds and their ids are lost"
+            self.site.note(self.profile.path, "setting", f"{text}; write it here and import again")
         for page in self.site.pages if self.profile.origin else ():
             if page.is_post and page.urls and not page.is_draft:
                 page.fields["feed_id"] = root + self.in_feed(page.urls[0])

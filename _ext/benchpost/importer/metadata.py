@@ -12,7 +12,7 @@ from benchpost.importer.model import flag_at, list_at, text_at
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.importer.model import Data, Page
+    from benchpost.importer.model import Data, Page, Site
 
 # For each of Benchpost's keys, where its text may be.
 _TEXTS = {
@@ -92,3 +92,12 @@ def person(entry: object) -> object:
         "orcid": text_at(entry, "orcid"),
     }
     return {key: value for key, value in known.items() if value}
+
+
+def directory(site: Site, source: str, listed: Data) -> Data:
+    """The entries for ``authors.yml``, from a file of authors by key."""
+    keys = {key for entry in listed.values() if isinstance(entry, dict) for key in entry}
+    if lost := sorted(keys - {"name", "url", "affiliation", "orcid", "page", "slug"}):
+        text = f"bylines do not show {', '.join(lost)}; an 'affiliation:' in authors.yml is shown"
+        site.note(source, "left_out", text)
+    return {key: person(entry) or key for key, entry in listed.items()}

@@ -48,7 +48,8 @@ class Navigation:
         below = self.find_parents(pages)
         self.add_entries(self.home, self.generator.menu())
         for section in [page for page in pages if not page.source and page not in self.placed]:
-            if self.placed.issuperset(self.children[section]):  # The menu had no use for it.
+            is_unused = self.placed.issuperset(self.children[section])  # The menu went round it.
+            if is_unused and not section.urls:
                 pages.remove(section)
                 self.site.pages.remove(section)
         for page in pages:
@@ -114,7 +115,7 @@ class Navigation:
         for entry in entries:
             page = self.page_for(entry)
             if page and _is_in_sidebar(page):
-                self.add_page(parent, page, entry.title, caption)
+                self.add_page(parent, page, entry.title, caption, is_in_menu=True)
                 self.add_entries(page, entry.children)
                 continue
             if not page and is_web_address(entry.url) and entry.url not in self.placed:
@@ -143,10 +144,12 @@ class Navigation:
             source, line = place_of(self.site, self.generator.menu_files(), entry.url)
             self.site.note(source, "left_out", f"{text}; if it matters, add it to a toctree", line)
 
-    def add_page(self, parent: Page, page: Page, title: str = "", caption: str = "") -> None:
+    def add_page(
+        self, parent: Page, page: Page, title: str = "", caption: str = "", is_in_menu: bool = False
+    ) -> None:
         if page in self.placed:
             return
-        if flag_at(page.data, "nav_exclude") and not title:
+        if flag_at(page.data, "nav_exclude") and not (title or is_in_menu):
             page.fields["orphan"] = "true"
             return
         self.placed.add(page)

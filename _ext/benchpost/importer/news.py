@@ -39,7 +39,8 @@ def collect(site: Site, links: Links, variables: dict[str, str]) -> News:
             )
             site.note("README.md", "news", text)
     for page in site.pages:
-        if page.dest == HOME or (not page.is_post and "news" in page.docname.split("/")):
+        is_news = not page.is_post and "news" in page.docname.split("/")
+        if (page.dest == HOME or is_news) and not page.is_rst:
             found = newslists.extract(page.body, text_at(page.fields, "title"))
             page.body = found.rest
             lists.append((page, found.items))

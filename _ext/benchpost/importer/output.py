@@ -42,9 +42,20 @@ def page_text(page: Page) -> str:
         fields["redirect_from"] = [*(own if isinstance(own, list) else [own]), *urls]
     if not fields:
         return page.body.lstrip("\n")
+    if page.is_rst:
+        return (
+            "".join(f":{key}: {_on_one_line(value)}\n" for key, value in fields.items())
+            + "\n"
+            + page.body.lstrip("\n")
+        )
     # The import lists mistakes and leaves them for `benchpost check`; it corrects none.
     opening = "" if page.lacks_opening_line and "title" in fields else "---\n"
     return f"{opening}{as_yaml(fields)}---\n{page.body}"
+
+
+def _on_one_line(value: object) -> str:
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return " ".join(text.split())
 
 
 def write(site: Site, dest: Path) -> None:

@@ -78,6 +78,7 @@ def drop_clashing_urls(site: Site) -> None:
     for page, url in [(page, page.urls[0]) for page in shown if page.urls]:
         owners.setdefault(url_key(url), page)
     for page in shown:
+        site.redirects |= {url: "search" for url in page.urls if url == "/search/"}
         page.urls = [url for url in page.urls if url_key(url) not in SPHINX_PAGES]
         for url in list(page.urls):
             owner = owners.setdefault(url_key(url), page)
@@ -85,6 +86,9 @@ def drop_clashing_urls(site: Site) -> None:
                 page.urls.remove(url)
                 text = f"the old address {url} leads to {owner.dest}, which also had it"
                 site.note(page.source or page.dest, "redirect", text)
+        if page.is_rst and page.urls:  # Its field holds one path.
+            site.redirects |= dict.fromkeys(page.urls[1:], page.docname)
+            del page.urls[1:]
     site.redirects = {
         url: name
         for url, name in site.redirects.items()

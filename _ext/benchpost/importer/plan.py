@@ -8,7 +8,7 @@ from benchpost import starter
 from benchpost.importer import listings, news, places, posts, settings
 from benchpost.importer.generator import Generator
 from benchpost.importer.links import Links
-from benchpost.importer.model import Site, text_at
+from benchpost.importer.model import BLOG, HOME, Site, text_at
 from benchpost.importer.navigation import Navigation
 from benchpost.importer.output import as_yaml
 from benchpost.importer.recognise import find_sites
@@ -23,10 +23,15 @@ REPORT = "import-report.txt"
 def plan(source: Path) -> Site:
     """The new site. Raises ``InputError`` if the old one's settings cannot be read."""
     site = Site(source.resolve())
-    kind, path = next(iter(find_sites(site)), (Generator, ""))
+    sites = find_sites(site)
+    kind, path = next(iter(sites), (Generator, ""))
+    for other, file in sites[1:]:
+        text = f"only the {kind.name} site of {path} is imported, not this {other.name} site"
+        site.note(file, "left_out", f"{text}; to import it instead, name its folder")
     generator = kind(site, path)
     generator.read()
-    posts.read_github_posts(site)
+    if not (generator.is_sphinx and f"{BLOG}/".startswith(generator.profile.folder)):
+        posts.read_github_posts(site)
     repository = Repository.find(site, generator.profile)
 
     places.assign(site)
@@ -41,8 +46,9 @@ def plan(source: Path) -> Site:
         for key in ("image", "link"):
             if target := text_at(page.fields, key):
                 page.fields[key] = links.target(page, target)
-    listings.show_latest_posts(site, generator)
-    Navigation(site, generator, links).build()
+    if not (generator.is_sphinx and site.page_at(HOME)):
+        listings.show_latest_posts(site, generator)
+        Navigation(site, generator, links).build()
     generator.note_leftovers()
     places.drop_clashing_urls(site)
 

@@ -62,9 +62,10 @@ def deep_merge(base: Data, over: Data) -> Data:
 
 def place_of(site: Site, sources: list[str], word: str) -> tuple[str, int]:
     """The first file and line that hold a word or address, or else the top of the last file."""
+    spelled = re.escape(word) + ("" if not word.endswith(".md") else f"|{re.escape(word[1:])}")
     for source in sources:
         text = site.read_text(source) or ""
-        if found := re.search(rf"(?<![\w/]){re.escape(word)}(?![\w/])", text):
+        if found := re.search(rf"(?i)(?<![\w/])(?:{spelled})(?![\w/])", text):
             return source, text.count("\n", 0, found.start()) + 1
     return sources[-1], 1
 
@@ -91,3 +92,13 @@ def as_data(value: object) -> object:
     if isinstance(value, date):
         return value.isoformat()
     return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def optional_yaml(site: Site, source: str) -> Data:
+    """The keys of a YAML or JSON file. It may be absent; if it is unreadable, that is reported."""
+    try:
+        values = load_yaml(site.root / source) if site.holds(source) else None
+    except InputError as error:
+        site.note(source, "left_out", error.problem.text, error.problem.line or 1)
+        return {}
+    return values if isinstance(values, dict) else {}

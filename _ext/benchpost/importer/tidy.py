@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from benchpost.importer.code import FENCE, fences, outside_code
+from benchpost.importer.elements import TAB_SET_MARK
 
 _OPENING = re.compile(r"([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?):{3,}+([ \t]*[{\w].*)")
 _CLOSING = re.compile(r"([ \t>]*):{3,}\s*")
@@ -22,7 +23,14 @@ def tidy(text: str) -> str:
     for start, end in fences(lines):
         in_code.update(range(start, end))
         lines[start] = _plain_fence(lines[start])
-    return "\n".join(_nested(lines, in_code))
+    lines = _nested(lines, in_code)
+    kept: list[str] = []
+    for number, line in enumerate(lines):
+        if number in in_code or line.strip() not in ("", TAB_SET_MARK):
+            kept.append(line)
+        elif not kept or kept[-1]:
+            kept.append("")
+    return "\n".join(kept)
 
 
 def _plain_fence(line: str) -> str:
@@ -78,7 +86,7 @@ def _nested(lines: list[str], in_code: set[int]) -> list[str]:
         first, colons = tabs[0], ":" * (4 + max(tab.height for tab in tabs))
         indent = re.sub(r"[^>\s]", " ", first.marks)
         own = lines[first.start].removeprefix(first.marks)
-        lines[first.start] = f"{first.marks}{colons}{{tab-set}}\n{indent}\n{indent}{own}"
+        lines[first.start] = f"{first.marks}{colons}{{tab-set}}\n{indent.rstrip()}\n{indent}{own}"
         lines[tabs[-1].end] += f"\n{indent}{colons}"
     return lines
 

@@ -18,6 +18,7 @@ from benchpost.importer.jekyll.html_blocks import html_as_markdown
 from benchpost.importer.model import (
     BLOG_FRONT,
     BLOG_INDEX,
+    HOME,
     first_text,
     list_at,
     mapping_at,
@@ -65,7 +66,10 @@ class Hugo(Generator):
         says_so = named[3] == "hugo" or re.search(
             "(?i)baseurl|contentdir", site.read_text(path) or ""
         )
-        return bool(says_so) and "base_url" not in (site.read_text(path) or "")[:300]
+        has_content = any(
+            site.holds(_root_of(path) + name) for name in ("content", "layouts", "archetypes")
+        )
+        return bool(says_so) and (has_content or named[3] == "hugo")
 
     def _profile(self, path: str) -> Profile:
         first = partial(first_text, self.settings)
@@ -128,6 +132,13 @@ class Hugo(Generator):
                 )
             pages = [one.page for one in own if not one.page.is_draft]
             yield from permalinks.term_addresses(language, pages, posts)
+            for page in (page for page in pages if is_blank(page.body) and page.dest != HOME):
+                if (
+                    re.fullmatch("archives?|search", text_at(page.data, "layout"))
+                    and posts
+                    and page in self.site.pages
+                ):
+                    self.site.replace(page, listings.blog_front(self.site))
 
     def _section_addresses(
         self, section: Content, posts: list[Content]
@@ -191,6 +202,14 @@ class Hugo(Generator):
         text = "the theme replaces these templates: {}; move any text of theirs into pages"
         own = [s for s in files_in(self.site, f"{self.folder}layouts/") if "shortcodes/" in s]
         dropped.note_folder(self.site, f"{self.folder}layouts", text, but=own)
+        others = (one for one in self.reader.contents if one.kind == "section" and one.path)
+        tops = {one.path.partition("/")[0] for one in others} - {
+            *self.reader.post_sections,
+            *permalinks.taxonomies(self.settings),
+        }
+        if tops and permalinks.feed_names(self.settings, "section"):
+            text = f"only posts have feeds now, so those below {', '.join(sorted(tops))} are gone"
+            self.site.note(self.profile.path, "redirect", f"{text}; tell any subscribers")
         text = "only templates could read this data: {}; copy what you need into pages"
         dropped.note_folder(self.site, f"{self.folder}data", text)
         for mount in list_at(mapping_at(self.values, "module"), "mounts"):

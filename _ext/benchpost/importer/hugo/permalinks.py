@@ -127,7 +127,7 @@ def list_addresses(url: str, kind: str, posts: int, settings: Data) -> Iterator[
     yield from (f"{folder}/{name}" for name in feed_names(settings, kind))
     size = text_at(settings, "pagination", "pagersize") or text_at(settings, "paginate") or "10"
     word = text_at(settings, "pagination", "path") or text_at(settings, "paginatepath") or "page"
-    yield from (f"{folder}/{word}/{number}/" for number in listings.later_pages(posts, size))
+    yield from (f"{folder}/{word}/{number}/" for number in (1, *listings.later_pages(posts, size)))
 
 
 def term_addresses(

@@ -108,6 +108,10 @@ class Reader:
     def add_missing_sections(self) -> None:
         """Hugo gives each top folder a page, whether or not it has an ``_index``."""
         known = {(one.language.code, one.path) for one in self.contents}
+        if (self.languages[0].code, "") not in known:
+            self.contents.append(
+                Content(Page(collection="pages"), self.languages[0], "", "section")
+            )
         for one in list(self.contents):
             top, _, rest = one.path.partition("/")
             if rest and (one.language.code, top) not in known:
@@ -135,7 +139,9 @@ class Reader:
             )
         metadata.translate(page, tags, _SPENT)
         expiry = listings.date_of(Page(fields={"date": text_at(data, "expirydate")}))
-        renders = text_at(data, "build", "render") or text_at(data, "_build", "render")
+        renders = _build_option(data, "render")
+        if _build_option(data, "list") in ("never", "false") or flag_at(data, "toc_hide"):
+            data["nav_exclude"] = "true"
         is_hidden = flag_at(data, "headless") or renders in ("never", "false", "link")
         if (
             flag_at(data, "draft")
@@ -148,7 +154,8 @@ class Reader:
 
     def is_post(self, content: Content) -> bool:
         top, _, rest = content.path.partition("/")
-        return top in self.post_sections and bool(rest) and content.kind != "section"
+        is_listed = _build_option(content.page.data, "list") not in ("never", "false")
+        return top in self.post_sections and bool(rest) and content.kind != "section" and is_listed
 
     def new_path(self, path: str) -> str:
         """Where a path of a blog section goes. The largest section becomes the blog folder."""
@@ -163,8 +170,8 @@ class Reader:
         folder = posixpath.dirname(url.rstrip("/"))
         aliases = (str(alias) for alias in list_at(page.data, "aliases") if "://" not in alias)
         page.urls = [url, *(_alias(posixpath.join(folder, alias)) for alias in aliases)]
-        if language.is_default and language.prefix and not content.path:
-            page.urls.insert(0, "/")
+        if language.is_default and not content.path:
+            page.urls = ["/", *page.urls, *([f"/{language.code}/"] * (len(self.languages) > 1))]
         name = content.path if content.kind == "page" else posixpath.join(content.path, "index")
         if self.is_post(content):
             page.collection = "posts"
@@ -190,6 +197,10 @@ class Reader:
         if source.endswith(_OTHER_FORMATS):
             self.site.note(source, "left_out", f"it is no page now; make {dest} into Markdown")
         self.site.add_file(source, dest if language.is_default else f"{language.code}/{dest}", url)
+
+
+def _build_option(data: Data, key: str) -> str:
+    return text_at(data, "build", key) or text_at(data, "_build", key)
 
 
 def _has_header(site: Site, source: str) -> bool:

@@ -50,8 +50,12 @@ class Shortcodes:
             return ""
         own = self.own_template(tag.name)
         known = self.built_in(tag, content)
-        if known is None and own is not None and (text := filled(own, tag, content)) is not None:
-            self.report(tag, "is written out from its template")
+        if (
+            known is None
+            and own is not None
+            and (text := filled(own, tag, content, self.read)) is not None
+        ):
+            self.report(tag, "is written out from its template; check the result")
             return text
         if known is None:
             known = self.of_themes(tag, content)
@@ -60,10 +64,22 @@ class Shortcodes:
         if tag.start in self.code:
             self.report(tag, "cannot be run, so it stays as written in code; put its result there")
             return self.page.body[tag.start : tag.end] + (content or "")
-        kept = elements.unknown(tag, content)
-        outcome = "only its text, picture or link is kept" if kept.strip() else "it is left out"
-        self.report(tag, f"cannot be run, so {outcome}; write what it showed")
+        kept = elements.unknown(tag, content) or self.link_to_file(tag)
+        self.report(tag, elements.outcome(kept))
         return kept if kept.strip() else f"<!-- {tag.name} -->"
+
+    def read(self, path: str) -> str | None:
+        return self.site.read_text(self.folder + path.lstrip("/"))
+
+    def link_to_file(self, tag: Tag) -> str:
+        """For a shortcode that showed a file from beside the page."""
+        folder = posixpath.dirname(self.page.source)
+        paths = (
+            path
+            for path in (*tag.named.values(), *tag.arguments)
+            if f"{folder}/{path}" in self.site.assets
+        )
+        return " ".join(elements.link(path, path) for path in paths)
 
     def report(self, tag: Tag, text: str) -> None:
         line = self.page.line_at(self.page.body, tag.start)

@@ -1,4 +1,4 @@
-"""Write out a site's own shortcode, if its template only prints its arguments and content."""
+"""Write out a site's own shortcode, if its template only prints arguments, content or a file."""
 
 from __future__ import annotations
 
@@ -6,16 +6,21 @@ import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from benchpost.importer.tags import Tag
 
 _ACTION = re.compile(r"(?:(?<!\s)\s*+\{\{-\s|\{\{)\s*+(.*?)\s*(?:-\}\}\s*|\}\})", re.DOTALL)
 _PRINTED = re.compile(
-    r'(?:(?P<inner>\.Inner(?:Deindent)?)|\.Get\s+(?:"(?P<key>[\w-]+)"|(?P<place>\d)))'
+    r'(?:(?P<inner>\.Inner(?:Deindent)?)|\.Get\s+(?:"(?P<key>[\w-]+)"|(?P<place>\d))'
+    r'|(?:os\.R|r)eadFile\s+(?:"(?P<file>[^"]+)"|\(\.Get (?:"(?P<file_key>\w+)"|0)\)(?P<named>)))'
     r'(?:\s*\|\s*(?:safe\w+|markdownify|(?:rel|abs)URL|default\s+"(?P<default>[^"]*)"))*'
 )
 
 
-def filled(template: str, tag: Tag, content: str | None) -> str | None:
+def filled(
+    template: str, tag: Tag, content: str | None, read: Callable[[str], str | None]
+) -> str | None:
     """The shortcode's result, or None if its template does more."""
     parts = _ACTION.split(template.strip())
     for number in range(1, len(parts), 2):
@@ -23,6 +28,10 @@ def filled(template: str, tag: Tag, content: str | None) -> str | None:
             parts[number] = ""
         elif not (printed := _PRINTED.fullmatch(parts[number])):
             return None
+        elif printed["file"] or printed["named"] is not None:
+            if (file := read(printed["file"] or tag.get(printed["file_key"] or 0))) is None:
+                return None
+            parts[number] = file
         elif printed["inner"]:
             # Markdown is read within an element only after a blank line.
             is_block = "\n" in (content or "") and "safe" not in parts[number]

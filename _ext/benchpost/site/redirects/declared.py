@@ -60,7 +60,7 @@ def _add_setting(env: BuildEnvironment, result: Declared) -> None:
     keys = (node for node in ast.walk(statement or ast.Pass()) if isinstance(node, ast.Constant))
     lines = {node.value: node.lineno for node in keys}
     listings = {name for name in generated(env) if not name.endswith((".xml", ".json", ".pdf"))}
-    pages = {*listings, *env.found_docs, *survey(env).posts}
+    pages = {"search", *listings, *env.found_docs, *survey(env).posts}
     for written, target in env.config[SETTING].items():
         value, page = Scalar(written), str(target)
         value.line = lines.get(written, statement.lineno if statement else 1)

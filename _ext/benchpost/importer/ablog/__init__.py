@@ -1,0 +1,232 @@
+"""Read a Sphinx site that uses ABlog."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from functools import partial
+from typing import TYPE_CHECKING
+
+from benchpost.base.urls import is_web_address
+from benchpost.importer import dropped, listings
+from benchpost.importer.ablog.bodies import Converter
+from benchpost.importer.ablog.conf import read_settings
+from benchpost.importer.ablog.reader import Reader, names_in
+from benchpost.importer.generator import Generator, Profile, links_in, split_address
+from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
+from benchpost.importer.sources import as_data, folder_at, place_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Data, Site
+
+# These mean the same in the new site.
+_COPIED = re.compile(
+    r"myst_(?:enable_extensions|substitutions|url_schemes)|extlinks|default_role|rst_(?:pro|epi)log"
+    r"|numfig\w*|pygments_style|highlight_language|version|release|mathjax\d_config|linkcheck_\w+"
+    r"|html_(?:static|extra)_path|todo_\w+|suppress_warnings|(?:root|master)_doc"
+)
+# The extensions that neither run the project's code nor use the network.
+_SAFE = "todo|extlinks|autosectionlabel|ifconfig|graphviz"
+_CARRIED = (
+    rf"{_COPIED.pattern}|project|author|copyright|language|html_(?:title|baseurl|logo|favicon|theme)"
+    r"|exclude_patterns|source_suffix|templates_path|redirects|rediraffe_redirects|mathjax_path|ogp_\w+|myst_\w+"
+    r"|blog_(?:path|baseurl|title|authors|default_\w+|post_pattern|feed_\w+)|post_\w+|ablog_\w+"
+    r"|html_theme_options\.(?:icon_links|\w+_url|logo)"
+    rf"|extensions\.(?:ablog|myst_\w+|nbsphinx|sphinx\.ext\.(?:mathjax|githubpages|{_SAFE})|sphinx_(?:design|copybutton|sitemap|reredirects)"
+    r"|sphinxext\.(?:opengraph|rediraffe)|sphinxcontrib\.(?:youtube|mermaid))"
+)
+_CATALOGUES = {
+    "tag": "tags",
+    "category": "category",
+    "author": "authors",
+    "language": "language",
+    "location": "location",
+}
+_BUILD_FILES = (
+    "Makefile",
+    "tox.ini",
+    "noxfile.py",
+    ".readthedocs.y*ml",
+    ".github/workflows/*.y*ml",
+)
+
+
+class ABlog(Generator):
+    name = "ABlog"
+    links_to_sources = True
+    is_sphinx = True
+
+    def __init__(self, site: Site, path: str) -> None:
+        super().__init__(site, path)
+        folder = folder_at(posixpath.dirname(path))
+        self.literals, self.unknown = read_settings(site.root / path)
+        self.values: Data = {name: as_data(value) for name, value in self.literals.items()}
+        self.reader = Reader(site, folder, self.values, _has_folder_urls(site, folder))
+        self.blog = text_at(self.values, "blog_path").strip("/") or "blog"
+        first = partial(first_text, self.values)
+        options = mapping_at(self.values, "html_theme_options")
+        own = {
+            name.removesuffix("_url"): url for name, url in options.items() if name.endswith("_url")
+        }
+        self.profile = Profile(
+            path,
+            folder,
+            [],
+            *split_address(first("blog_baseurl", "html_baseurl")),
+            title=first("project", "blog_title"),
+            author=first("author"),
+            copyright=first("copyright"),
+            language=first("language"),
+            logo=first("html_logo", "html_theme_options.logo.image_light"),
+            favicon=first("html_favicon"),
+            social_links=links_in([options.get("icon_links"), own]),
+            conf=self._conf(folder),
+        )
+
+    @classmethod
+    def is_settings_file(cls, site: Site, path: str) -> bool:
+        is_conf = posixpath.basename(path) == "conf.py"
+        return is_conf and bool(
+            re.search(r"(?m)^[^#\n]*['\"]ablog['\"]", site.read_text(path) or "")
+        )
+
+    def _conf(self, folder: str) -> Data:
+        conf = {
+            name: value
+            for name, value in self.literals.items()
+            if _COPIED.fullmatch(name) and value
+        }
+        for name in ("html_static_path", "html_extra_path"):
+            conf[name] = [
+                path for path in list_at(conf, name) if self.site.holds(f"{folder}{path}")
+            ]
+        conf["extensions"] = [
+            name
+            for name in list_at(self.values, "extensions")
+            if re.fullmatch(rf"sphinx\.ext\.(?:{_SAFE})", str(name))
+        ]
+        return {name: value for name, value in conf.items() if value != "index"}
+
+    def read(self) -> None:
+        self.reader.read()
+        pages = {self.reader.docname(page): page for page in self.site.pages}
+        for key in ("redirects", "rediraffe_redirects"):
+            for old, new in mapping_at(self.values, key).items():
+                names = (
+                    posixpath.join(folder, re.sub(r"\.(?:html|md|rst)$|#.*", "", str(new)))
+                    for folder in (posixpath.dirname(old), "")
+                )
+                found = (pages.get(posixpath.normpath(name).strip("/")) for name in names)
+                if page := next(filter(None, found), None):
+                    page.urls.append(self.reader.address(re.sub(r"\.(?:md|rst)$", "", old)))
+                else:
+                    source, line = place_of(self.site, [self.profile.path], old)
+                    self.site.note(
+                        source,
+                        "redirect",
+                        f"{old} leads to {new}, which is no page; use redirect_from",
+                        line,
+                    )
+        self.keep_addresses_as_feed_ids()
+
+    def _lists(self) -> dict[str, str]:
+        """The old name of each list of posts, with the new one."""
+        found = {
+            self.blog: BLOG_INDEX,
+            f"{self.blog}/archive": BLOG_INDEX,
+            f"{self.blog}/drafts": BLOG_INDEX,
+        }
+        for post in listings.published(self.site):
+            if date := listings.date_of(post):
+                found[f"{self.blog}/{date.year}"] = listings.of_year(date.year)
+            for kind, key in _CATALOGUES.items():
+                for name in names_in(post.data, key) or names_in(
+                    self.values, f"blog_default_{kind}"
+                ):
+                    successor = (
+                        listings.of_author(name) if kind == "author" else listings.of_tag(name)
+                    )
+                    found[f"{self.blog}/{kind}"] = BLOG_INDEX
+                    found[f"{self.blog}/{kind}/{_slug(name)}"] = (
+                        BLOG_INDEX if kind in ("language", "location") else successor
+                    )
+        return found
+
+    def listings(self) -> Iterator[tuple[str, str]]:
+        feeds = mapping_at(self.values, "blog_feed_templates") or ["atom"]
+        for name, successor in self._lists().items():
+            yield self.reader.address(name), successor
+            if name == self.blog or (
+                successor != BLOG_INDEX and self.literals.get("blog_feed_archives")
+            ):
+                yield from ((f"/{name}/{feed}.xml", successor) for feed in feeds)
+
+    def convert(self, links: Links) -> dict[str, str]:
+        pages = [page for page in self.site.pages if page.source]
+        declared = {
+            label.lower()
+            for page in pages
+            for label in re.findall(r"(?m)^(?:\.\. _|\()([^:()\n]+)(?::|\)=)", page.body)
+        }
+        # ABlog makes the name of each post's file a label.
+        labels = {
+            _slug(posixpath.basename(page.docname)): page.docname for page in pages if page.is_post
+        }
+        converter = Converter(
+            links, {label: name for label, name in labels.items() if label not in declared}
+        )
+        for page in pages:
+            page.body = converter.convert(page)
+        return {}
+
+    def authors(self) -> Data:
+        people = mapping_at(self.values, "blog_authors")
+        found = {key: [*map(str, list_at(people, key)), "", ""] for key in people}
+        return {
+            key: {"name": name or key} | ({"url": url} if is_web_address(url) else {})
+            for key, (name, url, *_) in found.items()
+        }
+
+    def note_leftovers(self) -> None:
+        path = self.profile.path
+        values = self.values | {
+            "extensions": dict.fromkeys(map(str, list_at(self.values, "extensions")), "on")
+        }
+        values = {
+            name: value
+            for name, value in values.items()
+            if not name.startswith("_") and name.islower()
+        }
+        dropped.note_settings(self.site, [path], values, _CARRIED, "extensions|html_theme_options")
+        for name, line in self.unknown.items():
+            if re.fullmatch(_CARRIED, name) or re.match("extensions|html_|blog_", name):
+                text = (
+                    f'"{name}" is known only by running the file; set it in conf.py if you need it'
+                )
+                self.site.note(path, "setting", text, line)
+        for folder in list_at(self.values, "templates_path"):
+            text = "these templates were for the old theme: {}; move any text of theirs into pages"
+            dropped.note_folder(self.site, f"{self.profile.folder}{folder}", text)
+
+
+def _has_folder_urls(site: Site, folder: str) -> bool:
+    """Only the build command says whether the builder was ``dirhtml``."""
+    paths = (
+        path
+        for top in {"", folder}
+        for name in _BUILD_FILES
+        for path in (site.root / top).glob(name)
+    )
+    texts = (site.read_text(path.relative_to(site.root).as_posix()) or "" for path in paths)
+    return any(
+        re.search(r"(?:-b|-M|make|builder:)[\s\"',]*dirhtml|ablog build", text) for text in texts
+    )
+
+
+def _slug(name: str) -> str:
+    words = re.sub(r"[^\w\s-]", "", unicodedata.normalize("NFKD", name)).strip().lower()
+    return re.sub(r"[-\s]+", "-", words)

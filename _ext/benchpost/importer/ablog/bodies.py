@@ -1,0 +1,134 @@
+"""Convert ABlog's directives, and correct the paths in directives and roles."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from benchpost.importer import elements
+from benchpost.importer.ablog import directives
+from benchpost.importer.ablog.directives import Directive, written
+from benchpost.importer.model import BLOG_FRONT, BLOG_INDEX
+
+if TYPE_CHECKING:
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Page
+
+_FILE = re.compile(
+    r"(?m)((?:\.\. +(?:\|[^|\n]+\| +)?|[`:~]{3} *\{)"
+    r"(?:image|figure|include|literalinclude|video)(?:::|\}) +"
+    r"|^ *:(?:file|img-top|img-bottom|img-background): +"
+    r"|[:{]download[:}]`(?:[^`<]*<)?)([^\s`<>][^\n`<>]*)"
+)
+_DOC = re.compile(r"([:{]doc[:}]`(?:[^`<]*<)?)([^`<>]+)")
+_REF = re.compile(r"([:{])ref([:}]`)([^`<]*<)?([^`<>]+)")
+
+
+class Converter:
+    """``labels`` are those that ABlog gave to posts and lists, each with its new page's name."""
+
+    def __init__(self, links: Links, labels: dict[str, str]) -> None:
+        self.links = links
+        self.site = links.site
+        self.labels = labels
+        self.by_old_name = {
+            posixpath.splitext(source)[0]: page for source, page in links.pages.items()
+        }
+
+    def convert(self, page: Page) -> str:
+        text = directives.replace(page.body, page.is_rst, lambda one: self.directive(page, one))
+        text = _FILE.sub(lambda m: m[1] + unquote(self.links.target(page, m[2].strip())), text)
+        text = _DOC.sub(lambda m: m[1] + self.docname(page, m[2]), text)
+        return _REF.sub(self.reference, text)
+
+    def reference(self, match: re.Match[str]) -> str:
+        name = self.labels.get(match[4].lower())
+        return f"{match[1]}doc{match[2]}{match[3] or ''}/{name}" if name else match[0]
+
+    def target(self, page: Page, name: str) -> Page | None:
+        folder = (
+            self.links.profile.folder if name.startswith("/") else posixpath.dirname(page.source)
+        )
+        path = posixpath.normpath(posixpath.join(folder, name.lstrip("/")))
+        return self.by_old_name.get(path) or self.links.pages.get(path)
+
+    def docname(self, page: Page, name: str) -> str:
+        target = self.target(page, name)
+        is_same = (
+            target
+            and posixpath.normpath(posixpath.join("/", posixpath.dirname(page.dest), name))
+            == f"/{target.docname}"
+        )
+        return f"/{target.docname}" if target and not is_same else name
+
+    def directive(self, page: Page, one: Directive) -> str | None:
+        match one.name:
+            case "postlist":
+                tags = ", ".join(filter(None, map(one.options.get, ("tags", "category"))))
+                options = {
+                    "limit": one.argument,
+                    "tags": tags,
+                    "author": one.options.get("author", ""),
+                }
+                options["style"] = "cards" if "excerpts" in one.options else ""
+                return written(one.is_rst, "news", "", {k: v for k, v in options.items() if v}, "")
+            case "update":
+                return written(
+                    one.is_rst, "admonition", f"Updated on {one.argument}", {}, one.content
+                )
+            case "youtube" | "vimeo":
+                return written(
+                    one.is_rst, "raw", "html", {}, elements.player(one.name, one.argument).strip()
+                )
+            case "toctree":
+                lines = filter(None, (self.entry(page, line) for line in one.content.split("\n")))
+                content = "\n".join(lines)
+                return written(one.is_rst, one.name, "", one.options, content) if content else ""
+            case "code-cell":
+                return written(
+                    one.is_rst,
+                    "code-block",
+                    "python" if "python" in one.argument or not one.argument else one.argument,
+                    {},
+                    one.content,
+                )
+        if directives.KNOWN.fullmatch(one.name):
+            return None
+        text = f'"{one.name}" needs an extension, so only its text, picture or link is kept'
+        self.site.tally(
+            page.source, "directive", f"{text}; write what it showed", page.first_line + one.line
+        )
+        return _what_it_holds(one)
+
+    def entry(self, page: Page, line: str) -> str:
+        """A toctree's line, or "" for posts and their list, which the sidebar has anyway."""
+        titled = re.fullmatch(r"(.*<)(.*)(>)", line.strip())
+        before, name, after = titled.groups() if titled else ("", line.strip(), "")
+        if "*" in name:
+            pattern = posixpath.normpath(posixpath.join(posixpath.dirname(page.source), name))
+            matched = [
+                one
+                for source, one in self.links.pages.items()
+                if source.startswith(pattern.partition("*")[0])
+            ]
+            return "" if matched and all(one.is_post for one in matched) else line
+        target = self.target(page, name)
+        if target and (target.is_post or target.dest == BLOG_FRONT or target.docname == BLOG_INDEX):
+            return ""
+        return before + self.docname(page, name) + after
+
+
+def _what_it_holds(one: Directive) -> str:
+    values = [one.argument, *one.options.values()]
+    pictures = [value for value in values if elements.PICTURE.search(value) and " " not in value]
+    urls = [
+        value for value in values if re.fullmatch(r"https?://\S+", value) and value not in pictures
+    ]
+    title = one.argument if one.argument not in (*pictures, *urls) else ""
+    blocks = [
+        f"**{title}**" if title else "",
+        *(written(one.is_rst, "image", path, {}, "") for path in pictures),
+    ]
+    return "\n\n".join(filter(None, [*blocks, *(f"<{url}>" for url in urls), one.content])) + "\n"

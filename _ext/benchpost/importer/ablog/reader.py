@@ -1,0 +1,203 @@
+"""Find the pages, posts and other files of a Sphinx site that uses ABlog."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from contextlib import suppress
+from datetime import datetime
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from sphinx.util.matching import Matcher
+
+from benchpost.base import files
+from benchpost.base.dates import parse_date
+from benchpost.base.problems import InputError
+from benchpost.core.pages import MAX_PAGE_MEGABYTES
+from benchpost.importer import metadata
+from benchpost.importer.ablog import directives
+from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, Page, list_at, text_at
+from benchpost.importer.notebooks import Notebook
+from benchpost.importer.sources import files_in
+from benchpost.site.header import rst_fields
+
+if TYPE_CHECKING:
+    from benchpost.importer.model import Data, Site
+
+_SPENT = re.compile(
+    r"blogpost|language|location|redirect|excerpt|image|exclude|nocomments|jupytext|kernelspec"
+)
+_NOT_CONTENT = re.compile(
+    r"(?:^|/)(?:_build|_website|venv|_templates)/|^[^/]*(?:\.(?:py|toml|ini|bat|lock|txt)|Makefile)$"
+)
+_FIELDS = re.compile(r"\A\n*(?::[\w-]+:.*\n(?: +\S.*\n)*)+")
+
+
+def names_in(data: Data, key: str) -> list[str]:
+    """ABlog splits a list at its commas."""
+    parts = (part.strip(" \"'[]") for item in list_at(data, key) for part in str(item).split(","))
+    return [part for part in parts if part]
+
+
+class Reader:
+    def __init__(self, site: Site, folder: str, values: Data, has_folder_urls: bool) -> None:
+        self.site = site
+        self.folder = folder
+        self.values = values
+        self.has_folder_urls = has_folder_urls
+        self.notebooks: dict[Page, Notebook] = {}
+        self.post_folder = ""
+
+    def address(self, docname: str) -> str:
+        if self.has_folder_urls:
+            return re.sub(r"/index/$", "/", f"/{docname}/")
+        return f"/{docname}.html"
+
+    def docname(self, page: Page) -> str:
+        return posixpath.splitext(page.source.removeprefix(self.folder))[0]
+
+    def read(self) -> None:
+        is_excluded = Matcher([str(one) for one in list_at(self.values, "exclude_patterns")])
+        static = tuple(f"{name}/" for name in list_at(self.values, "html_static_path"))
+        reads_notebooks = {"nbsphinx", "myst_nb"} & set(
+            map(str, list_at(self.values, "extensions"))
+        )
+        others = []
+        for source in files_in(self.site, self.folder):
+            path = source.removeprefix(self.folder)
+            above = (path[: slash.start()] for slash in re.finditer("/|$", path))
+            is_source = path.endswith((".md", ".rst")) or (
+                path.endswith(".ipynb") and reads_notebooks
+            )
+            if _NOT_CONTENT.search(path):
+                continue
+            if any(map(is_excluded, above)) and not path.startswith(static):
+                continue  # Whatever a page includes of it is fetched then.
+            page = self.read_page(source) if is_source and not path.startswith(static) else None
+            if page:
+                self.describe(page)
+                self.site.pages.append(page)
+            if not page or path.endswith(".ipynb"):
+                others.append(source)
+        folders = [
+            posixpath.dirname(self.docname(page))
+            for page in self.site.pages
+            if page.collection == "posts"
+        ]
+        self.post_folder = (
+            f"{posixpath.commonpath(folders).partition('/')[0]}/".lstrip("/") if folders else ""
+        )
+        for page in self.site.pages:
+            self.place(page)
+        for source in others:
+            path = source.removeprefix(self.folder)
+            is_beside_post = self.post_folder and path.startswith(self.post_folder)
+            self.site.assets[source] = Asset(
+                source, self.post_path(path) if is_beside_post else path
+            )
+
+    def read_page(self, source: str) -> Page | None:
+        if source.endswith(".ipynb"):
+            notebook = Notebook(source)
+            self.notebooks[notebook.page] = notebook
+            return notebook.page if notebook.read(self.site) else None
+        if source.endswith(".md"):
+            return self.site.read_page(source, "pages")
+        page = Page(source, source, "pages")
+        try:
+            text = files.read_text(self.site.root / source, MAX_PAGE_MEGABYTES)
+        except InputError as error:
+            self.site.note(
+                source, "encoding", f"{error.problem.message}, so the file is copied unconverted"
+            )
+            page.is_readable = False
+            return page
+        if fields := _FIELDS.match(text):
+            page.written = {
+                str(key): str(value) or "true" for key, value in rst_fields(fields[0]).items()
+            }
+            page.first_line += fields[0].count("\n")
+        page.data, page.body = dict(page.written), text[fields.end() if fields else 0 :]
+        return page
+
+    def describe(self, page: Page) -> None:
+        """A post is marked by the ``post`` directive, by ``blogpost``, or by its path."""
+        data = page.data
+        marks: list[directives.Directive] = []
+
+        def take(one: directives.Directive) -> str | None:
+            if one.name == "update":
+                data["updated"] = self.date(one.argument)
+            if one.name != "post":
+                return None
+            marks.append(one)
+            return one.content
+
+        before = page.body
+        page.body = directives.replace(page.body, page.is_rst, take)
+        for extra in marks[1:]:
+            text = "a page can be only one post; move this one to a file of its own"
+            self.site.note(page.source, "left_out", text, page.first_line + extra.line)
+        page.first_line += before.count("\n") - page.body.count("\n")
+        patterns = map(str, list_at(self.values, "blog_post_pattern"))
+        is_matched = any(
+            fnmatchcase(self.docname(page), posixpath.splitext(one)[0]) for one in patterns
+        )
+        if marks:
+            data |= marks[0].options | {"date": marks[0].argument}
+        if marks or "blogpost" in data or is_matched:
+            page.collection = "posts"
+            data["date"] = self.date(text_at(data, "date"))
+            data["authors"] = (
+                names_in(data, "author")
+                or names_in(data, "authors")
+                or names_in(self.values, "blog_default_author")
+            )
+            data["lang"] = (
+                next(iter(names_in(data, "language")), "")
+                if re.fullmatch(r"[a-z]{2}(?:[-_]\w+)?", text_at(data, "language"))
+                else ""
+            )
+            data["link"] = text_at(data, "external_link")
+        data["old_names"] = names_in(data, "redirect")
+        data.pop("redirect", None)  # For other generators, it is where a page leads.
+        for key in ("image", "excerpt"):  # These count pictures and paragraphs.
+            if text_at(data, key).isdigit():
+                del data[key]
+        metadata.translate(page, [*names_in(data, "tags"), *names_in(data, "category")], _SPENT)
+        if page.collection == "posts" and not data["date"]:
+            page.fields["draft"] = "true"
+
+    def date(self, text: str) -> str:
+        text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text)
+        with suppress(ValueError, re.error):
+            pattern = text_at(self.values, "post_date_format") or "%b %d, %Y"
+            return datetime.strptime(text, pattern).date().isoformat()
+        with suppress(InputError):
+            return parse_date(text).isoformat()
+        return text
+
+    def post_path(self, path: str) -> str:
+        return f"{BLOG}/{path.removeprefix(self.post_folder)}"
+
+    def place(self, page: Page) -> None:
+        name = self.docname(page)
+        suffix = ".rst" if page.is_rst else ".md"
+        blog = text_at(self.values, "blog_path") or "blog"
+        page.urls = [self.address(one) for one in (name, *page.data["old_names"])]
+        if page.collection == "posts":
+            page.dest = self.post_path(name) + suffix
+        elif (
+            name == blog
+            and len(re.findall(r"\w.*", re.sub(r"(?m)^(?:\.\.|```|:| ).*", "", page.body))) <= 1
+        ):
+            page.dest, page.body, page.fields = (
+                BLOG_FRONT,
+                "",
+                {"title": "Blog"},
+            )  # It only stood in for the list.
+        else:
+            page.dest = ("pages/" if name.startswith(f"{BLOG}/") else "") + name + suffix
+        if notebook := self.notebooks.get(page):
+            notebook.add_pictures(self.site)

@@ -1,0 +1,256 @@
+"""Read a Docusaurus site."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+from benchpost.importer import dropped, listings, metadata
+from benchpost.importer.docusaurus import config
+from benchpost.importer.docusaurus.javascript import declared
+from benchpost.importer.docusaurus.mdx import Mdx
+from benchpost.importer.docusaurus.reader import Reader, kebab_case
+from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
+from benchpost.importer.model import (
+    BLOG,
+    BLOG_INDEX,
+    first_text,
+    list_at,
+    mapping_at,
+    text_at,
+)
+from benchpost.importer.places import url_key
+from benchpost.importer.sources import files_in, folder_at, optional_yaml
+from benchpost.importer.tidy import tidy
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Data, Page, Site
+
+# Settings that are carried over, or whose work the import or the new site does.
+_CARRIED = (
+    r"title|tagline|url|baseUrl|favicon|trailingSlash|i18n|staticDirectories|organizationName|projectName"
+    r"|on\w+|markdown|future|themeConfig\.(?:navbar|footer|mermaid)|presets\.(?:blog|docs|pages|sitemap)"
+    r"|plugins\.(?:content-\w+|client-redirects|sitemap|mermaid|ideal-image)"
+)
+_TRUNCATE = re.compile(r"<!--\s*truncate\s*-->")
+_FEEDS = {"rss": "rss.xml", "atom": "atom.xml", "json": "feed.json"}
+
+
+class Docusaurus(Generator):
+    name = "Docusaurus"
+    links_to_sources = True
+
+    def __init__(self, site: Site, path: str) -> None:
+        super().__init__(site, path)
+        self.root = folder_at(posixpath.dirname(path))
+        self.values = config.read_settings(site, path)
+        self.theme = mapping_at(self.values, "themeConfig")
+        first = partial(first_text, self.values)
+        default = first("i18n.defaultLocale") or "en"
+        locales = [
+            str(one)
+            for one in list_at(mapping_at(self.values, "i18n"), "locales")
+            if isinstance(one, str)
+        ]
+        self.readers = [
+            Reader(site, self.root, content, locale, first("trailingSlash"))
+            for locale in ("", *(one for one in locales if one != default))
+            for content in config.contents(self.values)
+        ]
+        self.blogs = [reader for reader in self.readers if reader.content.kind == "blog"]
+        domain = (site.read_text(f"{self.root}static/CNAME") or "").strip()
+        self.profile = Profile(
+            path,
+            self.root,
+            [reader.folder for reader in self.readers if not reader.locale],
+            split_address(first("url"))[0] or (f"https://{domain}" if domain else ""),
+            split_address(first("baseUrl"))[1],
+            title=first("title"),
+            description=first("tagline"),
+            copyright=first("themeConfig.footer.copyright"),
+            language=default,
+            logo=first("themeConfig.navbar.logo.src"),
+            favicon=first("favicon"),
+            social_links=links_in(mapping_at(self.theme, "footer").get("links")),
+        )
+
+    @classmethod
+    def is_settings_file(cls, site: Site, path: str) -> bool:
+        return bool(re.search(r"(?:^|/)docusaurus\.config\.[cm]?[jt]s$", path))
+
+    def read(self) -> None:
+        for reader in self.readers:
+            content = reader.content
+            top = f"{content.route}/".lstrip("/")
+            if content.kind == "blog":
+                top = f"{BLOG}/" + top * (content != self.blogs[0].content)
+            reader.read(f"pages/{top}" if content.kind != "blog" and top == f"{BLOG}/" else top)
+        for name in map(str, list_at(self.values, "staticDirectories") or ["static"]):
+            self.site.add_static_files(files_in(self.site, top := folder_at(self.root, name)), top)
+        self.keep_addresses_as_feed_ids()
+        self._add_untranslated_addresses()
+        self._add_redirects()
+
+    def _add_untranslated_addresses(self) -> None:
+        """Each language also served the pages that were not translated into it."""
+        taken = {url for page in self.site.pages for url in page.urls}
+        for prefix in sorted({reader.prefix for reader in self.readers} - {""}):
+            for page in (
+                page for reader in self.readers if not reader.locale for page in reader.pages
+            ):
+                if (url := prefix + page.urls[0]) not in taken:
+                    page.urls.append(url)
+
+    def _add_redirects(self) -> None:
+        pages = {url_key(page.urls[0]): page for page in self.site.pages if page.urls}
+        options = dict(config.plugins(self.values, "plugins")).get("client-redirects", {})
+        lost = [key for key in options if key not in ("redirects", "id")]
+        for rule in list_at(options, "redirects"):
+            target = text_at(rule, "to").partition("#")[0]
+            page = pages.get(url_key(target)) if target else None
+            old = (
+                [url for url in list_at(rule, "from") if isinstance(url, str)]
+                if isinstance(rule, dict)
+                else []
+            )
+            if page and old:
+                page.urls += old
+            else:
+                lost += old or ["those that are computed"]
+        if lost:
+            text = f"redirects not carried over: {', '.join(lost)}; use redirect_from"
+            self.site.note(self.profile.path, "redirect", text)
+
+    def listings(self) -> Iterator[tuple[str, str]]:
+        published = set(listings.published(self.site))
+        for reader in self.blogs:
+            original = next(one for one in self.blogs if one.content == reader.content)
+            posts = [page for page in original.pages if page in published]
+            options = reader.content.options
+            tags = text_at(options, "tagsBasePath") or "tags"
+            people = text_at(options, "authorsBasePath") or "authors"
+            lists = Counter({("", BLOG_INDEX): len(posts)})
+            known = optional_yaml(self.site, original.authors_file)
+            for page in posts:
+                lists.update(
+                    (f"{tags}/{path}", listings.of_tag(label))
+                    for label, path in original.tags_of(page)
+                )
+                for key in (key for key in list_at(page.fields, "authors") if isinstance(key, str)):
+                    if own := mapping_at(known, key).get("page"):
+                        lists[
+                            f"{people}/{text_at(own, 'permalink') or kebab_case(key)}",
+                            listings.of_author(key),
+                        ] += 1
+            size = text_at(options, "postsPerPage") or "10"
+            for (path, successor), count in lists.items():
+                later = (f"{path}/page/{number}" for number in listings.later_pages(count, size))
+                yield from (
+                    (reader.address(one).rstrip("/") + "/" * (reader.slash == "true"), successor)
+                    for one in (path, *later)
+                )
+            archive = text_at(options, "archiveBasePath") or "archive"
+            yield from ((reader.address(path), BLOG_INDEX) for path in (tags, people, archive))
+            kinds = list_at(mapping_at(options, "feedOptions"), "type") or ["rss", "atom"]
+            names = (name for kind, name in _FEEDS.items() if kind in kinds or "all" in kinds)
+            yield from (
+                (f"{reader.prefix}{reader.content.route}/{name}", BLOG_INDEX) for name in names
+            )
+
+    def convert(self, links: Links) -> dict[str, str]:
+        for page in (page for reader in self.readers for page in reader.pages):
+            page.body = tidy(
+                _TRUNCATE.sub("<!-- more -->", Mdx(self.site, self.root, page).convert(), 1)
+            )
+            if image := text_at(page.fields, "image"):
+                page.fields["image"] = image.removeprefix("@site/static")
+        return {}
+
+    def rank(self, page: Page) -> str:
+        return text_at(page.data, "sidebar_position") or page.source
+
+    def menu(self) -> list[Entry]:
+        entries = []
+        for reader in (
+            one for one in self.readers if one.content.kind == "docs" and not one.locale
+        ):
+            path = posixpath.normpath(
+                self.root + (text_at(reader.content.options, "sidebarPath") or "sidebars.js")
+            )
+            found = [
+                one
+                for one in declared(self.site.read_text(path) or "").values()
+                if isinstance(one, dict)
+            ]
+            for sidebar in found[-1].values() if found else ():
+                entries += _entries(sidebar, reader, 0)
+        return entries
+
+    def closing_menu(self) -> list[Entry]:
+        return _entries(mapping_at(self.theme, "navbar").get("items"), None, 0)
+
+    def authors(self) -> Data:
+        known: Data = {}
+        for reader in self.blogs:
+            known = (
+                metadata.directory(
+                    self.site, reader.authors_file, optional_yaml(self.site, reader.authors_file)
+                )
+                | known
+            )
+        return known
+
+    def note_leftovers(self) -> None:
+        presets = {
+            key: value
+            for _, options in config.plugins(self.values, "presets")
+            for key, value in options.items()
+        }
+        named = {name: "on" for name, _ in config.plugins(self.values, "plugins", "themes")}
+        values = self.values | {"presets": presets, "plugins": named, "themes": ""}
+        values["stylesheets"] = [
+            one for one in list_at(values, "stylesheets") if "katex" not in str(one)
+        ]
+        dropped.note_settings(
+            self.site,
+            [self.profile.path],
+            values,
+            _CARRIED,
+            r"themeConfig|presets|plugins|presets\.theme",
+        )
+        dropped.note_folder(
+            self.site,
+            f"{self.root}src/theme",
+            "the theme replaces these components: {}; redo them in _templates",
+        )
+        if self.site.holds(folder := f"{self.root}versioned_docs"):
+            text = (
+                "only the current docs are imported; publish older versions as builds of their own"
+            )
+            self.site.note(folder, "left_out", text)
+
+
+def _entries(value: object, docs: Reader | None, depth: int) -> list[Entry]:
+    """The items of a sidebar, or of the navigation bar."""
+    if depth > 8:
+        return []
+    if isinstance(value, list):
+        return [entry for item in value for entry in _entries(item, docs, depth + 1)]
+    if isinstance(value, str):
+        value = {"type": "doc", "id": value}
+    if not isinstance(value, dict):
+        return []
+    if not value.keys() & {"type", "label", "to", "href"}:  # Titles, each above its items.
+        return [
+            Entry(title, "", _entries(items, docs, depth + 1)) for title, items in value.items()
+        ]
+    page = docs.ids.get(first_text(value, "id", "link.id")) if docs else None
+    url = page.urls[0] if page else first_text(value, "to", "href")
+    title = text_at(value, "label") or (text_at(page.data, "sidebar_label") if page else "")
+    return [Entry(title, url, _entries(value.get("items"), docs, depth + 1))]

@@ -1,0 +1,108 @@
+"""What ``docusaurus.config.js`` says, as far as that can be read."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.importer.docusaurus.javascript import Unknown, declared
+from benchpost.importer.model import list_at, mapping_at, text_at
+
+if TYPE_CHECKING:
+    from benchpost.importer.model import Data, Site
+
+_USUAL_PLACES = {"blog": ("blog", "blog"), "docs": ("docs", "docs"), "pages": ("src/pages", "")}
+# The settings on which pages and addresses depend.
+_NEEDED = re.compile(
+    r"title|url|baseUrl|trailingSlash|i18n|presets|plugins|staticDirectories|\.\.\."
+)
+
+
+@dataclass(frozen=True)
+class Content:
+    """One instance of the plugin for a blog, for docs or for pages."""
+
+    kind: str
+    options: Data
+
+    @property
+    def path(self) -> str:
+        return text_at(self.options, "path") or _USUAL_PLACES[self.kind][0]
+
+    @property
+    def route(self) -> str:
+        """Like ``/blog``, or ""."""
+        route = self.options.get("routeBasePath")
+        route = route if isinstance(route, str) else _USUAL_PLACES[self.kind][1]
+        return f"/{route.strip('/')}".rstrip("/")
+
+    @property
+    def translations_folder(self) -> str:
+        name = text_at(self.options, "id")
+        folder = f"docusaurus-plugin-content-{self.kind}" + (
+            f"-{name}" if name not in ("", "default") else ""
+        )
+        return f"{folder}/current" if self.kind == "docs" else folder
+
+
+def read_settings(site: Site, path: str) -> Data:
+    """Report each value that cannot be worked out, if pages or addresses depend on it."""
+    found = declared(site.read_text(path) or "").values()
+    settings = [
+        one
+        for one in found
+        if isinstance(one, dict) and {"presets", "baseUrl", "themeConfig"} & one.keys()
+    ]
+    if not settings:
+        message = "no settings can be read without running this file"
+        remedy = "import a copy in which it exports a plain object with title, url and baseUrl"
+        raise InputError(Problem(Kind.SETTING, message, remedy, 1, site.root / path))
+    values = max(settings, key=len)
+    unknown = {key: value for key, value in values.items() if _NEEDED.fullmatch(key)}
+    for content in contents(values):
+        unknown |= {
+            f"{content.kind}.{key}": content.options.get(key)
+            for key in ("path", "routeBasePath", "...")
+        }
+    for key, value in unknown.items():
+        if isinstance(value, Unknown):
+            text = (
+                f'"{key}" cannot be worked out without running the file, so the default is assumed'
+            )
+            site.note(
+                path,
+                "setting",
+                f"{text}; if that is wrong, write it out and import again",
+                value.line,
+            )
+    return values
+
+
+def plugins(values: Data, *keys: str) -> list[tuple[str, Data]]:
+    """The short name and options of each plugin, preset or theme."""
+    found = []
+    for entry in (entry for key in keys for entry in list_at(values, key)):
+        name, options = [*entry, None, None][:2] if isinstance(entry, list) else (entry, None)
+        if name and name != "false":
+            name = name if isinstance(name, str) else f"(code at line {getattr(name, 'line', 1)})"
+            short = re.sub(r"^(?:@docusaurus/|docusaurus-)(?:plugin-|preset-|theme-)?", "", name)
+            found.append((short, options if isinstance(options, dict) else {}))
+    return found
+
+
+def contents(values: Data) -> list[Content]:
+    presets = [options for _, options in plugins(values, "presets")]
+    own = [
+        Content(kind[1], options)
+        for name, options in plugins(values, "plugins")
+        if (kind := re.search(r"(?:content-|^\..*)(blog|docs|pages)\b", name))
+    ]
+    preset = next((options for options in presets if options.keys() & _USUAL_PLACES), {})
+    usual = [
+        Content(kind, mapping_at(preset, kind))
+        for kind in _USUAL_PLACES
+        if preset.get(kind) != "false"
+    ]
+    return list({content.path: content for content in [*usual, *own]}.values())

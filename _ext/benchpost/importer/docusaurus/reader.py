@@ -1,0 +1,212 @@
+"""Find the posts, docs, pages and other files of a Docusaurus site, with their addresses."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from typing import TYPE_CHECKING
+
+from benchpost.importer import metadata
+from benchpost.importer.model import Page, first_text, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.sources import files_in, folder_at, optional_yaml
+
+if TYPE_CHECKING:
+    from benchpost.importer.docusaurus.config import Content
+    from benchpost.importer.model import Data, Site
+
+_DATED = re.compile(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
+_NUMBER = re.compile(r"(?<![^/])(?!\d+[-_.]\d)(\d+)\s*[-_.]+\s*(?=[^-_.\s])")
+_CODE = re.compile(r"\.(?:[jt]sx?|s?css)$")
+_SPENT = re.compile(
+    r"id|slug|sidebar_\w+|displayed_sidebar|pagination_\w+|hide_\w+|toc_\w+|custom_edit_url|draft"
+    r"|unlisted|last_update|author_\w+|author[A-Z]\w+|wrapperClassName|title_meta|mdx"
+)
+
+
+def without_numbers(path: str) -> str:
+    """A doc's path without the numbers that only order it."""
+    return _NUMBER.sub("", path)
+
+
+class Reader:
+    """Reads the folder of one plugin in one language. ``locale`` is "" for the default."""
+
+    def __init__(self, site: Site, root: str, content: Content, locale: str, slash: str) -> None:
+        self.site = site
+        self.content = content
+        self.locale = locale
+        self.slash = slash
+        own = f"i18n/{locale}/{content.translations_folder}" if locale else content.path
+        self.folder = folder_at(root, own)
+        self.prefix = f"/{locale}" if locale else ""
+        self.pages: list[Page] = []
+        self.categories: list[Page] = []
+        self.top = ""
+        self.ids: dict[str, Page] = {}
+        self.tags = optional_yaml(site, f"{self.folder}tags.yml")
+        self.authors_file = self.folder + (
+            text_at(content.options, "authorsMapPath") or "authors.yml"
+        )
+
+    def read(self, top: str) -> None:
+        """``top`` is the new folder: with a closing slash, or ""."""
+        self.top = top
+        for source in files_in(self.site, self.folder):
+            path = source.removeprefix(self.folder)
+            stem, suffix = posixpath.splitext(path)
+            is_partial = bool(re.search("(?:^|/)_", path))
+            if suffix in (".md", ".mdx") and not is_partial:
+                self.read_page(source, stem)
+            elif posixpath.basename(stem) == "_category_" and not self.locale:
+                self.read_category(source, posixpath.dirname(stem))
+            elif _CODE.search(path) and self.content.kind == "pages":
+                if not is_partial and "css" not in suffix:
+                    self.read_component(source, stem)
+            elif suffix not in (".md", ".mdx") and source not in (
+                self.authors_file,
+                f"{self.folder}tags.yml",
+            ):
+                self.site.add_file(source, self.new_path(path), "")
+        self.add_categories()
+
+    def new_path(self, path: str) -> str:
+        path = self.top + (without_numbers(path) if self.content.kind == "docs" else path)
+        return f"{self.locale}/{path}" if self.locale else path
+
+    def address(self, path: str) -> str:
+        url = re.sub("/+", "/", f"{self.prefix}{self.content.route}/{path}")
+        return {"true": url.rstrip("/") + "/", "false": url.rstrip("/") or "/"}.get(self.slash, url)
+
+    def read_page(self, source: str, stem: str) -> None:
+        page = self.site.read_page(source, "pages")
+        data = page.data
+        data["updated"] = text_at(data, "last_update", "date")
+        page.dest = f"{self.new_path(stem)}.md"
+        if self.content.kind == "blog":
+            path = self.place_post(page, stem)
+        elif self.content.kind == "docs":
+            path = self.place_doc(page, stem)
+        else:
+            path = text_at(data, "slug") or re.sub("(?:^|/)index$", "/", stem)
+        page.urls = [self.address(path)]
+        metadata.translate(page, [label for label, _ in self.tags_of(page)], _SPENT)
+        if flag_at(data, "draft") or (flag_at(data, "unlisted") and page.is_post):
+            page.fields["draft"] = "true"
+            if not flag_at(data, "draft"):
+                text = (
+                    "no post can be unlisted, so it is now a draft; remove 'draft:' to publish it"
+                )
+                self.site.note(source, "draft", text)
+        elif flag_at(data, "unlisted") or self.content.kind == "pages":
+            data["nav_exclude"] = "true"
+        if self.locale:
+            page.fields["lang"] = self.locale
+        self.pages.append(page)
+        self.site.pages.append(page)
+
+    def place_post(self, page: Page, stem: str) -> str:
+        data = page.data
+        page.collection = "posts"
+        name = f"{stem}-post" if stem in ("index", "README") else stem
+        page.dest = self.top + name + (f".{self.locale}" if self.locale else "") + ".md"
+        if isinstance(data.get("author"), str) and "authors" not in data:
+            data["authors"] = [
+                {"name": data["author"], "url": first_text(data, "author_url", "authorURL")}
+            ]
+        if isinstance(listed := data.get("authors"), list):
+            data["authors"] = [text_at(one, "key") or one for one in listed]
+        path = stem.removesuffix("/index")
+        if dated := _DATED.fullmatch(stem):
+            folder, year, month, day, rest = dated.groups()
+            data.setdefault("date", f"{year}-{month.zfill(2)}-{day.zfill(2)}")
+            path = f"{year}/{month}/{day}/{folder}{rest}"
+        return text_at(data, "slug") or path
+
+    def place_doc(self, page: Page, stem: str) -> str:
+        data = page.data
+        if position := _NUMBER.match(posixpath.basename(stem)):
+            data.setdefault("sidebar_position", position[1])
+        folder, name = posixpath.split(without_numbers(stem))
+        identifier = posixpath.join(folder, text_at(data, "id") or name)
+        self.ids[identifier] = page
+        is_index = name.lower() in ("index", "readme", posixpath.basename(folder).lower())
+        dest = self.new_path(posixpath.join(folder, "index.md"))
+        if is_index and (name == "index" or not self.site.page_at(dest)):
+            page.dest = dest
+        if slug := text_at(data, "slug"):
+            return posixpath.normpath(posixpath.join(f"/{folder}", slug)) + "/" * slug.endswith("/")
+        return f"{folder}/" if is_index else identifier
+
+    def read_category(self, source: str, folder: str) -> None:
+        """It titles and orders a folder, and may ask for a page that lists it."""
+        values = optional_yaml(self.site, source)
+        title = text_at(values, "label") or without_numbers(posixpath.basename(folder))
+        category = Page(source, self.new_path(posixpath.join(folder, "index.md")), "pages")
+        category.data = {"sidebar_position": text_at(values, "position")}
+        category.fields = {"title": title}
+        link = mapping_at(values, "link")
+        if text_at(link, "type") == "generated-index":
+            category.urls = [
+                self.address(text_at(link, "slug") or f"category/{heading_slug(title)}")
+            ]
+            category.body = text_at(link, "description")
+        self.categories.append(category)
+
+    def read_component(self, source: str, stem: str) -> None:
+        """A page in React. An empty page keeps its address."""
+        page = Page(source, f"{self.new_path(stem)}.md", "pages", data={"nav_exclude": "true"})
+        page.urls = [self.address(re.sub("(?:^|/)index$", "/", stem))]
+        if stem != "index":
+            page.fields["title"] = (
+                posixpath.basename(stem.removesuffix("/index")).replace("-", " ").capitalize()
+            )
+        self.site.pages.append(page)
+        self.site.note(
+            source, "left_out", f"this page is a program; write what it showed in {page.dest}"
+        )
+
+    def add_categories(self) -> None:
+        """Give each folder of docs a front page, since the sidebar showed it as a category."""
+        by_dest = {page.dest: page for page in self.pages}
+        known = {page.dest: page for page in self.categories}
+        for page in self.pages if self.content.kind == "docs" else ():
+            folder = posixpath.dirname(page.source.removeprefix(self.folder))
+            while folder:
+                dest, name = self.new_path(f"{folder}/index.md"), posixpath.basename(folder)
+                position = number[1] if (number := _NUMBER.match(name)) else ""
+                made = known.setdefault(
+                    dest,
+                    Page(dest=dest, collection="pages", fields={"title": without_numbers(name)}),
+                )
+                made.data["sidebar_position"] = text_at(made.data, "sidebar_position") or position
+                folder = posixpath.dirname(folder)
+        for dest, category in known.items():
+            if index := by_dest.get(dest):
+                index.data["sidebar_position"] = category.data["sidebar_position"]
+                index.urls += category.urls
+            else:
+                self.site.pages.append(category)
+
+    def tags_of(self, page: Page) -> list[tuple[str, str]]:
+        """Each tag's label, and its path below the list of tags."""
+        found = []
+        for tag in list_at(page.data, "tags"):
+            details: Data = tag if isinstance(tag, dict) else mapping_at(self.tags, str(tag))
+            key = tag if isinstance(tag, str) else ""
+            if label := text_at(details, "label") or key:
+                found.append((label, text_at(details, "permalink") or kebab_case(key or label)))
+        return found
+
+
+def kebab_case(text: str) -> str:
+    """As lodash has it: ``gRPC2Web`` is ``g-rpc-2-web``."""
+    text = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    words = re.findall(
+        r"\d*(?:1st|2nd|3rd|[04-9]th)\b|\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+", text
+    )
+    return unicodedata.normalize("NFC", "-".join(words).lower())
+
+
+def heading_slug(text: str) -> str:
+    return re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")

@@ -1,0 +1,284 @@
+"""Read a MkDocs site, with the blog and syntax of Material for MkDocs."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.importer import dropped, listings, maths, metadata
+from benchpost.importer.code import Code, outside_code
+from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
+from benchpost.importer.jekyll import html_blocks
+from benchpost.importer.mkdocs import blocks, inline
+from benchpost.importer.mkdocs.reader import Reader
+from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
+from benchpost.importer.sources import deep_merge, folder_at, load_yaml, optional_yaml, place_of
+from benchpost.importer.tidy import tidy
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from benchpost.importer.links import Links
+    from benchpost.importer.model import Data, Page, Site
+
+# Settings that are carried over, or whose work the import or the new site does.
+_CARRIED = (
+    r"INHERIT|site_\w+|repo_\w+|copyright|docs_dir|nav|not_in_nav|(?:exclude|draft)_docs|use_directory_urls"
+    r"|strict|validation|watch|dev_addr|theme\.(?:name|logo|favicon|language|custom_dir)|extra\.social"
+    r"|plugins\.(?:blog|search|meta|rss|redirects|i18n|mkdocs-jupyter|mknotebooks|minify|social|offline|optimize)"
+    r"|markdown_extensions\.(?:abbr|admonition|attr_list|def_list|footnotes|md_in_html|toc|tables|meta"
+    r"|arithmatex|betterem|caret|details|emoji|highlight|inlinehilite|keys|mark|snippets|superfences"
+    r"|tabbed|tasklist|tilde|tab|caption|html|codehilite|fenced_code|extra|sane_lists)"
+)
+_FEEDS = {
+    "rss_created": "feed_rss_created.xml",
+    "rss_updated": "feed_rss_updated.xml",
+    "json_created": "feed_json_created.json",
+    "json_updated": "feed_json_updated.json",
+}
+_API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
+_MACRO = re.compile(r"\{\{ *([\w.]+) *\}\}|\{\{[^{}\n]*\}\}|\{%[^%]*%\}")
+
+
+class MkDocs(Generator):
+    name = "MkDocs"
+    links_to_sources = True
+
+    def __init__(self, site: Site, path: str) -> None:
+        super().__init__(site, path)
+        self.root = folder_at(posixpath.dirname(path))
+        self.values = _settings(site, path)
+        first = partial(first_text, self.values)
+        self.plugins = _named(self.values, "plugins")
+        self.extensions = dict(_named(self.values, "markdown_extensions"))
+        folder = folder_at(self.root, first("docs_dir") or "docs")
+        if not site.holds(folder):
+            problem = Problem(
+                Kind.SETTING,
+                f"there is no folder {folder} in SRC",
+                "correct docs_dir, or import a folder further up",
+                1,
+                site.root / path,
+            )
+            raise InputError(problem)
+        self.reader = Reader(site, folder, self.values, self.plugins)
+        self.profile = Profile(
+            path,
+            folder,
+            [],
+            *split_address(first("site_url")),
+            title=first("site_name"),
+            description=first("site_description"),
+            author=first("site_author"),
+            copyright=first("copyright"),
+            language=first("theme.language", "theme.locale"),
+            logo=first("theme.logo"),
+            favicon=first("theme.favicon"),
+            repositories=[first("repo_url")],
+            social_links=links_in(
+                [
+                    {"name": first("repo_name"), "url": first("repo_url")},
+                    mapping_at(self.values, "extra").get("social"),
+                ]
+            ),
+        )
+
+    @classmethod
+    def is_settings_file(cls, site: Site, path: str) -> bool:
+        return posixpath.basename(path) in ("mkdocs.yml", "mkdocs.yaml")
+
+    def read(self) -> None:
+        self.reader.read()
+        pages = {page.source: page for page in self.site.pages}
+        for page in pages.values() if "nav" in self.values else ():
+            page.data["nav_exclude"] = "true"  # Unless the menu names it.
+        for old, new in mapping_at(
+            dict(self.plugins).get("redirects", {}), "redirect_maps"
+        ).items():
+            if target := pages.get(self.profile.folder + str(new).partition("#")[0]):
+                target.urls.append(self.reader.address(posixpath.splitext(old)[0]))
+            else:
+                source, line = place_of(self.site, [self.profile.path], old)
+                self.site.tally(
+                    source,
+                    "redirect",
+                    "this redirect leads to no page of the site; redo it at your host",
+                    line,
+                )
+        if "rss" in dict(self.plugins):
+            self.keep_addresses_as_feed_ids()
+
+    def in_feed(self, path: str) -> str:
+        return quote(path)
+
+    def listings(self) -> Iterator[tuple[str, str]]:
+        published = set(listings.published(self.site))
+        for blog in self.reader.blogs:
+            found = blog.lists(published, self._authors_in(blog.option("authors_file")))
+            yield from ((self.reader.address(path), successor) for path, successor in found)
+        for options in (options for name, options in self.plugins if name == "rss"):
+            names = _FEEDS | mapping_at(options, "feeds_filenames")
+            yield from ((f"/{name}", BLOG_INDEX) for name in names.values())
+
+    def convert(self, links: Links) -> dict[str, str]:
+        for page in (page for page in self.site.pages if page.collection and page.source):
+            text = self._without_programs(page)
+            if "snippets" in self.extensions:
+                text = blocks.with_snippets(text, self._snippet, partial(self._note_snippet, page))
+                text += self._appended_definitions(text)
+            text = blocks.convert(
+                re.sub(r"(?m)^[ \t]*\t", lambda tabs: tabs[0].expandtabs(4), text)
+            )
+            text = html_blocks.unindent(text)
+            if "arithmatex" in self.extensions:
+                text = maths.with_dollars(text, is_passed_through=True)
+            page.body = tidy(inline.convert(text, self.extensions))
+        return {}
+
+    def _without_programs(self, page: Page) -> str:
+        """Report what plugins made by running code."""
+
+        def report(match: re.Match[str], text: str) -> None:
+            self.site.tally(page.source, "plugin", text, page.line_at(match.string, match.start()))
+
+        def api(match: re.Match[str]) -> str:
+            report(
+                match, "mkdocstrings does not run, so only the name is kept; use sphinx.ext.autodoc"
+            )
+            return f"`{match[1]}`" + "\n" * match[0].count("\n")
+
+        def macro(match: re.Match[str]) -> str:
+            known = (
+                self.values | mapping_at(self.values, "extra") | page.data | {"config": self.values}
+            )
+            if not (value := first_text(known, match[1] or "")):
+                report(match, "macros do not run, so this stays as written; write its result")
+            return value or match[0]
+
+        code = Code(page.body, has_indented_code=False)
+        for icon in (icon for icon in inline.ICON.finditer(page.body) if icon.start() not in code):
+            report(
+                icon, "the theme's icons are left out; put a word or emoji where one said something"
+            )
+        text = page.body
+        if "mkdocstrings" in dict(self.plugins):
+            text = outside_code(_API, api, text, has_indented_code=False)
+        if dict(self.plugins).keys() & {"macros", "markdownextradata", "include-markdown"}:
+            text = outside_code(_MACRO, macro, text, has_indented_code=False)
+        return text
+
+    def _snippet(self, name: str) -> str | None:
+        bases = list_at(self.extensions["snippets"], "base_path") or ["."]
+        folders = (
+            self.profile.folder
+            if base == "$docs_dir"
+            else self.root + str(base).replace("$config_dir", ".")
+            for base in bases
+        )
+        texts = (self.site.read_text(posixpath.join(folder, name)) for folder in folders)
+        return next((text for text in texts if text is not None), None)
+
+    def _note_snippet(self, page: Page, name: str) -> None:
+        source, line = place_of(self.site, [page.source], name)
+        self.site.note(
+            source, "snippet", f"{name} cannot be included; paste it into {page.dest}", line
+        )
+
+    def _appended_definitions(self, text: str) -> str:
+        """Of the files that were added to every page, the link definitions that this one uses."""
+        files = (
+            self._snippet(str(name)) or ""
+            for name in list_at(self.extensions["snippets"], "auto_append")
+        )
+        found = re.finditer(r"(?m)^ *(\[[^\]\n]+\]):.*", "\n".join(files))
+        return "".join(f"\n\n{one[0].strip()}" for one in found if one[1].lower() in text.lower())
+
+    def menu(self) -> list[Entry]:
+        return _entries(self.values.get("nav"))
+
+    def rank(self, page: Page) -> str:
+        return page.source
+
+    def _authors_in(self, name: str) -> Data:
+        listed = optional_yaml(self.site, self.profile.folder + name)
+        return mapping_at(listed, "authors") or listed
+
+    def authors(self) -> Data:
+        known: Data = {}
+        for name in (blog.option("authors_file") for blog in self.reader.blogs):
+            known |= metadata.directory(
+                self.site, self.profile.folder + name, self._authors_in(name)
+            )
+        return known
+
+    def note_leftovers(self) -> None:
+        groups = {"plugins": dict(self.plugins), "markdown_extensions": self.extensions}
+        values = self.values | {key: dict.fromkeys(names, "on") for key, names in groups.items()}
+        scripts = list_at(values, "extra_javascript")
+        values["extra_javascript"] = [
+            one for one in scripts if not re.search("(?i)mathjax|katex|polyfill", str(one))
+        ]
+        dropped.note_settings(
+            self.site,
+            [self.profile.path],
+            values,
+            _CARRIED,
+            "theme|extra|plugins|markdown_extensions",
+        )
+        if folder := text_at(self.values, "theme", "custom_dir"):
+            text = "the theme replaces these overrides: {}; move any text of theirs into pages"
+            dropped.note_folder(self.site, folder_at(self.root, folder).rstrip("/"), text)
+        for page in self.site.pages:
+            if template := text_at(page.data, "template"):
+                text = f'what the template "{template}" showed is left out; write it in the page'
+                self.site.tally(page.source, "left_out", text)
+
+
+def _settings(site: Site, path: str) -> Data:
+    """A file may inherit from another. Of ``!ENV [NAME, default]``, the default is taken."""
+    values = load_yaml(site.root / path)
+    if not isinstance(values, dict):
+        raise InputError(
+            Problem(Kind.SETTING, "no settings", "write lines of 'key: value'", 1, site.root / path)
+        )
+    if parent := text_at(values, "INHERIT"):
+        values = deep_merge(
+            optional_yaml(site, posixpath.join(posixpath.dirname(path), parent)), values
+        )
+    for key in ("site_name", "site_url", "docs_dir", "use_directory_urls"):
+        if isinstance(values.get(key), list) and values[key]:
+            values[key] = values[key][-1]
+    if not split_address(text_at(values, "site_url"))[0]:
+        values["site_url"] = ""
+    return values
+
+
+def _named(values: Data, key: str) -> list[tuple[str, Data]]:
+    """The short name and options of each plugin or extension."""
+    items = (item if isinstance(item, dict) else {str(item): {}} for item in list_at(values, key))
+    return [
+        (re.sub(r".*[./]", "", name), mapping_at(item, name)) for item in items for name in item
+    ]
+
+
+def _entries(nav: object) -> list[Entry]:
+    entries = []
+    for item in nav if isinstance(nav, list) else ():
+        for title, target in item.items() if isinstance(item, dict) else [("", item)]:
+            if isinstance(target, str):
+                entries.append(
+                    Entry(title, target if re.match(r"\w+:|/", target) else f"/{target}")
+                )
+            elif (
+                (below := _entries(target))
+                and re.search(r"/(?:index|README)\.md$", below[0].url)
+                and below[0].url.count("/") > 1
+            ):
+                entries.append(Entry(title, below[0].url, below[1:]))
+            else:
+                entries.append(Entry(title, "", below))
+    return entries

@@ -1,0 +1,142 @@
+"""Convert the boxes, tabs and snippets of Python-Markdown and PyMdown Extensions."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from typing import TYPE_CHECKING
+
+from benchpost.importer import elements
+from benchpost.importer.code import fences
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MAX_DEPTH = 16
+MAX_SNIPPET_CHARACTERS = 5_000_000
+
+_INDENTED = re.compile(
+    r"(?P<indent> *)(?P<mark>!!!|\?\?\?\+?|===[!+]*(?= +\"))"
+    r"(?: *(?P<kind>[\w-]+)(?P<rest>[^\"]*?))? *(?:\"(?P<title>.*)\")? *"
+)
+_SLASHED = re.compile(r"(?P<indent> *)(?P<mark>/{3,}) *(?P<kind>[\w-]+) *(?:\|(?P<title>.*))?")
+_OPTIONS = re.compile(r"\A(?: {4}\w+:.*\n?)+")
+_SNIPPET = re.compile(
+    r"^(?P<indent>[ \t>]*)(?P<escape>;?)-+8<-+(?: +(?P<quote>[\"'])(?P<one>.+?)(?P=quote) *$"
+    r"| *\n(?P<several>(?:.*\n){1,100}?)[ \t>]*-+8<-+ *$)",
+    re.MULTILINE,
+)
+_SECTION_MARK = re.compile(r"(?m)^.*-+8<-+ +\[(?:start|end):[\w-]+\].*\n?")
+
+
+def convert(text: str, depth: int = 0) -> str:
+    lines = text.split("\n")
+    in_code = {number for start, end in fences(lines) for number in range(start, end)}
+    result, number = [], 0
+    while number < len(lines):
+        line = lines[number]
+        opening = (
+            None if number in in_code else _INDENTED.fullmatch(line) or _SLASHED.fullmatch(line)
+        )
+        number += 1
+        if not opening or depth >= MAX_DEPTH or not (opening["kind"] or opening["title"]):
+            result.append(line)
+            continue
+        end = _end(lines, number, opening)
+        content = "\n".join(line.removeprefix(opening["indent"]) for line in lines[number:end])
+        if opening.re is _SLASHED:
+            block, number = _slashed(opening, content, depth), end + 1
+        else:
+            block, number = _indented(opening, convert(_dedented(content), depth + 1)), end
+        result.append(textwrap.indent(f"{block}\n", opening["indent"]))
+    return "\n".join(result)
+
+
+def _dedented(content: str) -> str:
+    return re.sub(r"(?m)^ {1,4}", "", content).strip("\n")
+
+
+def _end(lines: list[str], start: int, opening: re.Match[str]) -> int:
+    indent, rest = opening["indent"], range(start, len(lines))
+    if opening.re is _SLASHED:
+        return next(
+            (at for at in rest if lines[at].rstrip() == indent + opening["mark"]), len(lines)
+        )
+    end = next(
+        (at for at in rest if lines[at].strip() and not lines[at].startswith(f"{indent}  ")),
+        len(lines),
+    )
+    # A paragraph right below the opening line belongs to it, even if it is not indented.
+    while (
+        end < len(lines)
+        and lines[end].strip()
+        and lines[end - 1].strip()
+        and not _INDENTED.fullmatch(lines[end])
+    ):
+        end += 1
+    return end
+
+
+def _indented(opening: re.Match[str], content: str) -> str:
+    mark, kind, title = opening["mark"], opening["kind"] or "", opening["title"] or ""
+    if mark.startswith("="):
+        tab = elements.tab(title, content)
+        return elements.tab_set(tab) if "!" in mark else tab
+    if mark.startswith("?"):
+        return elements.details(title or kind.capitalize(), content, is_open="+" in mark)
+    return elements.box(kind, title, content)
+
+
+def _slashed(opening: re.Match[str], content: str, depth: int) -> str:
+    options = found[0] if (found := _OPTIONS.match(content)) else ""
+    content = convert(content.removeprefix(options).strip("\n"), depth + 1)
+    kind, title = opening["kind"], (opening["title"] or "").strip()
+    if kind == "tab":
+        return elements.tab(title, content)
+    if kind == "details":
+        return elements.details(title, content, is_open="open: t" in options.lower())
+    if kind.endswith("caption"):
+        return f'\n<p align="center"><em>{elements.inline_html(content)}</em></p>'
+    if kind in ("html", "define"):
+        return f"\n{content}"
+    named = re.search(r"type: *(\w+)", options)
+    return elements.box(named[1] if named else kind.removeprefix("admonition"), title, content)
+
+
+def with_snippets(
+    text: str, read: Callable[[str], str | None], missing: Callable[[str], None]
+) -> str:
+    """Put in the files that ``--8<--`` names, even in code. ``missing`` is told of the others."""
+    budget = MAX_SNIPPET_CHARACTERS
+
+    def included(match: re.Match[str], depth: int) -> str:
+        nonlocal budget
+        if match["escape"]:
+            return match[0].replace(";", "", 1)
+        names = [match["one"]] if match["one"] else match["several"].split()
+        parts = []
+        for name in (name for name in names if not name.startswith(";")):
+            part = _snippet(name, read) if depth < MAX_DEPTH and budget > 0 else None
+            if part is None:
+                missing(name)
+                return match[0]
+            budget -= len(part) + 1000
+            parts.append(_SNIPPET.sub(lambda inner: included(inner, depth + 1), part))
+        return textwrap.indent("\n".join(parts), match["indent"])
+
+    return _SECTION_MARK.sub("", _SNIPPET.sub(lambda match: included(match, 0), text))
+
+
+def _snippet(name: str, read: Callable[[str], str | None]) -> str | None:
+    """A file, its lines as in ``file:3:9``, or its section as in ``file:name``."""
+    path, _, part = name.partition(":")
+    text = read(path)
+    if text is None or not part:
+        return text and text.rstrip("\n")
+    if lines := re.fullmatch(r"(\d*)(?::(\d*))?", part):
+        return "\n".join(
+            text.split("\n")[max(0, int(lines[1] or 1) - 1) : int(lines[2]) if lines[2] else None]
+        )
+    name = re.escape(part)
+    section = re.search(rf"\[start:{name}\].*\n((?:.*\n)*?).*\[end:{name}\]", text)
+    return section[1].rstrip("\n") if section else None

@@ -1,0 +1,112 @@
+"""Convert what the extensions of Python-Markdown add within a line."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import TYPE_CHECKING
+
+from benchpost.importer.code import fences, outside_code
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+ICON = re.compile(r":(?:material|octicons|fontawesome|simple)-[\w-]+:(?:\{[^{}\n]*\})? ?")
+
+_FORMULA = r"\$\$[^$]*\$\$|\$[^$\n]+\$|\]\([^()\s]*\)|<[^<>\n]*>|\bhttps?://\S+|\[\^[^\]\n]*\]"
+_MARKS = {
+    "mark": {"mark": r"(?<![=\w])==(?![\s=])([^=\n]+)(?<!\s)=="},
+    "caret": {"ins": r"\^\^(?!\s)([^^\n]+)(?<!\s)\^\^", "sup": r"\^([^\s^]+)\^"},
+    "tilde": {"sub": r"(?<!~)~([^\s~]+)~(?!~)"},
+}
+_KEYS = re.compile(r"(?<![\w+])\+\+([\w\"-]+(?:\+[\w\"-]+)*)\+\+")
+_ATTRIBUTE = r"""[.#][\w:.+-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download"""
+_ATTRIBUTES = re.compile(
+    rf"(?:(?<=[)\]*_`>])|(?P<apart>^ *| +(?=[^\n{{]*\{{[^\n{{]*$)))"
+    rf"\{{:? *(?P<list>(?:(?:{_ATTRIBUTE})[ ,]*)+)\}}",
+    re.MULTILINE,
+)
+_HEADING = re.compile(r"^(#{1,6}) *(?![#!\s])(.*\S)[ \t]*$", re.MULTILINE)
+_DEFINITION = re.compile(r"""(?m)^ *\[(?!\^)([^\]\n]+)\]: *(?:\n +)?\S+(?: +["'(].*["')])? *$""")
+_ABBREVIATION = re.compile(r"^\*\[([^\]\n]+)\]:(.*)", re.MULTILINE)
+_LANGUAGE_OF_SPAN = re.compile(r"(?<=`)#![\w+-]+ (?=[^`\n]+`)")
+_ANNOTATION = re.compile(r"(?<=\(\d\))!(?=\s*(?:-->|\*/)?$)")
+
+
+def convert(text: str, extensions: Collection[str]) -> str:
+    """``extensions`` are the short names of those that are on."""
+    text = outside_code(ICON, lambda _: "", text)
+    for extension in _MARKS.keys() & set(extensions):
+        for tag, pattern in _MARKS[extension].items():
+            text = _marked(text, tag, pattern)
+    if "keys" in extensions:
+        text = outside_code(_KEYS, _keys, text)
+    text = outside_code(_ATTRIBUTES, _attributes, text)
+    text = outside_code(_HEADING, _heading, text)
+    text = outside_code(_ABBREVIATION, lambda match: f"\n**{match[1]}**:{match[2]}\n", text)
+    text = outside_code(re.compile(r"(?m)^\[TOC\]$"), lambda _: "", text)
+    lines = _definitions_last(text).split("\n")
+    in_code = {number for start, end in fences(lines) for number in range(start, end)}
+    patterns = (
+        _ANNOTATION if number in in_code else _LANGUAGE_OF_SPAN for number in range(len(lines))
+    )
+    return "\n".join(pattern.sub("", line) for pattern, line in zip(patterns, lines, strict=True))
+
+
+def _definitions_last(text: str) -> str:
+    """A link's definition counted wherever it stood, and of two the later."""
+    found: dict[str, str] = {}
+
+    def taken(match: re.Match[str]) -> str:
+        found[" ".join(match[1].lower().split())] = match[0].strip()
+        return ""
+
+    text = outside_code(_DEFINITION, taken, text, has_indented_code=False)
+    return "\n".join([text.rstrip(), "", *found.values(), ""]) if found else text
+
+
+def _marked(text: str, tag: str, pattern: str) -> str:
+    found = re.compile(f"{_FORMULA}|{pattern}")
+    return outside_code(found, lambda m: f"<{tag}>{m[1]}</{tag}>" if m[1] else m[0], text)
+
+
+def _keys(match: re.Match[str]) -> str:
+    names = (name.strip('"').replace("-", " ").title() for name in match[1].split("+"))
+    return "+".join(f"<kbd>{name}</kbd>" for name in names)
+
+
+def _attributes(match: re.Match[str]) -> str:
+    """Keep an id and a size. Classes and the rest only meant something to the old theme."""
+    is_after_link = match.string[match.start() - 1 : match.start()] in (")", "]")
+    line = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
+    if match["apart"] is not None and line.strip() and not line.startswith("#"):
+        return match[0] if "=" in match["list"] and "." not in match["list"][:1] else ""
+    found = [
+        re.sub(r"^id=['\"]?(.*?)['\"]?$", r"#\1", one)
+        for one in re.findall(_ATTRIBUTE, match["list"])
+    ]
+    kept = [
+        one
+        for one in found
+        if one[0] == "#" or (is_after_link and re.match("width=|height=|align=", one))
+    ]
+    if kept and kept[0][0] == "#" and not (line.strip() and re.fullmatch(r"#[\w-]+", kept[0])):
+        return f'{match["apart"] or ""}<a id="{kept[0][1:]}"></a>'
+    quoted = (re.sub(r"=['\"]?(.*?)['\"]?$", r'="\1"', one) for one in kept)
+    return f"{match['apart'] or ''}{{{' '.join(quoted)}}}" if kept else ""
+
+
+def _heading(match: re.Match[str]) -> str:
+    """Python-Markdown needs no space after the marks, and makes other anchors than GitHub."""
+    marks, title = match.groups()
+    if title[0].isdigit() and not match[0].startswith(f"{marks} "):
+        return match[0]  # As in "#123 fixed this".
+    words = re.sub(r"\]\([^()]*\)|\]\[[^\]]*\]|<[^<>]*>|:\w+:|[^\w -]", "", title).lower()
+    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
+    old = re.sub(r"[-\s]+", "-", plain.strip())
+    is_same = old == words.strip().replace(" ", "-")
+    return f"{marks} {title}" + (
+        ""
+        if is_same or not old.strip("-") or len(marks) == 1 or title[-1] in "}#"
+        else f" {{#{old}}}"
+    )

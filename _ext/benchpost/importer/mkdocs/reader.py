@@ -1,0 +1,158 @@
+"""Find the pages, posts and other files of a MkDocs site."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from benchpost.importer import metadata
+from benchpost.importer.mkdocs.blog import Blog
+from benchpost.importer.model import BLOG, BLOG_FRONT, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.notebooks import Notebook
+from benchpost.importer.sources import files_in, optional_yaml
+
+if TYPE_CHECKING:
+    from benchpost.importer.model import Data, Page, Site
+
+_SPENT = re.compile(
+    r"slug|template|hide|icon|status|search|social|comments|readtime|links|draft|render_macros"
+)
+_BLOG_FOLDER = re.compile(r"(?:blogs?|posts|news)/(?:posts/)?")
+
+
+class Reader:
+    def __init__(
+        self, site: Site, folder: str, values: Data, plugins: list[tuple[str, Data]]
+    ) -> None:
+        self.site = site
+        self.folder = folder
+        self.values = values
+        self.blogs = [Blog(options) for name, options in plugins if name == "blog"]
+        self.has_meta = any(name == "meta" for name, _ in plugins)
+        self.reads_notebooks = any(re.search("jupyter|notebooks", name) for name, _ in plugins)
+        self.yaml_at = cache(partial(optional_yaml, site))
+        languages = list_at(dict(plugins).get("i18n", {}), "languages")
+        self.locales = {text_at(one, "locale"): flag_at(one, "default") for one in languages}
+        self.locales.pop("", None)
+
+    def address(self, path: str) -> str:
+        """``path`` is from the docs folder, with no suffix."""
+        folder, name = posixpath.split(path)
+        if name in ("index", "README"):
+            return f"/{folder}/".replace("//", "/")
+        return f"/{path}/" if flag_at(self.values, "use_directory_urls", True) else f"/{path}.html"
+
+    def read(self) -> None:
+        for source in files_in(self.site, self.folder):
+            path = source.removeprefix(self.folder)
+            if _is_listed(path, text_at(self.values, "exclude_docs") + "\n/templates/"):
+                continue
+            if path.lower().endswith((".md", ".markdown")):
+                self.add_page(self.read_page(source), path)
+            elif blog := self.blog_of(path):
+                inner = path.removeprefix(blog.post_folder)
+                self.site.add_file(source, self.blog_top(blog) + inner, f"/{blog.folder}{inner}")
+            else:
+                self.site.add_static_files([source], self.folder)
+            if path.endswith(".ipynb") and self.reads_notebooks:
+                notebook = Notebook(source)
+                if notebook.read(self.site):
+                    self.add_page(notebook.page, path)
+                    notebook.add_pictures(self.site)
+
+    def read_page(self, source: str) -> Page:
+        """MkDocs published a page whose front matter is no YAML, so its plain lines are read."""
+        page = self.site.read_page(source, "pages")
+        if not page.is_readable and page.has_front_matter:
+            head = (self.site.read_text(source) or "").split("\n")[: page.first_line - 1]
+            pairs = (re.fullmatch(r"([\w-]+): +([^\s>|\[].*)", line) for line in head)
+            page.written = {pair[1]: pair[2].strip(" \"'") for pair in pairs if pair}
+            page.is_readable = True
+            note = self.site.notes.pop()
+            text = "it is no valid YAML, so only its lines of 'key: value' are kept; check them"
+            self.site.note(source, note.kind, text, note.line)
+        return page
+
+    def blog_of(self, path: str) -> Blog | None:
+        return next((blog for blog in self.blogs if path.startswith(blog.post_folder)), None)
+
+    def blog_top(self, blog: Blog) -> str:
+        return f"{BLOG}/" + blog.folder * (blog is not self.blogs[0])
+
+    def add_page(self, page: Page, path: str) -> None:
+        stem, locale = self.without_locale(posixpath.splitext(path)[0])
+        data = page.data = self.inherited(path, page.written)
+        if dates := mapping_at(data, "date"):
+            data |= {"date": text_at(dates, "created"), "updated": text_at(dates, "updated")}
+        tags = [*list_at(data, "tags"), *list_at(data, "categories")]
+        metadata.translate(page, [tag for tag in tags if isinstance(tag, str)], _SPENT)
+        if flag_at(data, "draft") or _is_listed(path, text_at(self.values, "draft_docs")):
+            page.fields["draft"] = "true"
+        old, suffix = stem, f".{locale}.md" if locale else ".md"
+        page.dest = posixpath.join(locale, re.sub(r"(?<![^/])README$", "index", stem) + ".md")
+        if (blog := self.blog_of(stem)) and stem != f"{blog.folder}index":
+            page.collection, page.dest = (
+                "posts",
+                self.blog_top(blog) + stem.removeprefix(blog.post_folder) + suffix,
+            )
+            old = blog.path_of(page, posixpath.basename(stem))
+            blog.posts.append(page)
+            page.body = page.body.replace(blog.option("post_excerpt_separator"), "<!-- more -->", 1)
+            _add_related_links(page)
+        elif self.blogs and self.blogs[0].folder and page.dest == f"{self.blogs[0].folder}index.md":
+            page.dest = BLOG_FRONT
+        elif not self.blogs and "date" in page.fields and (top := _BLOG_FOLDER.match(stem)):
+            page.collection, page.dest = "posts", f"{BLOG}/{stem[top.end() :]}{suffix}"
+        page.urls = [self.address(posixpath.join(locale, old))]
+        if locale:
+            page.fields["lang"] = locale
+        self.site.pages.append(page)
+
+    def without_locale(self, stem: str) -> tuple[str, str]:
+        """The i18n plugin marks a language by a suffix or a top folder. The default one is ""."""
+        for locale, is_default in self.locales.items():
+            rest = stem.removesuffix(f".{locale}").removeprefix(f"{locale}/")
+            if rest != stem:
+                return rest, "" if is_default else locale
+        return stem, ""
+
+    def inherited(self, path: str, written: Data) -> Data:
+        """The meta plugin gives a folder's ``.meta.yml`` to its pages, and joins lists."""
+        data = dict(written)
+        while self.has_meta and path:
+            path = posixpath.dirname(path)
+            for key, value in self.yaml_at(posixpath.join(self.folder, path, ".meta.yml")).items():
+                own = data.setdefault(key, value)
+                if isinstance(own, list) and isinstance(value, list):
+                    data[key] = [*value, *(item for item in own if item not in value)]
+        return data
+
+
+def _add_related_links(page: Page) -> None:
+    """The theme showed them beside the post. Their paths are from the docs folder."""
+    lines = []
+    items = list_at(page.data, "links")
+    for item in items:  # It grows by the links of each group.
+        for title, target in item.items() if isinstance(item, dict) else [("", item)]:
+            if isinstance(target, list):
+                items += target
+            elif isinstance(target, str):
+                lines.append(
+                    f"- [{title}]({target if '://' in target else '/' + target.lstrip('/')})"
+                )
+    if lines:
+        page.append("\n".join(["**Related links**", "", *lines]))
+
+
+def _is_listed(path: str, patterns: str) -> bool:
+    """By patterns as in ``.gitignore``."""
+    is_listed = False
+    for line in (line.split(" #")[0].strip() for line in patterns.split("\n")):
+        pattern = line.removeprefix("!").rstrip("/").replace("**/", "*")
+        whole = f"/{pattern.lstrip('/')}" if "/" in pattern else f"*/{pattern}"
+        if pattern and (fnmatchcase(f"/{path}", whole) or fnmatchcase(f"/{path}", f"{whole}/*")):
+            is_listed = not line.startswith("!")
+    return is_listed

@@ -1,0 +1,94 @@
+"""Write a notebook as Markdown, with the outputs that were saved in it."""
+
+from __future__ import annotations
+
+import base64
+import json
+import posixpath
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from benchpost.base import files
+from benchpost.base.problems import InputError
+from benchpost.importer.code import fenced
+from benchpost.importer.model import Page, first_text
+
+if TYPE_CHECKING:
+    from benchpost.importer.model import Data, Site
+
+MAX_MEGABYTES = 50
+
+_PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+class Notebook:
+    """``pictures`` are by their paths from the page's folder."""
+
+    def __init__(self, source: str) -> None:
+        self.page = Page(source, collection="pages")
+        self.pictures: dict[str, bytes] = {}
+
+    def read(self, site: Site) -> bool:
+        try:
+            notebook = json.loads(files.read_text(site.root / self.page.source, MAX_MEGABYTES))
+            details = notebook.get("metadata", {})
+            language = first_text(details, "language_info.name", "kernelspec.language") or "python"
+            blocks = [block for cell in notebook["cells"] for block in self._cell(cell, language)]
+        except (InputError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            text = (
+                f"this is no notebook of format 4 within {MAX_MEGABYTES} MB; make it into Markdown"
+            )
+            site.note(self.page.source, "left_out", text)
+            return False
+        self.page.data = {
+            key: value for key, value in details.items() if isinstance(value, str | bool)
+        }
+        self.page.body = "\n\n".join(filter(str.strip, blocks)) + "\n"
+        return True
+
+    def add_pictures(self, site: Site) -> None:
+        """Call it once the page has its place."""
+        for path, content in self.pictures.items():
+            site.binaries[posixpath.join(posixpath.dirname(self.page.dest), path)] = content
+        text = "it is now Markdown, with the outputs that were saved in it; edit that from now on"
+        site.tally(self.page.source, "notebook", text)
+
+    def _cell(self, cell: Data, language: str) -> list[str]:
+        text, details = "".join(cell["source"]).strip("\n"), cell.get("metadata", {})
+        tags = {tag.replace("_", "-") for tag in details.get("tags", ())}
+        if details.get("nbsphinx") == "hidden" or "remove-cell" in tags:
+            return []
+        if cell["cell_type"] == "markdown":
+            for name, data in cell.get("attachments", {}).items():
+                text = text.replace(f"attachment:{name}", self._picture(data))
+            return [text]
+        if cell["cell_type"] == "raw":
+            is_rst = "rest" in first_text(details, "raw_mimetype", "format")
+            return [fenced("{eval-rst}", text) if is_rst else text]
+        code = [fenced(language, text)] if text and "remove-input" not in tags else []
+        return code + [self._output(one) for one in cell["outputs"] if "remove-output" not in tags]
+
+    def _output(self, output: Data) -> str:
+        data = output.get("data", {})
+        if path := self._picture(data):
+            return f"![Output]({path})"
+        if text := "".join(data.get("text/markdown") or data.get("text/latex") or ""):
+            return text
+        if (html := "".join(data.get("text/html", ""))) and "<script" not in html:
+            return "<div>\n" + re.sub(r"\n\s*\n", "\n", html.strip()) + "\n</div>"
+        text = "".join(
+            data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", ()))
+        )
+        return fenced("text", _COLOUR.sub("", text).strip("\n")) if text.strip() else ""
+
+    def _picture(self, data: Data) -> str:
+        kind = next((kind for kind in _PICTURES if kind in data), "")
+        if not kind:
+            return ""
+        stem = posixpath.splitext(posixpath.basename(self.page.source))[0]
+        path = f"{stem}_files/{len(self.pictures) + 1}.{_PICTURES[kind]}"
+        content = "".join(data[kind])
+        self.pictures[path] = content.encode() if "svg" in kind else base64.b64decode(content)
+        return quote(path)
