@@ -97,6 +97,9 @@ def test_each_format_gives_the_same_table(tmp_path, name):
         ),
         ({"results": {"a": {"t": 1}}, "config": {"model": "m"}}, {"": ["a"], "t": ["1"]}),
         ({"a": {"1": 5, "8": 3}, "b": {"1": 4, "8": 2}}, {"": [*"ab"], "1": [*"54"], "8": [*"32"]}),
+        ({"t_ms": {"a": 1, "b": 2}}, {"": ["a", "b"], "t_ms": ["1 ms", "2 ms"]}),
+        ({"n": "a", "t": [2, 2], "shape": [8, 4]}, {"n": ["a"], "t": ["2 ± 0"], "shape": ["8, 4"]}),
+        ("N,3.9,3.10\na,1.5,2.5\n", {"N": ["a"], "3.9": ["1.5"], "3.10": ["2.5"]}),
         ({"old": 10.5, "new": 8.5}, {"File": ["r"], "old": ["10.5"], "new": ["8.5"]}),
         ("a|t\n-|-\n__init__ a*b*c List<int>|1\n", {"a": ["__init__ a*b*c List<int>"], "t": ["1"]}),
     ],
@@ -194,6 +197,19 @@ def test_rows_of_different_files_are_merged_only_if_asked(tmp_path, data):
 def test_a_pattern_is_refused_with_its_cause(tmp_path, data, said):
     files = {"r/a_b_c.csv": CSV, "r/config.json": {"seed": 1}}
     assert said in problem(load, tmp_path, files, data=data).text
+
+
+def test_files_compete_at_each_setting(tmp_path):
+    files = {f"{n}.csv": f"Task,batch,T\nx,1,{t}.5\nx,8,{t}9.5\n" for n, t in (("a", 1), ("b", 2))}
+    table = load(tmp_path, files, data="{Engine}.csv", better="lower")
+    assert [column.name for column in table.labels] == ["Task", "batch", "Engine"]
+    assert [text for text in shown(table)["T"] if "*" in text] == ["1.5*", "19.5*"]
+
+
+def test_a_result_in_front_is_no_label(tmp_path):
+    files = {"a.json": {"throughput": 120}, "b.json": {"throughput": 150}}
+    table = load(tmp_path, files, data="*.json", better="higher")
+    assert shown(table) == {"File": ["a", "b"], "throughput": ["120", "150*"]}
 
 
 def test_adding_or_removing_a_file_rebuilds_the_page(tmp_path):

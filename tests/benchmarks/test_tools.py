@@ -1,6 +1,7 @@
 """Each tool's output, written here in its format, gives the numbers that the tool prints."""
 
 import json
+import random
 
 import pytest
 
@@ -285,6 +286,7 @@ def test_a_tool_gives_directions_and_provenance(tmp_path, name, column, expected
         ([serving(), {"note": "again"}], 1, "'completed' is missing"),
         ("Starting\nsort took 5 ms\nall done\n", 1, "neither a table nor"),
         ("sort x 1,431 ops/sec\nscan x 2,200 ops/sec\n", 1, "neither a table nor"),
+        ("a,1.5\nb,2.5\n", 1, "has no header"),
         ("a\t1000\t120.5 ns/op\nb\t2000\t60.1 ns/op\n", 1, "has no header"),
     ],
 )
@@ -366,6 +368,31 @@ def test_google_benchmark_s_rates_are_better_when_higher(tmp_path):
     assert list(shown(table).values())[-1][1].startswith("2.00×")
     rates = next(column for column in table.columns if column.name == "bytes_per_second")
     assert (rates.better, rates.cells[1].quantity.unit.symbol) == (Better.HIGHER, "GiB/s")
+
+
+def test_a_counter_has_no_direction_until_it_is_given_one(tmp_path):
+    entries = [
+        {"name": name, "real_time": 1, "cpu_time": 1, "time_unit": "ns", "hits": hits}
+        for name, hits in (("old", 1), ("new", 2))
+    ]
+    files = {"r": {"context": {}, "benchmarks": entries}}
+    options = {"data": "r", "baseline": "old", "compare": "speedup of hits"}
+    assert "which way is better" in problem(load, tmp_path, files, **options).text
+    assert shown(load(tmp_path, files, better="hits = higher", **options))["Speedup"][1] == "2.00×"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_of_files_and_runs_changes_no_result(tmp_path, seed):
+    chance, files = random.Random(seed), {}
+    for name, factor in (("old", 4), ("new", 2), ("next", 1)):
+        runs = [serving(max_concurrency=c, mean_ttft_ms=factor * c) for c in (1, 8, 64)]
+        files[name] = chance.sample(runs, 3)
+    data = ", ".join(chance.sample(list(files), 3))
+    table = load(tmp_path, files, data=data, baseline="old", compare="speedup of mean_ttft_ms")
+    speedups = {"old": "1.00×", "new": "2.00×", "next": "4.00×"}
+    assert dict(zip(table.keys(), shown(table)["Speedup"], strict=True)) == {
+        (c, name): speedup for c in ("1", "8", "64") for name, speedup in speedups.items()
+    }
 
 
 def test_hyperfine_leaves_out_the_runs_that_failed(tmp_path):

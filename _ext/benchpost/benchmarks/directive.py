@@ -130,8 +130,8 @@ class BenchmarkDirective(SphinxDirective):
 
     def read(self) -> Table:
         if any(map(str.strip, self.content)):
-            if self.options.get("data"):
-                raise error("there is both :data: and a table in the body", "keep one of them")
+            for name in filter(self.options.get, ("data", "records")):
+                raise error(f"there is both :{name}: and a table in the body", "keep one of them")
             offset = self.content_offset + 1 - self.lineno * is_restructuredtext(self)
             return pipes.read(list(self.content), self.source_line(offset), self.markup.plain)
         if "data" not in self.settings:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import error
-from benchpost.benchmarks.readers import delimited, documents, records, tools, workbooks
+from benchpost.benchmarks.readers import delimited, documents, grid, records, tools, workbooks
 from benchpost.benchmarks.readers.source import MAX_MEGABYTES, Source, text_of
 from benchpost.benchmarks.readers.stacking import Part, stacked
 
@@ -66,6 +66,7 @@ def _read_text(text: str, source: Source) -> Table:
         content = records.load(text)
         table = None if source.records else tools.read_json(content, source)
         return table or records.read(content, source)
+    grid.check_size(text.count("\n"))
     if not source.records and (table := tools.read_log(text, source)):
         return table
     if not (table := documents.read(text, source)):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import Cell, error
+from benchpost.benchmarks.ordering import version_rank
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.readers.decimal_marks import with_commas_in_text, with_decimal_points
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
-    from benchpost.benchmarks.model import Table
+    from benchpost.benchmarks.model import Column, Table
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses: it also stands inside numbers and names.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n')
@@ -115,11 +116,25 @@ def _refuse_what_is_no_table(table: Table) -> None:
     texts = [[column.name for column in table.columns], *table.keys(table.columns)]
     if others and all(_SPLIT_NUMBER.search("\0".join(row)) for row in texts):
         raise _no_table()
-    figures = [parse_quantity(column.name) for column in others]
-    # Columns may be named 512 or 3.12, but hardly 120.5 ns.
-    if any(q and q.decimals and q.unit.dimension.startswith("s") for q in figures):
+    if _are_results(others):
         message = "the first row holds results, so the file has no header"
         raise error(message, "add a row that names the columns")
+
+
+def _are_results(columns: Sequence[Column]) -> bool:
+    """Whether these columns' names are one more row. Names such as 0.5 or 3.12 come in order."""
+    figures = [found for column in columns if (found := parse_quantity(column.name))]
+    if len(figures) < len(columns) or not any(q.value % 1 for q in figures):
+        return False
+    below = [column.cells[0].quantity for column in columns]
+    units = [(q.unit, other and other.unit) for q, other in zip(figures, below, strict=True)]
+    if any(unit != other for unit, other in units):
+        return False
+    values = [q.value for q in figures]
+    ranks = [version_rank(column.name) or () for column in columns]
+    is_ordered = values in (sorted(values), sorted(values, reverse=True))
+    is_ordered |= all(ranks) and ranks in (sorted(ranks), sorted(ranks, reverse=True))
+    return len(columns) == 1 or len(set(units)) > 1 or not is_ordered
 
 
 def _with_one_header(rows: list[_Row]) -> list[_Row]:

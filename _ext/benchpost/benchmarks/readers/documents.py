@@ -27,7 +27,7 @@ _HEADING = re.compile(r"#{1,6} +(.+?)[ #]*")
 _MARKED = re.compile(r"[`\[&\\]")
 # Tools escape nothing, so __init__, a*b*c and List<int> are names, and only bold is markup.
 _INLINE = MarkdownIt("zero").enable(["backticks", "link", "entity", "escape"])
-_BOLD = re.compile(r"(?<!\w)\*\*(\S.*?)\*\*(?!\w)")
+_BOLD = re.compile(r"(?<!\w)\*\*(\S.{0,200}?)\*\*(?!\w)")
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ def _pipe_tables(text: str) -> Iterator[_Found]:
     if "-" not in text or "|" not in text:
         return
     lines = [line.strip() for line in grid.without_colour(text).split("\n")]
+    grid.check_size(text.count("|"))
     rules = {at for at, line in enumerate(lines) if _RULE.fullmatch(line)}
-    grid.check_size(text.count("|") if rules else 0)
     heading, end = "", 0
     for at, line in enumerate(lines):
         if at + 1 in rules and "|" in line and at >= end:

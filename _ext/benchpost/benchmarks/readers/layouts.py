@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from benchpost.benchmarks import lookup
+from benchpost.benchmarks.column_names import split_suffix
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.readers import grid
@@ -141,7 +142,7 @@ def _are_columns(content: dict[str, Record]) -> bool:
 
 
 def _has_unit(name: str) -> bool:
-    return bool(split_header(name)[1])
+    return any(split_header(part)[1] or split_suffix(part)[1] for part in _levels(name))
 
 
 def _levels(key: Any) -> list[str]:

@@ -79,7 +79,7 @@ def table_of(
         cells = tuple(cell(each.details.get(name), unit, each) for each, unit in pairs)
         is_shown = name in _SHOWN_DETAILS and (has_runs or name == "CPU")
         if name in _RATES:
-            columns.append(Column(name, cells, Role.DETAIL, better=Better.HIGHER))
+            columns.append(Column(name, cells, better=Better.HIGHER))
         else:
             columns.append(Column(name, cells, Role.DETAIL, is_hidden=not is_shown))
     runs = texts(each.mean and each.mean.runs for each in measurements)
@@ -89,7 +89,7 @@ def table_of(
         title = f"{name} parameter" if any(c.name == name for c in columns) else name
         columns.append(Column(grid.clean(title), cells, Role.SETTING, is_hidden=True))
     known = {key: grid.clean(value) for key, value in provenance.items() if value}
-    return Table(tuple(columns), known, Better.LOWER, is_suite=True)
+    return Table(tuple(columns), known, Better.LOWER, is_suite=True, summaries=("Mean",))
 
 
 def units_for(means: Sequence[Quantity | None]) -> list[Unit]:

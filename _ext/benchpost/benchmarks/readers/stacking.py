@@ -49,8 +49,9 @@ def stacked(parts: Sequence[Part], *, merges_runs: bool = False) -> Table:
         inner = _with_needed_settings(table, outer)
     else:
         outer = fields
-        has_rows = not fields or any(part.table.height > 1 for part in parts)
-        inner = [name for name in _first_label(table, fields) if has_rows]
+        has_rows = any(part.table.height > 1 for part in parts)
+        is_named = not fields and (is_listed or not table.columns[0].is_numeric)
+        inner = _first_label(table, fields) if has_rows or is_named else []
     if origin and FILE not in outer and not (inner + outer and _parts_files(table, inner + outer)):
         outer = [*outer, FILE]
     if is_from_tool and not inner + outer:

@@ -149,9 +149,15 @@ def with_default_labels(table: Table) -> Table:
     is_in_page = any(cell.markup for cell in first.cells)
     is_no_name = is_measured(first) or first.is_hidden or first.role == Role.DETAIL
     if given:
-        labels = given if is_no_name or first.role == Role.LABEL else [first, *given]
-    else:
-        labels = [texts[0] if texts and is_no_name and not is_in_page else first]
+        known = given if is_no_name or first.role == Role.LABEL else [first, *given]
+        settings = (column for column in table.columns if column.role == Role.SETTING)
+        # The last label that a reader gives names the file, and files are what compete.
+        at = min(1, len(known) - 1)
+        added = telling_apart(table, known, (*texts, *settings))
+        table = labelled(table, [*known[:at], *added, *known[at:]])
+        groups = table.rows_by(table.labels[:-1]).values()
+        return table.take([row for rows in groups for row in rows]) if added else table
+    labels = [texts[0] if texts and is_no_name and not is_in_page else first]
     for column in texts:
         if column is not labels[0] and len(table.rows_by(labels)) < table.height:
             labels.append(column)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.readers.source import Source
 
+_LONGEST_LINE = 5_000  # Longer ones are dumps of settings or prompts, and slow to search.
 _JSON_READERS = {
     "hyperfine": timers.from_hyperfine,
     "pytest-benchmark": timers.from_pytest_benchmark,
@@ -69,7 +70,8 @@ def read_json(content: Any, source: Source) -> Table | None:
 def read_log(text: str, source: Source) -> Table | None:
     """The table, if one of the tools printed this text."""
     lines = grid.without_colour(text).replace("\xa0", " ").split("\n")
-    return _first(_TEXT_READERS, "\n".join(map(str.rstrip, lines)), source)
+    kept = (line.rstrip() if len(line) < _LONGEST_LINE else "" for line in lines)
+    return _first(_TEXT_READERS, "\n".join(kept), source)
 
 
 def read_table(table: Table, text: str, source: Source) -> Table | None:

@@ -105,6 +105,6 @@ def _table(rows: list[Row], settings: Iterable[str], source: Source, provenance:
         results.detail("Ratio", is_shown=True),
         results.measurement("Allocated", Better.LOWER),
         *(results.detail(name, Better.LOWER) for name in _TIMES),
-        *(results.detail(name) for row in rows for name in row),
+        *results.other_details(rows),
     ]
     return results.table_of(columns, rows, source, provenance, main="Mean")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from benchpost.benchmarks.model import FAILED, Better, Cell
 from benchpost.benchmarks.quantities import Quantity
+from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.readers.tools import results
 from benchpost.benchmarks.readers.tools.results import Row, unit_named
 from benchpost.benchmarks.stats import mean_of
@@ -50,9 +51,11 @@ def from_text(text: str, source: Source) -> Table | None:
     """Read a row for each benchmark. The lines of ``-count`` are its runs."""
     if not _RESULT.search(text):
         return None
+    grid.check_size(len(text.split()))
     runs: dict[_Key, dict[str, list[Quantity]]] = {}
     for key, figures in _results(text):
         by_unit = runs.setdefault(key, defaultdict(list))
+        grid.check_rows(len(runs), source.max_rows)
         for value, symbol in zip(figures[::2], figures[1::2], strict=True):
             unit = _STANDARD[symbol][1] if symbol in _STANDARD else NUMBER
             by_unit[symbol] += filter(None, [results.printed(value, unit)])
@@ -80,7 +83,7 @@ def from_text(text: str, source: Source) -> Table | None:
         *map(results.setting, (*keys, "Processors")),
         *measured.values(),
         results.detail("Median", Better.LOWER),
-        *(results.detail(name) for row in rows for name in row),
+        *results.other_details(rows),
     ]
 
     def every(*names: str) -> str:

@@ -59,7 +59,7 @@ def from_asv(content: Any, source: Source) -> Table | None:
         results.label("Benchmark"),
         *map(results.setting, ("Machine", "Python", "Environment", "Commit", "Date")),
         results.measurement("Value", None),
-        *(results.detail(name) for row in rows for name in row),
+        *results.other_details(rows),
     ]
     return results.table_of(columns, rows, source, provenance, main="Value")
 

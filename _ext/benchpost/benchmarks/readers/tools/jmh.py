@@ -135,6 +135,6 @@ def _table(rows: list[Row], params: Iterable[str], source: Source, software: str
         results.measurement("Score", ways.pop() if len(ways) == 1 else None),
         results.detail(_ERROR, is_shown=True),
         results.detail("gc.alloc.rate.norm", Better.LOWER, is_shown=True),
-        *(results.detail(name) for row in rows for name in row),
+        *results.other_details(rows),
     ]
     return results.table_of(columns, rows, source, {"software": software}, main="Score")

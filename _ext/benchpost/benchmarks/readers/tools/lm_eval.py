@@ -19,7 +19,7 @@ _NO_METRICS = ("alias", "name", "sample_len", "sample_count", "samples", " ")
 # Before version 0.4.3, the file does not say which way is better.
 _LOWER = re.compile(r"ppl|\w*perplexity|bits_per_byte|ter|brier_score")
 _HIGHER = re.compile(r"acc\w*|em|exact\w*|f1|mcc|mc[12]|bleu\w*|chrf|rouge\w+|pass@\d+")
-_HEADER = re.compile(r"^\| *Tasks? *\| *Version *\|.*\| *Value *\|.*\| *Stderr *\|$", re.MULTILINE)
+_HEADER = re.compile(r"^\| *Tasks? *\| *Version *\|.*\| *Stderr *\|$", re.MULTILINE)
 _PRETRAINED = re.compile(r"\b(?:pretrained|model)['\"]?[=:] ?['\"]?([^,)'\"\s]+)")
 
 

@@ -47,6 +47,11 @@ def detail(name: str, better: Better | None = None, *, is_shown: bool = False) -
     return Column(name, (), Role.DETAIL, better=better, is_hidden=not is_shown)
 
 
+def other_details(rows: Iterable[Row]) -> list[Column]:
+    """A detail for every field. ``table_of`` keeps those that no earlier column describes."""
+    return [detail(name) for name in dict.fromkeys(name for row in rows for name in row)]
+
+
 def unit_named(symbol: str) -> Unit:
     """A tool's unit, which may be any text."""
     unit = any_unit(symbol)
@@ -114,6 +119,7 @@ def table_of(
     """The columns that hold anything, filled from the rows. ``main`` is the one to compare."""
     if not rows:
         raise error("the file has no results", "run the benchmarks again")
+    grid.check_rows(len(rows), source.max_rows)
     by_name: dict[str, Column] = {}
     for column in columns:
         by_name.setdefault(column.name, column)

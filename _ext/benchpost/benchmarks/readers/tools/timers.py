@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from benchpost.benchmarks.model import Better
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.readers.measurements import Measurement, from_samples, number, table_of
 from benchpost.benchmarks.readers.tools.results import COMMIT_LENGTH, DATE_LENGTH, Json, unit_named
@@ -144,7 +145,12 @@ def from_google_benchmark(content: Any, source: Source) -> Table | None:
         "date": context.get("date", "")[:DATE_LENGTH],
     }
     measurements = [_google_measurement(name, entries) for name, entries in by_name.items()]
-    return table_of("Benchmark", measurements, provenance, source.path)
+    table = table_of("Benchmark", measurements, provenance, source.path)
+    if all(each.unit != NUMBER for m in measurements for each in m.details.values()):
+        return table
+    # The file does not say whether a counter is a rate or a cost, so only times have a direction.
+    times = (c for c in table.columns if c.name in ("Mean", "Median", "Min", "Max", "CPU"))
+    return replace(table.updated(replace(c, better=Better.LOWER) for c in times), better=None)
 
 
 def _google_counter(name: str, values: list[float]) -> Quantity:
