@@ -125,9 +125,9 @@ def _are_columns(content: dict[str, Record]) -> bool:
         _is_plain(column.values()) for column in content.values()
     ):
         return False
-    index = {key for column in content.values() for key in column}
-    if index and index == set(map(str, range(len(index)))):
-        return True
+    for index in (set(first).union(*others), set(first).intersection(*others)):
+        if index and index == set(map(str, range(len(index)))):
+            return True
     if any(other.keys() != first.keys() for other in others) or not first:
         return False
     kinds = [{_is_text(x) for x in each.values() if x is not None} for each in content.values()]
