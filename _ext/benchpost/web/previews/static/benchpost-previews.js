@@ -63,7 +63,8 @@
     box.style.left = `${Math.max(GAP, Math.min(left - width / 3, clientWidth - width - GAP))}px`;
   }
 
-  const linkAt = (event) => event.target.closest?.('a[href^="#"]');
+  // A quoted number says for itself what it compares.
+  const linkAt = (event) => event.target.closest?.('a[href^="#"]:not(.bp-quote-link)');
 
   document.addEventListener("pointerover", (event) => {
     if (event.pointerType === "touch") return;
