@@ -76,6 +76,10 @@ def test_rows_that_may_differ_in_a_setting_are_not_merged_unasked(lines):
     assert make(rows(*lines), runs="T", labels="Tool").height < len(lines) - 1
 
 
+def test_a_count_that_differs_a_little_between_runs_is_no_setting():
+    assert make(rows("Tool|Tokens|T", "a|498|10", "a|530|11"), runs="T").height == 1
+
+
 def test_rows_of_different_files_are_not_merged_unasked(tmp_path):
     (tmp_path / "a.csv").write_text("Task,T\nbuild,1\nbuild,2\n")
     table = readers.read_file(tmp_path / "a.csv")
@@ -91,7 +95,13 @@ def test_a_pivot_keeps_different_settings_apart():
 
 
 @pytest.mark.parametrize(
-    "verdicts", [("Status", "ok", "OOM"), ("exit_code", "0", "137"), ("success", "true", "false")]
+    "verdicts",
+    [
+        ("Status", "ok", "OOM"),
+        ("exit_code", "0", "137"),
+        ("success", "true", "false"),
+        ("error", "", "no memory"),
+    ],
 )
 def test_a_failed_run_is_a_gap(verdicts):
     name, good, bad = verdicts
@@ -157,6 +167,8 @@ def test_a_unit_in_a_name(name, symbol):
 def test_a_unit_in_a_name_is_converted_and_said_once():
     source = rows("E|ttft_ms", "a|1500")
     assert shown(make(source, unit="ttft_ms = s"))["ttft"] == ["1.500 s"]
+    wide = make(rows("M|E|ttft_ms", "m|a|1500"), pivot="ttft_ms by E", unit="s")
+    assert shown(wide)["ttft/a"] == ["1.500 s"]
     assert to_csv(make(source)) == b"E,ttft_ms\r\na,1500\r\n"
     assert shown(make(rows("E|vit_s|vit_b", "a|81|83")))["vit_s"] == ["81"]
 

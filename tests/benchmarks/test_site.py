@@ -58,6 +58,24 @@ def built(tmp_path_factory):
             :hardware:
             ```
         """,
+        "a/sayings.md": """
+            # Sayings
+
+            It takes {bench}`steps[b][time_ms]` ms, {bench}`steps[*][Change][min, words]`.
+
+            ```{benchmark}
+            :name: steps
+            :numbers: leading
+            :baseline: previous
+            :compare: change inline
+            :summary: sum
+
+            | Step | time_ms |
+            |------|---------|
+            | a    | 90      |
+            | b    | 67 ([log](https://example.org)) |
+            ```
+        """,
         "blogs/p.md": "---\ndate: 2024-01-01\n"
         "summary: Fully {bench}`binding[Bound][Speedup]` as fast\n---\n# P\n",
         "a/text.csv": "Name,A,B\n<b>*x*</b> --y {{ site.z }},1.5 s,2 s\n",
@@ -129,6 +147,24 @@ def test_a_translation_has_its_own_words(built):
 def test_a_quote_in_a_heading_reaches_titles_and_contents(built):
     assert built.page("a/post").title.text.startswith("Gives 1.16×")
     assert built.body().select_one(".toctree-wrapper").find(string="1.16×")
+
+
+def test_remarks_inline_comparisons_and_summaries(built):
+    table = built.body("a/sayings").table
+    assert list(map(cells, table.select("tr"))) == [
+        *(["Step", "time_ms"], ["a", "90"], ["b", "67 (log) (−25.6%)"], ["Total", "157"])
+    ]
+    assert table.select_one("td a").text == "log"
+
+
+def test_a_quote_says_what_it_compares_and_leads_to_its_cells(built):
+    body = built.body("a/sayings")
+    assert body.p.text == "It takes 67 ms, 25.6% lower."
+    link = body.select(".bp-quote-link")[1]
+    assert link["aria-description"] == "Minimum. time_ms: b (67 ms) against a (90 ms)."
+    targets = [body.find(id=id_) for id_ in link["data-cells"].split()]
+    assert [target.text.split()[0] for target in targets] == ["67", "90"]
+    assert link["href"] == f"#{targets[0]['id']}"
 
 
 def test_the_download(built):

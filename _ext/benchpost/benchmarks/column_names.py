@@ -145,7 +145,7 @@ _KINDS = {
     "version": _VERSION,
     "software": _SOFTWARE,
     "unit": re.compile(r"(?:.+ )?units?|单位|単位"),
-    "status": re.compile(r"(?:run |exit )?(?:status|state|outcome|result)"),
+    "status": re.compile(r"(?:run |exit )?(?:status|state|outcome)"),
     "exit code": re.compile(r"(?:exit|return) ?(?:code|status)|rc"),
     "success": re.compile(r"ok|success|succeeded"),
     "failure": re.compile(r"failed|crashed|timed out|oom|error"),

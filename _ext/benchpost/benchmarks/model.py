@@ -132,7 +132,7 @@ class Column:
         has_unit = self.unit and self.is_numeric
         if not has_unit or self.role == Role.LABEL:
             return text
-        stem, named = split_suffix(text)
+        stem, named = (text, None) if self.measure else split_suffix(text)
         return stem if named and named != self.unit else split_header(text)[0]
 
     def names_unit(self, unit: Unit) -> bool:

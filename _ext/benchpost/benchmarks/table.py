@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
-_NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(".,", "\N{PUNCTUATION SPACE}")
+_NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(".,()", "\N{PUNCTUATION SPACE}")
 _NUMBER = ["bp-number", "text-right"]
 _WHOLE_PART = re.compile(r"[+−-]?[\d,]*")
 

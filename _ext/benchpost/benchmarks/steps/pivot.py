@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, syntax
+from benchpost.benchmarks.column_names import split_suffix
 from benchpost.benchmarks.model import DASH, Cell, Column, Role, error
 from benchpost.benchmarks.readers.grid import check_size
 from benchpost.benchmarks.steps.directions import stated_in
@@ -41,7 +42,9 @@ def pivoted(table: Table, text: str) -> Table:
     def wide(value: Column, name: str) -> Column:
         places = (found.get((*group, name)) for group in groups)
         cells = tuple(value.cells[place[0]] if place else Cell(DASH) for place in places)
-        group = f"{value.title} by {key.title}" if key.is_numeric else value.title
+        # The shared header shows the unit, which may yet be converted.
+        title = split_suffix(value.title)[0] if value.unit else value.title
+        group = f"{title} by {key.title}".strip() if key.is_numeric else title
         better = stated_in(value.name) or value.better
         column = Column(
             name, cells, group=group, unit=value.unit, better=better, measure=value.name

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 _LEADING = "leading"
 _FAILURE = re.compile(
-    r"fail(?:ed|ure)?|error(?:ed)?|crash(?:ed)?|time[d _-]*out|oom|out of memory|killed|aborted",
+    r"(?:fail(?:ed|ure)?|error(?:ed)?|crash(?:ed)?|time[d _-]*out|oom"
+    r"|out of memory|killed|aborted)\b",
     re.IGNORECASE,
 )
 _SUCCESS = re.compile(
@@ -187,8 +188,10 @@ def _failures(column: Column) -> list[bool]:
     if is_named(column.name, "success", "failure") and set(texts) <= {"true", "false", ""}:
         bad = "false" if is_named(column.name, "success") else "true"
         return [text == bad for text in texts]
+    if column.name.casefold() == "error" and not column.is_numeric and "" in texts:
+        return [any(map(str.isalpha, text)) and text not in ("none", "n/a") for text in texts]
     if is_named(column.name, "status"):
-        failures = [bool(_FAILURE.fullmatch(text)) for text in texts]
+        failures = [bool(_FAILURE.match(text)) for text in texts]
         return failures if any(failures) or all(map(_SUCCESS.fullmatch, texts)) else []
     return []
 

@@ -103,12 +103,14 @@ def _refuse_to_merge_settings(
     # 1, 1, 8, 8 are no run's own numbers. Nor is a 1, 8 that comes back in every group.
     is_recurring = len(varying) > 1 and len({frozenset(each) for _, each in varying}) == 1
     is_doubling = len(quantities) > 2 and all(int(q.value).bit_count() == 1 for q in quantities)
-    is_likely = is_named(column.name, "perhaps setting") and is_whole
+    is_named_so = is_named(column.name, "perhaps setting") and is_whole
     for rows, each in varying:
-        values = {q.value for row in rows if (q := column.cells[row].quantity)}
+        values = {q.value * q.unit.scale for row in rows if (q := column.cells[row].quantity)}
         is_counter = is_named(column.name, "run") or (
             is_whole and len(values) == len(rows) and max(values) - min(values) == len(rows) - 1
         )
+        # A size that runs measure differs a little, and one that they were given differs a lot.
+        is_likely = is_named_so and (not values or max(values) >= 2 * min(values))
         is_swept = is_likely or (not is_counter and (is_recurring or (is_whole and is_doubling)))
         if min(each.values()) > 1 or is_swept:
             message = f'rows that differ in "{column.name}" would be averaged as runs of one'
