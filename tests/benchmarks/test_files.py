@@ -121,6 +121,7 @@ def test_rows_and_columns_are_not_mistaken(tmp_path, content, expected):
         ({"a": RECORDS, "b": RECORDS}, {}, '":records: a"'),
         ({"results": RECORDS}, {"records": "result"}, 'did you mean "results"'),
         (CSV, {"records": "a"}, "no parts for :records:"),
+        (workbook(A=[["a", "mean", 1.5], ["b", "max", 2.5]]), {}, "has no header"),
         (ROWS, {}, "columns have no names"),
         (b"PAR1\0", {}, "is Parquet"),
     ],

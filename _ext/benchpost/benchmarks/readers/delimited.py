@@ -64,7 +64,9 @@ def table_in(texts: Sequence[Sequence[str]], path: Path, max_rows: int | None) -
     """The table in a grid of cells, such as a sheet."""
     rows = [_Row(line, list(map(grid.clean, row))) for line, row in enumerate(texts, 1)]
     grid.check_rows(sum(bool(row.filled) for row in rows) - _MAX_PREAMBLE_ROWS, max_rows)
-    return without_index(with_commas_in_text(_table_of(_without_empty_columns(rows), path)))
+    table = with_commas_in_text(_table_of(_without_empty_columns(rows), path))
+    _refuse_without_header(table)
+    return without_index(table)
 
 
 def _table_of(rows: list[_Row], path: Path) -> Table:
@@ -116,7 +118,11 @@ def _refuse_what_is_no_table(table: Table) -> None:
     texts = [[column.name for column in table.columns], *table.keys(table.columns)]
     if others and all(_SPLIT_NUMBER.search("\0".join(row)) for row in texts):
         raise _no_table()
-    if _are_results(others):
+    _refuse_without_header(table)
+
+
+def _refuse_without_header(table: Table) -> None:
+    if _are_results([column for column in table.columns[1:] if column.is_numeric]):
         message = "the first row holds results, so the file has no header"
         raise error(message, "add a row that names the columns")
 
