@@ -59,9 +59,9 @@ def bound_autolinks(md: MarkdownIt) -> None:
 
 def _bounded(autolink: RuleFuncInlineType, start: str) -> RuleFuncInlineType:
     def rule(state: StateInline, silent: bool) -> bool:
-        source, limit, pending = state.src, state.posMax, state.pending
-        if silent or not source.startswith(start, state.pos):
+        if silent or not state.src.startswith(start, state.pos):
             return False
+        source, limit, pending = state.src, state.posMax, state.pending
         address = _ADDRESS.match(source, state.pos, limit)
         assert address
         state.posMax = address.end()

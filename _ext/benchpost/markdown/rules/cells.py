@@ -24,6 +24,10 @@ _UNSEEN = re.compile(r"<!--.*?-->|</?(?!img)\w+[^<>]*>|\{:[^{}]*\}|[\s|\u200b]")
 
 def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Keep a ``|`` inside code or a formula where the row is otherwise too long."""
+    # Nearly every line comes this way, and the one below it nearly always settles the matter.
+    below = state.bMarks[start + 1] + state.tShift[start + 1]
+    if state.src[below : below + 1] not in ("|", "-", ":"):
+        return False
     first = len(state.tokens)
     if not github_table(state, start, end, silent):
         return False

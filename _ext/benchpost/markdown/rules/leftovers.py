@@ -111,10 +111,14 @@ def report_leftovers(state: StateCore) -> None:
     has_variables = "{{" in state.src
     if not syntaxes and not has_variables:
         return
+    signs = (sign for one in syntaxes for sign in one.signs)
+    any_sign = re.compile("|".join(map(re.escape, signs)))
     lines = state.src.split("\n")
     places: dict[Problem, list[int]] = {}
     for before, token in zip([None, *state.tokens], state.tokens, strict=False):
         if not token.children or (before and before.type == "preformatted_open"):
+            continue
+        if not has_variables and not any_sign.search(token.content):
             continue
         text, first = "".join(_prose(token.children)), line_of(token)
         found = list(_in_text(text, syntaxes))
