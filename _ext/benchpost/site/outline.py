@@ -51,6 +51,8 @@ class Outline:
     minutes: int = 0
     roles: list[nodes.Element] = field(default_factory=list)
     """The nodes of the excerpt whose text is known only once all pages are read."""
+    chart: str = ""
+    """The file of its first benchmark chart."""
 
 
 class Outlines(PageStore[Outline]):
@@ -67,6 +69,7 @@ def outline(doctree: nodes.document, *, is_post: bool) -> Outline:
         _first_picture(doctree),
         summaries.minutes_to_read(" ".join(_texts(doctree))) if is_post else 0,
         roles,
+        _first_chart(doctree),
     )
 
 
@@ -189,3 +192,8 @@ def _first_picture(doctree: nodes.document) -> str:
         if not (is_icon or is_themed or _BADGE.search(image["uri"])):
             return str(image["uri"])
     return ""
+
+
+def _first_chart(doctree: nodes.document) -> str:
+    charts = (box for box in doctree.findall(nodes.container) if "bp-chart" in box["classes"])
+    return next((image["uri"] for chart in charts for image in chart.findall(nodes.image)), "")

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost.web import share
     from benchpost.web.metadata import head, sitemap
 
     app.setup_extension("benchpost.core.metatags")
     app.setup_extension("benchpost.site.posts")
-    for module in (head, sitemap):
+    for module in (head, share, sitemap):
         module.register(app)
     return METADATA

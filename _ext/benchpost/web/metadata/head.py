@@ -8,19 +8,18 @@ from html import escape, unescape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.base.languages import normalise
-from benchpost.base.urls import is_web_address
+from benchpost.base.urls import absolute
 from benchpost.core import pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.settings import site_url
-from benchpost.site import pictures
 from benchpost.site.model import Post
 from benchpost.site.posts import catalogue, other_pages
 from benchpost.web.metadata.tags import Description, json_ld, meta_tags
+from benchpost.web.share import share_picture
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
-    from sphinx.environment import BuildEnvironment
 
 NOT_FOR_SEARCH_ENGINES = frozenset({"404", "search", "genindex"})
 
@@ -29,13 +28,15 @@ def _describe(app: Sphinx, name: str, title: str = "") -> Description:
     env, config, site = app.env, app.config, site_url(app.config)
     post = catalogue(env).by_docname.get(name)
     page = post or other_pages(env).get(name) or Post(name, title, lang=normalise(config.language))
+    picture = share_picture(env, name)
     description = Description(
         site_name=config.project,
         title=page.title,
         lang=page.lang,
         url=site and site + app.builder.get_target_uri(name),
         summary=page.summary,
-        image=_preview_picture(env, page.image),
+        image=absolute(site, picture.path) if picture else "",
+        image_size=picture.size if picture else None,
         schema="WebSite" if name == config.root_doc else "WebPage",
     )
     if post is None:
@@ -50,12 +51,6 @@ def _describe(app: Sphinx, name: str, title: str = "") -> Description:
     )
 
 
-def _preview_picture(env: BuildEnvironment, image: str) -> str:
-    site, path = site_url(env.config), pictures.site_path(env, image)
-    url = path if is_web_address(path) else site and path and site + path
-    return "" if url.lower().endswith(".svg") else url  # Link previews cannot show it.
-
-
 def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _: object) -> None:
     if not is_website(app.builder) or name in NOT_FOR_SEARCH_ENGINES:
         return
@@ -67,6 +62,8 @@ def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _:
     written = context.get("metatags", "")
     # Tags from the page's html_meta, or from another extension, win.
     taken = set(re.findall(r'\b(?:name|property)="([^"]*)"', written))
+    if "og:image" in taken:
+        taken |= {"og:image:width", "og:image:height"}
     tags = [html for key, html in meta_tags(page) if key not in taken]
     context["metatags"] = "\n".join([written, *tags, json_ld(page)])
     context["pageurl"] = page.url or None

@@ -30,6 +30,7 @@ class Description:
     url: str = ""
     summary: str = ""
     image: str = ""
+    image_size: tuple[int, int] | None = None
     schema: str = "WebPage"
     """The type at schema.org."""
     date: PostDate | None = None
@@ -61,6 +62,9 @@ def _properties(page: Description) -> Iterator[tuple[str, str]]:
     yield "og:description", page.short_summary
     yield "og:url", page.url
     yield "og:image", page.image
+    if page.image_size:  # Without it, the first to share a link gets no picture on Facebook.
+        yield "og:image:width", str(page.image_size[0])
+        yield "og:image:height", str(page.image_size[1])
     yield "og:locale", page.lang.replace("-", "_") if _LOCALE.fullmatch(page.lang) else ""
     yield "twitter:card", "summary_large_image" if page.image else "summary"
     yield "article:published_time", _timestamp(page.date)
