@@ -154,3 +154,25 @@ def test_a_leading_number_counts_only_when_the_author_says_so():
     assert ":numbers: leading" in problem(make, source, baseline="a", compare="ratio").remedy
     table = make(source, numbers="T = leading", baseline="a", compare="ratio")
     assert quote(table, "[b][Ratio]") == "2.00×"
+
+
+def test_a_baseline_that_failed_in_some_rows_leaves_gaps():
+    source = rows("Size|Old|New", "a|36|54", "b|OOM|55")
+    table = make(source, better="higher", baseline="Old", compare="speedup")
+    assert shown(table)["Speedup"] == ["1.50×", "–"]
+    assert quote(table, "[*][Speedup][max]") == "1.50×‡"
+
+
+def test_a_step_follows_the_row_above_in_its_group():
+    source = rows("Engine|Batch|T", "a|1|10", "a|8|30", "b|1|8", "b|8|20")
+    table = make(source, baseline="previous", compare="ratio")
+    assert shown(table)["Ratio"] == ["–", "3.00×", "–", "2.50×"]
+
+
+def test_words_and_cells_follow_the_quoted_row():
+    source = rows("Metric|Old|New", "Time|2 s|1 s", "Memory|3 GB|2 GB", "Margin|-10|5")
+    table = make(source, better="lower across")
+    assert quote(table, "[Time][New / Old][speedup, words]") == "2.00× faster"
+    assert quote(table, "[Memory][New / Old][speedup, words]") == "1.50× better"
+    assert quote(table, "[Margin][New / Old][words]") == "150% higher"
+    assert answered(make(rows("N|A|B", "x|1|2", "y|3|4")), "[*][*][max]").cells == ((1, 2),)

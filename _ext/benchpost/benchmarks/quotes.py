@@ -92,20 +92,19 @@ def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
         pairs = [pair for pair in pairs if not _is_own_baseline(pair[0])]
     if not pairs:
         raise error(f"there is nothing to take the {quote.summary} of", "name other rows")
-    column, source = _column(table, quote, pairs)
+    column = _column(table, quote, pairs)
     if quote.summary:
         cells, pairs = _summed_up(table, quote.summary, column, pairs)
     else:
         cells = [column.cells[0]]
+    places, bases = [place for place, _ in pairs], _baselines(table, pairs)
+    inputs = [(_source(table, each), row) for each, row in places] + [b for b in bases if b]
     if not cells[0].quantity or column.role == Role.LABEL:
         text = cells[0].text or DASH
     else:
-        text = _text(quote, cells, column, source, words)
-    bases = _baselines(table, pairs)
-    places = [place for place, _ in pairs]
-    places += [(source, row) for _, row in places if len(pairs) <= 2] + [b for b in bases if b]
-    shown = dict.fromkeys(shown_place(table, place) for place in places[:_MOST_CELLS])
-    about = _about(table, quote, list(zip(places, bases, strict=False)), words)
+        text = _text(quote, cells, column, [each.cells[row] for each, row in inputs], words)
+    shown = dict.fromkeys(shown_place(table, each) for each in (places + inputs)[:_MOST_CELLS])
+    about = _about(table, quote, list(zip(places, bases, strict=True)), words)
     return _answer(table, quote, cells, Answer(text, "", about, tuple(shown)), words)
 
 
@@ -113,23 +112,26 @@ def _is_own_baseline(place: Place) -> bool:
     return place[0].role == Role.COMPARISON and place[0].cells[place[1]].is_baseline
 
 
-def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> tuple[Column, Column]:
-    """The quoted cells or their comparisons as a column, and the column that was measured."""
+def _source(table: Table, column: Column) -> Column:
+    return table.column(column.comparison.source) if column.comparison else column
+
+
+def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> Column:
+    """The quoted cells or their comparisons, as a column."""
     (first, _), is_ratio = pairs[0]
     if is_ratio:
         form = quote.form or ("change" if quote.is_in_words else "ratio")
         cells = tuple(compared(table, form, place, base or place) for place, base in pairs)
         how = Comparison(form, first.name)
-        return styled(Column(form, cells, Role.COMPARISON, comparison=how), form, first), first
+        return styled(Column(form, cells, Role.COMPARISON, comparison=how), form, first)
     if quote.form or (quote.is_in_words and not first.comparison):
         message = f"{quote.form or _WORDS} needs two rows or two columns"
-        raise error(message, "write them as [this / baseline]")
+        raise error(message, "write them as [this / baseline], or quote a column of :compare:")
     if quote.summary:
         comparable(table, [place for place, _ in pairs])
-    source = table.column(first.comparison.source) if first.comparison else first
     # The rest of the column follows, so that the quoted cells are rounded as they are there.
     cells = (*(column.cells[row] for (column, row), _ in pairs), *first.cells)
-    return replace(first, cells=cells), source
+    return replace(first, cells=cells)
 
 
 def _summed_up(
@@ -151,13 +153,17 @@ def _summed_up(
 
 
 def _text(
-    quote: Quote, cells: Sequence[Cell], column: Column, source: Column, words: Mapping[str, str]
+    quote: Quote,
+    cells: Sequence[Cell],
+    column: Column,
+    inputs: Sequence[Cell],
+    words: Mapping[str, str],
 ) -> str:
     is_free = quote.is_in_words and not quote.form and column.name == "change" and not column.alias
     if quote.decimals is not None or is_free:
         column = replace(column, decimals=quote.decimals)
     if quote.is_in_words and column.comparison:
-        return in_words(cells, "" if is_free else column.comparison.form, column, source, words)
+        return in_words(cells, "" if is_free else column.comparison.form, column, inputs, words)
     # A sentence says "7% faster", where a column says "+7%".
     style = style_of(replace(column, is_signed=False))
     has_spread = quote.has_spread and len(cells) == 1
@@ -184,7 +190,8 @@ def _baselines(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
 
 
 def _about(table: Table, quote: Quote, pairs: Sequence[Pair], words: Mapping[str, str]) -> str:
-    subject = quote.column or heading(pairs[0][0][0])
+    headings = ", ".join(dict.fromkeys(heading(column) for (column, _), _ in pairs))
+    subject = quote.column if " / " in quote.column else headings
     if quote.summary in ("", "min", "max", _RANGE):
         sentences = [about_cell(table, *pair, words) for pair in pairs]
     elif quote.row == "*":
@@ -223,8 +230,8 @@ def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer
         raise error(f"{_WORDS} needs a comparison", "name a column that :compare: made")
     [(row, footer)] = found.items()
     cell = footer.cells[column.name]
-    source = table.column(column.comparison.source) if column.comparison else column
-    text = _text(quote, [cell], column, source, words) if cell.quantity else cell.text
+    inputs = _source(table, column).cells
+    text = _text(quote, [cell], column, inputs, words) if cell.quantity else cell.text
     about = words["about cell"].format(heading(column), legend.footer_name(footer, words))
     found_at = Answer(text, "", about, (shown_place(table, (column, row)),))
     return _answer(table, quote, [cell], found_at, words)

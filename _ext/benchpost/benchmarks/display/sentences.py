@@ -20,13 +20,18 @@ _DOWNWARDS = ("said lower", "said slower", "said worse")
 
 
 def in_words(
-    cells: Sequence[Cell], form: str, column: Column, source: Column, words: Mapping[str, str]
+    cells: Sequence[Cell],
+    form: str,
+    column: Column,
+    inputs: Sequence[Cell],
+    words: Mapping[str, str],
 ) -> str:
     """One comparison, or the two ends of a range. ``column`` rounds those that have a ``form``.
 
-    Without a form, the cells hold changes, and the wording is chosen by their size.
+    The ``inputs`` are the cells that were compared. Without a form, the cells hold changes, and the
+    wording is chosen by their size.
     """
-    ends = [_phrase(cell, form, column, source) for cell in cells]
+    ends = [_phrase(cell, form, column, inputs) for cell in cells]
     (key, number), (last_key, last_number) = ends[0], ends[-1]
     if key != last_key:
         return words["range"].format(words[key].format(number), words[last_key].format(last_number))
@@ -47,9 +52,9 @@ def span(first: str, last: str, words: Mapping[str, str]) -> str:
     return words["range"].format(first, last)
 
 
-def _is_speed(source: Column, form: str) -> bool:
+def _is_speed(inputs: Sequence[Cell], form: str) -> bool:
     """Whether "faster" fits: times and rates, and bare numbers of which a speedup was asked."""
-    units = {cell.quantity.unit for cell in source.cells if cell.quantity}
+    units = {cell.quantity.unit for cell in inputs if cell.quantity}
     is_timed = all("s" in unit.powers and "J" not in unit.powers for unit in units)
     is_priced = any(not unit.symbol[:1].isalnum() for unit in units if unit.symbol)
     return (is_timed and not is_priced) or (
@@ -57,7 +62,7 @@ def _is_speed(source: Column, form: str) -> bool:
     )
 
 
-def _phrase(cell: Cell, form: str, column: Column, source: Column) -> tuple[str, str]:
+def _phrase(cell: Cell, form: str, column: Column, inputs: Sequence[Cell]) -> tuple[str, str]:
     """The key of the words, and the number that goes into them."""
     if not (quantity := cell.quantity) or cell.is_noise:
         return "said noise", ""
@@ -66,7 +71,7 @@ def _phrase(cell: Cell, form: str, column: Column, source: Column) -> tuple[str,
         return "said same", ""
     is_up = (quantity.value > neutral) != (form == "reduction")
     size = replace(quantity, value=abs(quantity.value), spread=None)
-    is_speed = _is_speed(source, form)
+    is_speed = _is_speed(inputs, form)
     if form == "gain" or (form == "speedup" and quantity.value):
         key = ("faster", "slower") if is_speed else ("better", "worse")
         if form == "speedup" and not is_up:
@@ -78,7 +83,7 @@ def _phrase(cell: Cell, form: str, column: Column, source: Column) -> tuple[str,
             "said as high" if form == "ratio" else "said as fast" if is_speed else "said as good"
         )
         return key_of, _number(replace(quantity, spread=None), column, neutral)
-    is_positive = all(x.quantity.value > 0 for x in source.cells if x.quantity)
+    is_positive = all(x.quantity.value > 0 for x in inputs if x.quantity)
     if not form and is_positive and quantity.value >= _AS_MULTIPLE_FROM:
         size, usual = Quantity(1 + quantity.value / 100, TIMES), int(quantity.value < 900)
         decimals = usual if column.decimals is None else column.decimals

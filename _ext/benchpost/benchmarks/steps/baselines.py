@@ -24,7 +24,7 @@ def means_previous(table: Table, text: str) -> bool:
 def with_baseline(table: Table, text: str) -> Table:
     """A name that leaves out some of a row's labels gives a baseline for each group."""
     if means_previous(table, text):
-        return replace(table, is_stepwise=True, is_across=False)
+        return replace(table, is_stepwise=True, is_across=False, rival_labels=None)
     matched = lookup.matching_rows(table, text)
     if not matched:
         if not lookup.matching_columns(table, text):

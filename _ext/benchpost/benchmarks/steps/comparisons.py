@@ -130,13 +130,16 @@ def _request(item: str) -> tuple[Comparison, str]:
 def _column(table: Table, how: Comparison, name: str) -> Column:
     source = table.column(how.source)
 
-    def cell(row: int, baseline: Place | None) -> Cell:
-        # A step that follows a gap has nothing to be compared with.
-        if not baseline or (table.is_stepwise and source.cells[baseline[1]].is_gap):
-            return Cell(DASH, is_baseline=not baseline)
-        return compared(table, how.form, (source, row), baseline)
+    bases = baselines_of(table, source)
+    gaps = [not base or base[0].cells[base[1]].is_gap for base in bases]
 
-    cells = tuple(cell(*each) for each in enumerate(baselines_of(table, source)))
+    def cell(row: int, base: Place | None) -> Cell:
+        # Where the baseline ran out of memory, there is no comparison. If it always did, say so.
+        if not base or (gaps[row] and (table.is_stepwise or not all(gaps))):
+            return Cell(DASH, is_baseline=not base or base == (source, row))
+        return compared(table, how.form, (source, row), base)
+
+    cells = tuple(cell(row, base) for row, base in enumerate(bases))
     return styled(Column(name, cells, Role.COMPARISON, comparison=how), how.form, source)
 
 
