@@ -148,6 +148,7 @@ RESOLVE_NUMBERS = 8  # Sphinx's resolver, at 10, takes sections and unknown labe
 RESOLVE_LINKS = 8  # MyST's resolver, at 9, takes the links that are left.
 RESOLVE_BLOG_INDEX = Step("missing-reference")  # Sphinx's resolver emits it.
 FILL_NEWS = 20  # Before the maths in a summary is drawn.
+CHOOSE_PRINTED_FORM = 49  # Sphinx applies the only directive at 50.
 SETTLE_UNDRAWN_DIAGRAMS = 140  # While each still has its dark twin.
 DROP_DARK_DRAWINGS = 150  # Before images are converted.
 TRANSLATE_ADMONITIONS = 430

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.labels import translate
 from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.graphics.mermaid_repairs import repaired
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -119,7 +120,7 @@ def draw(source: str) -> str:
     if failure:
         reason = re.sub(r"^Diagram parse error \(.*?\): ", "", " ".join(failure.split()))
         raise error(reason[:1].lower() + reason[1:300].rstrip("."), "correct its Mermaid syntax")
-    svg = _TODAY_MARKER.sub("", svg)
+    svg = repaired(_TODAY_MARKER.sub("", svg), source)
     return _ROOT.sub(_sized, _LABEL_BACKGROUND.sub(r"\1rgb(\2)", svg), count=1)
 
 

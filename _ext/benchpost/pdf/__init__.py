@@ -52,11 +52,13 @@ class _Printer:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
+    from benchpost.pdf.only import StandInForLatex
 
     app.setup_extension("benchpost.core")
     app.setup_extension("benchpost.notebooks")
     app.setup_extension("benchpost.pictures")
     app.add_builder(PdfBuilder)
+    app.add_post_transform(StandInForLatex)
     app.add_config_value(PAGE_SETTING, "", "", str)
     app.connect(BYLINE_LINKS, _byline_link)
     printer = _Printer()

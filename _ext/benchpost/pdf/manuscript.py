@@ -21,6 +21,7 @@ from benchpost.pdf.render.writer import Writer
 from benchpost.pdf.settings import paper_size
 from benchpost.pdf.source import Place, Source
 from benchpost.pdf.syntax import Code, call, dictionary, join, optional_string, string, unprinted
+from benchpost.pdf.terms import index_of_terms
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
 from benchpost.site.posts import catalogue
 
@@ -127,6 +128,7 @@ class Manuscript:
             contents=string(str(_("Contents"))),
         )
         chapters = join(f"pagebreak(weak:true);include {string(name)}" for name in self.sources)
+        chapters = join([chapters, index_of_terms(self.builder, self.addresses)])
         return _file(
             metadata.set_document(title, authors, metadata.today()),
             f"set {call('text', **metadata.language(config.language))}",

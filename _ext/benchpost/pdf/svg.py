@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
     from xml.etree.ElementTree import Element
 
-_NEEDS_BROWSER = re.compile(rb"var\(|light-dark\(|foreignObject")
+_NEEDS_BROWSER = re.compile(rb"var\(|light-dark\(|foreignObject|stroke-width: ?-")
+# Browsers ignore it, and Typst draws no line. Mermaid writes it for the deep edges of a mind map.
+_NEGATIVE_WIDTH = re.compile(r"stroke-width: ?-[\d.]+\w*;?")
 _CONDITIONAL_RULES = re.compile(r"@media[^{}]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}")
 _DEFINITION = re.compile(r"(?<![\w-])(--[\w-]+)\s*:([^;{}]*)")
 # With no other such call inside, and at most a colour's own brackets.
@@ -28,6 +30,7 @@ _PIXELS = re.compile(r"(-?\d*\.?\d+)(?:px)?")
 _LINE_TAGS = frozenset({"br", "div", "p", "li"})
 _TEXT_TAGS = _LINE_TAGS | {"b", "code", "em", "font", "i", "span", "strong", "ul", "a"}
 _LINE_HEIGHT = 24  # In pixels, as in Mermaid's labels.
+_AVERAGE_LETTER_WIDTH = 0.52  # Of the font's size.
 _LINE_LENGTHS = range(16, 200, 2)
 
 
@@ -42,7 +45,7 @@ def rewrite(root: Element) -> None:
     for element, variables in _with_variables(root, dict(_DEFINITION.findall(rules))):
         element.attrib = {key: _resolved(value, variables) for key, value in element.items()}
         if element in sheets:
-            element.text = _resolved(element.text or "", variables)
+            element.text = _NEGATIVE_WIDTH.sub("", _resolved(element.text or "", variables))
     for switch in list(root.iter("switch")):
         _choose(switch)
     for label in list(root.iter("foreignObject")):
@@ -78,9 +81,38 @@ def _choose(switch: Element) -> None:
     if len(switch) < 2:
         return
     if switch[0].tag == "foreignObject":
+        if switch[1].tag == "text" and (switch[1].text or "").endswith("..."):
+            _complete(switch[1], switch[0])
         del switch[0]
     elif not len(switch[0]) and switch[0].get("requiredFeatures", "").endswith("#Extensibility"):
         switch.clear()  # A browser shows nothing, and the fallback only says that HTML is missing.
+
+
+def _complete(fallback: Element, label: Element) -> None:
+    """draw.io cuts a fallback off after one line. Give it the HTML's words, wrapped to its box."""
+    styles = ";".join(part.get("style", "") for part in label.iter())
+    css = dict(re.findall(r"([\w-]+)\s*:\s*([^;]*)", styles)[::-1])  # The outermost wins.
+    size, width = (_PIXELS.match(n) for n in (fallback.get("font-size", ""), css.get("width", "")))
+    if not (size and width and "x" in fallback.attrib):
+        return
+    lines = _lines(label)
+    if "white-space:nowrap" not in styles.replace(" ", ""):
+        length = max(1, int(float(width[1]) / float(size[1]) / _AVERAGE_LETTER_WIDTH))
+        lines = [part for line in lines for part in textwrap.wrap(line, length)]
+    side = css.get("align-items", "center").split("-")[-1].split()[-1]
+    above = {"start": 0, "end": 1}.get(side, 0.5) * (len(lines) - 1)
+    fallback.text = ""
+    for number, line in enumerate(lines):
+        step = 1.2 * float(size[1]) * (1 if number else -above)
+        SubElement(fallback, "tspan", x=fallback.attrib["x"], dy=f"{step:g}").text = line
+
+
+def _lines(label: Element) -> list[str]:
+    """The words of an HTML label, as its tags break them."""
+    for part in label.iter():
+        part.text = "\0" * (_name(part) in _LINE_TAGS) + (part.text or "")
+    lines = (" ".join(line.split()) for line in "".join(label.itertext()).split("\0"))
+    return list(filter(None, lines))
 
 
 def _as_text(label: Element) -> None:
@@ -90,10 +122,7 @@ def _as_text(label: Element) -> None:
     if not inside or not all(box) or any(name not in _TEXT_TAGS for name, _ in inside):
         return
     x, y, width, height = (float(length[1]) for length in box if length)
-    for name, part in inside:
-        part.text = "\0" * (name in _LINE_TAGS) + (part.text or "")
-    lines = [" ".join(line.split()) for line in "".join(label.itertext()).split("\0")]
-    lines = _filling(list(filter(None, lines)), round(height / _LINE_HEIGHT))
+    lines = _filling(_lines(label), round(height / _LINE_HEIGHT))
     placement = {name: value for name, value in label.items() if name == "transform"}
     label.clear()
     label.tag, label.attrib = "g", placement

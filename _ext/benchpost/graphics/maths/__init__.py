@@ -66,7 +66,8 @@ def _markup(translator: HTML5Translator, node: Maths, fallback_tag: str) -> str:
         source = translator.encode(node.astext())
         return f'<{fallback_tag} class="bp-undrawn">{source}</{fallback_tag}>'
     # EPUB is XHTML, which needs the namespace.
-    return markup.replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"', 1)
+    rare = ' data-bp-font="whole"' if font.needs_whole_font(markup) else ""
+    return markup.replace("<math", f'<math xmlns="http://www.w3.org/1998/Math/MathML"{rare}', 1)
 
 
 def _visit_inline(translator: HTML5Translator, node: nodes.math) -> None:

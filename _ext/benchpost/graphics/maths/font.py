@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,13 +19,24 @@ if TYPE_CHECKING:
 
 _FILE_NAME = "STIXTwoMath-Regular.ttf"
 _COMMON_FILE_NAME = "benchpost-maths.woff"
-_FEATURES = "dtls flac kern mark ssty"
+_FEATURES = "dtls flac kern mark ss04 ssty"
 _STYLESHEET = Path(__file__).parent / "static" / "benchpost-maths.css"
 
 
 def _common_characters() -> str:
     """The stylesheet says which characters need not wait for the whole font."""
     return " ".join(re.findall(r"U\+[0-9A-F-]+", _STYLESHEET.read_text("utf-8")))
+
+
+@cache
+def _common_code_points() -> frozenset[int]:
+    ranges = [text[2:].split("-") for text in _common_characters().split()]
+    return frozenset(n for ends in ranges for n in range(int(ends[0], 16), int(ends[-1], 16) + 1))
+
+
+def needs_whole_font(mathml: str) -> bool:
+    """Whether a formula has a rare character. Browsers stretch only those of its first font."""
+    return not _common_code_points().issuperset(map(ord, mathml.replace("\n", "")))
 
 
 class Publisher:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.graphics.maths import operators
 from benchpost.graphics.maths.dialect import for_math_core
+from benchpost.graphics.maths.repairs import repaired
 from benchpost.graphics.maths.tokens import NEW_ROW, Stream, cut, error, join, split
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def convert(rows: list[Row], *, display: bool, numbers: Mapping[str, str]) -> st
     mathml = operators.convert(tokens, lambda tex: _run(tex, display))
     for tag in tags:
         mathml = mathml.replace(_TAG_PLACE, html.escape(tag), 1)
-    return _NAMED_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml)
+    return repaired(_NAMED_ENTITY.sub(lambda entity: html.unescape(entity[0]), mathml))
 
 
 def tag_text(tag: str) -> str:

@@ -108,7 +108,7 @@ def _is_fence(element: Element) -> bool:
 
 
 def _row(children: Iterable[Element]) -> Code:
-    items = list(children)
+    items = _with_joined_relations(children)
     if len(items) < 2 or not (_is_fence(items[0]) and _is_fence(items[-1])):
         return join(map(_convert, items))
     opening, *inside, closing = items
@@ -119,6 +119,20 @@ def _row(children: Iterable[Element]) -> Code:
             call("math.mid", tokens.symbol(tokens.text_of(item))) if is_middle else _convert(item)
         )
     return call("math.lr", join([*parts, _fence(closing, "closing")]))
+
+
+def _with_joined_relations(children: Iterable[Element]) -> list[Element]:
+    """Signs with no space between them, as in ``:=``, are one relation."""
+    items: list[Element] = []
+    for child in children:
+        pair = (items[-1], child) if items else ()
+        is_signs = all(one.tag == "mo" and set(one.text or " ") <= set(":=<>∼≈≡−") for one in pair)
+        if pair and is_signs and pair[0].get("rspace") == child.get("lspace") == "0":
+            items[-1] = ElementTree.Element("relation")
+            items[-1].text = "".join(one.text or "" for one in pair)
+        else:
+            items.append(child)
+    return items
 
 
 def _fence(element: Element, side: str) -> Code:
@@ -210,6 +224,7 @@ _ELEMENTS: dict[str, Callable[[Element], Code]] = {
     "mi": tokens.identifier,
     "mn": lambda element: tokens.verbatim(tokens.text_of(element)),
     "mo": tokens.operator,
+    "relation": lambda element: call("math.class", '"relation"', tokens.verbatim(element.text)),
     "mtext": _words,
     "ms": _words,
     "mspace": tokens.space,

@@ -35,7 +35,7 @@ def convert(table: Element, convert_row: Callable[[Element], Code]) -> Code:
     rows = [list(row) for row in table]
     rules = _rules(table, rows)
     if len(rows) > 1 and not any(len(cell) for cell in rows[-1]):
-        rows.pop()  # It is there only to carry the bottom rule.
+        rows.pop()  # A closing line break leaves it.
     numbers = [""] * len(rows)
     if has_row_numbers(table):
         numbers = [content(row.pop()) if _is_margin(row[-1]) else "" for row in rows]
@@ -78,6 +78,7 @@ def _columns(row: list[Element], content: Callable[[Element], Code]) -> list[Cod
 
 def _rules(table: Element, rows: list[list[Element]]) -> Code | None:
     across, down = ({0} if _has(table, side) else set() for side in ("top", "left"))
+    across |= {len(rows)} if _has(table, "bottom") else set()
     for y, row in enumerate(rows):
         for x, cell in enumerate(row):
             across |= {y + at for at, side in enumerate(("top", "bottom")) if _has(cell, side)}

@@ -58,7 +58,7 @@ def _may_hold_footnote(node: nodes.Element) -> bool:
 def _footnote_reference(node: nodes.footnote_reference, writer: Writer) -> Code:
     mark = string(node.astext())
     if (note := writer.footnotes.get(node)) is None:
-        return linked(node, writer, call("super", mark))
+        return linked(node, writer, call("note-mark", mark))
     with writer.text_as("prose"):
         return call("note", mark, _note_text(note, writer))
 

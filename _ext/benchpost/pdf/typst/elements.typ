@@ -54,6 +54,7 @@
   show "✅": set text(fill: tones.success)
   show "❌": set text(fill: tones.danger)
   show figure: set block(breakable: true)
+  show outline: it => { show <note-mark>: none; it }
   body
 }
 
@@ -230,4 +231,26 @@
     caption: if caption != none { figure.caption(position: side, caption) },
     block(width: 100%, sticky: caption != none and not above, body),
   )
+}
+
+// The mark of a footnote that is printed elsewhere. The contents leave it out of a heading.
+#let note-mark(mark) = [#super(mark)<note-mark>]
+
+// A line of the index: a term, and the pages that hold its anchors.
+#let index-term(term, nested: false, ..names) = context {
+  let places = names.pos().map(name => query(label(name))).flatten().map(it => it.location())
+  let places = places.sorted(key: at => at.page()).dedup(key: at => at.page())
+  let numbers = places.map(at => link(at, str(counter(page).at(at).first())))
+  block(inset: at-start(if nested { 1em } else { 0pt }), spacing: 0.55em, {
+    par(hanging-indent: 2em, (term, ..numbers).join(", "))
+  })
+}
+
+#let term-index(name, ..groups) = {
+  pagebreak(weak: true)
+  v(24pt)
+  heading(level: 1, depth: 1, name)
+  set par(justify: false, leading: 0.45em)
+  set text(size: 0.86em)
+  columns(2, for (letter, lines) in groups.pos() { small-title(letter) + lines })
 }

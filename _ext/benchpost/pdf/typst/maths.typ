@@ -4,7 +4,12 @@
 // A symbol takes its slant and spacing from what it is; a string is upright text.
 #let s(character) = [#symbol(character)]
 #let tab = $&$.body
-#let boxed(body) = box(stroke: 0.5pt, inset: 0.3em, math.equation(math.display(body)))
+// A formula in a line takes the height of the line, unless these let it have its own.
+#let boxed(body) = box(stroke: 0.5pt, inset: 0.3em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  set par(leading: 0pt)
+  math.equation(math.display(body))
+})
 
 #let parts(formula) = formula.at("children", default: (formula,))
 
