@@ -245,3 +245,22 @@ def test_a_commit_beside_its_date_makes_no_series():
         chart = plan(source, f"line of V over {over}", labels="Commit, Date")
         assert chart.series == ("",)
         assert all(name in chart.points[0].tip for name in ("abc1234", "2025-01-01"))
+
+
+def test_commits_that_a_series_lacks_still_come_in_their_order():
+    rows = [("a", "c1", 1), ("a", "c4", 4), ("b", "c2", 2), ("b", "c4", 4), ("c", "c3", 3)]
+    dated = table_of(
+        ("Job", "Commit", "Date", "V"), *((j, c, f"2025-01-0{d}", 1) for j, c, d in rows)
+    )
+    chart = drawn(dated, "line of V over Commit", labels="Job, Commit, Date")
+    assert chart.said("x-tick") == ["c1", "c2", "c3", "c4"]
+    chart = drawn(table_of(("Job", "Commit", "V"), *rows[:4]), "line", labels="Job, Commit")
+    assert chart.said("x-tick") == ["c1", "c2", "c4"]
+
+
+def test_repeated_runs_of_a_day_lie_on_one_line_and_its_band_stops_at_zero():
+    source = "|Date|Run|V|\n|2025-01-01|1|1 ± 5|\n|2025-01-01|2|2 ± 1|\n|2025-01-09|1|3 ± 1|"
+    chart = drawn(source, "line", labels="Date, Run")
+    assert [len(line.strokes[0]) for line in chart("line")] == [3]
+    assert chart.said("y-tick")[0] == "0"
+    assert min(chart.y(y) for _, y in chart("band")[0].strokes[0]) == approx(0, abs=0.01)

@@ -181,3 +181,10 @@ def test_a_chart_that_cannot_be_drawn_says_why_at_its_option(source, chart, opti
 def test_a_value_that_cannot_be_drawn_is_named_at_its_cell(source, chart, said):
     found = problem(plan, source, chart)
     assert (said in found.text, found.line) == (True, 2)
+
+
+def test_panels_of_unlike_units_have_their_own_axes():
+    source = "|Job|N|V|\n|a|1|2 ms|\n|a|2|3 s|\n|b|1|5 GB|\n|b|2|8 GB|\n|c|1|OOM|"
+    a, b, c = plan(source, "line", labels="Job, N", panels="Job").panels
+    assert (a.y.unit.symbol, a.y.high, b.y.unit.symbol, b.y.high) == ("ms", 3000, "GB", 8)
+    assert c.y == a.y

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.model import Table
 
 _MOST_NAMED = 6
+_LONGEST_NOTE = 110  # In characters.
 
 
 def axis_title(axis: Axis, words: Mapping[str, str]) -> str:
@@ -35,7 +36,8 @@ def notes(chart: Chart) -> Iterator[str]:
     if chart.kind.has_lines:
         gaps = [point.tip for point in chart.points if point.x is None or point.value is None]
         if gaps:
-            yield chart.words["undrawn"].format(_listed(gaps, 3, chart.words))
+            most = max(1, _LONGEST_NOTE // max(map(len, gaps)))
+            yield chart.words["undrawn"].format(_listed(gaps, most, chart.words))
 
 
 def sentences(chart: Chart, table: Table) -> list[str]:

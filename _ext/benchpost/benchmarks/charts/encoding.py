@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.model import Column, Table
 
 MAX_SERIES = 8
+_REPEAT = "Run"  # The label by which readers tell repeated runs apart.
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ def in_groups(table: Table, given: Encoding) -> Encoding:
 
 def ordered_label(labels: Sequence[Column]) -> Column | None:
     """The label that a line would follow: a date, else a commit, else the last of numbers."""
-    for candidates in ([column for column in labels if varies(column)], labels):
+    varying = [column for column in labels if varies(column)]
+    for candidates in ([column for column in varying if column.name != _REPEAT], varying, labels):
         for test in (positions.is_dated, positions.is_revision, positions.is_setting):
             if found := next(filter(test, reversed(candidates)), None):
                 return found
@@ -100,6 +102,7 @@ def along_label(table: Table, given: Encoding) -> Encoding:
             if (positions.is_dated(label) or positions.is_revision(label))
             and len(table.rows_by([label, x])) in (len(table.rows_by([c])) for c in (label, x))
         ]
+        aliases += [label for label in given.unused(table) if label.name == _REPEAT]
         given = replace(given, aliases=aliases, is_history=True)
     return replace(given, is_joined=True).with_rest_as_series(table)
 

@@ -9,7 +9,7 @@ from benchpost.benchmarks.charts import guides, positions
 from benchpost.benchmarks.charts.encoding import MAX_SERIES, is_measured
 from benchpost.benchmarks.charts.frontier import with_frontier
 from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point, Spacing
-from benchpost.benchmarks.charts.request import dimensions, request_of
+from benchpost.benchmarks.charts.request import request_of
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import DASH, comparable, describe, error
 from benchpost.benchmarks.units import NUMBER
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
 
     from benchpost.benchmarks.charts.request import Request
-    from benchpost.benchmarks.model import Better, Column, Table
+    from benchpost.benchmarks.model import Better, Cell, Column, Table
     from benchpost.benchmarks.options import Options
     from benchpost.benchmarks.units import Unit
 
@@ -36,11 +36,7 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
             )
             raise error(message, f'show fewer rows, or choose columns with "{kind.name} of Name"')
         x, rows = _rows(table, request)
-        panels = [
-            panel
-            for columns in _sharing_axes(request)
-            for panel in _panels(table, request, columns, rows)
-        ]
+        panels = _panels(table, request, rows)
         series = dict.fromkeys(point.series for panel in panels for point in panel.points)
         for things, count, most in (
             ("series", len(series), MAX_SERIES),
@@ -95,7 +91,8 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
     title, better = _join(column.title for column in encoding.x), None
     if is_result := bool(encoding.x) and is_measured(encoding.x[0]):
         (column,) = encoding.x
-        unit, better = _unit(table, encoding.x), _direction(encoding.x)
+        unit = _unit(table, [(column, row) for row in range(table.height)])
+        better = _direction(column.cells)
         values = [cell.quantity.to(unit).value if cell.quantity else None for cell in column.cells]
         found = positions.Positions(Spacing.NUMBER, values, unit)
         categories = [text for text, _, _ in _texts(column)]
@@ -104,7 +101,10 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         places = _names(table, encoding.x)
         is_bare = not kind.is_lying and len(encoding.x) == 1
         categories = _names(table, encoding.x, is_bare=is_bare)
-        found = positions.of_label(encoding.x[0]) if kind.has_lines else positions.in_order(places)
+        found = positions.in_order(places)
+        if kind.has_lines:
+            lines = table.rows_by([*encoding.panels, *encoding.series]).values()
+            found = positions.of_line(table, encoding.x[0], lines)
     known = [value for value in found.values if value is not None]
     is_log = kind.has_lines and "log x" in request.flags
     if is_log and (found.spacing != Spacing.NUMBER or min(known) <= 0):
@@ -134,23 +134,14 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
     return replace(axis, stops=() if is_result else tuple(sorted(stops.items()))), rows
 
 
-def _sharing_axes(request: Request) -> list[Sequence[Column]]:
-    """The value columns, in groups that have one axis. Panels of unlike units cannot share."""
-    columns = request.encoding.values
-    is_mixed = any(dimensions(column) != dimensions(columns[0]) for column in columns)
-    is_mixed |= len({_direction([column]) for column in columns}) > 1
-    is_apart = request.encoding.columns_as == "panels" and is_mixed
-    return [[column] for column in columns] if is_apart else [columns]
+def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
+    first = next(filter(None, comparable(table, places)), None)
+    unit = style_of(places[0][0]).unit
+    return unit or (first.unit if first else NUMBER)
 
 
-def _unit(table: Table, columns: Sequence[Column]) -> Unit:
-    places = ((column, row) for row in range(table.height) for column in columns)
-    first = next(filter(None, comparable(table, places)))
-    return style_of(columns[0]).unit or first.unit
-
-
-def _direction(columns: Sequence[Column]) -> Better | None:
-    ways = {cell.better for column in columns for cell in column.cells if cell.quantity}
+def _direction(cells: Iterable[Cell]) -> Better | None:
+    ways = {cell.better for cell in cells if cell.quantity}
     return ways.pop() if len(ways) == 1 else None
 
 
@@ -167,42 +158,72 @@ def _texts(column: Column) -> Iterator[tuple[str, str, str]]:
         yield text + marks, number + marks, written.text(has_spread=True) + marks
 
 
-def _panels(
-    table: Table, request: Request, columns: Sequence[Column], rows: Sequence[_Row]
-) -> list[Panel]:
-    """The panels of columns that share an axis."""
-    unit, is_log = _unit(table, columns), "log y" in request.flags
-    texts = [list(_texts(column)) for column in columns]
-    points: dict[str, list[Point]] = {}
+def _panels(table: Table, request: Request, rows: Sequence[_Row]) -> list[Panel]:
+    """The panels. They share an axis if their values have one kind of unit and one direction."""
+    encoding = request.encoding
+    is_by_column = encoding.columns_as == "panels" and len(encoding.values) > 1
+    cells: dict[str, list[tuple[Column, _Row]]] = {}
     for row in rows:
-        for column, written in zip(columns, texts, strict=True):
-            panel, point = _point(request, row, column, unit, written[row.index])
-            is_negative = "stacked" in request.flags and (point.value or 0) < 0
-            if is_negative or (is_log and point.value is not None and point.value <= 0):
-                message = f"{describe(table, column, row.index)} is not above zero"
-                remedy = f'remove "{"log" if is_log else "stacked"}" from :chart:'
-                raise error(message, remedy, column.cells[row.index])
-            points.setdefault(panel, []).append(point)
+        for column in encoding.values:
+            title = _join((row.panel, column.title if is_by_column else ""))
+            cells.setdefault(title, []).append((column, row))
+    sharing: dict[object, dict[str, list[tuple[Column, _Row]]]] = {}
+    for title, places in cells.items():
+        known = [cell for column, row in places if (cell := column.cells[row.index]).quantity]
+        dimension = next((cell.quantity.unit.dimension for cell in known if cell.quantity), None)
+        sharing.setdefault((dimension, _direction(known)), {})[title] = places
+    # A panel of nothing but gaps has no scale of its own.
+    gaps = sharing.pop((None, None), {})
+    next(iter(sharing.values())).update(gaps)
+    texts = {column.name: list(_texts(column)) for column in encoding.values}
+    panels = {
+        p.title: p for each in sharing.values() for p in _on_axis(table, request, each, texts)
+    }
+    return [panels[title] for title in cells]
+
+
+def _on_axis(
+    table: Table,
+    request: Request,
+    cells: Mapping[str, Sequence[tuple[Column, _Row]]],
+    texts: Mapping[str, Sequence[tuple[str, str, str]]],
+) -> list[Panel]:
+    """Panels that share an axis."""
+    places = [(column, row.index) for each in cells.values() for column, row in each]
+    unit, is_log = _unit(table, places), "log y" in request.flags
+    for column, row in places:
+        value = quantity.value if (quantity := column.cells[row].quantity) else 1
+        if (is_log and value <= 0) or ("stacked" in request.flags and value < 0):
+            remedy = f'remove "{"log" if is_log else "stacked"}" from :chart:'
+            raise error(
+                f"{describe(table, column, row)} is not above zero", remedy, column.cells[row]
+            )
+    points = {
+        title: [_point(request, title, row, c, unit, texts[c.name][row.index]) for c, row in each]
+        for title, each in cells.items()
+    }
     reach = [value for each in points.values() for value in request.kind.reach(each, request.flags)]
     reach = [value for value in reach if value > 0 or not is_log]
-    groups = {column.group for column in columns}
-    title = columns[0].title if len(columns) == 1 else groups.pop() if len(groups) == 1 else ""
-    axis = Axis(title, tuple(column.name for column in columns), min(reach), max(reach))
-    axis = replace(axis, unit=unit, better=_direction(columns), is_log=is_log)
-    return [Panel(name, axis, tuple(each)) for name, each in points.items()]
+    # A wide spread must not give a time or a size a negative axis.
+    drawn = (v for each in points.values() for p in each for v in (p.value or 0, *p.samples))
+    reach = reach if any(value < 0 for value in drawn) else [max(value, 0) for value in reach]
+    columns = {column.name: column for column, _ in places}
+    names = {column.title if len(columns) == 1 else column.group for column in columns.values()}
+    axis = Axis(names.pop() if len(names) == 1 else "", tuple(columns), min(reach), max(reach))
+    better = _direction(column.cells[row] for column, row in places)
+    axis = replace(axis, unit=unit, better=better, is_log=is_log)
+    return [Panel(title, axis, tuple(each)) for title, each in points.items()]
 
 
 def _point(
-    request: Request, row: _Row, column: Column, unit: Unit, texts: tuple[str, str, str]
-) -> tuple[str, Point]:
-    """A cell's panel, and its point."""
+    request: Request, panel: str, row: _Row, column: Column, unit: Unit, texts: tuple[str, str, str]
+) -> Point:
     cell, (text, number, in_full) = column.cells[row.index], texts
     shown = cell.quantity and cell.quantity.to(unit)
     own = {request.encoding.columns_as: column.title} if len(request.encoding.values) > 1 else {}
-    panel, series = _join((row.panel, own.get("panels", ""))), own.get("series", "")
-    series, place = _join((row.series, series)), _join((row.place, own.get("x", "")))
+    series, place = _join((row.series, own.get("series", ""))), _join((row.place, own.get("x", "")))
     name = _join((panel, series, row.name, place))
-    return panel, Point(
+    return Point(
         series,
         _join((row.category, own.get("x", ""))),
         row.x,

@@ -13,9 +13,9 @@ from benchpost.benchmarks.model import error
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
-    from benchpost.benchmarks.model import Column
+    from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.units import Unit
 
 _REVISION = re.compile(r"(?<![a-z])(?:commit|revision|version|release|tag|sha|hash)s?(?![a-z])")
@@ -70,6 +70,37 @@ def in_order(names: Sequence[str]) -> Positions:
     """Even steps, in order of first appearance."""
     order = {name: index for index, name in enumerate(dict.fromkeys(names))}
     return Positions(Spacing.ORDER, [order[name] for name in names])
+
+
+def of_line(table: Table, column: Column, lines: Iterable[Sequence[int]]) -> Positions:
+    """As ``of_label``, but names that not every line has still come in their true order."""
+    found = of_label(column)
+    if found.spacing != Spacing.ORDER or (is_setting(column) and not is_revision(column)):
+        return found
+    texts = [cell.text for cell in column.cells]
+    dates = next(filter(is_dated, table.columns), None) if is_revision(column) else None
+    if dates:
+        times = [instant(cell.text) or 0 for cell in dates.cells]
+        names = [texts[row] for row in sorted(range(table.height), key=times.__getitem__)]
+    else:
+        names = _merged([texts[row] for row in rows] for rows in lines)
+    order = {name: index for index, name in enumerate(dict.fromkeys(names))}
+    return Positions(Spacing.ORDER, [order[text] for text in texts])
+
+
+def _merged(sequences: Iterable[Sequence[str]]) -> list[str]:
+    """One order for all. A new name goes just before the next of its sequence that has a place."""
+    merged: list[str] = []
+    for names in sequences:
+        known, waiting = set(merged), []
+        for name in dict.fromkeys(names):
+            if name not in known:
+                waiting.append(name)
+            elif waiting:
+                at = merged.index(name)
+                merged[at:at], waiting = waiting, []
+        merged += waiting
+    return merged
 
 
 def of_label(column: Column) -> Positions:

@@ -94,9 +94,8 @@ def _usual_columns(table: Table, x: list[Column], given: Encoding) -> list[Colum
         raise error("no column holds numbers to chart", "add one, or remove :chart:")
     if given.columns_as == "panels":
         return results
-    return [column for column in results if dimensions(column) == dimensions(results[0])]
+    return [column for column in results if _dimensions(column) == _dimensions(results[0])]
 
 
-def dimensions(column: Column) -> set[str]:
-    """The kinds of unit in a column."""
+def _dimensions(column: Column) -> set[str]:
     return {cell.quantity.unit.dimension for cell in column.cells if cell.quantity}

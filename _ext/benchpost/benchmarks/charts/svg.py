@@ -11,7 +11,7 @@ from benchpost.benchmarks.charts.drawing.legend import draw_legend
 from benchpost.benchmarks.charts.drawing.text import SIZE, SMALL
 
 if TYPE_CHECKING:
-    from benchpost.benchmarks.charts.model import Chart
+    from benchpost.benchmarks.charts.model import Chart, Panel
 
 WIDE, NARROW = 720, 340
 """In pixels: a page's column, and a phone's."""
@@ -77,6 +77,15 @@ def draw(chart: Chart, width: int, id_prefix: str) -> Canvas:
     return canvas
 
 
+def _draw_heading(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
+    """A panel's title, and that of its axis unless all panels share one."""
+    title, axis = panel.title, "" if chart.shared_y else describe.axis_title(panel.y, chart.words)
+    if axis and title == panel.y.title:
+        title, axis = axis, ""
+    top = canvas.paragraph(slot.left, slot.top + 8 * bool(title), slot.width, title, is_bold=True)
+    return canvas.paragraph(slot.left, top, slot.width, axis, is_muted=True)
+
+
 def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
     count = len(chart.panels)
     wanted = 2 if count in (2, 4) or not chart.kind.has_lines else 3
@@ -89,12 +98,7 @@ def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
             (index * (width + _GUTTER), panel)
             for index, panel in enumerate(chart.panels[start : start + across])
         ]
-        if count > 1 or row[0][1].title:
-            titles = [
-                (left, panel.title if chart.shared_y else describe.axis_title(panel.y, chart.words))
-                for left, panel in row
-            ]
-            top = max(canvas.paragraph(x, top + 8, width, text, is_bold=True) for x, text in titles)
+        top = max(_draw_heading(canvas, chart, panel, Slot(x, top, width, 0)) for x, panel in row)
         top = max(
             chart.kind.draw(canvas, chart, panel, Slot(left, top, width, height))
             for left, panel in row

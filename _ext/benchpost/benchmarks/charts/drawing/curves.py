@@ -54,6 +54,11 @@ def is_dense(chart: Chart, width: float) -> bool:
     return is_line and longest * _PIXELS_PER_MARKER > room
 
 
+def has_dashes(chart: Chart, width: float) -> bool:
+    """Whether lines share a panel, with no markers to tell them apart."""
+    return is_dense(chart, width) and any(len(_by_series(panel)) > 1 for panel in chart.panels)
+
+
 def has_end_names(chart: Chart, width: float) -> bool:
     """Whether the lines end at the right, with room there for their names."""
     if len(chart.panels) > 1 or not chart.is_joined or not chart.x.stops or not all(chart.series):
@@ -80,6 +85,7 @@ def draw_curves(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float
     x, bottom = _x_axis(canvas, chart.x, slot, y, (left, right))
     frame.grid_line(canvas, (left, y.start), (right, y.start), is_edge=True)
     plot, dense = _Plot(x, y), is_dense(chart, canvas.width)
+    is_dashed = has_dashes(chart, canvas.width)
     lines = frame.draw_rules(canvas, chart, panel.y, y, (left, right), is_upright=False)
     lines += frame.draw_rules(canvas, chart, chart.x, x, (y.end, y.start), is_upright=True)
     if best := sorted(plot.at(point) for point in panel.points if point.is_frontier):
@@ -90,7 +96,7 @@ def draw_curves(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float
         lines += _draw_spread(canvas, plot, runs, series, is_band=dense or chart.is_history)
         if chart.is_joined and runs:
             path = "".join(polyline(map(plot.at, run)) for run in runs)
-            marks.line(canvas, "line", path, series, is_dashed=dense)
+            marks.line(canvas, "line", path, series, is_dashed=is_dashed)
             lines += [pair for run in runs for pair in pairwise(map(plot.at, run))]
     if chart.setting:
         _draw_settings(canvas, chart, panel, plot, Room((left, slot.top), (right, y.start)), lines)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts.drawing import marks
 from benchpost.benchmarks.charts.drawing.canvas import polyline
-from benchpost.benchmarks.charts.drawing.curves import has_end_names, is_dense
+from benchpost.benchmarks.charts.drawing.curves import has_dashes, has_end_names, is_dense
 from benchpost.benchmarks.charts.drawing.frame import rules_of
 from benchpost.benchmarks.charts.drawing.text import LINE, SIZE, width_of
 
@@ -39,10 +39,10 @@ def _entries(canvas: Canvas, chart: Chart) -> Iterator[tuple[str, Callable[[floa
         if not chart.kind.has_lines:
             canvas.rect("swatch", (x + 2, y - 7), (x + _KEY, y + 7), fill=marks.fill(canvas, index))
             return
-        dense = is_dense(chart, canvas.width)
         if chart.is_joined:
-            marks.line(canvas, "swatch", polyline(((x, y), (x + _KEY, y))), index, is_dashed=dense)
-        if not dense:
+            path = polyline(((x, y), (x + _KEY, y)))
+            marks.line(canvas, "swatch", path, index, is_dashed=has_dashes(chart, canvas.width))
+        if not is_dense(chart, canvas.width):
             marks.marker(canvas, "swatch", (x + _KEY / 2, y), index)
 
     def frontier(x: float, y: float) -> None:

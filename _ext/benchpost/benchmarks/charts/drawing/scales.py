@@ -43,8 +43,9 @@ class Domain:
         """How far along a value lies, from 0 to 1."""
         if self.high == self.low:
             return 0.5
-        if self.is_log:  # An error bar may reach below zero.
-            return math.log(max(value, self.low) / self.low) / math.log(self.high / self.low)
+        value = max(value, self.low)  # An error bar may reach below zero.
+        if self.is_log:
+            return math.log(value / self.low) / math.log(self.high / self.low)
         return (value - self.low) / (self.high - self.low)
 
     @property
@@ -84,18 +85,18 @@ def rounded(axis: Axis, most: int, *, has_zero: bool = False, is_tight: bool = F
         high = math.ceil(high / step - 1e-9) * step if last is None else high
     steps = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     size = max(abs(low), abs(high))
-    return Domain(low, high, [(n * step, _text(n * step, step, size, axis)) for n in steps])
+    return Domain(low, high, [(n * step, _text(n * step, step, size, axis, size)) for n in steps])
 
 
-def _text(value: float, step: float, size: float, axis: Axis) -> str:
-    """A tick with the decimals of its step, shortened by the ``size`` of the largest."""
+def _text(value: float, step: float, size: float, axis: Axis, highest: float) -> str:
+    """A tick with the decimals of its step, and a letter such as M for its ``size``."""
     is_plain = size < 1e6 or (axis.unit.is_suffix and axis.unit.symbol)
     scale, letter = (1.0, "") if is_plain else next(each for each in _LARGE if size >= each[0])
     if not value:
         text = "0"
     elif 1e-5 <= size < 1e15:
         decimals = -math.floor(math.log10(step / scale) + 1e-9)
-        text = digits(value / scale, decimals, is_grouped=size / scale >= 1e4) + letter
+        text = digits(value / scale, decimals, is_grouped=highest >= 1e4) + letter
     else:
         text = f"{value:.10g}" if abs(value) < 1e-4 else f"{value:.10e}"
         mantissa, _, exponent = text.partition("e")
@@ -119,7 +120,7 @@ def _logarithmic(axis: Axis, most: int, *, is_below: bool, is_tight: bool) -> Do
     ends = (axis.low, axis.high) if is_tight else (values[0], values[-1])
     low, high = first or ends[0], last or ends[1]
     shown = [value for value in values if low * 0.999 <= value <= high * 1.001] or [low, high]
-    return Domain(low, high, [(v, _text(v, v, v, axis)) for v in shown], is_log=True)
+    return Domain(low, high, [(v, _text(v, v, v, axis, high)) for v in shown], is_log=True)
 
 
 def _covering(values: Sequence[float], low: float, high: float) -> list[float]:
