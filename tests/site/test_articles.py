@@ -174,7 +174,7 @@ def test_each_article_says_whose_work_it_reports(page):
 def test_the_translation_is_labelled_and_keeps_up_with_its_original():
     def outline(page):
         """Headings, directives, data files, formulas, links and the table of each quote."""
-        pattern = r"^## |^:::\{benchmark\}|^```\{\w+\}|^:data: .*|\$[^$]+\$|https://[^\s)]+"
+        pattern = r"^## |^:::\{bench[\w-]+\}|^```\{\w+\}|^:data: .*|\$[^$]+\$|https://[^\s)]+"
         return re.findall(rf"{pattern}|\{{bench\}}`[^[]+", source(page), re.MULTILINE)
 
     assert "model-translated" in source("blogs/fp6.zh")

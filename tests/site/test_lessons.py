@@ -133,10 +133,23 @@ def test_benchmark_post(tmp_path):
     assert "100,000 numbers" in printed(paper)
 
 
-def test_the_result_that_a_lesson_shows_is_that_of_its_listing():
-    page = f"{LESSONS}/benchmark-post"
-    [listing] = (block.text for block in blocks(page) if block.path)
-    shown = source(page).replace(listing, "").replace("benchmark-post/", "").replace("\n> ", "\n")
+def test_trade_off(tmp_path):
+    reader = Reader(tmp_path)
+    reader.follow("trade-off")
+    post = reader.page("blogs/codecs.html")
+    tips = [title.text for title in post.select(".bp-wide .bp-point title")]
+    size = (reader.folder / "blogs/runs/bz2_9.csv").read_text().split(",")[-1].strip()
+    assert len(tips) == len(post.select("tbody tr")) == 12
+    assert any(tip.startswith("bz2, Level 9") and f": {size}" in tip for tip in tips)
+    [paper] = (reader.folder / "_build/pdf/pages").rglob("*.pdf")
+    assert all(text in printed(paper) for text in ("Size against time", "Pareto frontier", size))
+
+
+@pytest.mark.parametrize("lesson", ["benchmark-post", "trade-off"])
+def test_the_result_that_a_lesson_shows_is_that_of_its_listing(lesson):
+    page = f"{LESSONS}/{lesson}"
+    [listing] = (block.text for block in blocks(page) if (block.path or "").endswith(".md"))
+    shown = source(page).replace(listing, "").replace(f"{lesson}/", "").replace("\n> ", "\n")
     assert listing[listing.index(":::{benchmark}") :] in shown
 
 

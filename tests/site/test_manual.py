@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchpost.benchmarks.directive import BenchmarkDirective
+from benchpost.benchmarks.figure import ChartDirective
 from benchpost.news.directive import NewsDirective
 from tests.sites import ROOT
 
@@ -16,7 +16,7 @@ def names_in(pattern):
 
 @pytest.mark.parametrize(
     ("directive", "pages"),
-    [(BenchmarkDirective, "benchmarks*.md"), (NewsDirective, "news.md")],
+    [(ChartDirective, "benchmarks*.md"), (NewsDirective, "news.md")],
 )
 def test_every_option_is_described(directive, pages):
     assert set(directive.option_spec or ()) - names_in(pages) == set()

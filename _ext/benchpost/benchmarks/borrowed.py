@@ -131,7 +131,7 @@ class DrawBorrowedCharts(SphinxTransform):
         waiting.notes.append(nodes.paragraph("", "", link, classes=classes))
         try:
             with options.get("filter", Option("")).blamed() as text:
-                table = filtered(table, text)
+                table = replace(filtered(table, text), footers=()) if text else table
             self.let_be_quoted(figure, table)
             chart = chart_node(self.env, table, options, words)
         except InputError:

@@ -264,3 +264,9 @@ def test_repeated_runs_of_a_day_lie_on_one_line_and_its_band_stops_at_zero():
     assert [len(line.strokes[0]) for line in chart("line")] == [3]
     assert chart.said("y-tick")[0] == "0"
     assert min(chart.y(y) for _, y in chart("band")[0].strokes[0]) == approx(0, abs=0.01)
+
+
+def test_a_point_has_error_bars_on_both_axes():
+    chart = drawn("|N|X|Y|\n|a|10 ± 4|20 ± 5|\n|b|2 ± 0|1 ± 0|", "scatter of Y over X")
+    ends = [value for each in chart("whisker") for value in chart.values(each.strokes[0])]
+    assert ends == near([10, 15, 10, 25, 6, 20, 14, 20])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.benchmarks.column_names import split_suffix
 from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.model import Better
 
@@ -20,8 +21,9 @@ _LONGEST_NOTE = 110  # In characters.
 
 def axis_title(axis: Axis, words: Mapping[str, str]) -> str:
     """Such as "Latency (ms, log scale) · lower is better"."""
-    # A unit such as % stands at each tick.
-    unit = "" if axis.unit.is_suffix else axis.unit.symbol
+    # A unit such as % stands at each tick, and a title such as ttft_ms has its own.
+    is_said = axis.unit.is_suffix or split_suffix(axis.title)[1] == axis.unit
+    unit = "" if is_said else axis.unit.symbol
     remarks = ", ".join(filter(None, (unit, words["log"] if axis.is_log else "")))
     title = axis.title.rstrip("↑↓ ")
     title = f"{title} ({remarks})" if title and remarks else title or remarks
@@ -46,7 +48,8 @@ def sentences(chart: Chart, table: Table) -> list[str]:
     if chart.kind.name == "box":
         return [words["boxes"]]
     shown = {name for panel in chart.panels for name in panel.y.columns}
-    table = table.with_columns(
+    shown |= set() if chart.x.stops else set(chart.x.columns)
+    table = replace(table, footers=()).with_columns(
         replace(
             column, is_hidden=False, cells=tuple(replace(x, is_best=False) for x in column.cells)
         )
@@ -54,7 +57,7 @@ def sentences(chart: Chart, table: Table) -> list[str]:
         if column.name in shown
     )
     has_whiskers = chart.kind.has_value_axis and "stacked" not in chart.flags
-    has_whiskers = has_whiskers and any(point.spread for point in chart.points)
+    has_whiskers = has_whiskers and any(p.spread or p.x_spread for p in chart.points)
     return [words["whiskers"]] * has_whiskers + legend.notes(table, words)
 
 

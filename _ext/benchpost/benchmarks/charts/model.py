@@ -65,6 +65,7 @@ class Point:
     """All that tells it from the other points."""
     tip: str
     spread: float | None = None
+    x_spread: float = 0
     samples: tuple[float, ...] = ()
     setting: str = ""
     row: str = ""

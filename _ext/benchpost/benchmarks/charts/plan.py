@@ -67,6 +67,7 @@ class _Row:
     row: str
     name: str
     x: float | None
+    x_spread: float
     order: float
 
 
@@ -89,11 +90,14 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
     """The x axis and the rows, in the order in which they are drawn."""
     kind, encoding = request.kind, request.encoding
     title, better = _join(column.title for column in encoding.x), None
+    spreads = [0.0] * table.height
     if is_result := bool(encoding.x) and is_measured(encoding.x[0]):
         (column,) = encoding.x
         unit = _unit(table, [(column, row) for row in range(table.height)])
         better = _direction(column.cells)
-        values = [cell.quantity.to(unit).value if cell.quantity else None for cell in column.cells]
+        shown = [cell.quantity and cell.quantity.to(unit) for cell in column.cells]
+        values = [quantity.value if quantity else None for quantity in shown]
+        spreads = [quantity.spread or 0 if quantity else 0 for quantity in shown]
         found = positions.Positions(Spacing.NUMBER, values, unit)
         categories = [text for text, _, _ in _texts(column)]
         places = [f"{title} {text}" for text in categories]
@@ -109,6 +113,10 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
     is_log = kind.has_lines and "log x" in request.flags
     if is_log and (found.spacing != Spacing.NUMBER or min(known) <= 0):
         raise error(f'"{encoding.x[0].name}" is not all numbers above zero', 'remove "log x"')
+    ends = [
+        x + side * s for x, s in zip(found.values, spreads, strict=True) if x for side in (-1, 1)
+    ]
+    known += [end for end in ends if end > 0 or min(known) < 0]
     stops = {x: text for x, text in zip(found.values, categories, strict=True) if x is not None}
     names = tuple(column.name for column in encoding.x)
     axis = Axis(title, names, min(known), max(known), found.spacing, found.unit, better, is_log)
@@ -123,6 +131,7 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         _names(table, encoding.rows),
         _names(table, [*encoding.rows, *encoding.setting, *encoding.aliases]),
         found.values,
+        spreads,
         (each or 0.0 for each in order),
         strict=True,
     )
@@ -233,6 +242,7 @@ def _point(
         name,
         f"{name}: {in_full}" if name else in_full,
         shown.spread if shown else None,
+        row.x_spread,
         shown.samples if shown else (),
         row.setting,
         row.row,

@@ -155,6 +155,9 @@ def _draw_spread(
             canvas.add("path", "band", d=f"{polyline(outline)}z", fill=colour, fill_opacity=0.22)
         else:
             bars += [(plot.at(point, -1), plot.at(point, 1)) for point in run if point.spread]
+        for point in (point for point in run if point.x_spread):
+            x, y = point.x or 0, plot.at(point)[1]
+            bars.append(((plot.x(x - point.x_spread), y), (plot.x(x + point.x_spread), y)))
     for start, end in bars:
         marks.whisker(canvas, start, end, colour)
     return bars
