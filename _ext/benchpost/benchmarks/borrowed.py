@@ -14,13 +14,14 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.logging import suppress_logging
+from sphinx.util.nodes import make_refnode
 
 from benchpost.base.problems import InputError
 from benchpost.benchmarks import caption, lookup, store
 from benchpost.benchmarks.chart_node import chart_node
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.options import Option
-from benchpost.benchmarks.role import QUOTES_DOMAIN, reread
+from benchpost.benchmarks.role import reread
 from benchpost.benchmarks.steps.reshape import filtered
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from sphinx.application import Sphinx
+    from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
     from benchpost.base.problems import Problem
@@ -58,6 +60,18 @@ class _Use:
 
 class _Uses(PageStore[list[_Use]]):
     name = "benchpost-charts"
+
+    def resolve_xref(
+        self,
+        env: BuildEnvironment,
+        fromdocname: str,
+        builder: Builder,
+        typ: str,
+        target: str,
+        node: addnodes.pending_xref,
+        contnode: nodes.Element,
+    ) -> nodes.reference | None:
+        return make_refnode(builder, fromdocname, node["table_page"], target, contnode)
 
 
 @dataclass(frozen=True)
@@ -123,9 +137,8 @@ class DrawBorrowedCharts(SphinxTransform):
             figure.insert(0, directive.typed(f":from: {options['from'].text}"))
             return
         words = directive.words
-        link = addnodes.pending_xref(refdomain=QUOTES_DOMAIN, reftype="table", refexplicit=True)
-        link.attributes |= {"reftarget": source.benchmark.name, "refdoc": self.env.docname}
-        link.attributes |= {"table_page": source.docname, "table_id": source.benchmark.id}
+        link = addnodes.pending_xref(refdomain=_Uses.name, reftype="table", refexplicit=True)
+        link.attributes |= {"table_page": source.docname, "reftarget": source.benchmark.id}
         link += nodes.inline("", words["data"])
         classes = ["bp-chart-source", "bp-web-only"]
         waiting.notes.append(nodes.paragraph("", "", link, classes=classes))

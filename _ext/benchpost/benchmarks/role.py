@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from benchpost.base.problems import Problem
 
 UNKNOWN = "??"
-QUOTES_DOMAIN = "benchpost-quotes"
 
 _Index: TypeAlias = "Callable[[], dict[str, list[tuple[str, store.Benchmark]]]]"
 _IN_MARKDOWN = re.compile(r"\{bench\}`([^`]+)`")
@@ -68,7 +67,7 @@ class _Use:
 
 
 class _Uses(PageStore[list[_Use]]):
-    name = QUOTES_DOMAIN
+    name = "benchpost-quotes"
 
     def resolve_xref(
         self,
@@ -154,7 +153,7 @@ class FillQuotes(SphinxTransform):
         docname, index = self.env.docname, _lazy_index(self.env)
         uses = _Uses.of(self.env)[docname] = []
         for node in list(self.document.findall(addnodes.pending_xref)):
-            if node.get("refdomain") != _Uses.name or node["reftype"] != "bench":
+            if node.get("refdomain") != _Uses.name:
                 continue
             shown, _ = _answer(self.env, docname, node["reftarget"], index)
             uses.append(_Use(node["reftarget"], shown, *source_of(node)))

@@ -212,6 +212,7 @@ def test_a_box_has_quartiles_whiskers_and_outliers():
 
 def test_a_box_of_few_runs_shows_each():
     chart = drawn("|N|A|B|C|\n|x|1|2|4|", "box", mean="A, B, C")
+    assert "Each run" in chart.texts
     assert [chart.x(run["cx"]) for run in chart("run")] == near([1, 2, 4])
 
 

@@ -58,7 +58,8 @@ def sentences(chart: Chart, table: Table) -> list[str]:
     )
     has_whiskers = chart.kind.has_value_axis and "stacked" not in chart.flags
     has_whiskers = has_whiskers and any(p.spread or p.x_spread for p in chart.points)
-    return [words["whiskers"]] * has_whiskers + legend.notes(table, words)
+    said = legend.notes(table, words)
+    return [words["whiskers"], *said] if has_whiskers else [s for s in said if s[0] != "±"]
 
 
 def alt_text(chart: Chart) -> str:

@@ -137,5 +137,5 @@ class Kind:
     has_value_axis: bool = True
     reach: Callable[[Sequence[Point], frozenset[str]], Iterable[float]] = with_spreads
     """The values that the axis must hold."""
-    check: Callable[[Chart], None] = lambda chart: None
-    """Raises ``InputError`` for a chart that this kind cannot draw."""
+    finish: Callable[[Chart], Chart] = lambda chart: chart
+    """Has the last word on a chart, and raises ``InputError`` if it cannot be drawn."""

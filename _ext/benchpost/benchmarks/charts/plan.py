@@ -48,7 +48,7 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
         setting = _join(column.title for column in encoding.setting)
         chart = Chart(kind, x, tuple(panels), tuple(series), words, request.flags, setting)
         chart = replace(chart, is_joined=encoding.is_joined, is_history=encoding.is_history)
-        kind.check(chart)
+        chart = kind.finish(chart)
         chart = with_frontier(chart) if "frontier" in request.flags else chart
     return guides.with_guides(chart, table, options)
 

@@ -126,6 +126,7 @@ _PHRASES = {
         "中位数 {}，四分位数 {} 和 {}，{} 次运行",
         "中央値 {}、四分位数 {} と {}、{} 回の実行",
     ),
+    "each run": ("Each run", "每次运行", "各実行"),
     "boxes": (
         "Each box spans the middle half of the runs, and is divided at the median. Whiskers reach "
         "the last run within 1.5 times its length.",
@@ -133,9 +134,9 @@ _PHRASES = {
         "箱は実行結果の中央の半分、中の線は中央値。ひげは箱の長さの 1.5 倍以内で最も遠い値まで。",
     ),
     "whiskers": (
-        "Error bars and bands show each value’s ±.",
-        "误差线和色带表示各数值的 ±。",
-        "エラーバーと帯は各値の ± を示す。",
+        "Error bars and bands show the spread.",
+        "误差线和色带表示离散程度。",
+        "エラーバーと帯はばらつきを示す。",
     ),
     "data": ("Table of the data", "数据表", "データの表"),
     "log": ("log scale", "对数刻度", "対数目盛"),

@@ -135,7 +135,12 @@ def _x_axis(canvas: Canvas, axis: Axis, slot: Slot, y: Scale, span: XY) -> tuple
     else:
         inset = _INSET
         for _ in range(2):  # The second time, with room for half of the last tick.
-            domain = across(axis, right - left - _INSET - inset, has_zero=_has_zero(axis))
+            domain = across(
+                axis,
+                right - left - _INSET - inset,
+                has_zero=_has_zero(axis),
+                is_tight=bool(axis.stops),
+            )
             x = Scale(domain, left + _INSET, right - inset)
             overhang = (x(at) + width_of(text, SMALL) / 2 - slot.right for at, text in domain.ticks)
             if (more := max(overhang, default=0)) <= 0:

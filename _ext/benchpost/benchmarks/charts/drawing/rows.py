@@ -49,7 +49,10 @@ def draw_rows(
     is_beside = widest <= slot.width * _NAME_SHARE
     left = slot.left + (widest + 10 if is_beside and widest else 1)
     start, end = left + margins[0], slot.right - margins[1]
-    domain = across(panel.y, end - start, has_zero=chart.kind.starts_at_zero)
+    has_zero = chart.kind.starts_at_zero
+    domain = across(
+        panel.y, end - start, has_zero=has_zero, is_tight=has_zero and not panel.y.is_log
+    )
     scale = Scale(domain, start, min(end, slot.right - domain.widest_tick / 2))
     names, top = Canvas(canvas.width, ""), slot.top + 6
     middles: dict[str, list[float]] = {}

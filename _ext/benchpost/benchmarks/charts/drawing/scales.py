@@ -129,7 +129,7 @@ def _covering(values: Sequence[float], low: float, high: float) -> list[float]:
     return [value for value in values if start <= value <= end]
 
 
-def across(axis: Axis, length: float, *, has_zero: bool = False) -> Domain:
+def across(axis: Axis, length: float, *, has_zero: bool = False, is_tight: bool = False) -> Domain:
     """A domain whose ticks fit side by side: at the table's own settings, or else round."""
     first, last = axis.limits
     low, high = axis.low if first is None else first, axis.high if last is None else last
@@ -144,7 +144,7 @@ def across(axis: Axis, length: float, *, has_zero: bool = False) -> Domain:
         if 0 < len(ticks) <= _MOST_STOPS and is_short and own.fits(length):
             return own
     for most in range(max(2, min(8, int(length / 55))), 0, -1):
-        domain = rounded(axis, most, has_zero=has_zero, is_tight=bool(axis.stops))
+        domain = rounded(axis, most, has_zero=has_zero, is_tight=is_tight)
         if domain.fits(length):
             break
     return domain

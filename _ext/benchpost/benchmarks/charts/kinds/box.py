@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import statistics
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts.drawing import frame, marks
@@ -36,6 +37,17 @@ def _runs(points: Sequence[Point], flags: frozenset[str]) -> Iterable[float]:
             yield from point.samples
 
 
+def _retitled(chart: Chart) -> Chart:
+    """The runs are kept in a column such as "Mean", but are not means."""
+    panels = (
+        replace(panel, y=replace(panel.y, title=chart.words["each run"]))
+        if panel.y.title.lower() in ("mean", "median", "geomean")
+        else panel
+        for panel in chart.panels
+    )
+    return replace(chart, panels=tuple(panels))
+
+
 def _draw(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     groups = panel.grouped(lambda point: point.category)
     counts = {name: len(points) for name, points in groups.items()}
@@ -61,7 +73,7 @@ def _draw_box(canvas: Canvas, chart: Chart, panel: Panel, point: Point, x: Scale
     tip = f"{point.name}: {chart.words['quartiles'].format(*texts, len(runs))}"
     marks.whisker(canvas, (x(min(usual[0], low)), y), (x(max(usual[-1], high)), y))
     paint = marks.fill(canvas, chart.series.index(point.series))
-    canvas.rect("box", (x(low), y - half), (x(high), y + half), tip, fill=paint)
+    canvas.rect("box", (x(low), y - half), (x(high), y + half), tip, fill=paint, opacity=0.6)
     middle = polyline(((x(median), y - half - 1), (x(median), y + half + 1)))
     canvas.stroke("median", middle, stroke_width=2)
     # A box of a few runs says little, so then each of them is shown.
@@ -70,4 +82,13 @@ def _draw_box(canvas: Canvas, chart: Chart, panel: Panel, point: Point, x: Scale
         canvas.add("circle", "run", cx=at, cy=y, r=2, fill_opacity=0.65)
 
 
-KIND = Kind("box", ("log", "log x", "log y"), 100, in_groups, _draw, is_lying=True, reach=_runs)
+KIND = Kind(
+    "box",
+    ("log", "log x", "log y"),
+    100,
+    in_groups,
+    _draw,
+    is_lying=True,
+    reach=_runs,
+    finish=_retitled,
+)

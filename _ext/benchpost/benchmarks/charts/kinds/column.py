@@ -21,12 +21,13 @@ _FILLED = 0.8
 _GAP = 3
 
 
-def _check(chart: Chart) -> None:
+def _checked(chart: Chart) -> Chart:
     for panel in chart.panels:
         groups = bars.bars_of(chart, panel)
         if len(groups) > _MOST_GROUPS or sum(map(len, groups.values())) > _MOST_BARS:
             message = f"a phone has room for {_MOST_BARS} upright bars in {_MOST_GROUPS} groups"
             raise error(message, 'write "bar" to lay them down, or divide them with :panels:')
+    return chart
 
 
 def _slots(chart: Chart, groups: dict[str, list[bars.Bar]]) -> list[str]:
@@ -96,5 +97,12 @@ def _draw(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
 
 
 KIND = Kind(
-    "column", bars.FLAGS, 200, in_groups, _draw, starts_at_zero=True, reach=bars.reach, check=_check
+    "column",
+    bars.FLAGS,
+    200,
+    in_groups,
+    _draw,
+    starts_at_zero=True,
+    reach=bars.reach,
+    finish=_checked,
 )
