@@ -271,3 +271,23 @@ def test_a_point_has_error_bars_on_both_axes():
     chart = drawn("|N|X|Y|\n|a|10 ± 4|20 ± 5|\n|b|2 ± 0|1 ± 0|", "scatter of Y over X")
     ends = [value for each in chart("whisker") for value in chart.values(each.strokes[0])]
     assert ends == near([10, 15, 10, 25, 6, 20, 14, 20])
+
+
+def test_columns_of_one_title_stay_apart():
+    source = "|N|a|b|\n|1|5|6|\n|2|7|8|"
+    chart = plan(source, "line", columns="Old [a as Time], New [b as Time]")
+    assert chart.series == ("Old, Time", "New, Time")
+
+
+@pytest.mark.parametrize(
+    ("header", "names", "share"),
+    [
+        ("Hash size", ["1", "2", "11"], 0.1),
+        ("Day", ["20250130", "20250131", "20250209"], 0.1),
+        ("Day", ["1/2/2025", "2/2/2025", "11/2/2025"], 0.5),
+    ],
+)
+def test_what_only_looks_like_a_commit_or_a_date_is_not_taken_for_one(header, names, share):
+    chart = drawn(table_of((header, "V"), *((n, 1.5) for n in names)), "line", labels=header)
+    a, b, c = (point.at[0] for point in chart("point"))
+    assert (b - a) / (c - a) == approx(share, abs=0.001)

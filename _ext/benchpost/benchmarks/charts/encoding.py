@@ -38,6 +38,13 @@ class Encoding:
     def has_columns_as_series(self) -> bool:
         return self.columns_as == "series" and len(self.values) > 1
 
+    def title_of(self, column: Column) -> str:
+        """A value column's title, with its group's if another has the same."""
+        is_repeated = sum(each.title == column.title for each in self.values) > 1
+        if not is_repeated:
+            return column.title
+        return f"{column.group}, {column.title}" if column.group else column.name
+
     def unused(self, table: Table) -> list[Column]:
         """The labels that have no part yet."""
         parts = (self.x, self.series, self.panels, self.setting, self.aliases)

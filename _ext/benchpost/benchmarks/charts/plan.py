@@ -146,7 +146,9 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
 def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
     first = next(filter(None, comparable(table, places)), None)
     unit = style_of(places[0][0]).unit
-    return unit or (first.unit if first else NUMBER)
+    if first and (not unit or unit.dimension != first.unit.dimension):
+        return first.unit
+    return unit or NUMBER
 
 
 def _direction(cells: Iterable[Cell]) -> Better | None:
@@ -174,7 +176,7 @@ def _panels(table: Table, request: Request, rows: Sequence[_Row]) -> list[Panel]
     cells: dict[str, list[tuple[Column, _Row]]] = {}
     for row in rows:
         for column in encoding.values:
-            title = _join((row.panel, column.title if is_by_column else ""))
+            title = _join((row.panel, encoding.title_of(column) if is_by_column else ""))
             cells.setdefault(title, []).append((column, row))
     sharing: dict[object, dict[str, list[tuple[Column, _Row]]]] = {}
     for title, places in cells.items():
@@ -229,7 +231,8 @@ def _point(
 ) -> Point:
     cell, (text, number, in_full) = column.cells[row.index], texts
     shown = cell.quantity and cell.quantity.to(unit)
-    own = {request.encoding.columns_as: column.title} if len(request.encoding.values) > 1 else {}
+    encoding = request.encoding
+    own = {encoding.columns_as: encoding.title_of(column)} if len(encoding.values) > 1 else {}
     series, place = _join((row.series, own.get("series", ""))), _join((row.place, own.get("x", "")))
     name = _join((panel, series, row.name, place))
     return Point(

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import AmbiguousDateError, parse_date
+from benchpost.base.dates import parse_date
 from benchpost.base.problems import InputError
 from benchpost.benchmarks.charts.model import Spacing
 from benchpost.benchmarks.model import error
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.units import Unit
 
-_REVISION = re.compile(r"(?<![a-z])(?:commit|revision|version|release|tag|sha|hash)s?(?![a-z])")
+_REVISION = re.compile(
+    r"(?:.*[ _-])?(?:commit|revision|version|release|tag|sha|hash)s?(?:[ _-]?id)?"
+)
 _HASH = re.compile(r"(?=.*[a-f])[0-9a-f]{7,40}")
 _INFINITY = re.compile(r"\+?(?:inf(?:inity)?|∞)", re.IGNORECASE)
 _COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
@@ -34,13 +36,13 @@ class Positions:
 
 
 def instant(text: str) -> float | None:
-    """The time that a date stands for, or None if the text is no date."""
+    """The time that a date stands for, or None if the text is no certain date."""
     if match := _COMPACT_DATE.fullmatch(text):
         text = "-".join(match.groups())
     try:
         return parse_date(text).instant.timestamp()
     except InputError as failure:
-        if isinstance(failure, AmbiguousDateError) or _DAY.fullmatch(text):
+        if _DAY.fullmatch(text):
             raise error(failure.problem.message, failure.problem.remedy) from failure
         return None
 
@@ -55,7 +57,8 @@ def is_dated(column: Column) -> bool:
 
 def is_revision(column: Column) -> bool:
     """Whether it names commits or versions, of which 1.10 comes after 1.9."""
-    is_named = _REVISION.search(column.name.lower())
+    has_unit = any(cell.quantity and cell.quantity.unit.dimension for cell in column.cells)
+    is_named = _REVISION.fullmatch(column.name.lower()) and not has_unit
     return bool(is_named) or all(_HASH.fullmatch(cell.text) for cell in column.cells)
 
 
