@@ -73,3 +73,8 @@ def test_arabic_prose_is_not_set_in_the_typewriter_face(book):
     fonts = {char["fontname"] for char in book.layout[-1].chars if char["text"] == "ر"}
     assert fonts
     assert all("Arabic" in name for name in fonts)
+
+
+def test_copied_arabic_has_each_letter_once(book):
+    page = book.pages[book.page_of("Quoted")]
+    assert [page.count(letter) for letter in "فقبة"] == [1, 1, 1, 2]

@@ -51,6 +51,8 @@
   show strong: thicken
   show heading: thicken
   show title: thicken
+  // PDF readers copy the letters of such a ligature in the wrong order.
+  show regex("\p{Arabic}+"): set text(ligatures: false)
   show "✅": set text(fill: tones.success)
   show "❌": set text(fill: tones.danger)
   show figure: set block(breakable: true)
