@@ -75,7 +75,7 @@ SETTINGS = (
         "benchpost_redirects",
         {},
         "html",
-        "Old paths, each with the name of the page that it leads to, as in "
+        "Old paths, each with the page or web address that it leads to, as in "
         '`{"/tag/gpu/": "blogs/tags/gpu"}`. For pages that have no front matter.',
     ),
     Setting(

@@ -46,16 +46,24 @@ def without_indented_code(text: str) -> str:
 
 def fences(lines: list[str]) -> Iterator[tuple[int, int]]:
     """The first line and end line of each fenced block, however far it is indented."""
-    start, closing = 0, None
+    start, indent, closing = 0, 0, None
     for number, line in enumerate(lines):
         if closing and closing.fullmatch(line):
             yield start, number + 1
             closing = None
-        elif not closing and (opening := FENCE.fullmatch(line)):
-            indent, marks = len(opening["indent"]) + 3, opening["marks"]
-            start, closing = number, re.compile(rf"[ \t>]{{0,{indent}}}{marks}{marks[0]}*\s*")
+            continue
+        if closing and line[: max(0, indent - 3)].strip(" \t>"):  # What held it has ended.
+            yield start, number
+            closing = None
+        if not closing and (opening := FENCE.fullmatch(line)):
+            start, indent, marks = number, len(opening["indent"]), opening["marks"]
+            closing = re.compile(rf"[ \t>]{{0,{indent + 3}}}{marks}{marks[0]}*\s*")
     if closing:
         yield start, len(lines)
+
+
+def fenced_lines(lines: list[str]) -> set[int]:
+    return {number for start, end in fences(lines) for number in range(start, end)}
 
 
 class Code:
@@ -74,6 +82,10 @@ class Code:
 
     def _add_spans(self, text: str, start: int, end: int) -> None:
         self._edges += [edge for span in _SPAN.finditer(text, start, end) for edge in span.span()]
+
+    def end_at(self, offset: int) -> int:
+        """Where the code that holds an offset ends."""
+        return self._edges[bisect_right(self._edges, offset)]
 
     def __contains__(self, offset: int) -> bool:
         return bisect_right(self._edges, offset) % 2 == 1
@@ -95,4 +107,11 @@ def outside_code(
     if not pattern.search(text):
         return text  # Most pages are spared the parsing.
     code = Code(text, has_indented_code=has_indented_code)
-    return pattern.sub(lambda match: match[0] if match.start() in code else change(match), text)
+    parts, done, position = [], 0, 0
+    while position <= len(text) and (match := pattern.search(text, position)):
+        if match.start() in code:  # What it would swallow beyond the code is searched again.
+            position = code.end_at(match.start())
+            continue
+        parts += [text[done : match.start()], change(match)]
+        done, position = match.end(), max(match.end(), match.start() + 1)
+    return "".join([*parts, text[done:]])

@@ -65,8 +65,9 @@ class Generator:
     name = "GitHub"
     links_to_sources = False
     """Whether a relative link was read from the page's file, rather than from its address."""
-    is_sphinx = False
-    """If so, the pages have their toctrees already."""
+    reads_blog_folder = False
+    """Whether it decides what in ``blogs/`` is a post, if that is among its sources."""
+    has_toctrees = False
 
     def __init__(self, site: Site, path: str = "") -> None:
         """Read the settings file at ``path``. Raises ``InputError`` if it cannot be read."""

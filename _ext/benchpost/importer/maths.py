@@ -17,12 +17,23 @@ _PLAIN = re.compile(
     rf"|(?:^|(?<=[ \t]{{2}}))\\\[{_WITHIN_PARAGRAPH}\\\](?=[ \t]*$)",
     re.MULTILINE,
 )
+_IN_DOLLARS = re.compile(r"\$\$[^$]*\$\$|(?<!\\)\$(?=\S)[^$\n]*(?<=\S)\$")
+_ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%])|\\\\|\\([_*])")
 
 
 def with_dollars(text: str, *, is_passed_through: bool = False) -> str:
     """``is_passed_through`` says that the old Markdown reader left formulas alone."""
     text = outside_code(_ESCAPED, lambda match: _formula(match, unescape=True), text)
     return outside_code(_PLAIN, _formula, text) if is_passed_through else text
+
+
+def without_escapes(text: str) -> str:
+    """Undo, between dollar signs, the escapes that got a formula past Markdown."""
+    return outside_code(_IN_DOLLARS, lambda match: _ESCAPE.sub(_unescaped, match[0]), text)
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    return match[1] or match[2] or "\\\\"
 
 
 def _formula(match: re.Match[str], unescape: bool = False) -> str:

@@ -30,6 +30,10 @@ _TEXTS = {
 }
 
 
+_IN_BYLINES = re.compile(
+    r"(?:display_)?name|ur[il]|links?|web\w*|home\w*|affiliations?|orcid|key|page|slug"
+)
+_BYLINES = "bylines do not show {}; they do show an 'affiliation:'"
 _TRANSLATED = re.compile(r"categor(?:y|ies)|tags?|authors?|pin|sticky|redirect_from")
 
 
@@ -96,8 +100,19 @@ def person(entry: object) -> object:
 
 def directory(site: Site, source: str, listed: Data) -> Data:
     """The entries for ``authors.yml``, from a file of authors by key."""
-    keys = {key for entry in listed.values() if isinstance(entry, dict) for key in entry}
-    if lost := sorted(keys - {"name", "url", "affiliation", "orcid", "page", "slug"}):
-        text = f"bylines do not show {', '.join(lost)}; an 'affiliation:' in authors.yml is shown"
-        site.note(source, "left_out", text)
+    if lost := _not_in_bylines(listed.values()):
+        site.note(source, "left_out", _BYLINES.format(", ".join(lost)))
     return {key: person(entry) or key for key, entry in listed.items()}
+
+
+def note_author_details(site: Site) -> None:
+    """Report what front matter said of authors that their bylines do not."""
+    for page in (page for page in site.pages if page.collection):
+        entries = [*list_at(page.written, "authors"), *list_at(page.written, "author")]
+        for key in _not_in_bylines(entries):
+            site.tally(page.source, "left_out", _BYLINES.format(f"an author's {key}"))
+
+
+def _not_in_bylines(people: Iterable[object]) -> list[str]:
+    keys = {key for entry in people if isinstance(entry, dict) for key in entry}
+    return sorted(key for key in keys if not _IN_BYLINES.fullmatch(key))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import posixpath
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from benchpost import starter
-from benchpost.importer import listings, news, places, posts, settings
+from benchpost.base.urls import ABSOLUTE
+from benchpost.importer import listings, metadata, news, places, posts, settings
 from benchpost.importer.generator import Generator
 from benchpost.importer.links import Links
-from benchpost.importer.model import BLOG, HOME, Site, text_at
+from benchpost.importer.model import BLOG, Page, Site, text_at
 from benchpost.importer.navigation import Navigation
 from benchpost.importer.output import as_yaml
 from benchpost.importer.recognise import find_sites
@@ -30,7 +33,7 @@ def plan(source: Path) -> Site:
         site.note(file, "left_out", f"{text}; to import it instead, name its folder")
     generator = kind(site, path)
     generator.read()
-    if not (generator.is_sphinx and f"{BLOG}/".startswith(generator.profile.folder)):
+    if not (generator.reads_blog_folder and f"{BLOG}/".startswith(generator.profile.folder)):
         posts.read_github_posts(site)
     repository = Repository.find(site, generator.profile)
 
@@ -46,10 +49,12 @@ def plan(source: Path) -> Site:
         for key in ("image", "link"):
             if target := text_at(page.fields, key):
                 page.fields[key] = links.target(page, target)
-    if not (generator.is_sphinx and site.page_at(HOME)):
+        _drop_missing_image(site, page)
+    if not generator.has_toctrees:
         listings.show_latest_posts(site, generator)
         Navigation(site, generator, links).build()
     generator.note_leftovers()
+    metadata.note_author_details(site)
     places.drop_clashing_urls(site)
 
     site.texts |= starter.project_files()
@@ -62,3 +67,15 @@ def plan(source: Path) -> Site:
     if site.notes:
         site.texts[REPORT] = "".join(f"{note}\n" for note in site.notes)
     return site
+
+
+def _drop_missing_image(site: Site, page: Page) -> None:
+    """Themes looked for these in folders of their own. The post's first picture stands in."""
+    image = unquote(text_at(page.fields, "image"))
+    if not image or ABSOLUTE.match(image) or image[0] in "/{" or not page.collection:
+        return
+    path = posixpath.normpath(posixpath.join("/", posixpath.dirname(page.dest), image))[1:]
+    if not any(asset.dest in (path, image) for asset in site.assets.values()):
+        del page.fields["image"]
+        text = "the picture that its front matter names is not found; set 'image:' to its path"
+        site.tally(page.source, "image", text)

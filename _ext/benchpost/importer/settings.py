@@ -31,7 +31,7 @@ def conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
     settings: Data = {
         "project": project,
         "author": author,
-        "copyright": _holder(profile.copyright) or author,
+        "copyright": _holder(profile.copyright or profile.author) or author,
         "language": _language(profile.language),
         # Without the second, GitHub Pages would run Jekyll on the built site.
         "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if profile.path else [])],

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from pathlib import Path
 
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Data, Page, Site
 
 MAX_FOLDER_DEPTH = 40
 
@@ -102,3 +102,17 @@ def optional_yaml(site: Site, source: str) -> Data:
         site.note(source, "left_out", error.problem.text, error.problem.line or 1)
         return {}
     return values if isinstance(values, dict) else {}
+
+
+def read_leniently(site: Site, source: str) -> Page:
+    """For a generator that published a page whose front matter is no YAML."""
+    page = site.read_page(source, "pages")
+    if not page.is_readable and page.has_front_matter:
+        head = (site.read_text(source) or "").split("\n")[: page.first_line - 1]
+        pairs = (re.fullmatch(r"([\w-]+): +([^\s>|\[].*)", line) for line in head)
+        page.written = {pair[1]: pair[2].strip(" \"'") for pair in pairs if pair}
+        page.data, page.is_readable = dict(page.written), True
+        note = site.notes.pop()
+        text = "it is no valid YAML, so only its lines of 'key: value' are kept; check them"
+        site.note(source, note.kind, text, note.line)
+    return page

@@ -14,7 +14,7 @@ from benchpost.importer.ablog.bodies import Converter
 from benchpost.importer.ablog.conf import read_settings
 from benchpost.importer.ablog.reader import Reader, names_in
 from benchpost.importer.generator import Generator, Profile, links_in, split_address
-from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
+from benchpost.importer.model import BLOG_INDEX, HOME, first_text, list_at, mapping_at, text_at
 from benchpost.importer.sources import as_data, folder_at, place_of
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ _BUILD_FILES = (
 class ABlog(Generator):
     name = "ABlog"
     links_to_sources = True
-    is_sphinx = True
+    reads_blog_folder = True
 
     def __init__(self, site: Site, path: str) -> None:
         super().__init__(site, path)
@@ -123,6 +123,8 @@ class ABlog(Generator):
                 found = (pages.get(posixpath.normpath(name).strip("/")) for name in names)
                 if page := next(filter(None, found), None):
                     page.urls.append(self.reader.address(re.sub(r"\.(?:md|rst)$", "", old)))
+                elif is_web_address(str(new)):
+                    self.site.redirects[self.reader.address(old)] = new
                 else:
                     source, line = place_of(self.site, [self.profile.path], old)
                     self.site.note(
@@ -132,6 +134,8 @@ class ABlog(Generator):
                         line,
                     )
         self.keep_addresses_as_feed_ids()
+        home = self.site.page_at(HOME)
+        self.has_toctrees = bool(home and (home.is_rst or "toctree" in home.body))
 
     def _lists(self) -> dict[str, str]:
         """The old name of each list of posts, with the new one."""
@@ -208,7 +212,7 @@ class ABlog(Generator):
                     f'"{name}" is known only by running the file; set it in conf.py if you need it'
                 )
                 self.site.note(path, "setting", text, line)
-        for folder in list_at(self.values, "templates_path"):
+        for folder in {*map(str, list_at(self.values, "templates_path"))} - {"."}:
             text = "these templates were for the old theme: {}; move any text of theirs into pages"
             dropped.note_folder(self.site, f"{self.profile.folder}{folder}", text)
 

@@ -21,7 +21,8 @@ KNOWN = re.compile(
     r"|glossary|tabularcolumns|(?:section|module|code)author|cssclass|rst-class|\w+:[\w:]+|auto\w+"
     r"|function|method|module|currentmodule|attribute|data|exception|option|program|envvar|describe"
     r"|confval|todo|eval-rst|figure-md|mermaid|graphviz|grid[\w-]*|card[\w-]*|tab-(?:set|item)[\w-]*"
-    r"|dropdown|div|button-\w+|article-info|news"
+    r"|dropdown|div|button-\w+|article-info|news",
+    re.IGNORECASE,
 )
 
 _RST = re.compile(r"( *)\.\. +(?:\|[^|]+\| +)?([\w:-]+?) ?::(?: +(.*))?")

@@ -19,7 +19,7 @@ from benchpost.importer import metadata
 from benchpost.importer.ablog import directives
 from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, Page, list_at, text_at
 from benchpost.importer.notebooks import Notebook
-from benchpost.importer.sources import files_in
+from benchpost.importer.sources import files_in, read_leniently
 from benchpost.site.header import rst_fields
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Reader:
             self.notebooks[notebook.page] = notebook
             return notebook.page if notebook.read(self.site) else None
         if source.endswith(".md"):
-            return self.site.read_page(source, "pages")
+            return read_leniently(self.site, source)
         page = Page(source, source, "pages")
         try:
             text = files.read_text(self.site.root / source, MAX_PAGE_MEGABYTES)

@@ -8,6 +8,7 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
+from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, metadata
 from benchpost.importer.docusaurus import config
 from benchpost.importer.docusaurus.javascript import declared
@@ -110,17 +111,21 @@ class Docusaurus(Generator):
     def _add_redirects(self) -> None:
         pages = {url_key(page.urls[0]): page for page in self.site.pages if page.urls}
         options = dict(config.plugins(self.values, "plugins")).get("client-redirects", {})
-        lost = [key for key in options if key not in ("redirects", "id")]
+        lost = [key for key in options if key not in ("redirects", "id", "fromExtensions")]
+        for page in (page for key, page in pages.items() if key and options.get("fromExtensions")):
+            page.urls.append(page.urls[0].rstrip("/") + ".html")
         for rule in list_at(options, "redirects"):
             target = text_at(rule, "to").partition("#")[0]
-            page = pages.get(url_key(target)) if target else None
+            successor = pages.get(url_key(target)) if target else None
             old = (
                 [url for url in list_at(rule, "from") if isinstance(url, str)]
                 if isinstance(rule, dict)
                 else []
             )
-            if page and old:
-                page.urls += old
+            if successor and old:
+                successor.urls += old
+            elif old and is_web_address(target):
+                self.site.redirects |= dict.fromkeys(old, text_at(rule, "to"))
             else:
                 lost += old or ["those that are computed"]
         if lost:

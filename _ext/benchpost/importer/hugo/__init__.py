@@ -174,6 +174,8 @@ class Hugo(Generator):
             text = Shortcodes(self.site, self.folder, page, settings, find).convert()
             switches = [*page.data, *mapping_at(settings, "params")]
             has_maths = "passthrough" in passes or any(map(_MATHS.fullmatch, switches))
+            if "passthrough" not in passes:
+                text = maths.without_escapes(text)
             text = maths.with_dollars(text, is_passed_through=has_maths)
             page.body = html_as_markdown(text) if page.is_html else tidy(text)
         return {}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from benchpost.base.problems import InputError, Kind, Problem
+from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, maths, metadata
 from benchpost.importer.code import Code, outside_code
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
@@ -101,6 +102,8 @@ class MkDocs(Generator):
         ).items():
             if target := pages.get(self.profile.folder + str(new).partition("#")[0]):
                 target.urls.append(self.reader.address(posixpath.splitext(old)[0]))
+            elif is_web_address(str(new)):
+                self.site.redirects[self.reader.address(posixpath.splitext(old)[0])] = new
             else:
                 source, line = place_of(self.site, [self.profile.path], old)
                 self.site.tally(

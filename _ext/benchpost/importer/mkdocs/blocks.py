@@ -7,7 +7,7 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
-from benchpost.importer.code import fences
+from benchpost.importer.code import fenced_lines, fences
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -31,7 +31,10 @@ _SECTION_MARK = re.compile(r"(?m)^.*-+8<-+ +\[(?:start|end):[\w-]+\].*\n?")
 
 def convert(text: str, depth: int = 0) -> str:
     lines = text.split("\n")
-    in_code = {number for start, end in fences(lines) for number in range(start, end)}
+    for start, end in fences([*lines, ""]):
+        if end > len(lines):  # A fence that is never closed was text.
+            lines[start] = re.sub("[`~]", r"\\\g<0>", lines[start])
+    in_code = fenced_lines(lines)
     result, number = [], 0
     while number < len(lines):
         line = lines[number]

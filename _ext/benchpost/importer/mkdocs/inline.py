@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import TYPE_CHECKING
 
-from benchpost.importer.code import fences, outside_code
+from benchpost.importer.code import fenced_lines, outside_code
 
 if TYPE_CHECKING:
     from collections.abc import Collection
@@ -20,7 +20,7 @@ _MARKS = {
     "tilde": {"sub": r"(?<!~)~([^\s~]+)~(?!~)"},
 }
 _KEYS = re.compile(r"(?<![\w+])\+\+([\w\"-]+(?:\+[\w\"-]+)*)\+\+")
-_ATTRIBUTE = r"""[.#][\w:.+-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download"""
+_ATTRIBUTE = r"""[.#][\w:.+-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download|data-[\w-]+"""
 _ATTRIBUTES = re.compile(
     rf"(?:(?<=[)\]*_`>])|(?P<apart>^ *| +(?=[^\n{{]*\{{[^\n{{]*$)))"
     rf"\{{:? *(?P<list>(?:(?:{_ATTRIBUTE})[ ,]*)+)\}}",
@@ -35,18 +35,18 @@ _ANNOTATION = re.compile(r"(?<=\(\d\))!(?=\s*(?:-->|\*/)?$)")
 
 def convert(text: str, extensions: Collection[str]) -> str:
     """``extensions`` are the short names of those that are on."""
-    text = outside_code(ICON, lambda _: "", text)
+    text = outside_code(ICON, lambda _: "", text, has_indented_code=False)
     for extension in _MARKS.keys() & set(extensions):
         for tag, pattern in _MARKS[extension].items():
             text = _marked(text, tag, pattern)
     if "keys" in extensions:
         text = outside_code(_KEYS, _keys, text)
-    text = outside_code(_ATTRIBUTES, _attributes, text)
+    text = outside_code(_ATTRIBUTES, _attributes, text, has_indented_code=False)
     text = outside_code(_HEADING, _heading, text)
     text = outside_code(_ABBREVIATION, lambda match: f"\n**{match[1]}**:{match[2]}\n", text)
     text = outside_code(re.compile(r"(?m)^\[TOC\]$"), lambda _: "", text)
     lines = _definitions_last(text).split("\n")
-    in_code = {number for start, end in fences(lines) for number in range(start, end)}
+    in_code = fenced_lines(lines)
     patterns = (
         _ANNOTATION if number in in_code else _LANGUAGE_OF_SPAN for number in range(len(lines))
     )

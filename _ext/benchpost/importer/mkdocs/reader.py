@@ -12,7 +12,7 @@ from benchpost.importer import metadata
 from benchpost.importer.mkdocs.blog import Blog
 from benchpost.importer.model import BLOG, BLOG_FRONT, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.notebooks import Notebook
-from benchpost.importer.sources import files_in, optional_yaml
+from benchpost.importer.sources import files_in, optional_yaml, read_leniently
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Page, Site
@@ -51,7 +51,7 @@ class Reader:
             if _is_listed(path, text_at(self.values, "exclude_docs") + "\n/templates/"):
                 continue
             if path.lower().endswith((".md", ".markdown")):
-                self.add_page(self.read_page(source), path)
+                self.add_page(read_leniently(self.site, source), path)
             elif blog := self.blog_of(path):
                 inner = path.removeprefix(blog.post_folder)
                 self.site.add_file(source, self.blog_top(blog) + inner, f"/{blog.folder}{inner}")
@@ -62,19 +62,6 @@ class Reader:
                 if notebook.read(self.site):
                     self.add_page(notebook.page, path)
                     notebook.add_pictures(self.site)
-
-    def read_page(self, source: str) -> Page:
-        """MkDocs published a page whose front matter is no YAML, so its plain lines are read."""
-        page = self.site.read_page(source, "pages")
-        if not page.is_readable and page.has_front_matter:
-            head = (self.site.read_text(source) or "").split("\n")[: page.first_line - 1]
-            pairs = (re.fullmatch(r"([\w-]+): +([^\s>|\[].*)", line) for line in head)
-            page.written = {pair[1]: pair[2].strip(" \"'") for pair in pairs if pair}
-            page.is_readable = True
-            note = self.site.notes.pop()
-            text = "it is no valid YAML, so only its lines of 'key: value' are kept; check them"
-            self.site.note(source, note.kind, text, note.line)
-        return page
 
     def blog_of(self, path: str) -> Blog | None:
         return next((blog for blog in self.blogs if path.startswith(blog.post_folder)), None)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.base.problems import did_you_mean
+from benchpost.base.urls import is_web_address
 from benchpost.base.yamltree import Scalar
 from benchpost.core import compat
 from benchpost.core.conf_file import assignments
@@ -68,7 +69,7 @@ def _add_setting(env: BuildEnvironment, result: Declared) -> None:
         result.problems += [replace(problem, path=conf) for problem in problems]
         for old in paths:
             redirect = Redirect(old, page, conf, page in listings)
-            if page in pages:
+            if page in pages or is_web_address(page):
                 result.redirects.append(redirect)
             elif page not in survey(env).withheld:
                 remedy = did_you_mean(page, pages, "name a page, without its suffix")

@@ -10,7 +10,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
-from benchpost.base.urls import ABSOLUTE
+from benchpost.base.urls import ABSOLUTE, is_web_address
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.ledger.copies import copies
@@ -95,7 +95,7 @@ def _write(app: Sphinx, file: str, redirect: Redirect, docname: str) -> None:
     post = catalogue(env).by_docname.get(docname)
     target = locate(env, docname, post.link) if post and post.link else Page(docname)
     try:
-        address = _from_root(app, target)
+        address = docname if is_web_address(docname) else _from_root(app, target)
     except NoUri:  # The blog reports the dead link.
         return
     path, mark, fragment = address.partition("#")

@@ -1,0 +1,158 @@
+"""Other generators' syntax and settings, without a build."""
+
+import subprocess
+
+import pytest
+
+from benchpost.base.problems import InputError
+from benchpost.importer import maths, plan
+from benchpost.importer.docusaurus.javascript import Unknown, declared, evaluated
+from benchpost.importer.docusaurus.reader import kebab_case
+from benchpost.importer.mkdocs import blocks, inline
+from benchpost.importer.tidy import tidy
+from tests.importer.sources import page, write
+
+HUGO = {"hugo.toml": 'baseURL = "https://a.example/"\n'}
+DOCUSAURUS = {"docusaurus.config.js": "module.exports = {url: 'https://a.example', baseUrl: '/'}"}
+
+
+def planned(tmp_path, files):
+    site = plan.plan(write(tmp_path, files))
+    return {page.dest: page for page in site.pages}, [str(note) for note in site.notes]
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        ("{a: 'x' + `y${1}`, /* } */ 'b': [true, null,],}", {"a": "xy1", "b": ["true", ""]}),
+        (
+            "{a: f(1, {b: 2}), c() { return 1 }, d: 'x'}",
+            {"a": Unknown(1), "c": Unknown(1), "d": "x"},
+        ),
+        ("{a: on ? 'x' : 'y', b: process.env.B || 'z'}", {"a": Unknown(1), "b": "z"}),
+        ("require('./a.png').default", "./a.png"),
+    ],
+)
+def test_javascript_is_read_but_not_run(source, value):
+    assert evaluated(source, {}) == value
+
+
+def test_settings_are_found_inside_a_function():
+    source = "export default async function make() { const u = 'x'; return {url: u}; }"
+    assert {"url": "x"} in declared(source).values()
+
+
+def test_settings_that_only_running_gives_are_refused(tmp_path):
+    with pytest.raises(InputError, match="without running"):
+        planned(tmp_path, {"docusaurus.config.js": "module.exports = make(" + "[" * 500})
+
+
+def test_a_tags_path_follows_lodash():
+    assert [*map(kebab_case, ["gRPC", "C++ 20", "3rd Café"])] == ["g-rpc", "c-20", "3rd-cafe"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"\\(a\_i\\) and `\\(b\\)`", r"$a_i$ and `\\(b\\)`"),
+        (r"\\[ x \\]", "$$ x $$"),
+        (r"see \[1\] and \(c\)", r"see \[1\] and \(c\)"),
+    ],
+)
+def test_formulas_in_escaped_brackets_get_dollars(old, new):
+    assert maths.with_dollars(old) == new
+
+
+def test_a_formula_loses_the_escapes_that_hid_it_from_markdown():
+    assert maths.without_escapes(r"$$a\_1 \\\\ \\{b\\} \\ c$$ \_") == r"$$a_1 \\ \{b\} \\ c$$ \_"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("```\n!!! note\n```", "```\n!!! note\n```"),
+        (
+            "- a\n\n    !!! bug\n        b",
+            "- a\n\n    :::{admonition} Bug\n    :class: danger\n\n    b\n    :::",
+        ),
+        ("/// tip\nb\n///", ":::{tip}\n\nb\n:::"),
+        ("!!! note\n    a\n    ```\n\nb", ":::{note}\n\na\n\\`\\`\\`\n:::\n\nb"),
+        ("`$$` H~2~O\n\n$$\na^b+c^d\n$$", "`$$` H<sub>2</sub>O\n\n$$\na^b+c^d\n$$"),
+        ("[a]: x\n[a]: y\n\n[a]", "[a]\n\n[a]: y"),
+        ('## 1.0 { id="1.0" }', '## 1.0 <a id="1.0"></a>'),
+    ],
+)
+def test_python_markdown(old, new):
+    assert tidy(inline.convert(blocks.convert(old), {"caret", "tilde"})).strip() == new
+
+
+def test_a_snippet_that_includes_itself_ends():
+    missing = []
+    blocks.with_snippets('--8<-- "a"', lambda _: '--8<-- "a"\n--8<-- "a"', missing.append)
+    assert set(missing) == {"a"}
+
+
+def test_a_sites_own_shortcode_is_reported_once_with_its_places(tmp_path):
+    body = '{{< button href="https://b.example" label="B" >}}'
+    posts = {f"content/blog/{name}.md": page(body, date="2020-01-02") for name in "ab"}
+    pages, notes = planned(tmp_path, HUGO | posts)
+    assert pages["blogs/a.md"].body.strip() == "[B](https://b.example)"
+    (note,) = notes
+    assert note.startswith('content/blog/a.md:4: shortcode: "button"')
+    assert note.endswith("(2 times; also at content/blog/b.md:4)")
+
+
+def test_deeply_nested_components_keep_their_text(tmp_path):
+    pages, _ = planned(tmp_path, DOCUSAURUS | {"docs/a.mdx": "<A>" * 500 + "word" + "</A>" * 500})
+    assert "word" in pages["docs/a.md"].body
+
+
+def test_a_stray_jekyll_file_does_not_hide_the_site(tmp_path):
+    files = {"mkdocs.yml": "site_name: A", "docs/_config.yml": "theme: x", "docs/a.md": "# A"}
+    pages, notes = planned(tmp_path, files)
+    assert pages["a.md"].urls == ["/a/"]
+    assert "not this Jekyll site" in notes[0]
+
+
+def test_jekylls_feeds_and_their_ids_are_kept(imported):
+    config = "url: https://a.example\nplugins: [jekyll-feed]\nfeed: {categories: [c], tags: true}"
+    result = imported({"_config.yml": config, "_posts/20-01-02-a.md": page(category="c", tags="t")})
+    assert (
+        result.pages["blogs/20-01-02-a.md"].fields["feed_id"] == "https://a.example/c/2020/01/02/a"
+    )
+    feeds = {"/feed/c.xml": "blogs/tags/c", "/feed/by_tag/t.xml": "blogs/tags/t"}
+    assert result.settings["benchpost_redirects"] == feeds
+
+
+def test_jekylls_settings_are_kept_or_reported(imported):
+    config = "logo: /a.png\ngoogle_analytics: G-1\ncomments: false\nauthor: © 2024 Team"
+    result = imported({"_config.yml": config, "a.png": b"", "_includes/head.html": "<meta>"})
+    assert (result.settings["html_logo"], result.settings["copyright"]) == ("a.png", "2024 Team")
+    analytics, includes = result.notes
+    assert analytics.startswith("_config.yml:2: setting: not carried over: google_analytics;")
+    assert "head.html" in includes
+
+
+def test_a_collections_files_follow_its_permalink(imported):
+    config = "collections: {docs: {output: true, permalink: '/manual/:path/'}}"
+    result = imported({"_config.yml": config, "_docs/img/p.svg": "<svg/>"})
+    assert result.site.assets["_docs/img/p.svg"].dest == "manual/img/p.svg"
+
+
+@pytest.mark.parametrize(("posts", "said"), [(1, "dated 2021-05-06 by"), (5, "left undated")])
+def test_each_date_from_git_is_reported(tmp_path, posts, said):
+    write(tmp_path, {f"blogs/p{number}.md": "# A" for number in range(posts)})
+    commit = [
+        "-c",
+        "user.name=a",
+        "-c",
+        "user.email=a@b",
+        "commit",
+        "-ma",
+        "--date=2021-05-06T12:00",
+    ]
+    for command in (["init"], ["add", "."], commit):
+        subprocess.run(["git", *command], cwd=tmp_path, check=True, capture_output=True)
+    pages, notes = planned(tmp_path, {})
+    assert [said in note for note in notes] == [True] * posts
+    assert ("date" in pages["blogs/p0.md"].fields) == (posts == 1)
