@@ -132,7 +132,13 @@ def test_the_pdf_alone_prints_outputs(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["{", "[]", '{"worksheets": [], "metadata": {}}', '{"cells": [1], "metadata": {}}']
+    "text",
+    [
+        "{",
+        "[]",
+        '{"worksheets": [], "metadata": {}}',
+        notebook({"cell_type": "code", "source": "x"}),
+    ],
 )
 def test_a_broken_notebook_is_refused(text):
     with pytest.raises(InputError, match="notebook"):

@@ -24,15 +24,17 @@ def load(text: str) -> dict[str, Any]:
         message, line = "the notebook is not valid JSON", getattr(error, "lineno", 1)
         raise InputError(Problem(Kind.ENCODING, message, remedy, line)) from error
     match notebook:
-        case {"cells": list(cells), "metadata": dict()} if all(map(_is_cell, cells)):
+        case {"nbformat": 4, "cells": list(cells), "metadata": dict()} if all(map(_is_cell, cells)):
             return dict(notebook)
     raise InputError(Problem(Kind.ENCODING, "the file is no notebook of format 4", remedy, 1))
 
 
-def _is_cell(cell: object) -> bool:
+def _is_cell(cell: Any) -> bool:
     match cell:
-        case {"cell_type": "code" | "markdown" | "raw", "source": str() | list() as source}:
-            return all(isinstance(part, str) for part in source)
+        case {"cell_type": kind, "metadata": dict(), "source": str() | list() as source}:
+            is_code = kind == "code" and isinstance(cell.get("outputs"), list)
+            is_known = is_code or kind in ("markdown", "raw")
+            return is_known and all(isinstance(part, str) for part in source)
     return False
 
 
