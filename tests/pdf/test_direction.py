@@ -28,7 +28,7 @@ FILES = {
         ---
         # عنوان
 
-        فقرة `run(x) --flag value` عربية
+        فقرة `run(x) --flag value` عربية قصير
 
         > Quoted
 
@@ -72,9 +72,10 @@ def test_arabic_prose_is_not_set_in_the_typewriter_face(book):
     pytest.importorskip("manimgx_fonts")
     fonts = {char["fontname"] for char in book.layout[-1].chars if char["text"] == "ر"}
     assert fonts
-    assert all("Arabic" in name for name in fonts)
+    assert all("Almarai" in name for name in fonts)
 
 
 def test_copied_arabic_has_each_letter_once(book):
     page = book.pages[book.page_of("Quoted")]
-    assert [page.count(letter) for letter in "فقبة"] == [1, 1, 1, 2]
+    assert [page.count(letter) for letter in "فقبة"] == [1, 2, 1, 2]
+    assert "قصير" in page

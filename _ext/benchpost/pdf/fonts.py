@@ -22,13 +22,11 @@ _PACKAGES = (
     "fontpkg_inter",
     "noto_cjk_sans_jp_regular",
     "manimgx_fonts",
-    "fontpkg_ibm_plex_sans_arabic",
+    "fontpkg_almarai",
 )
 # Tried in this order for a character that the chosen font lacks; then Typst tries all others.
 _FALLBACKS = (
     *("Inter", "Noto Sans CJK JP", "Noto Color Emoji", "Noto Emoji"),
-    # Noto draws the dots of a letter apart, so that copied text has the letter twice.
-    "IBM Plex Sans Arabic",
     # Or these scripts would be set in the typewriter face that follows.
     *(f"Noto Sans {script}" for script in ("Arabic", "Armenian", "Georgian", "Lao")),
     "DejaVu Sans Mono",

@@ -51,8 +51,13 @@
   show strong: thicken
   show heading: thicken
   show title: thicken
-  // PDF readers copy the letters of such a ligature in the wrong order.
-  show regex("\p{Arabic}+"): set text(ligatures: false)
+  // Noto draws a letter's dots apart, so that copied text has the letter twice. It stays for
+  // the rarer languages of this script, as Almarai lacks some of their letters.
+  show regex("\p{Arabic}+"): word => context {
+    let fonts = (text.font,).flatten().map(font => if font == "noto sans arabic" { ("almarai", font) } else { font })
+    set text(font: fonts.flatten(), ligatures: false) if text.lang in ("ar", "fa")
+    word
+  }
   show "✅": set text(fill: tones.success)
   show "❌": set text(fill: tones.danger)
   show figure: set block(breakable: true)
