@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from html import unescape
+from functools import cache
+from html import escape, unescape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.base.labels import translate
@@ -34,6 +35,7 @@ _ICONS = {
 _PICTURE = re.compile(r"<(?:svg|img)\b")
 
 
+@cache
 def _icon(url: str) -> str:
     from sphinx_design.icons import get_octicon
 
@@ -75,14 +77,17 @@ def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _
     repository = str(context.get("theme_source_repository") or "").rstrip("/")
     if repository and all(url.rstrip("/") != repository for _, url, _ in links):
         links.insert(0, (translate("Source code", lang), repository, ""))
-    if links:
-        shown = [
-            (name, url, icon if _PICTURE.search(icon) else _icon(url)) for name, url, icon in links
-        ]
+    tree = context["furo_navigation_tree"]
+    shown = [
+        (name, url, icon if _PICTURE.search(icon) else _icon(url))
+        for name, url, icon in links
+        if f'href="{escape(url)}"' not in tree
+    ]
+    if shown:
         context["furo_navigation_tree"] += fill(app.env, "project-links.html", lang, links=shown)
-        context["theme_footer_icons"] = [
-            {"html": _icon(one["url"]), **one} if _is_link(one) else one for one in entries
-        ]
+    context["theme_footer_icons"] = [
+        {"html": _icon(one["url"]), **one} if _is_link(one) else one for one in entries
+    ]
 
 
 def _add_analytics(

@@ -87,7 +87,11 @@ def _formula(node: nodes.math) -> str:
 @inline.register
 def _reference(node: nodes.reference) -> str:
     url = node.get("refuri") or ("refid" in node and f"#{node['refid']}")
-    return link(content(node), url) if url and node.children else content(node)
+    text = content(node)
+    is_enlargement = any(
+        isinstance(one, nodes.image) and one["uri"] == url for one in node.children
+    )
+    return link(text, url) if url and text and not is_enlargement else text
 
 
 @inline.register
