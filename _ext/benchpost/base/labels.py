@@ -18,13 +18,13 @@ FOLDER = Path(__file__).parent / "locale"
 
 def translate(label: str, lang: str, /, **values: object) -> str:
     """The label in a language such as ``zh-CN``, with any ``values`` filled in."""
-    text = translations(lang).gettext(label)
+    text = _catalogue(lang).gettext(label)
     return text.format_map(values) if values else text
 
 
-def translate_plural(one: str, many: str, count: int, lang: str, /, **values: object) -> str:
+def translate_plural(one: str, many: str, count: int, lang: str) -> str:
     """The form of a label that suits ``count``, which it may show as ``{count}``."""
-    return translations(lang).ngettext(one, many, count).format(count=count, **values)
+    return _catalogue(lang).ngettext(one, many, count).format(count=count)
 
 
 def translatable(label: str) -> str:
@@ -33,7 +33,7 @@ def translatable(label: str) -> str:
 
 
 @cache
-def translations(lang: str) -> NullTranslations:
+def _catalogue(lang: str) -> NullTranslations:
     """A language's catalogue. It is compiled in memory, so there is no ``.mo`` file to go stale."""
     wanted = primary(normalise(lang))
     path = next((path for path in FOLDER.glob("*.po") if path.stem == wanted), None)

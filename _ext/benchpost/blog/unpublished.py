@@ -55,7 +55,16 @@ def _mark_relations(
             context[key]["title"] += fill(app.env, "badge.html", lang, label=label).rstrip()
 
 
+def _name_marks(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    """Give the style sheet its labels in the page's language."""
+    if app.config.benchpost_preview and (lang := language_of(app.env, page)) != "en":
+        labels = f'--bp-draft-label: "{status_label("draft", lang)}"; '
+        labels += f'--bp-scheduled-label: "{status_label("scheduled", lang)}"'
+        context["metatags"] = context.get("metatags", "") + f"<style>:root {{{labels}}}</style>"
+
+
 def register(app: Sphinx) -> None:
     app.connect(PAGE_INPUTS, _inputs)
     pipeline.PREPARE_WRITING.connect(app, _mark_entries)
     pipeline.DECORATE_PAGE.connect(app, _mark_relations)
+    pipeline.DECORATE_PAGE.connect(app, _name_marks)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 from markupsafe import Markup, escape
 from sphinx.errors import ExtensionError
 
-from benchpost.base.labels import translations
+from benchpost.base.labels import translate, translate_plural
 from benchpost.base.problems import Kind, Problem
 from benchpost.core import ledger
 from benchpost.core.compat import builder_of
@@ -50,14 +51,11 @@ def user_templates_digest(env: BuildEnvironment) -> list[tuple[str, str]]:
 
 def fill(env: BuildEnvironment, template: str, lang: str, /, **values: object) -> str:
     """Render ``benchpost/<template>`` with its labels in a language."""
-    catalogue = translations(lang)
 
     def gettext(label: str, /, **parts: object) -> Markup:
-        return escape(catalogue.gettext(label)).format(**parts)
+        return escape(translate(label, lang)).format(**parts)  # A part may be HTML.
 
-    def ngettext(one: str, many: str, count: int) -> Markup:
-        return escape(catalogue.ngettext(one, many, count)).format(count=count)
-
+    ngettext = partial(translate_plural, lang=lang)
     try:
         found = _templates(env).get_template(f"{_PREFIX}/{template}")
         return found.render(values, _=gettext, ngettext=ngettext)
