@@ -1,11 +1,12 @@
 import json
+from urllib.parse import quote
 
 import pytest
 import Stemmer
 from sphinx.search import IndexBuilder
 from sphinx.search.en import SearchEnglish
 
-from benchpost.web.search.index import SearchIndex
+from benchpost.web.search.index import SearchIndex, stored_at
 from benchpost.web.search.words import Vocabulary
 from tests.sites import Site
 
@@ -43,23 +44,26 @@ def index_of(build):
     return json.loads(build.text("searchindex.js").removeprefix("Search.setIndex(")[:-1])
 
 
-def searcher(browser, build):
-    page, errors = browser.new_page(offline=True), []
+def searcher(browser, build, **options):
+    """Search from disk, with Benchpost's search page or with Sphinx's."""
+    page, errors = browser.new_page(offline=True, **options), []
     page.on("pageerror", lambda error: errors.append(error))
 
     def search(query):
-        page.goto(f"{(build.out / 'search.html').as_uri()}?q={query}")
-        page.wait_for_selector(".search-summary:not(:empty)", timeout=15_000)
+        page.goto(f"{(build.out / 'search.html').as_uri()}?q={quote(query)}")
+        page.wait_for_selector("[data-query], .search-summary:not(:empty)", timeout=15_000)
         links = page.locator("ul.search a").evaluate_all("all => all.map(a => a.pathname)")
         assert not errors
         return list(dict.fromkeys(link.rpartition("/")[2].removesuffix(".html") for link in links))
 
+    search.page = page
     return search
 
 
-@pytest.fixture(scope="module")
-def search(tmp_path_factory, browser):
-    site = Site(tmp_path_factory.mktemp("search")).configure(**ALONE)
+@pytest.fixture(scope="module", params=["furo", "alabaster"])
+def search(request, tmp_path_factory, browser):
+    site = Site(tmp_path_factory.mktemp("search"))
+    site.configure(**ALONE | {"html_theme": request.param})
     return searcher(browser, site.write(PAGES).build())
 
 
@@ -101,18 +105,22 @@ def test_a_site_in_another_language(site, browser, language):
 
 
 def test_terms():
-    terms = Vocabulary(SearchEnglish({})).terms("The ZeRO-3 runs, 42 用GPU训练。好")
-    assert terms == {"zero", "run", "gpu", "用", "训", "练", "训练", "好"}
+    terms = Vocabulary(SearchEnglish({})).terms("The ZeRO-3 runs, 123456 用GPU训练。 a_run, ZeRO++")
+    once = dict.fromkeys(["zero3", "3", "gpu", "用", "训", "练", "训练", "a_run", "zero++"], 1)
+    assert terms == {"zero": 2, "run": 2, **once}
 
 
-def test_english_is_indexed_as_sphinx_would_but_with_the_fast_stemmer(site):
+def test_sphinxs_index_has_all_that_sphinx_would_put_in_it(site):
     site.write({"index.md": HOME, "objects.md": OBJECTS})
     ours = site.configure(**ALONE).build()
     stock = site.configure(extensions=["myst_parser"]).build(into="stock")
     assert type(ours.app.builder.indexer) is SearchIndex
     assert type(ours.app.builder.indexer.lang.stemmer) is Stemmer.Stemmer
     assert index_of(ours)["objects"]["pkg"]
-    assert index_of(ours) | {"envversion": 0} == index_of(stock) | {"envversion": 0}
+    ours, stock = index_of(ours), index_of(stock)
+    terms = [{**index.pop("terms"), **index.pop("titleterms")} for index in (ours, stock)]
+    assert terms[0].items() >= terms[1].items()
+    assert ours | {"envversion": 0} == stock | {"envversion": 0}
 
 
 def test_a_rebuilt_index_equals_a_clean_one(site):
@@ -124,10 +132,21 @@ def test_a_rebuilt_index_equals_a_clean_one(site):
     ]
     for number, change in enumerate(changes):
         rebuilt = site.write(change).build()
-        assert index_of(rebuilt) == index_of(site.build(into=f"clean{number}"))
-    expected = index_of(rebuilt)
-    (rebuilt.out / "searchindex.js").unlink()
-    assert index_of(site.build()) == expected
+        assert rebuilt.files() == site.build(into=f"clean{number}").files()
+    expected = rebuilt.files()
+    assert "_search/pages/ko.js" not in expected
+    for lost in ("searchindex.js", "_search/pages/en.js", "_search/index.js"):
+        (rebuilt.out / lost).unlink()
+        assert site.build().files() == expected
+    stored_at(rebuilt.app.builder).unlink()
+    assert site.build().files() == expected
+
+
+def test_the_users_own_search_page_wins(site):
+    site.write({"t/search.html": '{% extends "!search.html" %}'})
+    files = site.configure(**ALONE, templates_path=["t"]).build().files()
+    assert b"searchtools.js" in files["search.html"]
+    assert not [name for name in files if "_search/" in name or "benchpost-search" in name]
 
 
 def test_the_users_own_splitter_wins(site):
@@ -138,4 +157,6 @@ def test_the_users_own_splitter_wins(site):
 
 def test_a_page_can_stay_out(site):
     site.write({"index.md": HOME + "\nShown\n", "a.md": "---\nno-search: true\n---\n# A\n\nHush\n"})
-    assert {"shown", "hush"} & index_of(site.build())["terms"].keys() == {"shown"}
+    build = site.build()
+    assert {"shown", "hush"} & index_of(build)["terms"].keys() == {"shown"}
+    assert not [n for n, data in build.files().items() if "_search/" in n and b"Hush" in data]

@@ -20,7 +20,15 @@ if TYPE_CHECKING:
 
     from sphinx.builders import Builder
 
-_BUILT_FOLDERS = ("_downloads/", "_images/", "_pdf/", "_share/", "_sources/", "_static/")
+_BUILT_FOLDERS = (
+    "_downloads/",
+    "_images/",
+    "_pdf/",
+    "_search/",
+    "_share/",
+    "_sources/",
+    "_static/",
+)
 _BUILT_FILES = (".buildinfo", "objects.inv", "searchindex.js")
 _HEAD_BYTES = 200_000
 _FEED_OR_REDIRECT = re.compile(

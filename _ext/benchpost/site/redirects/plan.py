@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 SETTING = "benchpost_redirects"
 
-_SPHINX_FOLDERS = frozenset({"_static", "_images", "_sources", "_downloads", ".doctrees"})
+_SPHINX_FOLDERS = frozenset(
+    {"_static", "_images", "_search", "_sources", "_downloads", ".doctrees"}
+)
 
 
 @dataclass(frozen=True)

@@ -5,36 +5,67 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from html import unescape
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.index_entries import split_index_msg
 
-_SPECIAL = (nodes.comment, nodes.raw, nodes.title, nodes.meta, addnodes.index)
+_SPECIAL = (
+    *(nodes.comment, nodes.raw, nodes.title, nodes.term, nodes.meta),
+    *(addnodes.index, addnodes.desc_signature),
+)
 _NOT_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 
 
 @dataclass
+class Passage:
+    """The text from one place that a link can lead to, such as a heading, up to the next."""
+
+    anchor: str = ""
+    heading: str = ""
+    parts: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        """One line for each block."""
+        text = "".join(self.parts).replace("\0", "")  # docutils marks an escape with a null.
+        return "\n".join(filter(None, map(str.strip, text.split("\n"))))
+
+
+@dataclass
 class Content:
-    texts: list[str] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=lambda: [Passage()])
     headings: list[tuple[str, str | None]] = field(default_factory=list)
     """Each with its anchor; the page's title has none."""
     entries: set[tuple[str, str, bool]] = field(default_factory=set)
     """From ``{index}``: the text, its anchor, and whether it is a main entry."""
 
+    def with_entries(self) -> list[Passage]:
+        """The passages, and an empty one for each index entry that none of them stands for."""
+        anchors = {passage.anchor for passage in self.passages}
+        entries = sorted(entry for entry in self.entries if entry[1] not in anchors)
+        return [*self.passages, *(Passage(anchor, text) for text, anchor, _ in entries)]
+
 
 def gather(doctree: nodes.Element, language: str) -> Content:
+    """The text, headings and index entries of a resolved page."""
     content = Content()
-    keep = content.texts.append
+    passages = content.passages
 
     def visit(parent: nodes.Element) -> None:
         for node in parent.children:
             if not isinstance(node, nodes.Element):
-                keep(node)  # type: ignore[arg-type]  # A Text is a str.
+                passages[-1].parts.append(node)  # type: ignore[arg-type]  # A Text is a str.
             elif "no-search" not in node.attributes["classes"] and (
                 not isinstance(node, _SPECIAL) or _take_special(node, content, language)
             ):
-                visit(node)
+                if isinstance(node, nodes.Inline):
+                    visit(node)
+                else:
+                    passages[-1].parts.append("\n")
+                    visit(node)
+                    passages[-1].parts.append("\n")
 
     visit(doctree)
     return content
@@ -42,18 +73,30 @@ def gather(doctree: nodes.Element, language: str) -> Content:
 
 def _take_special(node: nodes.Element, content: Content, language: str) -> bool:
     """Say whether the node's children are text too."""
+    passages = content.passages
     match node:
+        case nodes.title() if not content.headings:
+            content.headings.append((node.astext(), None))
+            passages[0].heading = node.astext()
         case nodes.title():
-            anchors = node.parent["ids"] if content.headings else []
-            content.headings.append((node.astext(), anchors[0] if anchors else None))
+            anchor = next(iter(node.parent["ids"]), None)
+            content.headings.append((node.astext(), anchor))
+            if not anchor:  # An admonition's, for one.
+                return True
+            passages.append(Passage(anchor, node.astext()))
+        case addnodes.desc_signature() | nodes.term():
+            if node["ids"]:
+                name = ".".join(filter(None, map(node.get, ("module", "fullname"))))
+                passages.append(Passage(node["ids"][0], name or node.astext()))
+            return True
         case nodes.raw() if "html" in node.get("format", "").split():
-            content.texts.append(_NOT_TEXT.sub(" ", node.astext()))
+            passages[-1].parts.append(unescape(_NOT_TEXT.sub(" ", node.astext())))
         case nodes.meta() if node.get("name") == "keywords":
             if node.get("lang", language) == language:
-                content.texts.append(node["content"])
+                passages[-1].parts.append(f"\n{node['content']}\n")
         case addnodes.index():
             for kind, value, anchor, main, _ in node["entries"]:
                 with suppress(ValueError):  # Sphinx warns of it.
                     texts = split_index_msg(kind, value)
                     content.entries |= {(t.lower(), anchor or "", main == "main") for t in texts}
-    return isinstance(node, nodes.title)
+    return False

@@ -1,71 +1,81 @@
-"""Sphinx's search index, kept in the form in which it is written.
-
-Sphinx turns the whole index into sets of page names and back on every build. Here the pages that
-did not change are only renumbered.
-"""
+"""The search index: kept in the cache, and written both for Sphinx's script and for ours."""
 
 from __future__ import annotations
 
 import json
 import os
+import pickle
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sphinx.search import IndexBuilder
+from sphinx.search import IndexBuilder, js_index
 
+from benchpost.base.files import write_atomically
+from benchpost.base.languages import primary
+from benchpost.core import cache
 from benchpost.core.compat import object_tables
+from benchpost.core.pages import language_of
+from benchpost.web.search import postings
 from benchpost.web.search.content import gather
 from benchpost.web.search.words import CJK, Vocabulary
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable
 
     from docutils import nodes
-    from sphinx.environment import BuildEnvironment
+    from sphinx.builders import Builder
 
-# A term that is on one page has a bare number.
-Postings = dict[str, list[int] | int]
+    from benchpost.web.search.content import Passage
 
 
 @dataclass
-class _Page:
+class Page:
     filename: str
     title: str
-    headings: list[tuple[str, str | None]] = field(default_factory=list)
-    entries: list[tuple[str, str, bool]] = field(default_factory=list)
-    terms: tuple[str, ...] = ()
-    title_terms: tuple[str, ...] = ()
-    earlier_number: int | None = None
-    """Its number in the index that was loaded, which then holds its terms."""
+    headings: list[tuple[str, str | None]]
+    entries: list[tuple[str, str, bool]]
+    language: str
+    length: int
+    """The number of terms."""
+
+
+@dataclass
+class Merged:
+    """Pages in the order of their numbers, and the postings from ``as_text``, by term."""
+
+    pages: dict[str, Page]
+    in_text: dict[str, str]
+    in_headings: dict[str, str]
+
+
+def stored_at(builder: Builder) -> Path:
+    """The file from which the next build takes the pages that it does not write."""
+    return cache.records(builder) / f"{builder.name}-search.pickle"
 
 
 class SearchIndex(IndexBuilder):
-    def __init__(
-        self, env: BuildEnvironment, lang: str, options: dict[str, str], scoring: str
-    ) -> None:
-        super().__init__(env, lang, options, scoring)
+    def __init__(self, builder: Builder, lang: str) -> None:
+        super().__init__(builder.env, lang, {}, builder.config.html_search_scorer)
         script = Path(__file__).with_name("query.js").read_text("utf-8")
         self.js_splitter_code = script.replace('"CJK"', json.dumps(CJK))
-        self.version = dict(env.version)
+        self.env = builder.env
+        self.version = dict(builder.env.version)
         self.vocabulary = Vocabulary(self.lang)
-        self.pages: dict[str, _Page] = {}
-        self.earlier: dict[str, Any] = {"docnames": [], "terms": {}, "titleterms": {}}
+        self.path = stored_at(builder)
+        self.on_feed: Callable[[str, list[Passage]], None] = lambda docname, passages: None
+        self.pages: dict[str, Page] = {}
+        self.merged: Merged | None = None
+        """The whole index, once it is written."""
+        self._numbered: list[str] = []
+        self._postings: list[postings.Postings] = [{}, {}]
+        self._fresh: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
 
     def load(self, stream: Any, format: Any) -> None:
-        earlier = format.load(stream)
-        if not isinstance(earlier, dict) or earlier.get("envversion") != self.version:
-            raise ValueError("old format")
-        columns = zip(earlier["filenames"], earlier["titles"], strict=True)
-        pages = [_Page(*values, earlier_number=number) for number, values in enumerate(columns)]
-        for heading, places in earlier["alltitles"].items():
-            for number, anchor in places:
-                pages[number].headings.append((heading, anchor))
-        for entry, places in earlier["indexentries"].items():
-            for number, anchor, is_main in places:
-                pages[number].entries.append((entry, anchor, is_main))
-        self.earlier, self.pages = earlier, dict(zip(earlier["docnames"], pages, strict=True))
+        """Take the last build's index from the cache, as ``searchindex.js`` has no weights."""
+        self.pages, self._postings = pickle.loads(self.path.read_bytes())
+        self._numbered = list(self.pages)
 
     def prune(self, docnames: Iterable[str]) -> None:
         self.pages = {name: self.pages[name] for name in docnames if name in self.pages}
@@ -73,59 +83,64 @@ class SearchIndex(IndexBuilder):
     def feed(
         self, docname: str, filename: str | os.PathLike[str], title: str, doctree: nodes.document
     ) -> None:
-        content = gather(doctree, self.lang.lang)
-        title_terms = self.vocabulary.terms(" ".join(text for text, _ in content.headings))
-        # docutils marks an escaped character with a null.
-        terms = self.vocabulary.terms("\n".join(content.texts).replace("\0", "")) - title_terms
-        self.pages[docname] = _Page(
+        content, terms = gather(doctree, self.lang.lang), self.vocabulary.terms
+        passages = content.with_entries()
+        counts = terms("\n".join(passage.text for passage in passages))
+        counts.update(in_headings := terms(" ".join(passage.heading for passage in passages)))
+        weights = postings.weights(counts, in_headings.keys(), terms(passages[0].heading).keys())
+        prominent = {term: weights.pop(term) for term in in_headings}
+        self._fresh[docname] = weights, prominent
+        self.pages[docname] = Page(
             os.fspath(filename),
             title,
             content.headings,
             sorted(content.entries),
-            tuple(terms),
-            tuple(title_terms),
+            primary(language_of(self.env, docname)),
+            counts.total(),
         )
+        self.on_feed(docname, passages)
+
+    def dump(self, stream: Any, format: Any) -> None:
+        if format is js_index:
+            stream.write(f"{js_index.PREFIX}{self._json()}{js_index.SUFFIX}")
+        else:
+            super().dump(stream, format)
 
     def freeze(self) -> dict[str, Any]:
-        names = sorted(self.pages)
-        pages = [self.pages[name] for name in names]
+        return dict(json.loads(self._json()))
+
+    def _merge(self) -> Merged:
+        """Put the pages that were fed among the others, and keep the result for the next build."""
+        self.pages = dict(sorted(self.pages.items()))
+        numbers = {name: number for number, name in enumerate(self.pages)}
+        kept = [None if name in self._fresh else numbers.get(name) for name in self._numbered]
+        fresh = [(numbers[name], self._fresh[name]) for name in numbers if name in self._fresh]
+        for place, earlier in enumerate(self._postings):
+            merged = postings.renumbered(earlier, kept)
+            postings.add(merged, ((number, terms[place]) for number, terms in fresh))
+            self._postings[place] = {term: merged[term] for term in sorted(merged)}
+        self._numbered, self._fresh = list(self.pages), {}
+        write_atomically(self.path, pickle.dumps((self.pages, self._postings)))
+        return Merged(self.pages, *(postings.as_text(p, len(numbers)) for p in self._postings))
+
+    def _json(self) -> str:
+        """Sphinx's format, which other themes and tools read."""
+        self.merged = merged = self._merge()
         headings, entries = defaultdict(list), defaultdict(list)
-        renumbered = [-1] * len(self.earlier["docnames"])
-        for number, page in enumerate(pages):
-            if page.earlier_number is not None:
-                renumbered[page.earlier_number] = number
+        for number, page in enumerate(merged.pages.values()):
             for heading, anchor in page.headings:
                 headings[heading].append((number, anchor))
             for entry, anchor, is_main in page.entries:
                 entries[entry].append((number, anchor, is_main))
-        return {
-            "docnames": names,
-            "filenames": [page.filename for page in pages],
-            "titles": [page.title for page in pages],
-            "alltitles": dict(headings),
-            "indexentries": dict(entries),
-            "terms": _merge(self.earlier["terms"], renumbered, (p.terms for p in pages)),
-            "titleterms": _merge(
-                self.earlier["titleterms"], renumbered, (p.title_terms for p in pages)
-            ),
+        tables = {
+            "docnames": list(merged.pages),
+            "filenames": [page.filename for page in merged.pages.values()],
+            "titles": [page.title for page in merged.pages.values()],
+            "alltitles": headings,
+            "indexentries": entries,
             "envversion": self.version,
-            **object_tables(self, {name: number for number, name in enumerate(names)}),
+            **object_tables(self, {name: number for number, name in enumerate(merged.pages)}),
         }
-
-
-def _merge(
-    earlier: Mapping[str, list[int] | int], renumbered: list[int], fresh: Iterable[Iterable[str]]
-) -> Postings:
-    """The pages of each term. ``renumbered`` is -1 for an earlier page that is out of date."""
-    found: defaultdict[str, list[int]] = defaultdict(list)
-    for number, terms in enumerate(fresh):
-        for term in terms:
-            found[term].append(number)
-    moved = {old for old, new in enumerate(renumbered) if old != new}
-    for term, value in earlier.items():
-        kept = [value] if isinstance(value, int) else value
-        if not moved.isdisjoint(kept):
-            kept = [number for old in kept if (number := renumbered[old]) >= 0]
-        if kept:
-            found[term] = sorted(kept + found[term]) if term in found else kept
-    return {term: pages[0] if len(pages) == 1 else pages for term, pages in found.items()}
+        terms, title_terms = map(postings.as_sphinx_json, (merged.in_text, merged.in_headings))
+        rest = json.dumps(tables, separators=(",", ":"), sort_keys=True).removeprefix("{")
+        return f'{{"terms":{terms},"titleterms":{title_terms},{rest}'

@@ -1,4 +1,4 @@
-/* Split a query as Benchpost's words.py splits pages. */
+/* For Sphinx's own search page: split a query as Benchpost's words.py splits pages. */
 var splitQuery = (() => {
   const characters = "CJK";
   const cjkRun = new RegExp(`([${characters}]+)`, "u");
@@ -26,14 +26,14 @@ var splitQuery = (() => {
             .map((result) => result.with(4, Math.min(result[4], scores.get(result[0]))));
         });
     };
+
+    // A page on disk may not fetch the others to quote from them.
+    if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
   }
 
   // In many languages Sphinx has no text for the number of results, or throws on looking for it.
   const ngettext = Documentation.ngettext;
   Documentation.ngettext = (one, many, n) => ngettext(one, many, n) || (n === 1 ? one : many);
-
-  // A page on disk may not fetch the others to quote from them.
-  if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
 
   return (query) =>
     query

@@ -1,4 +1,4 @@
-"""Text to index terms. ``query.js`` does the same to a query.
+"""Text to index terms. ``scripts/words.js`` does the same to a query.
 
 Chinese, Japanese and Korean are indexed by character and by pair of neighbours. That needs no
 dictionary, and finds the words that no dictionary has.
@@ -10,6 +10,7 @@ import re
 import string
 import sys
 import unicodedata
+from collections import Counter
 from functools import cache
 from itertools import chain
 from operator import add
@@ -23,12 +24,15 @@ CJK = (
 # A line break or a change of emphasis does not end a word in these scripts.
 _CJK_RUN = f"([{CJK}][{CJK}\n]*)"  # Slow to compile, and many sites never need it.
 _OTHER_WIDTH = re.compile("[\uff01-\uff9f]+")
-# No language keeps these in a word, and without them there are far fewer spellings to remember.
-_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("_", ""), " "))
+# No term keeps these, and without them there are far fewer spellings to remember.
+_PUNCTUATION = str.maketrans(dict.fromkeys(set(string.punctuation) - set("_+-"), " "))
+_NAME = re.compile(r"\w+(?:-\w+)*(?:\+\+)?")
+_PART = re.compile(r"[^\W_]+")
+_MOST_DIGITS = 4
+_LONGEST_TERM = 80
 
 
 class Language(Protocol):
-    def split(self, input: str) -> list[str]: ...
     def stem(self, word: str) -> str: ...
     def word_filter(self, word: str) -> bool: ...
 
@@ -41,18 +45,30 @@ class Vocabulary:
         self._stems = cache(self._find_stems)
 
     def _find_stems(self, spelling: str) -> tuple[str, ...]:
-        words = filter(self._language.word_filter, self._language.split(spelling))
-        return tuple(sys.intern(self._language.stem(word)) for word in words)
+        """``zero-3`` gives its parts and ``zero3``; ``a_b`` and ``zero++`` keep their signs."""
+        if spelling.isalpha():
+            words = [spelling]
+        else:
+            names = _NAME.findall(spelling)
+            wholes = [name.replace("-", "") for name in names if not name.isalnum()]
+            words = [*wholes, *_PART.findall(spelling)]
+        return tuple(sys.intern(self._language.stem(w)) for w in words if self._is_term(w))
 
-    def terms(self, text: str) -> set[str]:
-        terms: set[str] = set()
+    def _is_term(self, word: str) -> bool:
+        if word.isdigit():
+            return len(word) <= _MOST_DIGITS
+        return len(word) <= _LONGEST_TERM and self._language.word_filter(word)
+
+    def terms(self, text: str) -> Counter[str]:
+        """How often each term occurs."""
+        terms: Counter[str] = Counter()
         if not text.isascii():
             text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
             parts = re.split(_CJK_RUN, text)
             text = " ".join(parts[::2])
             for run in parts[1::2]:
                 characters = run.replace("\n", "")
-                terms.update(characters, map(add, characters, characters[1:]))
+                terms.update(chain(characters, map(add, characters, characters[1:])))
         spaced = text.lower().translate(_PUNCTUATION) if text.isascii() else text.lower()
-        terms.update(chain.from_iterable(map(self._stems, set(spaced.split()))))
+        terms.update(chain.from_iterable(map(self._stems, spaced.split())))
         return terms

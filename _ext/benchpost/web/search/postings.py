@@ -1,0 +1,82 @@
+"""Which pages have each term, and how prominently.
+
+A term's postings are one string, with two characters for each page: its number, and a letter for
+its weight. ``str.translate`` then renumbers or formats them many times faster than a loop could.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from json.encoder import encode_basestring_ascii as quoted
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence, Set
+
+Postings = dict[str, str]
+
+TEXT, HEADING, TITLE = "abcdefgh", "ijklmnop", "qrstuvwx"
+"""The weights for 1, 2, 3 to 4, 5 to 8 … occurrences, by the most prominent place of one."""
+
+_FIRST_PAGE = 256  # Above the letters.
+_GONE = "\0"
+_GONE_POSTING = re.compile(f"{_GONE}.")
+_POSTING = re.compile("..", re.DOTALL)
+_COMMAS = str.maketrans(dict.fromkeys(TEXT + HEADING + TITLE, ","))
+_MOST_COUNTED = 65
+_BY_COUNT = [TEXT[max(count - 1, 0).bit_length()] for count in range(_MOST_COUNTED)]
+
+
+def weights(counts: Mapping[str, int], in_headings: Set[str], in_title: Set[str]) -> dict[str, str]:
+    """The weight of each term on one page."""
+    found = {t: _BY_COUNT[n] if n < _MOST_COUNTED else TEXT[-1] for t, n in counts.items()}
+    for term in in_headings:
+        found[term] = (TITLE if term in in_title else HEADING)[TEXT.index(found[term])]
+    return found
+
+
+def renumbered(postings: Postings, numbers: Sequence[int | None]) -> Postings:
+    """``numbers`` gives each page its new number, or ``None`` to remove it."""
+    gone = [chr(_FIRST_PAGE + old) for old, new in enumerate(numbers) if new is None]
+    has_moved = any(new not in (old, None) for old, new in enumerate(numbers))
+    table = _table(_GONE if new is None else chr(_FIRST_PAGE + new) for new in numbers)
+    is_affected = re.compile(f"[{_GONE}{''.join(gone)}]").search
+    result = {}
+    for term, pages in postings.items():
+        is_kept = not has_moved and not is_affected(pages)
+        if kept := pages if is_kept else _GONE_POSTING.sub("", pages.translate(table)):
+            result[term] = kept
+    return result
+
+
+def add(postings: Postings, pages: Iterable[tuple[int, Mapping[str, str]]]) -> None:
+    """Add pages, given in order as their numbers and the weights of their terms."""
+    added = defaultdict(list)
+    for number, terms in pages:
+        page = chr(_FIRST_PAGE + number)
+        for term, weight in terms.items():
+            added[term].append(page + weight)
+    for term, fresh in added.items():
+        earlier = postings.get(term)
+        postings[term] = "".join(sorted(_POSTING.findall(earlier) + fresh) if earlier else fresh)
+
+
+def as_text(postings: Postings, page_count: int) -> dict[str, str]:
+    """Each term's postings for a browser, as in ``0a17q``."""
+    table = _table(map(str, range(page_count)))
+    return {term: pages.translate(table) for term, pages in postings.items()}
+
+
+def as_sphinx_json(texts: Mapping[str, str]) -> str:
+    """The result of ``as_text`` as a JSON object of page numbers. A lone number has no list."""
+    lists = "\n".join(texts.values()).translate(_COMMAS).split("\n")
+    members = (
+        f"{quoted(term)}:[{numbers}]" if "," in numbers else f"{quoted(term)}:{numbers}"
+        for term, numbers in zip(texts, (text[:-1] for text in lists), strict=False)
+    )
+    return f"{{{','.join(members)}}}"
+
+
+def _table(pages: Iterable[str]) -> list[str]:
+    return [*map(chr, range(_FIRST_PAGE)), *pages]
