@@ -109,6 +109,7 @@ def test_searching_on_a_phone(build, browser):
     page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
     page.goto((build.out / "i-german.html").as_uri())
     page.locator(".bp-search-button").tap()
+    page.wait_for_selector("dialog input:focus")
     page.keyboard.type("pipeline zzz")
     page.get_by_text("Keine Seite enthält").wait_for()
     assert page.locator("dialog").evaluate("d => d.scrollWidth") == 360
