@@ -66,9 +66,13 @@ var BenchpostSearch = (() => {
       make("div"),
     );
     dialog = make("dialog", { className: "bp-search-dialog", ariaLabel: labels.search }, box);
-    dialog.onclick = ({ target }) => (target === dialog || target.closest("a")) && dialog.close();
+    dialog.onclick = ({ target }) => {
+      if (target === dialog || target.closest("a")) dialog.close();
+    };
     // In a search field, the first Escape would only clear the text.
-    dialog.onkeydown = ({ key, isComposing }) => key === "Escape" && !isComposing && dialog.close();
+    dialog.onkeydown = ({ key, isComposing }) => {
+      if (key === "Escape" && !isComposing) dialog.close();
+    };
     document.body.append(dialog);
     connect(box);
   }
