@@ -109,7 +109,9 @@ var BenchpostSearch = (() => {
   document.querySelector(".mobile-header .header-right")?.prepend(make("button", button));
 
   const onSlash = (event) => {
-    const isTyping = event.target.isContentEditable || event.target.matches("input, textarea, select");
+    const { target } = event;
+    const isField = target.isContentEditable || target.matches("input, textarea, select");
+    const isTyping = isField && !target.closest("dialog:not([open])"); // It keeps the focus a moment.
     const isWanted = DOCUMENTATION_OPTIONS.ENABLE_SEARCH_SHORTCUTS && !event.ctrlKey && !event.metaKey;
     if (event.key !== "/" || isTyping || !isWanted) return;
     event.preventDefault();
