@@ -70,8 +70,10 @@ var BenchpostSearch = (() => {
       if (target === dialog || target.closest("a")) dialog.close();
     };
     // In a search field, the first Escape would only clear the text.
-    dialog.onkeydown = ({ key, isComposing }) => {
-      if (key === "Escape" && !isComposing) dialog.close();
+    dialog.onkeydown = (event) => {
+      if (event.key !== "Escape" || event.isComposing) return;
+      event.preventDefault();
+      dialog.close();
     };
     document.body.append(dialog);
     connect(box);
