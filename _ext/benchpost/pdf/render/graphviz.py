@@ -16,7 +16,8 @@ from benchpost.pdf.syntax import Code, call
 
 @render.register
 def _graph(node: graphviz, writer: Writer) -> Code:
-    env, options = writer.env, node.get("options", {})
+    env = writer.env
+    options: dict[str, str] = node.get("options", {})
     is_classes = isinstance(node, inheritance_diagram)
     source = node["graph"].generate_dot("classes", env=env) if is_classes else node["code"]
     program = options.get("graphviz_dot", env.config.graphviz_dot)
