@@ -47,6 +47,7 @@ def test_a_formula_is_readable_wherever_a_title_or_summary_is_plain_text(site):
     assert page.title.string.startswith(title)
     assert page.select_one("[property='og:title']")["content"] == title
     assert page.select_one("h1 math")
+    assert "sqrt" not in build.text("searchindex.js").partition('"titles"')[2]
     items = json.loads(build.text("blogs/feed.json"))["items"][:2]
     assert [(item["title"], item["summary"]) for item in items] == [
         (title, "It is α² or so."),

@@ -58,8 +58,8 @@ def _mark_relations(
 def _name_marks(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     """Give the style sheet its labels in the page's language."""
     if app.config.benchpost_preview and (lang := language_of(app.env, page)) != "en":
-        labels = f'--bp-draft-label: "{status_label("draft", lang)}"; '
-        labels += f'--bp-scheduled-label: "{status_label("scheduled", lang)}"'
+        labels = f'--bp-label-draft: "{status_label("draft", lang)}"; '
+        labels += f'--bp-label-scheduled: "{status_label("scheduled", lang)}"'
         context["metatags"] = context.get("metatags", "") + f"<style>:root {{{labels}}}</style>"
 
 

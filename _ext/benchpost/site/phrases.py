@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
+from benchpost.base import formulas
 from benchpost.base.inline import Span, Tag, plain_text
 from benchpost.base.urls import ABSOLUTE
 from benchpost.core.nodes import html_inline, line_break
@@ -21,6 +22,13 @@ NODES: dict[Tag, type[nodes.TextElement]] = {
     "code": nodes.literal,
     "math": nodes.math,
 }
+
+
+def readable_text(node: nodes.Node) -> str:
+    """The text of a title or the like, with its formulas spelled out in place of their TeX."""
+    if isinstance(node, nodes.math) and node.get("mathml"):
+        return formulas.as_text(node["mathml"])
+    return "".join(map(readable_text, node.children)) if node.children else node.astext()
 
 
 def place_formulas(root: nodes.Node, path: Path, line: int) -> None:

@@ -13,6 +13,7 @@ from benchpost.pdf.render.links import place_footnotes
 from benchpost.pdf.render.sections import heading_text, title_section
 from benchpost.pdf.render.writer import Writer
 from benchpost.pdf.syntax import Code, call, join, unprinted
+from benchpost.site.phrases import readable_text
 
 _OPENING = 10_000
 _ENOUGH_TO_MATCH = 60
@@ -46,7 +47,7 @@ def render_page(doctree: nodes.document, writer: Writer) -> Page:
     at = doctree.index(section)
     body = writer.blocks([*doctree[:at], *section[1:], *doctree[at + 1 :]])
     parts = (part for part in section[0].children if not isinstance(part, nodes.footnote_reference))
-    name = " ".join("".join(part.astext() for part in parts).split())
+    name = " ".join("".join(map(readable_text, parts)).split())
     return Page(name, join([top, anchors]), title, body, text)
 
 

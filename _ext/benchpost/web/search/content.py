@@ -11,6 +11,8 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.index_entries import split_index_msg
 
+from benchpost.site.phrases import readable_text
+
 _SPECIAL = (
     *(nodes.comment, nodes.raw, nodes.title, nodes.term, nodes.meta),
     *(addnodes.index, addnodes.desc_signature),
@@ -76,14 +78,14 @@ def _take_special(node: nodes.Element, content: Content, language: str) -> bool:
     passages = content.passages
     match node:
         case nodes.title() if not content.headings:
-            content.headings.append((node.astext(), None))
-            passages[0].heading = node.astext()
+            content.headings.append((readable_text(node), None))
+            passages[0].heading = readable_text(node)
         case nodes.title():
             anchor = next(iter(node.parent["ids"]), None)
-            content.headings.append((node.astext(), anchor))
+            content.headings.append((readable_text(node), anchor))
             if not anchor:  # An admonition's, for one.
                 return True
-            passages.append(Passage(anchor, node.astext()))
+            passages.append(Passage(anchor, readable_text(node)))
         case addnodes.desc_signature() | nodes.term():
             if node["ids"]:
                 name = ".".join(filter(None, map(node.get, ("module", "fullname"))))

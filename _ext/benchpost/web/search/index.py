@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from docutils import nodes
 from sphinx.search import IndexBuilder, js_index
 
 from benchpost.base.files import write_atomically
@@ -17,6 +18,7 @@ from benchpost.base.languages import primary
 from benchpost.core import cache
 from benchpost.core.compat import object_tables
 from benchpost.core.pages import language_of
+from benchpost.site.phrases import readable_text
 from benchpost.web.search import postings
 from benchpost.web.search.content import gather
 from benchpost.web.search.words import CJK, Vocabulary
@@ -24,7 +26,6 @@ from benchpost.web.search.words import CJK, Vocabulary
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from docutils import nodes
     from sphinx.builders import Builder
 
     from benchpost.web.search.content import Passage
@@ -89,6 +90,8 @@ class SearchIndex(IndexBuilder):
         counts.update(in_headings := terms(" ".join(passage.heading for passage in passages)))
         weights = postings.weights(counts, in_headings.keys(), terms(passages[0].heading).keys())
         prominent = {term: weights.pop(term) for term in in_headings}
+        if (written := self.env.longtitles.get(docname)) and written.next_node(nodes.math):
+            title = readable_text(written)
         self._fresh[docname] = weights, prominent
         self.pages[docname] = Page(
             os.fspath(filename),
