@@ -145,6 +145,7 @@ def test_markdown_becomes_a_page_only_as_a_post_or_if_a_page_leads_to_it(site):
     )
     site.write({f"{name}.md": "# Page\n" for name in pages})
     site.write({"index.md": None, "index.rst": home, "listed.md": "# L\n\n[Next](linked.md)"})
+    site.write({"index.rst": ".. include:: home.txt\n", "home.txt": home})
     assert site.build().app.env.all_docs.keys() == {"index", *pages[2:]}
     build = site.write({"listed.md": "# L\n"}).build()
     assert build.warnings == []

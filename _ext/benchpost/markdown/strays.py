@@ -23,6 +23,7 @@ from benchpost.site.layout import Layout
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from pathlib import Path
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
@@ -34,7 +35,8 @@ _TOCTREE_ENTRY = re.compile(r"^[ \t]*([^\s<>][^\n<>:]*)$", re.MULTILINE)
 _LINK = re.compile(
     r"(?:\]\(|\]: |<|href=.|\b(?:doc|any)[:}]`|\b(?:file|glob|link): +)([^\s<>()`\"'#]+)"
 )
-_GLOB = re.compile(r"[\w./-]*+(?:(?:\*\*?|\?)[\w./-]*+){1,3}")
+_GLOB = re.compile(r"[\w./-]*+(?:(?:\*\*?|\?|\[[\w!-]+\])[\w./-]*+){1,3}")
+_INCLUDE = re.compile(r"\binclude(?:::|\}) +(\S+)")
 _SUFFIX = re.compile(r"\.(?:md|markdown|html)$")
 _OTHER_LISTS_OF_PAGES = ("news.yml", "_toc.yml")
 
@@ -74,11 +76,18 @@ def _strays(env: BuildEnvironment) -> set[str]:
     return strays
 
 
+def _text(path: Path) -> str:
+    with suppress(InputError):
+        return files.read_text(path, MAX_PAGE_MEGABYTES)
+    return ""
+
+
 def _named_by(env: BuildEnvironment, path: str, docnames: set[str]) -> Iterator[str]:
     """The page names that a file's toctrees and links may mean. No glob means its README."""
-    text = ""
-    with suppress(InputError):
-        text = files.read_text(env.srcdir / path, MAX_PAGE_MEGABYTES)
+    text = _text(env.srcdir / path)
+    for name in _INCLUDE.findall(text):
+        folder = env.srcdir if name.startswith("/") else (env.srcdir / path).parent
+        text += "\n" + _text(folder / name.lstrip("/"))
 
     def docname(written: str) -> str:
         return docname_join(path.replace("\\", "/"), _SUFFIX.sub("", unquote(written).strip()))
