@@ -94,13 +94,11 @@ def test_a_site_that_is_only_a_blog_lists_it_in_the_sidebar(build):
 
 
 def test_mistakes_in_a_profile_are_reported_and_edits_reach_every_page(site):
-    entry = (
-        "a:\n  picture: gone.png\n  bio: See [this](gone.md).\n  links:\n    Chat: example.com\n"
-    )
+    entry = "a:\n  picture: gone.png\n  bio: $x^$ [a](gone.md)\n  links:\n    Chat: https://[x\n"
     files = {"authors.yml": entry, "blogs/authors/a.md": "# A\n", "blogs/p.md": post(authors="a")}
     found = sorted(site.write(files).build().warnings)
     assert [warning.partition(": ")[0] for warning in found] == [
-        f"authors.yml:{line}" for line in (2, 3, 5)
+        f"authors.yml:{line}" for line in (2, 3, 3, 5)
     ]
     site.write({"authors.yml": "a: {role: New}", "blogs/q.md": post("Q", authors="a", tags="[x]")})
     rebuilt = site.build()

@@ -26,6 +26,8 @@ CHANGED = {
     "comment": ("<!-- secret -->\n\nShown <!-- secret -->text.", "Shown text."),
     "variable": ("Version {{ site.version }}.", "Version 2.1."),
     "link": ("[Code](code.md) ![A plot](a.png)", "[Code](code.html) ![A plot](_images/a.png)"),
+    "toctree": ("```{toctree}\nquote\nlists\n```", "- [T](quote.html)\n- [T](lists.html)"),
+    "dropdown": (":::{dropdown} Folded\nInside.\n:::", "Folded\n\nInside."),
     "note": ("```{note}\nMind.\n```", "> **Note**\n>\n> Mind."),
     "spans": (
         "<table><thead><tr><th rowspan=2>M<th colspan=2>T<tr><th>a<th>b</thead>"

@@ -27,6 +27,7 @@ TEXTS = {
     **{name.replace(".", "-"): f"![A picture](/{name})" for name in FILES},
     "plain": "Text.",
     "chart": CHART,
+    "malformed": '<img src="https://[host/a.png" alt="A picture">',
     "remote": "![A picture](https://example.com/a.png?x=.svg)",
     "remote-svg": "![A picture](https://example.com/a.SVG?raw=true#top)",
 }
@@ -75,7 +76,7 @@ def test_a_chart_is_shared_as_a_png(build):
 
 
 @pytest.mark.parametrize(
-    "name", ["plain", "tiny-png", "html-svg", "remote-svg", "index", "archive/2024"]
+    "name", ["plain", "tiny-png", "html-svg", "remote-svg", "malformed", "index", "archive/2024"]
 )
 def test_any_other_page_has_a_card_in_the_sites_colour(build, name):
     (_, commonest), (_, ink), *_ = sorted(shared(build, f"blogs/{name}").getcolors(), reverse=True)

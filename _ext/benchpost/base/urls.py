@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from html import escape
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -22,6 +22,14 @@ _SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?(?:\s|$))([^,]*)")
 def is_web_address(text: str) -> bool:
     """Whether it is an ``http`` or ``https`` URL with a host."""
     return bool(re.match(r"https?://[^\s/]", text, re.IGNORECASE))
+
+
+def host_name(url: str) -> str:
+    """The host as a reader would name it, or "" if the URL has none or is malformed."""
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.")
+    except ValueError:
+        return ""
 
 
 def absolute(base: str, url: str) -> str:

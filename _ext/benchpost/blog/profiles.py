@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError
+from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.core import pipeline
+from benchpost.core.pages import FORMULA_TEXT
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
@@ -43,10 +44,14 @@ def _add_pictures(app: Sphinx, env: BuildEnvironment) -> None:
     portraits(env)
 
 
-def check_links(env: BuildEnvironment) -> None:
-    """Report the dead links in biographies, and have the files that they link to copied."""
+def check_biographies(env: BuildEnvironment) -> None:
+    """Report their broken formulas and dead links, and have the files that they link to copied."""
     for slug, portrait in portraits(env).items():
         line = catalogue(env).people[slug].profile.bio_line
+        for tex in (run.text for runs in portrait.excerpt for run in runs if "math" in run.styles):
+            if env.events.emit(FORMULA_TEXT, tex) == [None]:
+                problem = Problem(Kind.MATH, f'cannot typeset "{tex}"', "correct its TeX", line)
+                report(env, problem, env.srcdir / portrait.docname)
         for href in (run.href for runs in portrait.excerpt for run in runs if run.href):
             target = locate(env, portrait.docname, href)
             if isinstance(target, Dead):

@@ -36,7 +36,7 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
             found = target.instead if isinstance(target, Dead) else target
             if isinstance(found, Attachment):
                 attach(env, pictures.OWNER, found)
-    profiles.check_links(env)
+    profiles.check_biographies(env)
     return []
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from docutils import nodes
 
 from benchpost.base.inline import Span
 from benchpost.base.labels import translatable, translate
 from benchpost.base.languages import direction, own_name, primary
-from benchpost.base.urls import is_web_address
+from benchpost.base.urls import host_name, is_web_address
 from benchpost.core.builders import is_website
 from benchpost.core.nodes import html_block, html_inline
 from benchpost.core.pages import generated, language_of
@@ -159,8 +158,8 @@ class Cards:
     def details(self, post: Post, target: Target | None) -> list[nodes.paragraph]:
         """The date, the authors, and the host of a link that leaves the site."""
         parts: list[nodes.Node] = [self.date(post.date)] if post.date else []
-        host = urlsplit(target.url).hostname or "" if isinstance(target, External) else ""
-        for fact in filter(None, (short_names(post.authors, self.lang), host.removeprefix("www."))):
+        host = host_name(target.url) if isinstance(target, External) else ""
+        for fact in filter(None, (short_names(post.authors, self.lang), host)):
             parts.append(nodes.Text((" · " if parts else "") + fact))
         parts += self.marks(post)
         return [nodes.paragraph("", "", *parts, classes=["bp-card-details"])] if parts else []

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
-from benchpost.base.urls import is_web_address
+from benchpost.base.urls import host_name, is_web_address
 from benchpost.base.values import one_line
 from benchpost.site.model import Profile
 
@@ -42,10 +41,9 @@ def _links(values: Values) -> tuple[tuple[str, str], ...]:
         written = [("", url) for url in values.texts("links")]
     links = []
     for name, url in written:
-        if is_web_address(url) or url.startswith("mailto:"):
-            parts = urlsplit(url)
-            links.append((name or parts.netloc.removeprefix("www.") or parts.path, url))
-        else:
+        if (is_web_address(url) and host_name(url)) or url.startswith("mailto:"):
+            links.append((name or host_name(url) or url.removeprefix("mailto:"), url))
+        elif url:
             remedy = "start it with https:// or mailto:"
             (named or values).complain(name or "links", f'"{url}" is not an address', remedy)
     return tuple(links)

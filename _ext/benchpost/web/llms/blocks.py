@@ -63,6 +63,8 @@ def _raw(node: nodes.raw) -> str:
 
 @block.register
 def _paragraph(node: nodes.paragraph) -> str:
+    if node.get("toctree"):  # Sphinx wraps its lists in a paragraph.
+        return _blocks(node)
     return _line(content(node))
 
 

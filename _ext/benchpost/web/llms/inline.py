@@ -113,4 +113,5 @@ def _line_break(node: own.line_break) -> str:
 
 @inline.register
 def _raw(node: nodes.raw) -> str:
-    return node.astext() if "html" in node.get("format", "").split() else ""
+    is_icon = "sd-octicon" in node.astext() or "sd-material-icon" in node.astext()
+    return node.astext() if "html" in node.get("format", "").split() and not is_icon else ""

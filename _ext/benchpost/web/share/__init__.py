@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from benchpost import __version__
 from benchpost.base.files import digest_of
-from benchpost.base.urls import is_web_address
+from benchpost.base.urls import host_name, is_web_address
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pipeline import Phase
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 # What Facebook, LinkedIn and X all accept.
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_REFUSED = re.compile(r"[^?#]*\.(?:svgz?|avif)(?:[?#]|$)", re.IGNORECASE)
 _MOST_BYTES = 5_000_000
 _LEAST_SIDE = 200
 _LEAST_WIDTH_TO_FIT = 400
@@ -71,7 +72,7 @@ def _outline(env: BuildEnvironment, page: Post) -> Outline:
 
 def _remote(url: str) -> SharePicture | None:
     """A build fetches nothing, so only its name can tell that a picture will not do."""
-    if not is_web_address(url) or urlsplit(url).path.lower().endswith((".svg", ".svgz", ".avif")):
+    if not (is_web_address(url) and host_name(url)) or _REFUSED.match(url):
         return None
     return SharePicture(url)
 
@@ -106,7 +107,7 @@ def _made(env: BuildEnvironment, page: Post, source: str = "") -> SharePicture:
         title=page.title,
         site=config.project,
         byline=" · ".join(filter(None, facts)),
-        host=urlsplit(site_url(config)).netloc,
+        host=host_name(site_url(config)),
         colour=str(variables.get("color-brand-primary", "")),
     )
     content = source and ledger.of(env).digests.of(env.srcdir / source)
