@@ -50,16 +50,19 @@ class _Use:
 
 def find(env: BuildEnvironment, page: str, path: str, is_thumbnail: bool) -> Picture | None:
     """The picture at this path of the website, if it is a thumbnail or the page's own."""
-    source = _sources(env).get(path, "")
+    # The preview reads an edited page between builds, and may meet a new picture.
+    source = _sources(env).get(path) or _by_path(env).get(path, "")
     if source not in env.images or not (is_thumbnail or page in env.images[source][0]):
         return None
     variants = _variants(env).get(_Use(source, is_thumbnail), ())
     return Picture(natural_size(env.srcdir / source), variants)
 
 
-@known_from(Phase.RESOLVE)
-def _sources(env: BuildEnvironment) -> dict[str, str]:
+def _by_path(env: BuildEnvironment) -> dict[str, str]:
     return {picture_path(name): source for source, (_, name) in env.images.items()}
+
+
+_sources = known_from(Phase.RESOLVE)(_by_path)
 
 
 def _uses(env: BuildEnvironment) -> Iterator[_Use]:
