@@ -51,7 +51,7 @@ def build_site(
     settings: Mapping[str, str] | None = None,
 ) -> Sphinx:
     """Build into ``SRC/_build/<builder>``. With ``jobs=None`` it chooses how many."""
-    tune_collector()
+    gc.set_threshold(0)  # Imports and the loaded cache leave no garbage to find.
     from sphinx.application import Sphinx
     from sphinx.util.console import color_terminal, nocolor
 
@@ -74,7 +74,10 @@ def build_site(
         if jobs is None:
             pipeline.CHOOSE_JOBS.connect(app, _fork_if_it_pays)
         gc.freeze()
+        tune_collector()
         app.build()
+    if "mmdr" not in sys.modules:  # It would report its frozen objects as leaks.
+        gc.freeze()  # Or Python takes the whole site apart on its way out.
     return app
 
 

@@ -65,9 +65,10 @@ def survey(env: BuildEnvironment) -> Survey:
 
 def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
     """The front matter of a Markdown page, or the field list that opens a ``.rst`` page."""
-    if env.doc2path(docname).suffix == ".rst":
+    matter = front_matter(env, docname)
+    if not matter.line_count and env.doc2path(docname).suffix == ".rst":
         return FrontMatter(rst_fields(_source(env, docname)))
-    return front_matter(env, docname)
+    return matter
 
 
 def page_values(env: BuildEnvironment, docname: str) -> Values:

@@ -63,12 +63,13 @@ class Manifest:
 
     def close(self) -> None:
         """Delete the listed files that this build has not claimed, and list those that it has."""
-        by_folded_name = {name.casefold(): self.outdir / name for name in self.claimed}
+        by_folded_name = {name.casefold(): name for name in self.claimed}
         for name in self.listed - self.claimed:
             # Where letter case is ignored, a page that was renamed to lower case is the same file.
             twin = by_folded_name.get(name.casefold())
             with suppress(OSError):
-                if not (twin and twin.exists() and twin.samefile(self.outdir / name)):
+                paths = (self.outdir / name, self.outdir / (twin or name))
+                if not (twin and all(map(Path.exists, paths)) and Path.samefile(*paths)):
                     self.delete(name)
         self.listed = {name for name in self.claimed if os.access(f"{self.outdir}/{name}", os.F_OK)}
         write_atomically(self.path, b"".join(map(_line, sorted(self.listed))))
