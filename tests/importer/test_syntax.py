@@ -156,3 +156,9 @@ def test_each_date_from_git_is_reported(tmp_path, posts, said):
     pages, notes = planned(tmp_path, {})
     assert [said in note for note in notes] == [True] * posts
     assert ("date" in pages["blogs/p0.md"].fields) == (posts == 1)
+
+
+def test_a_code_element_in_mdx_is_jsx(tmp_path):
+    body = "<code style={{color: 'red'}}>{'<a>'}</code> `<b style={{}}>`"
+    pages, _ = planned(tmp_path, DOCUSAURUS | {"docs/a.mdx": body})
+    assert pages["docs/a.md"].body == '<code style="color: red">&lt;a&gt;</code> `<b style={{}}>`'

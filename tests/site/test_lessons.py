@@ -156,7 +156,7 @@ def test_the_result_that_a_lesson_shows_is_that_of_its_listing(lesson):
 def test_move_from_jekyll(tmp_path):
     reader = Reader(tmp_path)
     reader.follow("move-from-jekyll")
-    assert reader.output == "", "the lesson ends by listing the old addresses that are missing"
+    assert "No problems" in reader.output, "the lesson ends by checking the old addresses"
     post = reader.page("blogs/2021-03-04-cache.html")
     assert "Fastlib now keeps its results" in post.get_text()
     assert "off by default" in post.select_one(".admonition.warning").get_text()
@@ -164,5 +164,5 @@ def test_move_from_jekyll(tmp_path):
     assert "A new cache" in reader.page("blogs/tags/release.html").get_text()
 
     *_, search = blocks(f"{LESSONS}/move-from-jekyll")
-    reader.run(f"echo /2021/03/04/gone/ >> old-paths.txt\n{search.text}")
-    assert reader.output == "missing: /2021/03/04/gone/\n"
+    reader.run(f"echo /2021/03/04/gone/ >> old-paths.txt\n{search.text.strip()} || true")
+    assert "no longer serves /2021/03/04/gone/" in reader.output

@@ -16,10 +16,8 @@ _BLOCKS = MarkdownIt("commonmark").disable("inline")
 FENCE = re.compile(
     r"(?P<indent>[ \t>]*+(?:(?:[-*+:]|\d+[.)]) +)?)(?P<marks>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)"
 )
-_SPAN = re.compile(
-    r"(?<![`\\])(`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\1(?!`)"
-    r"|<(pre|code)\b(?:[^<]|<(?!/?\2\b))*+</\2>"
-)
+_BACKTICKS = re.compile(r"(?<![`\\])(`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\1(?!`)")
+_SPAN = re.compile(_BACKTICKS.pattern + r"|<(pre|code)\b(?:[^<]|<(?!/?\2\b))*+</\2>")
 
 
 def blocks(text: str) -> list[tuple[str, int, int]]:
@@ -67,9 +65,13 @@ def fenced_lines(lines: list[str]) -> set[int]:
 
 
 class Code:
-    """The offsets of a text that lie in code blocks and code spans."""
+    """The offsets of a text that lie in code blocks and code spans.
 
-    def __init__(self, text: str, *, has_indented_code: bool = True) -> None:
+    In MDX, ``<code>`` and ``<pre>`` are elements like any other.
+    """
+
+    def __init__(self, text: str, *, has_indented_code: bool = True, is_mdx: bool = False) -> None:
+        self._span = _BACKTICKS if is_mdx else _SPAN
         lines = text.split("\n")
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self._edges: list[int] = []
@@ -81,7 +83,9 @@ class Code:
         self._add_spans(text, position, len(text))
 
     def _add_spans(self, text: str, start: int, end: int) -> None:
-        self._edges += [edge for span in _SPAN.finditer(text, start, end) for edge in span.span()]
+        self._edges += [
+            edge for span in self._span.finditer(text, start, end) for edge in span.span()
+        ]
 
     def end_at(self, offset: int) -> int:
         """Where the code that holds an offset ends."""
@@ -102,11 +106,12 @@ def outside_code(
     change: Callable[[re.Match[str]], str],
     text: str,
     has_indented_code: bool = True,
+    is_mdx: bool = False,
 ) -> str:
     """Like ``pattern.sub``, but for the matches that start in code."""
     if not pattern.search(text):
         return text  # Most pages are spared the parsing.
-    code = Code(text, has_indented_code=has_indented_code)
+    code = Code(text, has_indented_code=has_indented_code, is_mdx=is_mdx)
     parts, done, position = [], 0, 0
     while position <= len(text) and (match := pattern.search(text, position)):
         if match.start() in code:  # What it would swallow beyond the code is searched again.

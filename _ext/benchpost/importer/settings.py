@@ -27,6 +27,9 @@ def conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
     profile, repository = links.profile, links.repository
     project = profile.title or site.root.name
     address, *former = _addresses(site, profile, repository) or [""]
+    for source in [source for source, asset in site.assets.items() if asset.dest == "CNAME"]:
+        if f"//{(site.read_text(source) or '').strip()}/" in address:
+            del site.assets[source]  # sphinx.ext.githubpages writes it.
     author = re.sub(r"^\d{4}\S* ", "", _holder(profile.author)) or project
     settings: Data = {
         "project": project,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 KNOWN = re.compile(
     "|".join(map(re.escape, en.directives))
     + r"|toctree|only|literalinclude|highlight|version\w+|deprecated|seealso|centered|hlist|index"
-    r"|glossary|tabularcolumns|(?:section|module|code)author|cssclass|rst-class|\w+:[\w:]+|auto\w+"
+    r"|glossary|tabularcolumns|(?:section|module|code)author|cssclass|rst-class|\w+:[\w:]+"
     r"|function|method|module|currentmodule|attribute|data|exception|option|program|envvar|describe"
     r"|confval|todo|eval-rst|figure-md|mermaid|graphviz|grid[\w-]*|card[\w-]*|tab-(?:set|item)[\w-]*"
     r"|dropdown|div|button-\w+|article-info|news",

@@ -67,7 +67,9 @@ class Mdx:
         text = outside_code(_STATEMENT, self.statement, text, has_indented_code=False)
         text = self.text = outside_code(_COMMENT, _comment, text, has_indented_code=False)
         text = expand(text, self.tags(), self.render)
-        text = outside_code(_EXPRESSION, self.expression, text, has_indented_code=False)
+        text = outside_code(
+            _EXPRESSION, self.expression, text, has_indented_code=False, is_mdx=True
+        )
         text = outside_code(
             re.compile(r"(?<=[(\"])(?:@site/static|@site|pathname://)(?=/)"), lambda _: "", text
         )
@@ -99,7 +101,7 @@ class Mdx:
         )
 
     def tags(self) -> Iterator[Tag]:
-        code = Code(self.text, has_indented_code=False)
+        code = Code(self.text, has_indented_code=False, is_mdx=True)
         for match in _TAG.finditer(self.text):
             if match.start() in code:
                 continue

@@ -16,7 +16,7 @@ MAX_DEPTH = 16
 MAX_SNIPPET_CHARACTERS = 5_000_000
 
 _INDENTED = re.compile(
-    r"(?P<indent> *)(?P<mark>!!!|\?\?\?\+?|===[!+]*(?= +\"))"
+    r"(?P<indent> *+)(?P<mark>!!!|\?\?\?\+?|===[!+]*(?= +\"))"
     r"(?: *(?P<kind>[\w-]+)(?P<rest>[^\"]*?))? *(?:\"(?P<title>.*)\")? *"
 )
 _SLASHED = re.compile(r"(?P<indent> *)(?P<mark>/{3,}) *(?P<kind>[\w-]+) *(?:\|(?P<title>.*))?")

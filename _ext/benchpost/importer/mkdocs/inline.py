@@ -22,8 +22,8 @@ _MARKS = {
 _KEYS = re.compile(r"(?<![\w+])\+\+([\w\"-]+(?:\+[\w\"-]+)*)\+\+")
 _ATTRIBUTE = r"""[.#][\w:.+-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download|data-[\w-]+"""
 _ATTRIBUTES = re.compile(
-    rf"(?:(?<=[)\]*_`>])|(?P<apart>^ *| +(?=[^\n{{]*\{{[^\n{{]*$)))"
-    rf"\{{:? *(?P<list>(?:(?:{_ATTRIBUTE})[ ,]*)+)\}}",
+    rf"(?:(?<=[)\]*_`>])|(?P<apart>^ *+|(?<! ) ++(?=[^\n{{]*\{{[^\n{{]*$)))"
+    rf"\{{:? *(?P<list>(?:(?:{_ATTRIBUTE})[ ,]*+)++)\}}",
     re.MULTILINE,
 )
 _HEADING = re.compile(r"^(#{1,6}) *(?![#!\s])(.*\S)[ \t]*$", re.MULTILINE)

@@ -133,7 +133,12 @@ class Site:
         return Page(moved) if moved in self.sources or moved in self.generated else None
 
     def moved_from(self, path: str) -> str:
-        urls = (path, f"{path}.html", posixpath.join(path, "index.html"))
+        urls = (
+            path,
+            f"{path}.html",
+            path.removesuffix(".html"),
+            posixpath.join(path, "index.html"),
+        )
         return next((self.moved[url] for url in urls if url in self.moved), "")
 
     def forwarded(self, path: str) -> Target | None:
