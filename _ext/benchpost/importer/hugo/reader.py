@@ -149,6 +149,9 @@ class Reader:
             or (expiry and not expiry.is_after(datetime.now(UTC)))
         ):
             page.fields["draft"] = "true"
+        if is_hidden:
+            text = "Hugo wrote no page for this, so it is now a draft; correct any links to it"
+            self.site.tally(page.source, "draft", text)
         if not content.language.is_default:
             page.fields["lang"] = content.language.code
 
