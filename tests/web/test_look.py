@@ -195,3 +195,9 @@ def test_a_finished_404_file_replaces_ours_and_back(site, name, settings):
     assert build.warnings == []
     assert build.text("404.html") == '<a href="x">Mine</a>'
     assert "Page not found" in site.write({name: None}).configure().build().text("404.html")
+
+
+def test_a_link_around_a_picture_with_no_text_is_named_after_its_target(site):
+    text = "# T\n\n[![](a.png)](https://www.example.com/x) [![](a.png)](a.png) [![A](a.png)](a.png)"
+    body = site.write({"index.md": text, "a.png": picture()}).build().body()
+    assert [a.get("aria-label") for a in body.select("p a")] == ["example.com", "a.png", None]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
+from benchpost.base.urls import host_name
 from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
 from benchpost.site.host import is_host
@@ -28,6 +30,11 @@ _ACCESSIBLE = {
     # Sphinx makes a toctree's caption a heading of no level.
     '"caption" role="heading">': '"caption" role="heading" aria-level="2">',
 }
+# The start of a link around nothing but a picture with no alternative text.
+_NAMELESS_LINK = re.compile(
+    r'<a(?![^>]* (?:aria-label|title)=)[^>]* href="(?P<href>[^"]+)"[^>]*+'
+    r'(?=>\s*<img(?=[^>]* alt="")[^>]*>\s*</a>)'
+)
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
@@ -84,6 +91,14 @@ def _make_accessible(
     for key in context.keys() & {"body", "furo_navigation_tree"}:
         for markup, better in _ACCESSIBLE.items():
             context[key] = context[key].replace(markup, better)
+    if ' alt=""' in context.get("body", ""):
+        context["body"] = _NAMELESS_LINK.sub(_name_link, context["body"])
+
+
+def _name_link(link: re.Match[str]) -> str:
+    """Name it after where it leads, as its author has said nothing else about it."""
+    name = host_name(link["href"]) or link["href"].rstrip("/").rpartition("/")[2]
+    return f'{link[0]} aria-label="{name}"'
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
