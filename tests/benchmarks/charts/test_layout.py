@@ -188,3 +188,17 @@ def test_panels_of_unlike_units_have_their_own_axes():
     a, b, c = plan(source, "line", labels="Job, N", panels="Job").panels
     assert (a.y.unit.symbol, a.y.high, b.y.unit.symbol, b.y.high) == ("ms", 3000, "GB", 8)
     assert c.y == a.y
+
+
+def test_billions_of_bytes_are_not_marked_as_bytes():
+    chart = plan(table_of(("N", "size_bytes"), ("a", 2 * 10**9), ("b", 4 * 10**9)), "column")
+    drawing = svg.standalone_svg(chart)
+    assert ">4G<" in drawing
+    assert ">4B<" not in drawing
+
+
+@pytest.mark.parametrize(("count", "is_said"), [(3, False), (80, True)])
+def test_a_chart_says_so_if_labels_have_no_room(count, is_said):
+    source = table_of(("Batch", "X", "Y"), *((n, n + 0.5, 2.5 * n) for n in range(1, count + 1)))
+    drawing = svg.standalone_svg(plan(source, "scatter of Y over X"))
+    assert ("where there is room" in drawing) == is_said

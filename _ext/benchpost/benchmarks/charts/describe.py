@@ -31,9 +31,11 @@ def axis_title(axis: Axis, words: Mapping[str, str]) -> str:
     return " · ".join(filter(None, (title, direction)))
 
 
-def notes(chart: Chart) -> Iterator[str]:
+def notes(chart: Chart, *, lacks_labels: bool) -> Iterator[str]:
     """What the marks cannot say: what labels them, and which points have no place."""
-    if chart.setting and any(point.setting[:1].isdigit() for point in chart.points):
+    if lacks_labels:
+        yield chart.words["partly labelled"].format(chart.setting)
+    elif chart.setting and any(point.setting[:1].isdigit() for point in chart.points):
         yield chart.words["labelled"].format(chart.setting)
     if chart.kind.has_lines:
         gaps = [point.tip for point in chart.points if point.x is None or point.value is None]

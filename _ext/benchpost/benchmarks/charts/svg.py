@@ -71,7 +71,7 @@ def draw(chart: Chart, width: int, id_prefix: str) -> Canvas:
     top = canvas.paragraph(0, top, width, above, is_muted=True)
     top = _draw_panels(canvas, chart, top)
     top = canvas.paragraph(0, top, width, below, is_muted=True, is_centred=True)
-    for note in describe.notes(chart):
+    for note in describe.notes(chart, lacks_labels=canvas.lacks_labels):
         top = canvas.paragraph(0, top + 4, width, note, is_muted=True, size=SMALL)
     canvas.height = round(top + 4)
     return canvas

@@ -80,6 +80,7 @@ _PHRASES = {
     "lower on axis": translatable("lower is better"),
     "higher on axis": translatable("higher is better"),
     "labelled": translatable("Point labels: {}"),
+    "partly labelled": translatable("Point labels, where there is room: {}"),
     "undrawn": translatable("No result for {}"),
     "quartiles": translatable("median {}, quartiles {} and {}, {} runs"),
     "each run": translatable("Each run"),

@@ -62,6 +62,8 @@ class Canvas:
     """Each with its height on the canvas, if it is text."""
     cuts: list[float] = field(default_factory=list)
     """The heights at which a page may end."""
+    lacks_labels: bool = False
+    """Whether a point's label found no room."""
 
     def markup(self, top: float = -math.inf, bottom: float = math.inf) -> str:
         """All that has been drawn, but for text above ``top`` or below ``bottom``."""

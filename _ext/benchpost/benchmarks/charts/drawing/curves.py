@@ -199,6 +199,7 @@ def _draw_settings(
     ends = {id(each[end]) for each in _by_series(panel).values() for end in (0, -1)}
     points.sort(key=lambda point: (not point.is_frontier, id(point) not in ends))
     if len(points) > _MOST_LABELS:
+        canvas.lacks_labels = True
         points = [point for point in points if point.is_frontier or id(point) in ends]
     points, sides = points[:_MOST_LABELS], {}
     for name in chart.series:

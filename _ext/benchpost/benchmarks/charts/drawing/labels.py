@@ -64,6 +64,7 @@ class Room:
                     canvas.stroke("leader", polyline((at, edge)), stroke_opacity=0.35)
                     self.take_line(at, edge)
                 return
+        canvas.lacks_labels = True
 
     def _centre(self, at: XY, text: str, side: XY, distance: float) -> XY | None:
         """Where the label would be, if it fits and could not be taken for another point's."""

@@ -92,6 +92,7 @@ def _text(value: float, step: float, size: float, axis: Axis, highest: float) ->
     """A tick with the decimals of its step, and a letter such as M for its ``size``."""
     is_plain = size < 1e6 or (axis.unit.is_suffix and axis.unit.symbol)
     scale, letter = (1.0, "") if is_plain else next(each for each in _LARGE if size >= each[0])
+    letter = "G" if letter == "B" and "B" in axis.unit.powers else letter  # "2B" is two bytes.
     if not value:
         text = "0"
     elif 1e-5 <= size < 1e15:
