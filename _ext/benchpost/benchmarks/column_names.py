@@ -12,12 +12,15 @@ _SEPARATED = re.compile(r"[^\s_.,:-]+")
 _CAMEL_END = re.compile(
     r"(?<=[a-z\d])(?=(?:Ms|Us|Ns|Secs?|Seconds|Bytes)$)|(?<=[a-z])(?=[KMGT]i?B$)"
 )
+_STATISTIC_END = re.compile(
+    r"(?<=\w)[\s_.,:-]+(?:mean|avg|average|median|min|max|std|stdev|stddev|p\d+|\d+%)$", re.I
+)
 _SIZES = ("kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB")
 _SUFFIXES = {
     **{symbol.lower(): symbol for symbol in (*_SIZES, "kWh", "Wh", "kW", "MHz", "GHz")},
     **{word: word for word in ("ns", "us", "µs", "μs", "ms", "s", "usec", "msec", "sec", "secs")},
     **{word: word for word in ("nanoseconds", "microseconds", "milliseconds", "seconds")},
-    **{word: word for word in ("minutes", "hours", "hrs", "bytes")},
+    **{word: word for word in ("mins", "minutes", "hours", "hrs", "bytes")},
     "millis": "ms",
     "micros": "µs",
     "nanos": "ns",
@@ -37,12 +40,16 @@ def _words(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def split_suffix(name: str) -> tuple[str, Unit | None]:
-    """``ttft_ms``, ``latencyMs`` or ``tokens_per_sec`` as its stem and unit."""
-    plain = name.rstrip("↑↓ ")
+    """``ttft_ms``, ``latencyMs`` or ``tokens_per_sec`` as its stem and unit.
+
+    A statistic may follow the unit, as in ``time_ms mean``.
+    """
+    plain = _STATISTIC_END.sub("", name.rstrip("↑↓ "))
     at = match.start() if (match := _CAMEL_END.search(plain)) else len(plain)
     spans = [*_SEPARATED.finditer(plain, 0, at), *_SEPARATED.finditer(plain, at)]
     length, unit = _ending([span[0] for span in spans]) if spans else (0, None)
-    if not unit or split_header(name)[1]:
+    is_start = length == len(spans) and plain != name.rstrip("↑↓ ")  # As in "ms_max" or "s_min".
+    if not unit or is_start or split_header(name)[1]:
         return name, None
     before = plain[: spans[-length].start()]
     # "A100 80 GB" and "ViT-s" name what was measured.
@@ -97,7 +104,7 @@ _SETTING = re.compile(
     rf"|(?:max )?(?:{_SIZED}) ?(?:len|length|dim|dimension)s?|seq|isl|osl"
     r"|(?:\w+ )?(?:hidden|block|chunk|window|message|msg|payload|world|problem|input) sizes?"
     r"|(?:max )?concurrency|request rate|(?:tp|pp|dp|ep|sp|mp)(?: size| degree)"
-    r"|(?:tensor|pipeline|data) parallel(?:ism| size)?|(?:zero )?stage|level|queue depth"
+    r"|(?:tensor|pipeline|data) parallel(?:ism| size)?|(?:zero )?stage|zero|level|queue depth"
     r"|learning rate|(?:\w+ )?lr|dropout|top [kp]|(?:\w+ )?version|year"
     r"|批大小|批量大小|并发数?|线程数|序列长度|バッチサイズ|スレッド数"
 )
@@ -133,6 +140,10 @@ _SOFTWARE = re.compile(
     r"c?python|py|py ?torch|torch|cuda|rocm|go|node|ruby|php|rust|java|jdk|gcc|clang|llvm|linux"
     r"|kernel|ubuntu|numpy|tensor ?flow|jax|postgre(?:s| ?sql)|julia|kotlin|swift|scala|perl"
 )
+_COST = re.compile(
+    r"(?:.+ )?(?:miss(?:es)?|faults|errors?|allocs?|allocations|cycles|instructions|stalls|bytes"
+    r"|mem|memory|rss|size|time|latency|comparisons|copies|collisions)(?: used| per (?!s)\w+)?"
+)
 _KINDS = {
     "setting": _SETTING,
     "perhaps setting": _PERHAPS_SETTING,
@@ -144,14 +155,19 @@ _KINDS = {
     "series": _SERIES,
     "version": _VERSION,
     "software": _SOFTWARE,
+    "throughput": re.compile(r"(?:.+ )?(?:throughput|goodput)"),
+    "latency": re.compile(r"(?:.+ )?latency"),
+    "cost": _COST,
     "unit": re.compile(r"(?:.+ )?units?|单位|単位"),
     "status": re.compile(r"(?:run |exit )?(?:status|state|outcome)"),
-    "exit code": re.compile(r"(?:exit|return) ?(?:code|status)|rc"),
-    "success": re.compile(r"ok|success|succeeded"),
+    "exit code": re.compile(r"(?:exit|return) ?(?:code|status)|exit|rc|retcode"),
+    "verdict": re.compile(r"result|verdict|check"),
+    "success": re.compile(r"ok|success|succeeded|passed"),
     "failure": re.compile(r"failed|crashed|timed out|oom|error"),
 }
 
 
+@lru_cache(maxsize=1024)
 def is_named(name: str, *kinds: str) -> bool:
     """Whether the whole name is one that people give to a column of one of these kinds."""
     words = _words(name[:100])

@@ -80,11 +80,21 @@ def _measure_names(column: Column) -> list[str]:
 
 def _family_names(column: Column) -> list[str]:
     """Names that find a column only if no column has them as its own."""
-    return [name for name in (column.alias, column.group) if name]
+    names = [column.alias, column.group]
+    if column.comparison and not column.group:  # As it would be named beside others.
+        source = split_header(column.comparison.source)[0]
+        names += [f"{source} {column.name}", f"{column.name}, {source}"]
+    return [name for name in names if name]
+
+
+def without_namesakes(found: list[Column]) -> list[Column]:
+    """``Time`` means ``Time (ms)``, and not its comparison, which stands under that title too."""
+    titles = {column.name: column.title for column in found}
+    return [c for c in found if not c.comparison or titles.get(c.comparison.source) != c.title]
 
 
 def find_column(table: Table, written: str) -> Column:
-    found = matching_columns(table, written)
+    found = without_namesakes(matching_columns(table, written))
     if not found:
         raise unknown("column", syntax.unquote(written), (c.name for c in table.columns))
     if len(found) > 1:

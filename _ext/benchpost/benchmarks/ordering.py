@@ -11,6 +11,8 @@ from benchpost.benchmarks.column_names import is_named
 from benchpost.benchmarks.model import Role
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from benchpost.benchmarks.model import Column
 
 Rank = tuple[float | str, ...]
@@ -21,6 +23,10 @@ _VERSION = re.compile(
     re.ASCII,
 )
 _EARLY = ("dev", "a", "alpha", "b", "beta", "pre", "rc", None)
+_SIZE = re.compile(
+    r"(?<![\d.])(?P<number>\d{1,6}(?:\.\d+)?) ?(?P<ending>[kmgt]i?b|[kmgtb])(?![a-z\d])",
+    re.ASCII | re.IGNORECASE,
+)
 _PARTS = 6
 _INFINITE = {"inf": math.inf, "infinity": math.inf, "∞": math.inf, "-inf": -math.inf}
 
@@ -63,6 +69,17 @@ def holds_versions(column: Column, *, is_label: bool = False) -> bool:
         return is_label or (len(set(majors)) <= 2 and (has_tenth or is_repeated))
     is_decimal = "0" in majors or any(re.fullmatch(r"0\d", minor) for minor in minors)
     return is_label and has_tenth and not is_decimal and not is_named(column.name, "setting")
+
+
+def with_sizes_in_full(names: Collection[str]) -> dict[str, str]:
+    """Each name with ``125m`` or ``4KB`` in digits, if the names use several such endings."""
+    endings = {match["ending"].lower() for name in names for match in _SIZE.finditer(name)}
+    powers = {"k": 1, "m": 2, "g": 3, "t": 4, "b": 3 * all(len(each) == 1 for each in endings)}
+
+    def in_full(match: re.Match[str]) -> str:
+        return f"{float(match['number']) * 1000 ** powers[match['ending'][0].lower()]:.0f}"
+
+    return {name: _SIZE.sub(in_full, name) if len(endings) > 1 else name for name in names}
 
 
 def natural_rank(text: str) -> Rank:

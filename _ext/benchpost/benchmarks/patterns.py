@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.model import error
+from benchpost.benchmarks.ordering import with_sizes_in_full
 from benchpost.benchmarks.quantities import parse_quantity
 
 if TYPE_CHECKING:
@@ -107,7 +108,8 @@ class Finder:
                 message = f'cannot list the folder "{folder.name}" ({failure.strerror})'
                 raise error(message, "check its name and permissions") from failure
             self._note_folder(folder)
-            self._listings[folder] = sorted(entries, key=lambda entry: _natural(entry.name))
+            full = with_sizes_in_full([entry.name for entry in entries])
+            self._listings[folder] = sorted(entries, key=lambda e: (_natural(full[e.name]), e.name))
             self._names_seen += len(entries)
             if self._names_seen > MAX_NAMES:
                 message = f"there are more than {MAX_NAMES:,} files and folders to look through"

@@ -54,6 +54,8 @@ class Answer:
     """What the number is, or what it compares."""
     cells: tuple[tuple[int, int], ...] = ()
     """The row and column of each cell that it comes from, the main one first."""
+    notes: tuple[str, ...] = ()
+    """What its marks mean."""
 
 
 def parse_quote(text: str) -> Quote:
@@ -94,7 +96,7 @@ def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
         raise error(f"there is nothing to take the {quote.summary} of", "name other rows")
     column = _column(table, quote, pairs)
     if quote.summary:
-        cells, pairs = _summed_up(table, quote.summary, column, pairs)
+        cells, pairs = _summed_up(table, _summary_of(quote, column, len(pairs)), column, pairs)
     else:
         cells = [column.cells[0]]
     places, bases = [place for place, _ in pairs], _baselines(table, pairs)
@@ -121,7 +123,12 @@ def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> Column:
     (first, _), is_ratio = pairs[0]
     if is_ratio:
         form = quote.form or ("change" if quote.is_in_words else "ratio")
-        cells = tuple(compared(table, form, place, base or place) for place, base in pairs)
+        # As in a table, a baseline that is missing in some of the rows leaves a gap there.
+        gaps = [bool(base and base[0].cells[base[1]].is_gap) for _, base in pairs]
+        cells = tuple(
+            Cell(DASH) if is_gap and not all(gaps) else compared(table, form, place, base or place)
+            for (place, base), is_gap in zip(pairs, gaps, strict=True)
+        )
         how = Comparison(form, first.name)
         return styled(Column(form, cells, Role.COMPARISON, comparison=how), form, first)
     if quote.form or (quote.is_in_words and not first.comparison):
@@ -132,6 +139,15 @@ def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> Column:
     # The rest of the column follows, so that the quoted cells are rounded as they are there.
     cells = (*(column.cells[row] for (column, row), _ in pairs), *first.cells)
     return replace(first, cells=cells)
+
+
+def _summary_of(quote: Quote, column: Column, count: int) -> str:
+    """In words a fall has no sign, so the most of −50% and −75% is "75% lower"."""
+    is_signed = column.comparison and column.comparison.form in ("change", "difference")
+    values = [x.quantity.value for x in column.cells[:count] if x.quantity]
+    if quote.is_in_words and is_signed and all(value <= 0 for value in values):
+        return {"min": "max", "max": "min"}.get(quote.summary, quote.summary)
+    return quote.summary
 
 
 def _summed_up(
@@ -178,8 +194,9 @@ def _answer(
     is_noise, is_partial = any(x.is_noise for x in cells), any(x.is_partial for x in cells)
     notes = [legend.noise(table, words)] * is_noise + [words["partial"]] * is_partial
     marks = "†" * (is_noise and not quote.is_in_words) + "‡" * is_partial
-    notes = [note if note[0] in marks else note[1:].strip() for note in notes]
-    return replace(found, marks=marks, about=" ".join([found.about, *notes]))
+    said = [note if note[0] in marks else note[1:].strip() for note in notes]
+    marked = tuple(note for note in notes if note[0] in marks)
+    return replace(found, marks=marks, about=" ".join([found.about, *said]), notes=marked)
 
 
 def _baselines(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:

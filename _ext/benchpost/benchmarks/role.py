@@ -21,6 +21,7 @@ from sphinx.util.nodes import make_refnode
 
 from benchpost.base.problems import InputError
 from benchpost.benchmarks import lookup, store
+from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.quotes import Answer, answer, parse_quote
@@ -133,6 +134,9 @@ def _answer(
         status_label(page_status(env, page), language_of(env, docname)) if page != docname else ""
     )
     said = said if first.shows_cells else replace(said, cells=())
+    if said.notes and first.table and first.shows_cells and page == docname:
+        below_table = legend.notes(first.table, words)
+        said = replace(said, notes=tuple(note for note in said.notes if note not in below_table))
     return _Answer(said, page, first.id, label), None
 
 
@@ -152,6 +156,7 @@ class FillQuotes(SphinxTransform):
             return
         docname, index = self.env.docname, _lazy_index(self.env)
         uses = _Uses.of(self.env)[docname] = []
+        explained: set[str] = set()
         for node in list(self.document.findall(addnodes.pending_xref)):
             if node.get("refdomain") != _Uses.name:
                 continue
@@ -167,8 +172,23 @@ class FillQuotes(SphinxTransform):
             node[:] = [text]
             node["table_page"], node["table_id"] = shown.docname, shown.id
             node["about"], node["cells"] = shown.said.about, shown.said.cells
+            _explain(node, [note for note in shown.said.notes if note not in explained])
+            explained.update(shown.said.notes)
             if not shown.id or _is_in_link(node):
                 node.parent.replace(node, text)
+
+
+def _explain(quote: nodes.Element, notes: list[str]) -> None:
+    """Say what a quote's marks mean at the end of its section, for those who cannot point at it."""
+    if not notes:
+        return
+    section = quote
+    while not isinstance(section, nodes.section | nodes.document):
+        section = section.parent
+    subsection = section.first_child_matching_class(nodes.section)
+    paragraph = nodes.paragraph("", " ".join(notes))
+    note = nodes.container("", paragraph, classes=["bp-benchmark-notes"])
+    section.insert(len(section) if subsection is None else subsection, note)
 
 
 def _without_repeat(text: str, following: str) -> str:

@@ -51,7 +51,7 @@ def column_pairs(table: Table, names: list[str], *, are_many: bool) -> list[tupl
         lookup.find_results(table, names[:1]) if are_many else [lookup.find_column(table, names[0])]
     )
     if len(found) > 1:
-        found = [column for column in found if column.is_numeric]
+        found = [column for column in lookup.without_namesakes(found) if column.is_numeric]
         if len({column.comparison and column.comparison.form for column in found}) != 1:
             message = f'"{names[0]}" is not one kind of result'
             raise error(message, "name results or comparisons, but not both")

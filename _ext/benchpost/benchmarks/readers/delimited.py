@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.quantities import Quantity
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses: it also stands inside numbers and names.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n')
@@ -130,7 +131,10 @@ def _refuse_without_header(table: Table) -> None:
 def _are_results(columns: Sequence[Column]) -> bool:
     """Whether these columns' names are one more row. Names such as 0.5 or 3.12 come in order."""
     figures = [found for column in columns if (found := parse_quantity(column.name))]
-    if len(figures) < len(columns) or not any(q.value % 1 for q in figures):
+    if len(figures) < len(columns):
+        return False
+    is_whole = not any(q.value % 1 for q in figures)
+    if is_whole and (all(map(_is_round, figures)) or not all(map(_is_among, figures, columns))):
         return False
     below = [column.cells[0].quantity for column in columns]
     units = [(q.unit, other and other.unit) for q, other in zip(figures, below, strict=True)]
@@ -140,7 +144,23 @@ def _are_results(columns: Sequence[Column]) -> bool:
     ranks = [version_rank(column.name) or () for column in columns]
     is_ordered = values in (sorted(values), sorted(values, reverse=True))
     is_ordered |= all(ranks) and ranks in (sorted(ranks), sorted(ranks, reverse=True))
-    return len(columns) == 1 or len(set(units)) > 1 or not is_ordered
+    is_few = len(columns) <= 1 + is_whole  # Any two numbers are in order.
+    return is_few or len(set(units)) > 1 or not is_ordered
+
+
+def _is_round(figure: Quantity) -> bool:
+    """Whether a whole number may name a column: a count, a size, a percentile or a year."""
+    value = abs(int(figure.value))
+    is_small = value <= 100 and (value <= 32 or value % 5 == 0 or value == 99)
+    is_size = value % 50 == 0 or value % 32 == 0 or value == 48
+    return is_small or is_size or 1990 <= value <= 2100
+
+
+def _is_among(figure: Quantity, column: Column) -> bool:
+    """Whether a number is like those of a column: whole, and of about their size."""
+    values = [cell.quantity.value for cell in column.cells if cell.quantity]
+    is_whole = not any(value % 1 for value in values)
+    return is_whole and min(values) / 4 <= figure.value <= max(values) * 4
 
 
 def _with_one_header(rows: list[_Row]) -> list[_Row]:

@@ -8,3 +8,14 @@ document.addEventListener("click", (event) => {
     document.getElementById(id)?.classList.add("bp-quoted");
   }
 });
+
+// Escape hides what a quote says of itself, until the pointer or the focus comes to it again.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  for (const link of document.querySelectorAll(".bp-quote-link:is(:hover, :focus)")) {
+    link.classList.add("bp-dismissed");
+    for (const type of ["pointerenter", "focus"]) {
+      link.addEventListener(type, () => link.classList.remove("bp-dismissed"), { once: true });
+    }
+  }
+});

@@ -49,7 +49,8 @@ def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
 
     step("numbers", roles.with_leading_numbers)
     measured = _named_as_results(table, options)
-    table = roles.inferred(table, measured, is_computed=bool(options.keys() & _COMPUTE))
+    is_computed, is_across = bool(options.keys() & _COMPUTE), _is_across(table, options)
+    table = roles.inferred(table, measured, is_computed=is_computed, is_across=is_across)
     step("filter", reshape.filtered)
     step("labels", reshape.with_labels)
     table = runs.with_runs_of_medians(table)
@@ -97,6 +98,16 @@ def _named_as_results(table: Table, options: Options) -> set[str]:
     names += syntax.split(syntax.cut(text("pivot"), " by ", last=True)[0])
     plain = (name for name in names if name and "*" not in name and ".." not in name)
     return {column.name for name in plain for column in lookup.matching_columns(table, name)}
+
+
+def _is_across(table: Table, options: Options) -> bool:
+    """Whether an option compares or sums up the columns of each row."""
+    better, baseline = (options.get(name, Option("")).text for name in ("better", "baseline"))
+    names = {lookup.fold(column.name) for column in table.columns[1:]} - {""}
+    is_summed_up = any(
+        options[kind].text.strip() == "*" for kind in options.keys() & summaries.KINDS
+    )
+    return is_summed_up or " across" in better or lookup.fold(baseline) in names
 
 
 def most_rows(options: Options) -> int | None:

@@ -14,6 +14,7 @@ from benchpost.benchmarks.ordering import (
     infinity_in,
     natural_rank,
     version_rank,
+    with_sizes_in_full,
 )
 from benchpost.benchmarks.quantities import parse_quantity
 
@@ -76,7 +77,8 @@ def _ranks(table: Table, column: Column) -> dict[int, Rank]:
         cell.quantity or row in ranks for row, cell in cells.items()
     )
     if is_label or not column.is_numeric:
-        return {row: natural_rank(lookup.fold(cell.text)) for row, cell in cells.items()}
+        full = with_sizes_in_full([cell.text for cell in column.cells])
+        return {row: natural_rank(lookup.fold(full[cell.text])) for row, cell in cells.items()}
     for rows in table.rows_by(table.labels[:-1]).values():  # Groups may differ in their unit.
         for row, found in zip(rows, comparable(table, [(column, r) for r in rows]), strict=True):
             ranks |= {row: (found.value * found.unit.scale,)} if found else {}

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import did_you_mean
+from benchpost.base.problems import InputError, did_you_mean
 from benchpost.benchmarks import lookup, stats, syntax
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import (
@@ -68,6 +69,21 @@ def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:
             if how.is_inline and not namesake(table, column.name):
                 table, column = _inlined(table, column, source, warn)
             table = with_derived(table, column, warn)
+        if not named and not table.is_across and how.form not in DIRECTED:
+            table = _with_settings_compared(table, how.form, name)
+    return table
+
+
+def _with_settings_compared(table: Table, form: str, name: str) -> Table:
+    """Hidden columns such as ``GPUs ratio``, for a quote of "a quarter of the GPUs"."""
+    for setting in table.shown:
+        long_name = f"{setting.title} {name}"
+        if setting.role == Role.SETTING and setting.is_numeric and not namesake(table, long_name):
+            with suppress(InputError):  # Nobody has asked for it yet.
+                column = _column(table, Comparison(form, setting.name), long_name)
+                alias = f"{name}, {setting.title}"
+                hidden = replace(column, alias=alias, is_hidden=True, is_derived=True)
+                table = table.with_columns([*table.columns, hidden])
     return table
 
 

@@ -9,18 +9,21 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
+from benchpost.benchmarks.column_names import is_named
 from benchpost.benchmarks.model import Better, Role, comparable, error
 from benchpost.benchmarks.quantities import parse_quantity
+from benchpost.benchmarks.units import COUNTS, SECOND
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.model import Cell, Column, Table
 
 _WORDS = {"lower": Better.LOWER, "higher": Better.HIGHER, "neither": None}
 _STATED = re.compile(r"[↑↓]|\b(?:lower|higher) is better", re.IGNORECASE)
 _SPEEDUP = re.compile(r"speed-?up|加速比", re.IGNORECASE)
 _ACROSS = " across"
+_WORK = {*COUNTS.values(), "FLOP"}
 
 
 def stated_in(text: str) -> Better | None:
@@ -39,6 +42,30 @@ def _is_change(text: str) -> bool:
 def _is_speedup(column: Column) -> bool:
     units = {cell.quantity.unit for cell in column.cells if cell.quantity}
     return bool(_SPEEDUP.search(column.name)) and all(unit.is_suffix for unit in units)
+
+
+def _is_throughput(column: Column, cell: Cell) -> bool:
+    powers = cell.quantity.unit.powers if cell.quantity else {}
+    is_rate = any(powers == {work: 1, "s": -1} for work in _WORK)
+    return is_rate or (powers.get("s", 0) <= 0 and is_named(column.name, "throughput"))
+
+
+def _is_delay(column: Column, cell: Cell) -> bool:
+    is_time = cell.quantity and cell.quantity.unit.dimension == SECOND.dimension
+    return bool(is_time or is_named(column.name, "latency"))
+
+
+def _implied(column: Column, way: Better | None, *, has_throughput: bool) -> list[Better | None]:
+    """What a table's direction means for each cell: "lower" is not said of a rate among times."""
+    if not way or _is_speedup(column):
+        return [way and Better.HIGHER] * len(column.cells)
+
+    def implied(cell: Cell) -> Better:
+        if _is_throughput(column, cell):
+            return Better.HIGHER
+        return Better.LOWER if has_throughput and _is_delay(column, cell) else way
+
+    return list(map(implied, column.cells))
 
 
 def with_directions(table: Table, text: str) -> Table:
@@ -76,17 +103,17 @@ def with_directions(table: Table, text: str) -> Table:
             known = [c.name for c in table.columns] + [x.text for c in words for x in c.cells]
             raise lookup.unknown("row or column", syntax.unquote(name), known)
 
+    has_throughput = any(_is_throughput(c, x) for c in table.results for x in c.cells)
+
     def directed(column: Column) -> Column:
-        # "lower" is said of the times, and not of a speedup that was typed beside them.
-        is_speedup = default and _is_speedup(column)
-        usual = column.better or (Better.HIGHER if is_speedup else default)
-        own = columns.get(column.name, columns.get(column.parent, usual))
-        if column.name in columns and own is None:
+        if column.name in columns and columns[column.name] is None:
             return replace(column, role=Role.DETAIL)
-        cells = (
-            replace(x, better=rows.get(row, own if column.name in columns else x.better or own))
-            for row, x in enumerate(column.cells)
-        )
+        stated = columns.get(column.name)
+        usual = None if column.parent in columns else default
+        own = columns.get(column.parent, column.better)
+        implied = _implied(column, usual, has_throughput=has_throughput)
+        ways = [stated or x.better or own or y for x, y in zip(column.cells, implied, strict=True)]
+        cells = (replace(x, better=rows.get(row, ways[row])) for row, x in enumerate(column.cells))
         return replace(column, cells=tuple(cells))
 
     if default or columns or rows or any(column.better for column in table.columns):

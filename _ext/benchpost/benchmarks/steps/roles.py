@@ -16,7 +16,7 @@ from benchpost.benchmarks.readers.grid import with_unit_assumed
 from benchpost.benchmarks.units import NUMBER, any_unit, known_unit
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Sequence
 
     from benchpost.benchmarks.model import Column, Table
 
@@ -29,6 +29,8 @@ _FAILURE = re.compile(
 _SUCCESS = re.compile(
     r"ok|pass(?:ed)?|success(?:ful)?|succeeded|completed?|finished|done|", re.IGNORECASE
 )
+_YES, _NO = ("true", "yes"), ("false", "no")
+_NO_ERROR = {"", "none", "null"}
 
 
 def with_leading_numbers(table: Table, text: str) -> Table:
@@ -59,12 +61,17 @@ def _with_leading_numbers(column: Column) -> Column:
     return replace(column, cells=with_unit_assumed(cells, column.unit) if column.unit else cells)
 
 
-def inferred(table: Table, measured: Collection[str] = (), *, is_computed: bool = False) -> Table:
+def inferred(
+    table: Table, measured: Collection[str], *, is_computed: bool, is_across: bool
+) -> Table:
     """The table with a role for each column. The author has named some as ``measured``.
 
-    In a table that ``is_computed`` with, the results of a run that failed become gaps.
+    In a table that ``is_computed`` with, the results of a run that failed become gaps. One that
+    ``is_across`` compares or sums up the columns of each row.
     """
     unknown = [column for column in table.columns if column.role == Role.UNKNOWN]
+    if is_across:
+        measured = {*measured, *_rivals_named_as_settings(table)}
     columns = [
         replace(column, role=Role.MEASUREMENT)
         if column.name in measured
@@ -79,8 +86,17 @@ def inferred(table: Table, measured: Collection[str] = (), *, is_computed: bool 
     table = _with_row_units(table.updated(columns), names)
     table = table.updated(_with_named_unit(c, names) for c in table.columns if c.name in names)
     for column in unknown if is_computed else ():
-        table = _without_failures(table, column, names)
+        is_result = column.name in measured or [c.name for c in table.results] == [column.name]
+        table = table if is_result else _without_failures(table, column, names)
     return table
+
+
+def _rivals_named_as_settings(table: Table) -> list[str]:
+    """Two columns such as ``Threads`` and ``Processes`` are results, if no other column is."""
+    numeric = [column for column in table.columns[1:] if column.is_numeric]
+    roles = {_with_role(c, is_first=False).role for c in numeric if c.role == Role.UNKNOWN}
+    is_all = roles == {Role.SETTING} and not table.results
+    return [c.name for c in numeric if is_all and c.role == Role.UNKNOWN and not holds_versions(c)]
 
 
 def _with_role(column: Column, *, is_first: bool) -> Column:
@@ -185,11 +201,16 @@ def _failures(column: Column) -> list[bool]:
     texts = [cell.text.lower() for cell in column.cells]
     if is_named(column.name, "exit code") and all(re.fullmatch(r"-?\d*", x) for x in texts):
         return [text not in ("", "0") for text in texts]
-    if is_named(column.name, "success", "failure") and set(texts) <= {"true", "false", ""}:
-        bad = "false" if is_named(column.name, "success") else "true"
-        return [text == bad for text in texts]
-    if column.name.casefold() == "error" and not column.is_numeric and "" in texts:
-        return [any(map(str.isalpha, text)) and text not in ("none", "n/a") for text in texts]
+    if is_named(column.name, "success") and set(texts) <= {*_YES, *_NO, "1", "0", ""}:
+        return [text in (*_NO, "0") for text in texts]
+    # Under "failed", a 1 may count one request of many.
+    if is_named(column.name, "failure") and set(texts) <= {*_YES, *_NO, ""}:
+        return [text in _YES for text in texts]
+    if column.name.casefold() == "error" and not column.is_numeric and _NO_ERROR & {*texts}:
+        return [any(map(str.isalpha, text)) and text not in {*_NO_ERROR, "n/a"} for text in texts]
+    if is_named(column.name, "verdict") and not column.is_numeric:
+        is_plain = all(_FAILURE.match(text) or _SUCCESS.fullmatch(text) for text in texts)
+        return [bool(_FAILURE.match(text)) for text in texts] if is_plain else []
     if is_named(column.name, "status"):
         failures = [bool(_FAILURE.match(text)) for text in texts]
         return failures if any(failures) or all(map(_SUCCESS.fullmatch, texts)) else []
@@ -220,6 +241,12 @@ def with_versions_as_text(table: Table) -> Table:
     )
 
 
+def _is_like(column: Column, values: Sequence[float]) -> bool:
+    """Whether it holds whole numbers that keep close to these, row by row, as a rival's do."""
+    pairs = [(x.quantity.value, v) for x, v in zip(column.cells, values, strict=True) if x.quantity]
+    return all(not own % 1 and value / 2 <= own <= value * 2 for own, value in pairs)
+
+
 def without_doubtful_rivals(table: Table, measured: Collection[str]) -> Table:
     """Refuse to let a column that runs 8, 16, 32 compete with the others unasked."""
 
@@ -228,8 +255,11 @@ def without_doubtful_rivals(table: Table, measured: Collection[str]) -> Table:
             x.quantity.value for x in column.cells if x.quantity and not x.quantity.unit.symbol
         ]
         is_powers = all(v >= 1 and not v % 1 and int(v).bit_count() == 1 for v in values)
-        is_likely = len(set(values)) > 2 or is_named(column.name, "perhaps setting")
-        return len(values) == table.height and is_powers and is_likely
+        if len(values) < table.height or not is_powers:
+            return False
+        others = (rival for rival in rivals if rival is not column)
+        is_alone = len(set(values)) > 2 and not any(_is_like(each, values) for each in others)
+        return is_alone or is_named(column.name, "perhaps setting")
 
     rivals = [column for column in table.columns_across() if not column.measure]
     sweeps = [column for column in rivals if is_sweep(column)]

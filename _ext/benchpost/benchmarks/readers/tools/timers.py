@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from benchpost.benchmarks.column_names import is_named
 from benchpost.benchmarks.model import Better
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.readers.measurements import Measurement, from_samples, number, table_of
@@ -59,7 +60,15 @@ def from_hyperfine(content: Any, source: Source) -> Table | None:
         return Measurement(name, mean, details, parameters, is_partial=bool(good))
 
     table = table_of("Command", list(map(measurement, content["results"])), {}, source.path)
-    return replace(table, is_suite=False)
+    commands = table.columns[0]
+    # Options and quotes may also call a command that failed "grep x (failed)".
+    cells = (
+        replace(name, former_text=f"{name.text} (failed)")
+        if mean.is_gap or mean.is_partial
+        else name
+        for name, mean in zip(commands.cells, table.column("Mean").cells, strict=True)
+    )
+    return replace(table.updated([replace(commands, cells=tuple(cells))]), is_suite=False)
 
 
 def from_pytest_benchmark(content: Any, source: Source) -> Table | None:
@@ -146,11 +155,13 @@ def from_google_benchmark(content: Any, source: Source) -> Table | None:
     }
     measurements = [_google_measurement(name, entries) for name, entries in by_name.items()]
     table = table_of("Benchmark", measurements, provenance, source.path)
-    if all(each.unit != NUMBER for m in measurements for each in m.details.values()):
+    counters = {name for m in measurements for name, q in m.details.items() if q.unit == NUMBER}
+    # The file does not say whether a counter is a rate or a cost. Only its name may.
+    costs = {name for name in counters if is_named(name, "cost")}
+    if counters == costs:
         return table
-    # The file does not say whether a counter is a rate or a cost, so only times have a direction.
-    times = (c for c in table.columns if c.name in ("Mean", "Median", "Min", "Max", "CPU"))
-    return replace(table.updated(replace(c, better=Better.LOWER) for c in times), better=None)
+    lower = (c for c in table.columns if c.name in {"Mean", "Median", "Min", "Max", "CPU", *costs})
+    return replace(table.updated(replace(c, better=Better.LOWER) for c in lower), better=None)
 
 
 def _google_counter(name: str, values: list[float]) -> Quantity:
