@@ -19,14 +19,32 @@ def csv(tmp_path, text):
 @pytest.mark.parametrize("better", ["lower", "higher"])
 @pytest.mark.parametrize("rate", ["Rate (tok/s)", "Throughput", "Compute (TFLOPS)"])
 def test_one_direction_does_not_turn_a_throughput_or_the_time_beside_it_over(better, rate):
-    source = rows(f"E|{rate}|T (ms)", "old|100|20", "new|200|10")
+    source = rows(f"E|{rate}|Time (ms)", "old|100|20", "new|200|10")
     columns = shown(make(source, better=better, baseline="old", compare="speedup"))
     assert [cells[1] for name, cells in columns.items() if "/" in name] == ["2.00×", "2.00×"]
 
 
-def test_a_throughput_that_is_named_keeps_its_direction():
-    table = make(rows("E|Retries (req/s)", "old|9", "new|3"), better="Retries = lower")
-    assert shown(table)["Retries"] == ["9 req/s", "3 req/s*"]
+@pytest.mark.parametrize("better", ["lower", "higher"])
+def test_nor_does_it_where_each_metric_has_a_row(better):
+    source = rows("Metric|old|new", "Latency (ms)|20|10", "Throughput (tok/s)|100|200")
+    table = make(source, better=better, baseline="old", compare="speedup")
+    assert shown(table)["Speedup"] == ["2.00×", "2.00×"]
+
+
+@pytest.mark.parametrize(
+    ("name", "better", "best"),
+    [
+        ("Polls (req/s)", "Polls = lower", 1),
+        ("Errors (req/s)", "lower", 1),
+        ("Dropped (frames/s)", "lower", 1),
+        ("Loss of throughput (%)", "lower", 1),
+        ("Battery life (h)", "higher", 0),
+        ("Time between failures (h)", "higher", 0),
+    ],
+)
+def test_other_rates_and_times_keep_the_direction_that_is_given(name, better, best):
+    table = make(rows(f"E|{name}|Rate (tok/s)", "old|9|1", "new|3|2"), better=better)
+    assert table.column(name).cells[best].is_best
 
 
 @pytest.mark.parametrize(

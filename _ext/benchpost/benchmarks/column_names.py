@@ -157,6 +157,14 @@ _KINDS = {
     "software": _SOFTWARE,
     "throughput": re.compile(r"(?:.+ )?(?:throughput|goodput)"),
     "latency": re.compile(r"(?:.+ )?latency"),
+    "delay": re.compile(
+        r"(?!.*\b(?:battery|up|between|before)\b)"
+        r"(?:.+ )?(?:time|latency|delay|duration|ttft|tpot|itl|p\d+)(?: .+)?"
+    ),
+    "waste": re.compile(
+        r"(?:.+ )?(?:errors?|fail\w*|drop\w*|los[st]|retr\w+|reject\w*|timeouts?|miss\w*|wast\w+"
+        r"|overhead|penalty|background|idle)(?: .+)?"
+    ),
     "cost": _COST,
     "unit": re.compile(r"(?:.+ )?units?|单位|単位"),
     "status": re.compile(r"(?:run |exit )?(?:status|state|outcome)"),

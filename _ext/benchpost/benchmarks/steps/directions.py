@@ -12,12 +12,13 @@ from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.column_names import is_named
 from benchpost.benchmarks.model import Better, Role, comparable, error
 from benchpost.benchmarks.quantities import parse_quantity
-from benchpost.benchmarks.units import COUNTS, SECOND
+from benchpost.benchmarks.units import COUNTS, NUMBER, split_header
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.benchmarks.model import Cell, Column, Table
+    from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.units import Unit
 
 _WORDS = {"lower": Better.LOWER, "higher": Better.HIGHER, "neither": None}
 _STATED = re.compile(r"[↑↓]|\b(?:lower|higher) is better", re.IGNORECASE)
@@ -44,28 +45,53 @@ def _is_speedup(column: Column) -> bool:
     return bool(_SPEEDUP.search(column.name)) and all(unit.is_suffix for unit in units)
 
 
-def _is_throughput(column: Column, cell: Cell) -> bool:
-    powers = cell.quantity.unit.powers if cell.quantity else {}
-    is_rate = any(powers == {work: 1, "s": -1} for work in _WORK)
-    return is_rate or (powers.get("s", 0) <= 0 and is_named(column.name, "throughput"))
+def _evident(name: str, unit: Unit) -> Better | None:
+    """The direction of a throughput or a delay, about which there is no doubt."""
+    if unit.powers.get("s", 0) > 0 or (unit == NUMBER and is_named(name, "latency")):
+        return Better.LOWER if is_named(name, "delay", "latency") else None
+    is_rate = any(unit.powers == {work: 1, "s": -1} for work in _WORK)
+    is_throughput = is_rate or is_named(name, "throughput")
+    return Better.HIGHER if is_throughput and not is_named(name, "waste") else None
 
 
-def _is_delay(column: Column, cell: Cell) -> bool:
-    is_time = cell.quantity and cell.quantity.unit.dimension == SECOND.dimension
-    return bool(is_time or is_named(column.name, "latency"))
+def _evident_ways(table: Table) -> dict[str, list[Better | None]]:
+    """For each cell, by its column or by a row such as ``Throughput (tok/s)``."""
+    by_row: dict[int, Better | None] = {}
+    for column in table.labels:
+        for row, cell in enumerate(column.cells):
+            if unit := split_header(cell.text)[1]:
+                by_row[row] = _evident(cell.text, unit)
+    mixed = {
+        column.name
+        for column in table.columns
+        if len({x.quantity.unit.dimension for x in column.cells if x.quantity}) > 1
+    }
+
+    def way(column: Column, row: int) -> Better | None:
+        if not (quantity := column.cells[row].quantity):
+            return None
+        if quantity.unit == NUMBER and row in by_row:
+            return by_row[row]
+        name = column.measure or column.name
+        # In a table with a row for each metric, the row's name says what is counted.
+        is_waste = column.name in mixed and is_named(table.row_name(row), "waste")
+        return None if is_waste else _evident(name, quantity.unit)
+
+    return {c.name: [way(c, row) for row in range(table.height)] for c in table.columns}
 
 
-def _implied(column: Column, way: Better | None, *, has_throughput: bool) -> list[Better | None]:
+def _implied(table: Table, way: Better | None) -> dict[str, list[Better | None]]:
     """What a table's direction means for each cell: "lower" is not said of a rate among times."""
-    if not way or _is_speedup(column):
-        return [way and Better.HIGHER] * len(column.cells)
-
-    def implied(cell: Cell) -> Better:
-        if _is_throughput(column, cell):
-            return Better.HIGHER
-        return Better.LOWER if has_throughput and _is_delay(column, cell) else way
-
-    return list(map(implied, column.cells))
+    if not way:
+        return {column.name: [None] * table.height for column in table.columns}
+    evident = _evident_ways(table)
+    has_throughput = any(Better.HIGHER in evident[column.name] for column in table.results)
+    return {
+        column.name: [Better.HIGHER] * table.height
+        if _is_speedup(column)
+        else [each if each and has_throughput else way for each in evident[column.name]]
+        for column in table.columns
+    }
 
 
 def with_directions(table: Table, text: str) -> Table:
@@ -103,16 +129,15 @@ def with_directions(table: Table, text: str) -> Table:
             known = [c.name for c in table.columns] + [x.text for c in words for x in c.cells]
             raise lookup.unknown("row or column", syntax.unquote(name), known)
 
-    has_throughput = any(_is_throughput(c, x) for c in table.results for x in c.cells)
+    implied = _implied(table, default)
 
     def directed(column: Column) -> Column:
         if column.name in columns and columns[column.name] is None:
             return replace(column, role=Role.DETAIL)
         stated = columns.get(column.name)
-        usual = None if column.parent in columns else default
         own = columns.get(column.parent, column.better)
-        implied = _implied(column, usual, has_throughput=has_throughput)
-        ways = [stated or x.better or own or y for x, y in zip(column.cells, implied, strict=True)]
+        usual = [None] * table.height if column.parent in columns else implied[column.name]
+        ways = [stated or x.better or own or y for x, y in zip(column.cells, usual, strict=True)]
         cells = (replace(x, better=rows.get(row, ways[row])) for row, x in enumerate(column.cells))
         return replace(column, cells=tuple(cells))
 
