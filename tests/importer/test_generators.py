@@ -33,6 +33,7 @@ REPORTED = {
     "HUGO": [
         'index.md:32: shortcode: "card"',
         "hugo.toml:8: setting: not carried over: services.d",
+        "hugo.toml:12: setting: not carried over: params.math",
     ],
     "MKDOCS": ["first.md:8: plugin: the theme's icons", "mkdocs.yml:5: setting: not carried over"],
     "DOCUSAURUS": ["index.mdx:33: component: <Card>", "presets.gtag", "index.js:1: left_out"],
@@ -93,4 +94,4 @@ def test_the_post_shows_its_content_and_no_syntax(moved):
 def test_the_report_names_what_is_left(moved):
     name, planned, _ = moved
     assert [part for part in REPORTED[name] if part not in planned.texts[plan.REPORT]] == []
-    assert len(planned.notes) <= 5
+    assert len(planned.notes) <= 6

@@ -65,6 +65,7 @@ def test_formulas_in_escaped_brackets_get_dollars(old, new):
 
 def test_a_formula_loses_the_escapes_that_hid_it_from_markdown():
     assert maths.without_escapes(r"$$a\_1 \\\\ \\{b\\} \\ c$$ \_") == r"$$a_1 \\ \{b\} \\ c$$ \_"
+    assert maths.without_escapes(r"$f\(a\\_b\)$") == r"$f(a\_b)$"
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from benchpost.importer.model import Data, Site
 
+MATHS_REMEDY = "the build typesets formulas itself; put any macros in mathjax3_config"
 _BY_TOPIC = {
     r"analytics|gtag|gtm|tag_?manager|plausible|matomo|umami|goatcounter|posthog|fathom|consent": (
         "visits are no longer counted; add the provider's script to html_js_files in conf.py"
@@ -27,6 +28,7 @@ _BY_TOPIC = {
     ),
     r"^hooks$": "what these programs put in pages is missing; write it there",
     r"verification": "put the provider's file in benchpost_public_files, or its tag in a template",
+    r"(?<![a-z])math|katex|passthrough": MATHS_REMEDY,
     r"css|stylesheets?|javascript|scripts|js_files|head_?tags": (
         "list the files that you still need in html_css_files or html_js_files"
     ),
@@ -50,7 +52,8 @@ def note_settings(
         remedies = (text for topic, text in _BY_TOPIC.items() if re.search(topic, name, re.I))
         by_remedy[next(remedies, _OTHERWISE)].append(name)
     for remedy, names in by_remedy.items():
-        source, line = place_of(site, sources, names[0].rpartition(".")[2])
+        *parents, key = names[0].split(".")
+        source, line = place_of(site, sources, key, after=parents[-1] if parents else "")
         site.note(source, "setting", f"not carried over: {', '.join(names)}; {remedy}", line)
 
 

@@ -18,7 +18,7 @@ _PLAIN = re.compile(
     re.MULTILINE,
 )
 _IN_DOLLARS = re.compile(r"\$\$[^$]*\$\$|(?<!\\)\$(?=\S)[^$\n]*(?<=\S)\$")
-_ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%])|\\\\|\\([_*])")
+_ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%_])|\\\\|\\([_*()])")
 
 
 def with_dollars(text: str, *, is_passed_through: bool = False) -> str:

@@ -31,7 +31,7 @@ _TEXTS = {
 
 
 _IN_BYLINES = re.compile(
-    r"(?:display_)?name|ur[il]|links?|web\w*|home\w*|affiliations?|orcid|key|page|slug"
+    r"(?:display_)?name|ur[il]|links?|web\w*|home\w*|affiliations?|company|orcid|key|page|slug"
 )
 _BYLINES = "bylines do not show {}; they do show an 'affiliation:'"
 _TRANSLATED = re.compile(r"categor(?:y|ies)|tags?|authors?|pin|sticky|redirect_from")
@@ -91,7 +91,9 @@ def person(entry: object) -> object:
     ]
     known = {
         "name": text_at(entry, "name") or text_at(entry, "display_name"),
-        "affiliation": text_at(entry, "affiliation") or text_at(entry, "affiliations", "name"),
+        "affiliation": text_at(entry, "affiliation")
+        or text_at(entry, "affiliations", "name")
+        or text_at(entry, "company"),
         "url": next(filter(is_web_address, urls), ""),
         "orcid": text_at(entry, "orcid"),
     }
@@ -100,9 +102,24 @@ def person(entry: object) -> object:
 
 def directory(site: Site, source: str, listed: Data) -> Data:
     """The entries for ``authors.yml``, from a file of authors by key."""
-    if lost := _not_in_bylines(listed.values()):
-        site.note(source, "left_out", _BYLINES.format(", ".join(lost)))
-    return {key: person(entry) or key for key, entry in listed.items()}
+    people, lost = {}, set[str]()
+    for key, entry in listed.items():
+        shown, profile = person(entry), _profile(entry)
+        people[key] = (shown | profile if isinstance(shown, dict) else shown) or key
+        lost |= {*_not_in_bylines([entry])} - {*profile}
+    if lost:
+        text = f"not carried over: {', '.join(sorted(lost))}"
+        site.note(source, "left_out", f"{text}; set 'picture:', 'bio:' or 'links:' in authors.yml")
+    return people
+
+
+def _profile(entry: object) -> Data:
+    """What an author's own page shows. A path to a picture would not hold in the new site."""
+    texts = {key: text_at(entry, key) for key in ("title", "description")}
+    pictures = {key: text_at(entry, key) for key in ("avatar", "image_url")}
+    return {key: text for key, text in texts.items() if text} | {
+        key: url for key, url in pictures.items() if is_web_address(url)
+    }
 
 
 def note_author_details(site: Site) -> None:

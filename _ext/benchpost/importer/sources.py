@@ -29,7 +29,10 @@ def walk(site: Site, folder: str, accepts: Callable[[str], bool]) -> Iterator[st
         source = folder + entry.name
         if not accepts(source):
             continue
-        if not site.holds(source):
+        if not entry.exists():
+            text = "a symbolic link whose target is missing; check out any submodules"
+            site.note(source, "left_out", f"{text} and import again")
+        elif not site.holds(source):
             site.note(source, "left_out", "a symbolic link that leads outside; copy its target in")
         elif entry.is_file():
             yield source
@@ -55,17 +58,35 @@ def load_yaml(path: Path) -> object:
         raise InputError(replace(error.problem, path=path)) from error
 
 
+def note_wrong_types(site: Site, sources: list[str], values: Data, texts: str, groups: str) -> None:
+    """Report each setting that is not the text, or the list or mapping, that its name calls for."""
+    for name, value in values.items():
+        if name in texts.split() and isinstance(value, list | dict):
+            fault = "a list or mapping, not text"
+        elif name in groups.split() and isinstance(value, str) and value not in ("", "false"):
+            fault = "a single value, not a list or mapping"
+        else:
+            continue
+        source, line = place_of(site, sources, name)
+        site.note(source, "setting", f'"{name}" is {fault}; correct it and import again', line)
+
+
 def deep_merge(base: Data, over: Data) -> Data:
     nested = (key for key in over if mapping_at(base, key) and mapping_at(over, key))
     return base | over | {key: deep_merge(base[key], over[key]) for key in nested}
 
 
-def place_of(site: Site, sources: list[str], word: str) -> tuple[str, int]:
-    """The first file and line that hold a word or address, or else the top of the last file."""
+def place_of(site: Site, sources: list[str], word: str, after: str = "") -> tuple[str, int]:
+    """The first file and line that hold a word or address, or else the top of the last file.
+
+    A place below the key ``after`` is preferred.
+    """
     spelled = re.escape(word) + ("" if not word.endswith(".md") else f"|{re.escape(word[1:])}")
+    pattern = re.compile(rf"(?i)(?<![\w/])(?:{spelled})(?![\w/])")
     for source in sources:
         text = site.read_text(source) or ""
-        if found := re.search(rf"(?i)(?<![\w/])(?:{spelled})(?![\w/])", text):
+        parent = after and re.search(rf"(?i)\b{re.escape(after)}['\"]? *[:=\]]", text)
+        if found := (parent and pattern.search(text, parent.end())) or pattern.search(text):
             return source, text.count("\n", 0, found.start()) + 1
     return sources[-1], 1
 

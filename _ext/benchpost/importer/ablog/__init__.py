@@ -15,7 +15,7 @@ from benchpost.importer.ablog.conf import read_settings
 from benchpost.importer.ablog.reader import Reader, names_in
 from benchpost.importer.generator import Generator, Profile, links_in, split_address
 from benchpost.importer.model import BLOG_INDEX, HOME, first_text, list_at, mapping_at, text_at
-from benchpost.importer.sources import as_data, folder_at, place_of
+from benchpost.importer.sources import as_data, folder_at, note_wrong_types, place_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -39,6 +39,8 @@ _CARRIED = (
     rf"|extensions\.(?:ablog|myst_\w+|nbsphinx|sphinx\.ext\.(?:mathjax|githubpages|{_SAFE})|sphinx_(?:design|copybutton|sitemap|reredirects)"
     r"|sphinxext\.(?:opengraph|rediraffe)|sphinxcontrib\.(?:youtube|mermaid))"
 )
+_TEXTS = "project blog_path blog_baseurl html_baseurl root_doc"
+_GROUPS = "blog_authors exclude_patterns html_theme_options html_static_path html_extra_path"
 _CATALOGUES = {
     "tag": "tags",
     "category": "category",
@@ -65,6 +67,7 @@ class ABlog(Generator):
         folder = folder_at(posixpath.dirname(path))
         self.literals, self.unknown = read_settings(site.root / path)
         self.values: Data = {name: as_data(value) for name, value in self.literals.items()}
+        note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
         self.reader = Reader(site, folder, self.values, _has_folder_urls(site, folder))
         self.blog = text_at(self.values, "blog_path").strip("/") or "blog"
         first = partial(first_text, self.values)
@@ -89,10 +92,14 @@ class ABlog(Generator):
 
     @classmethod
     def is_settings_file(cls, site: Site, path: str) -> bool:
-        is_conf = posixpath.basename(path) == "conf.py"
-        return is_conf and bool(
-            re.search(r"(?m)^[^#\n]*['\"]ablog['\"]", site.read_text(path) or "")
-        )
+        if posixpath.basename(path) != "conf.py" or not site.holds(path):
+            return False
+        text = site.read_text(path)
+        if text is None and (site.root / path).is_file():
+            site.note(
+                path, "setting", "this cannot be read as text; save it as UTF-8 and import again"
+            )
+        return bool(re.search(r"(?m)^[^#\n]*['\"]ablog['\"]", text or ""))
 
     def _conf(self, folder: str) -> Data:
         conf = {

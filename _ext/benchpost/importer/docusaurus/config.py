@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from benchpost.base import files
 from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.importer.docusaurus.javascript import Unknown, declared
+from benchpost.importer.docusaurus.javascript import Unknown, declared, unpaired_bracket
 from benchpost.importer.model import list_at, mapping_at, text_at
+from benchpost.importer.sources import note_wrong_types
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site
@@ -49,7 +51,14 @@ class Content:
 
 def read_settings(site: Site, path: str) -> Data:
     """Report each value that cannot be worked out, if pages or addresses depend on it."""
-    found = declared(site.read_text(path) or "").values()
+    try:
+        source = files.read_text(site.root / path, 5)
+    except InputError as error:
+        raise InputError(replace(error.problem, path=site.root / path)) from error
+    if line := unpaired_bracket(source):
+        text = "a bracket here seems to have no partner, so settings may be misread"
+        site.note(path, "setting", f"{text}; if so, correct it and import again", line)
+    found = declared(source).values()
     settings = [
         one
         for one in found
@@ -60,6 +69,7 @@ def read_settings(site: Site, path: str) -> Data:
         remedy = "import a copy in which it exports a plain object with title, url and baseUrl"
         raise InputError(Problem(Kind.SETTING, message, remedy, 1, site.root / path))
     values = max(settings, key=len)
+    note_wrong_types(site, [path], values, "title url baseUrl", "presets plugins themeConfig i18n")
     unknown = {key: value for key, value in values.items() if _NEEDED.fullmatch(key)}
     for content in contents(values):
         unknown |= {

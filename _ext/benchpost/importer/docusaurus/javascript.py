@@ -51,6 +51,17 @@ def evaluated(expression: str, names: dict[str, object]) -> object:
     return _Parser(expression, names).value(0)
 
 
+def unpaired_bracket(source: str) -> int | None:
+    """The line of a bracket that closes nothing or is never closed, if there is one."""
+    opened: list[tuple[str, int]] = []
+    for token, line in _Parser(source, {}).tokens:
+        if token in _OPENERS:
+            opened.append((_CLOSERS[_OPENERS.index(token)], line))
+        elif token in _CLOSERS and (not opened or opened.pop()[0] != token):
+            return line
+    return opened[-1][1] if opened else None
+
+
 class _Parser:
     def __init__(self, source: str, names: dict[str, object]) -> None:
         self.names = names

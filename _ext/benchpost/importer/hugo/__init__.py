@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -25,7 +25,7 @@ from benchpost.importer.model import (
     text_at,
 )
 from benchpost.importer.posts import is_blank
-from benchpost.importer.sources import files_in
+from benchpost.importer.sources import files_in, note_wrong_types, place_of
 from benchpost.importer.tidy import tidy
 
 if TYPE_CHECKING:
@@ -40,9 +40,12 @@ _CARRIED = (
     r"baseurl|title|copyright|author|locale|languagecode|languages|defaultcontent\w+|\w+dir|permalinks"
     r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
     r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|minify|enable(?:emoji|gitinfo)"
-    r"|params\.(?:author|description|copyright|mainsections|math|katex|mathjax|mermaid|navbar|links"
-    r"|social\w*|(?:navbar)?logos?|favicon|github_repo)"
+    r"|params\.(?:author|description|copyright|mainsections|mermaid|navbar|links"
+    r"|social\w*|(?:navbar)?logos?|favicon|github_repo|footer\.social\w*)"
 )
+_TEXTS = "baseurl title contentdir"
+_GROUPS = "permalinks taxonomies menu menus languages params outputs module pagination markup"
+_DELIMITERS = ("$", "$$", r"\(", r"\[")
 _MATHS = re.compile(r"math|katex|mathjax")
 
 
@@ -53,6 +56,7 @@ class Hugo(Generator):
         super().__init__(site, path)
         self.folder = _root_of(path)
         self.values, self.sources = config.read_settings(site, self.folder)
+        note_wrong_types(site, self.sources, self.values, _TEXTS, _GROUPS)
         self.languages = config.languages(self.values)
         self.settings = self.languages[0].settings
         self.reader = Reader(site, self.folder, self.languages)
@@ -147,6 +151,7 @@ class Hugo(Generator):
         page, top = section.page, section.path.partition("/")[0]
         is_taxonomy = top in permalinks.taxonomies(self.settings)
         if top not in self.reader.post_sections and not is_taxonomy:
+            yield from self._later_pages(section)
             return
         if is_blank(page.body) and page.dest != BLOG_FRONT and posts:
             aliases, page.urls = page.urls[1:], page.urls[:1]
@@ -160,14 +165,24 @@ class Hugo(Generator):
             )
             yield from ((url, BLOG_INDEX) for url in found)
 
+    def _later_pages(self, section: Content) -> Iterator[tuple[str, str]]:
+        """A section of plain pages now lists them all at once."""
+        page, language = section.page, section.language
+        if page.is_draft or not page.urls:
+            return
+        count = sum(
+            one.language is language and posixpath.dirname(one.path) == section.path
+            for one in self.reader.contents
+        )
+        for url in permalinks.page_addresses(page.urls[0], count, language.settings):
+            yield url, posixpath.splitext(page.dest)[0]
+
     def convert(self, links: Links) -> dict[str, str]:
         by_path: dict[str, list[Content]] = defaultdict(list)
         for content in self.reader.contents:
             for key in (f"/{content.path}", posixpath.basename(content.path)):
                 by_path[key.lower()].append(content)
-        passes = mapping_at(
-            mapping_at(mapping_at(self.settings, "markup"), "goldmark"), "extensions"
-        )
+        passes = self._markdown_extensions()
         for content in self.reader.contents:
             page, settings = content.page, content.language.settings
             find = partial(_find, links, by_path, content)
@@ -179,6 +194,9 @@ class Hugo(Generator):
             text = maths.with_dollars(text, is_passed_through=has_maths)
             page.body = html_as_markdown(text) if page.is_html else tidy(text)
         return {}
+
+    def _markdown_extensions(self) -> Data:
+        return reduce(mapping_at, ("markup", "goldmark", "extensions"), self.settings)
 
     def rank(self, page: Page) -> str:
         return text_at(page.data, "weight")
@@ -200,7 +218,10 @@ class Hugo(Generator):
         return self.sources
 
     def note_leftovers(self) -> None:
-        dropped.note_settings(self.site, self.sources, self.values, _CARRIED, "params|services")
+        dropped.note_settings(
+            self.site, self.sources, self.values, _CARRIED, r"params(?:\.footer)?|services"
+        )
+        self._note_maths_delimiters()
         text = "the theme replaces these templates: {}; move any text of theirs into pages"
         own = [s for s in files_in(self.site, f"{self.folder}layouts/") if "shortcodes/" in s]
         dropped.note_folder(self.site, f"{self.folder}layouts", text, but=own)
@@ -221,6 +242,14 @@ class Hugo(Generator):
                     f"{source} is mounted at {target}, which is not followed; copy it there first"
                 )
                 self.site.note(self.profile.path, "left_out", text)
+
+    def _note_maths_delimiters(self) -> None:
+        known = reduce(mapping_at, ("passthrough", "delimiters"), self._markdown_extensions())
+        for pair in (*list_at(known, "block"), *list_at(known, "inline")):
+            if isinstance(pair, list) and pair and pair[0] not in _DELIMITERS:
+                source, line = place_of(self.site, self.sources, "delimiters")
+                text = f"formulas that open with {pair[0]} stay as text; put them in dollar signs"
+                self.site.note(source, "setting", text, line)
 
 
 def _root_of(path: str) -> str:

@@ -122,12 +122,21 @@ def _is_made(settings: Data, kind: str) -> bool:
 
 def list_addresses(url: str, kind: str, posts: int, settings: Data) -> Iterator[str]:
     """A list's own address, and those of its feeds and further pages."""
-    folder = url.removesuffix(".html").rstrip("/").replace("#", "%23")
     yield url.replace("#", "%23")
-    yield from (f"{folder}/{name}" for name in feed_names(settings, kind))
+    yield from (f"{_folder(url)}/{name}" for name in feed_names(settings, kind))
+    yield from page_addresses(url, posts, settings)
+
+
+def _folder(url: str) -> str:
+    return url.removesuffix(".html").rstrip("/").replace("#", "%23")
+
+
+def page_addresses(url: str, entries: int, settings: Data) -> Iterator[str]:
+    """The numbered pages of a list."""
     size = text_at(settings, "pagination", "pagersize") or text_at(settings, "paginate") or "10"
     word = text_at(settings, "pagination", "path") or text_at(settings, "paginatepath") or "page"
-    yield from (f"{folder}/{word}/{number}/" for number in (1, *listings.later_pages(posts, size)))
+    for number in (1, *listings.later_pages(entries, size)):
+        yield f"{_folder(url)}/{word}/{number}/"
 
 
 def term_addresses(

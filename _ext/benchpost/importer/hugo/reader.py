@@ -119,13 +119,25 @@ class Reader:
                 page = Page(collection="pages", data={"title": top.replace("-", " ").capitalize()})
                 self.contents.append(replace(one, page=page, path=top, kind="section"))
 
+    def resource_named(self, page: str, name: str) -> str:
+        """A name as the file beside a page spells it, for Hugo ignores its case."""
+        folder = posixpath.dirname(page) + "/"
+        sources = (source for source, _, _ in self.resources if source.startswith(folder))
+        names = [source.removeprefix(folder) for source in sources]
+        return (
+            name if name in names else {one.lower(): one for one in names}.get(name.lower(), name)
+        )
+
     def describe(self, content: Content) -> None:
         page, settings = content.page, content.language.settings
         data = page.data
         data["date"] = _date(content)
         data["updated"] = text_at(data, "lastmod") or text_at(data, "modified")
         featured = (one for one in list_at(data, "resources") if "featured" in text_at(one, "name"))
-        images = [*list_at(data, "images"), *(text_at(one, "src") for one in featured)]
+        images = [
+            *list_at(data, "images"),
+            *(self.resource_named(page.source, text_at(one, "src")) for one in featured),
+        ]
         data.setdefault("image", next((one for one in images if "*" not in one), ""))
         keys = [
             key

@@ -17,7 +17,14 @@ from benchpost.importer.jekyll import html_blocks
 from benchpost.importer.mkdocs import blocks, inline
 from benchpost.importer.mkdocs.reader import Reader
 from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
-from benchpost.importer.sources import deep_merge, folder_at, load_yaml, optional_yaml, place_of
+from benchpost.importer.sources import (
+    deep_merge,
+    folder_at,
+    load_yaml,
+    note_wrong_types,
+    optional_yaml,
+    place_of,
+)
 from benchpost.importer.tidy import tidy
 
 if TYPE_CHECKING:
@@ -35,6 +42,8 @@ _CARRIED = (
     r"|arithmatex|betterem|caret|details|emoji|highlight|inlinehilite|keys|mark|snippets|superfences"
     r"|tabbed|tasklist|tilde|tab|caption|html|codehilite|fenced_code|extra|sane_lists)"
 )
+_TEXTS = "site_name site_url docs_dir INHERIT"
+_GROUPS = "nav plugins markdown_extensions extra"
 _FEEDS = {
     "rss_created": "feed_rss_created.xml",
     "rss_updated": "feed_rss_updated.xml",
@@ -42,6 +51,7 @@ _FEEDS = {
     "json_updated": "feed_json_updated.json",
 }
 _API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
+_HOOK_MARK = re.compile(r"<!-- *(\w+:)\w")
 _MACRO = re.compile(r"\{\{ *([\w.]+) *\}\}|\{\{[^{}\n]*\}\}|\{%[^%]*%\}")
 
 
@@ -53,6 +63,7 @@ class MkDocs(Generator):
         super().__init__(site, path)
         self.root = folder_at(posixpath.dirname(path))
         self.values = _settings(site, path)
+        note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
         first = partial(first_text, self.values)
         self.plugins = _named(self.values, "plugins")
         self.extensions = dict(_named(self.values, "markdown_extensions"))
@@ -167,6 +178,9 @@ class MkDocs(Generator):
             report(
                 icon, "the theme's icons are left out; put a word or emoji where one said something"
             )
+        for mark in _HOOK_MARK.finditer(page.body) if self.values.get("hooks") else ():
+            if mark.start() not in code:
+                report(mark, f'hooks do not run; write what any made of this "{mark[1]}" comment')
         text = page.body
         if "mkdocstrings" in dict(self.plugins):
             text = outside_code(_API, api, text, has_indented_code=False)
@@ -222,9 +236,14 @@ class MkDocs(Generator):
         groups = {"plugins": dict(self.plugins), "markdown_extensions": self.extensions}
         values = self.values | {key: dict.fromkeys(names, "on") for key, names in groups.items()}
         scripts = list_at(values, "extra_javascript")
+        for_maths = [one for one in scripts if re.search("(?i)mathjax|katex", str(one))]
         values["extra_javascript"] = [
-            one for one in scripts if not re.search("(?i)mathjax|katex|polyfill", str(one))
+            one for one in scripts if one not in for_maths and "polyfill" not in str(one)
         ]
+        if for_maths:
+            source, line = place_of(self.site, [self.profile.path], "extra_javascript")
+            text = f"not carried over: the scripts for maths; {dropped.MATHS_REMEDY}"
+            self.site.note(source, "setting", text, line)
         dropped.note_settings(
             self.site,
             [self.profile.path],
