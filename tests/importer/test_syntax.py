@@ -81,6 +81,10 @@ def test_a_formula_loses_the_escapes_that_hid_it_from_markdown():
         ("`$$` H~2~O\n\n$$\na^b+c^d\n$$", "`$$` H<sub>2</sub>O\n\n$$\na^b+c^d\n$$"),
         ("[a]: x\n[a]: y\n\n[a]", "[a]\n\n[a]: y"),
         ('## 1.0 { id="1.0" }', '## 1.0 <a id="1.0"></a>'),
+        (r"$\sum_{k=0} a$ [b](c){.d}", r"$\sum_{k=0} a$ [b](c)"),
+        ("$$\n\\sum_{k=0}^{n}\n$$", "$$\n\\sum_{k=0}^{n}\n$$"),
+        (r"\begin{align} x_{k=0} \end{align}", r"\begin{align} x_{k=0} \end{align}"),
+        ("$5 [b](c){.d} or $6", "$5 [b](c) or $6"),
     ],
 )
 def test_python_markdown(old, new):

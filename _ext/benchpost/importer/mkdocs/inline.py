@@ -21,8 +21,11 @@ _MARKS = {
 }
 _KEYS = re.compile(r"(?<![\w+])\+\+([\w\"-]+(?:\+[\w\"-]+)*)\+\+")
 _ATTRIBUTE = r"""[.#][\w:.+-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download|data-[\w-]+"""
+_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n)){1,4000}?"
+# In TeX, "_{k=0}" is a subscript.
+_TEX = rf"\$\${_PARAGRAPH}\$\$|\\begin\{{{_PARAGRAPH}\\end\{{|\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)"
 _ATTRIBUTES = re.compile(
-    rf"(?:(?<=[)\]*_`>])|(?P<apart>^ *+|(?<! ) ++(?=[^\n{{]*\{{[^\n{{]*$)))"
+    rf"{_TEX}|(?:(?<=[)\]*_`>])|(?P<apart>^ *+|(?<! ) ++(?=[^\n{{]*\{{[^\n{{]*$)))"
     rf"\{{:? *(?P<list>(?:(?:{_ATTRIBUTE})[ ,]*+)++)\}}",
     re.MULTILINE,
 )
@@ -77,6 +80,8 @@ def _keys(match: re.Match[str]) -> str:
 
 def _attributes(match: re.Match[str]) -> str:
     """Keep an id and a size. Classes and the rest only meant something to the old theme."""
+    if match["list"] is None:
+        return match[0]
     is_after_link = match.string[match.start() - 1 : match.start()] in (")", "]")
     line = match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()]
     if match["apart"] is not None and line.strip() and not line.startswith("#"):
