@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 CPU, CLOCK, MEMORY, TIME = "CPU (s)", "Clock (s)", "Peak memory (MB)", "Time (s)"
-RESTORED = "fresh checkout, restored cache, one post edited"
+RESTORED = "restored cache"
 ANY_BUILD, EDITED, PAGE = "any build", "one post edited", "the edited page"
 
 
