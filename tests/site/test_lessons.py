@@ -109,7 +109,7 @@ def test_first_site(tmp_path):
     reader.run(f"check-jsonschema --builtin-schema vendor.github-workflows '{workflow}'")
     steps = yaml.safe_load(workflow.read_text())["jobs"]["publish"]["steps"]
     reader.run("\n".join(step["run"] for step in steps if "run" in step))
-    [uploaded] = (reader.folder / s["with"]["path"] for s in steps if "path" in s.get("with", ()))
+    [uploaded] = (reader.folder / s["with"]["path"] for s in steps if "upload" in s.get("uses", ""))
     assert "Our notes have a new home" in printed(uploaded / "book.pdf")
     feed = (uploaded / "blogs/atom.xml").read_text("utf-8")
     assert "https://example.github.io/my-site/blogs/hello-readers.html" in feed
