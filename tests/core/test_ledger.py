@@ -1,6 +1,8 @@
+import errno
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from sphinx.errors import ExtensionError
@@ -189,3 +191,20 @@ def test_a_file_and_a_folder_can_swap_names(site):
     shutil.rmtree(site.src / "extra")
     build = site.write({"extra/a/c": "3", "extra/b": "4"}).build()
     assert (build.warnings, build.text("a/c"), build.text("b")) == ([], "3", "4")
+
+
+def test_a_page_cut_short_by_a_full_disk_fails_the_build_and_is_written_again(site, monkeypatch):
+    write_text = Path.write_text
+
+    def fill_disk(path, text, **options):
+        if path.name == "index.html":
+            write_text(path, text[:100], **options)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return write_text(path, text, **options)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "write_text", fill_disk)
+        failed = site.build()
+    assert failed.app.statuscode == 1
+    assert "No space left" in failed.warnings[0]
+    assert site.build().files() == site.build(into="clean").files()

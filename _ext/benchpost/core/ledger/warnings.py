@@ -7,6 +7,7 @@ while it is written is written again. Code that warns at another time must run o
 
 from __future__ import annotations
 
+import errno
 import logging
 from typing import TYPE_CHECKING
 
@@ -44,8 +45,10 @@ class _Listener(logging.Handler):
                 warning = LoggedWarning.from_record(env, record)
                 _KeptWarnings.of(env).setdefault(env.docname, []).append(warning)
             return
-        if any(isinstance(argument, OSError) for argument in record.args or ()):
+        for error in (one for one in record.args or () if isinstance(one, OSError)):
             of(env).has_write_failed = True  # Sphinx goes on, and leaves part of a file.
+            if error.errno == errno.ENOSPC:
+                self.app.statuscode = 1
         location = LoggedWarning.from_record(env, record).location or ""
         docname = env.docname or env.path2doc(location.rpartition(":")[0] or location)
         if docname in env.all_docs:
