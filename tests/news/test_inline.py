@@ -35,7 +35,7 @@ def test_cards_show_what_the_page_shows(build):
 
 def test_plain_text_omits_what_is_struck_out(build):
     description = build.page("blogs/a").select_one("meta[name=description]")["content"]
-    assert description.startswith("Now x^2 for")
+    assert description.startswith("Now x² for")
     feed = build.text("news.xml")
     assert "<title>Now $x^2$ for" in feed
     assert "&lt;del&gt;2x&lt;/del&gt; &lt;math" in feed

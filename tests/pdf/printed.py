@@ -128,7 +128,9 @@ def sample_site(root):
 
 
 _WEB_ONLY = "math, script, style, .headerlink, .linenos, .colon, .sd-hide-link-text, .bp-chrome"
-_WEB_ONLY += ", .footnote-reference, .footnote-list, .fn-bracket, .backrefs, .bp-chart > svg"
+_WEB_ONLY += (
+    ", .footnote-reference, .footnote-list, .fn-bracket, .backrefs, .bp-chart > svg, .bp-tags"
+)
 _BLOCKS = ["p", "li", "td", "th", "dt", "pre", "caption", "summary", "label"]
 _BLOCKS += [f"h{level}" for level in range(1, 7)]
 

@@ -79,6 +79,7 @@ def test_bookmarks_follow_the_toctree_then_the_posts(book):
         (1, "A newer post"),
         (1, "An older post"),
         (1, "较早的文章"),
+        (0, "Index"),
     ]
 
 

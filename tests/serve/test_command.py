@@ -113,7 +113,8 @@ def test_it_settles_on_a_clean_build(preview):
     eventually(lambda: request(preview.port, "/blogs/later.html").status == 404)
     assert preview.settled()["notices"] == []
     assert "Fresh news" in preview.text("")
-    clean = preview.site.build(into="clean", benchpost_preview=True).files()
+    settings = {"benchpost_preview": True, "benchpost_picture_variants": False}
+    clean = preview.site.build(into="clean", **settings).files()
     on_disk = (path for path in preview.out.rglob("*") if path.is_file())
     assert {path.relative_to(preview.out).as_posix() for path in on_disk} == set(clean)
     for name, content in clean.items():

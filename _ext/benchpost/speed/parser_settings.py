@@ -41,4 +41,4 @@ def register(app: Sphinx) -> None:
             setattr(module, name, _copying(getattr(module, name)))
 
     pipeline.PREPARE_READING.connect(app, patch)
-    pipeline.CLEAN_UP.connect(app, lambda *_: originals.close())
+    pipeline.UNDO_PATCHES.connect(app, lambda *_: originals.close())

@@ -27,6 +27,8 @@ _ACCESSIBLE = {
     # Safari gives no focus to a box just because it scrolls.
     '"highlight"><pre>': '"highlight"><pre tabindex="0">',
     '<div class="table-wrapper': '<div tabindex="0" class="table-wrapper',
+    # docutils gives a citation a role that ARIA has withdrawn.
+    ' role="doc-biblioentry">': ' role="listitem">',
     # Sphinx makes a toctree's caption a heading of no level.
     '"caption" role="heading">': '"caption" role="heading" aria-level="2">',
 }
