@@ -72,8 +72,6 @@ def files_of_an_unlisted_site(builder: Builder) -> Iterator[str]:
                 is_ours = name.startswith(_BUILT_FOLDERS) or _is_ours(name, _head(path))
             if is_ours:
                 yield name
-                if name.endswith(".html") and _page_root(name) in _head(path):
-                    yield f"{name}.md"  # The page's copy in Markdown.
 
 
 def _is_ours(name: str, head: bytes) -> bool:

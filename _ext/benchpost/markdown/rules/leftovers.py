@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from benchpost.base.backslashes import is_plainly_math
 from benchpost.base.problems import Kind, Problem
 from benchpost.base.urls import ABSOLUTE
+from benchpost.markdown.rules.lookalikes import keep_as_text
 from benchpost.markdown.rules.variables import left_in_address
 from benchpost.markdown.tokens import line_of, report
 
@@ -96,13 +97,7 @@ _LINES_IN_TAGS = 10
 
 def shortcode(state: StateInline, silent: bool) -> bool:
     """Keep a Hugo shortcode as text, where ``{{<figure>}}`` would be read as HTML."""
-    match = _SHORTCODE.match(state.src, state.pos, state.posMax)
-    if not match:
-        return False
-    if not silent:
-        state.pending += match[0]
-    state.pos = match.end()
-    return True
+    return keep_as_text(_SHORTCODE, state, silent)
 
 
 def report_leftovers(state: StateCore) -> None:

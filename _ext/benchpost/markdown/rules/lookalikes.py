@@ -39,7 +39,12 @@ def braced_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def braces(state: StateInline, silent: bool) -> bool:
-    match = _NO_ATTRIBUTES.match(state.src, state.pos, state.posMax)
+    return keep_as_text(_NO_ATTRIBUTES, state, silent)
+
+
+def keep_as_text(pattern: re.Pattern[str], state: StateInline, silent: bool) -> bool:
+    """Take what ``pattern`` matches here as plain text, so that no later rule reads it."""
+    match = pattern.match(state.src, state.pos, state.posMax)
     if not match:
         return False
     if not silent:
