@@ -33,7 +33,6 @@ REPORTED = {
     "HUGO": [
         'index.md:32: shortcode: "card"',
         "hugo.toml:8: setting: not carried over: services.d",
-        "hugo.toml:12: setting: not carried over: params.math",
     ],
     "MKDOCS": ["first.md:8: plugin: the theme's icons", "mkdocs.yml:5: setting: not carried over"],
     "DOCUSAURUS": ["index.mdx:33: component: <Card>", "presets.gtag", "index.js:1: left_out"],

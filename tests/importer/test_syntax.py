@@ -6,8 +6,8 @@ import pytest
 
 from benchpost.base.problems import InputError
 from benchpost.importer import maths, plan
-from benchpost.importer.docusaurus.javascript import Unknown, declared, evaluated
 from benchpost.importer.docusaurus.reader import kebab_case
+from benchpost.importer.javascript import Unknown, declared, evaluated
 from benchpost.importer.mkdocs import blocks, inline
 from benchpost.importer.tidy import tidy
 from tests.importer.sources import page, write

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from benchpost.importer.model import Data, Site
 
-MATHS_REMEDY = "the build typesets formulas itself; put any macros in mathjax3_config"
+MATHS_REMEDY = "the build typesets formulas itself, with the macros in mathjax3_config"
 _BY_TOPIC = {
     r"analytics|gtag|gtm|tag_?manager|plausible|matomo|umami|goatcounter|posthog|fathom|consent": (
         "visits are no longer counted; add the provider's script to html_js_files in conf.py"

@@ -40,6 +40,8 @@ class Profile:
     favicon: str = ""
     repositories: list[str] = field(default_factory=list)
     social_links: list[Entry] = field(default_factory=list)
+    macros: Data = field(default_factory=dict)
+    """TeX macros from the settings. Those in scripts and templates are found for every site."""
     conf: Data = field(default_factory=dict)
     """Further settings for ``conf.py``."""
 

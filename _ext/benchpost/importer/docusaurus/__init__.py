@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, metadata
 from benchpost.importer.docusaurus import config
-from benchpost.importer.docusaurus.javascript import declared
 from benchpost.importer.docusaurus.mdx import Mdx
 from benchpost.importer.docusaurus.reader import Reader, kebab_case
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
+from benchpost.importer.javascript import declared
 from benchpost.importer.model import (
     BLOG,
     BLOG_INDEX,

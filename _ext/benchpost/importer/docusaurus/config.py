@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.base import files
 from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.importer.docusaurus.javascript import Unknown, declared, unpaired_bracket
+from benchpost.importer.javascript import Unknown, declared, unpaired_bracket
 from benchpost.importer.model import list_at, mapping_at, text_at
 from benchpost.importer.sources import note_wrong_types
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
 from benchpost.importer.code import Code, outside_code, without_indented_code
-from benchpost.importer.docusaurus.javascript import declared, evaluated
+from benchpost.importer.javascript import declared, evaluated
 from benchpost.importer.model import text_at
 from benchpost.importer.tags import Tag, expand, unindented
 

@@ -40,7 +40,7 @@ _CARRIED = (
     r"baseurl|title|copyright|author|locale|languagecode|languages|defaultcontent\w+|\w+dir|permalinks"
     r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
     r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|minify|enable(?:emoji|gitinfo)"
-    r"|params\.(?:author|description|copyright|mainsections|mermaid|navbar|links"
+    r"|params\.(?:math|katex|mathjax|author|description|copyright|mainsections|mermaid|navbar|links"
     r"|social\w*|(?:navbar)?logos?|favicon|github_repo|footer\.social\w*)"
 )
 _TEXTS = "baseurl title contentdir"
@@ -112,6 +112,7 @@ class Hugo(Generator):
             favicon=first("params.favicon", "params.assets.favicon"),
             repositories=[first("params.github_repo")],
             social_links=links_in([*social, *footer]),
+            macros=_macros(params),
         )
 
     def read(self) -> None:
@@ -254,6 +255,15 @@ class Hugo(Generator):
 
 def _root_of(path: str) -> str:
     return re.sub(r"(?:config/_default/)?[^/]*$", "", path, count=1)
+
+
+def _macros(params: Data) -> Data:
+    """Themes keep them under names such as ``page.math.macros``."""
+    found = mapping_at(params, "macros")
+    for key in ("page", "math", "katex", "mathjax", "options", "tex"):
+        if inner := mapping_at(params, key):
+            found = found | _macros(inner)
+    return found
 
 
 def _find(
