@@ -98,6 +98,13 @@ SETTINGS = (
         "Files and folders, such as `assets`, that the website also serves at their own path.",
     ),
     Setting(
+        "benchpost_moved_files",
+        {},
+        "html",
+        "Old paths, each with the file or folder that the website serves there, as in "
+        '`{"/2020/gpu/": "blogs/gpu"}`. Pages in such a folder are not affected.',
+    ),
+    Setting(
         "benchpost_picture_variants",
         True,
         "html",

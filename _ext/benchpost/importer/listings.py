@@ -35,13 +35,15 @@ def keep_addresses(site: Site, generator: Generator) -> None:
     generated = list(generator.listings())
     if not any(page.is_post for page in site.pages):
         return
-    taken = {*SPHINX_PAGES, *(url_key(url) for page in site.pages for url in page.urls)}
+    taken = {url_key(url) for page in site.pages for url in page.urls}
     taken |= {url_key(asset.url) for asset in site.assets.values() if asset.url}
     for url, successor in generated:
         if url_key(url) in taken or url_key(url) in ("", f"{BLOG}/atom.xml"):
             continue
         taken.add(url_key(url))
-        if successor == BLOG_INDEX:
+        if url_key(url) in SPHINX_PAGES:
+            site.redirects |= {url: "search"} if url == "/search/" else {}
+        elif successor == BLOG_INDEX:
             blog_front(site).urls.append(url)
         else:
             site.redirects[url] = successor

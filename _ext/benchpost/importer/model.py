@@ -127,7 +127,7 @@ class Asset:
     url: str = ""
     """Its old address, if it had one."""
     stays_with_page: bool = False
-    """If so, it is no longer served at its old address."""
+    """If not, it goes to the path of its old address."""
 
 
 @dataclass

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import json
+import posixpath
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -14,6 +16,8 @@ from benchpost.importer.model import BLOG, HOME, Page
 from benchpost.importer.sources import place_of
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from benchpost.importer.generator import Profile
     from benchpost.importer.links import Links
     from benchpost.importer.model import Data, Site
@@ -48,6 +52,7 @@ def conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
         "benchpost_former_urls": former,
         "benchpost_repository_urls": repository.folder_urls(site.pages),
         "benchpost_public_files": _public_files(site),
+        "benchpost_moved_files": _moved_files(site),
         "benchpost_site_variables": _nested(variables),
         "benchpost_redirects": site.redirects,
     }
@@ -156,6 +161,31 @@ def _public_files(site: Site) -> list[str]:
         asset.dest for asset in site.assets.values() if asset.url and not asset.stays_with_page
     )
     return sorted({next(p for p in _outer_paths(path) if p not in mixed) for path in public})
+
+
+def _moved_files(site: Site) -> dict[str, str]:
+    """The old address of each moved picture, or of the outermost folder that moved whole."""
+    moves = {asset: list(_moves(asset.url, asset.dest)) for asset in site.assets.values()}
+    inside = Counter(folder for asset in moves for folder in _outer_paths(asset.dest))
+    inside.update(f for page in site.pages if page.is_draft for f in _outer_paths(page.dest))
+    inside[BLOG] += 1  # It will hold posts that were never anywhere else.
+    shared = Counter(move for asset in moves if asset.stays_with_page for move in moves[asset])
+    found: dict[str, str] = {}
+    for asset in (asset for asset in moves if asset.url and asset.stays_with_page):
+        for old, new in reversed(moves[asset]):
+            if shared[old, new] == inside[new] and found.setdefault(old, new) == new:
+                break
+    return found
+
+
+def _moves(url: str, dest: str) -> Iterator[tuple[str, str]]:
+    """A file's old address and new path, and then those of each folder that moved with it."""
+    yield url, dest
+    while posixpath.basename(url) == posixpath.basename(dest):
+        url, dest = posixpath.dirname(url), posixpath.dirname(dest)
+        if not (dest and url.strip("/")):
+            return
+        yield f"{url}/", dest
 
 
 def _outer_paths(path: str) -> list[str]:

@@ -9,22 +9,21 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer import dropped, listings, maths
+from benchpost.importer import dropped, maths
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
 from benchpost.importer.hugo import config, permalinks
+from benchpost.importer.hugo.lists import Lists
+from benchpost.importer.hugo.mounts import Mounts
 from benchpost.importer.hugo.reader import Reader
 from benchpost.importer.hugo.shortcodes import Shortcodes
 from benchpost.importer.jekyll.html_blocks import html_as_markdown
 from benchpost.importer.model import (
-    BLOG_FRONT,
-    BLOG_INDEX,
-    HOME,
+    Asset,
     first_text,
     list_at,
     mapping_at,
     text_at,
 )
-from benchpost.importer.posts import is_blank
 from benchpost.importer.sources import files_in, note_wrong_types, place_of
 from benchpost.importer.tidy import tidy
 
@@ -39,7 +38,7 @@ if TYPE_CHECKING:
 _CARRIED = (
     r"baseurl|title|copyright|author|locale|languagecode|languages|defaultcontent\w+|\w+dir|permalinks"
     r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
-    r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|minify|enable(?:emoji|gitinfo)"
+    r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|ignorefiles|minify|enable(?:emoji|gitinfo)"
     r"|params\.(?:math|katex|mathjax|author|description|copyright|mainsections|mermaid|navbar|links"
     r"|social\w*|(?:navbar)?logos?|favicon|github_repo|footer\.social\w*)"
 )
@@ -59,7 +58,8 @@ class Hugo(Generator):
         note_wrong_types(site, self.sources, self.values, _TEXTS, _GROUPS)
         self.languages = config.languages(self.values)
         self.settings = self.languages[0].settings
-        self.reader = Reader(site, self.folder, self.languages)
+        self.mounts = Mounts(site, self.folder, self.values, self.sources)
+        self.reader = Reader(site, self.mounts, self.languages)
         self.profile = self._profile(path)
 
     @classmethod
@@ -117,66 +117,15 @@ class Hugo(Generator):
 
     def read(self) -> None:
         self.reader.read()
-        for name in list_at(self.settings, "staticdir") or ["static"]:
-            self.site.add_static_files(files_in(self.site, top := f"{self.folder}{name}/"), top)
+        usual = [{"source": name} for name in list_at(self.settings, "staticdir") or ["static"]]
+        for mount in self.mounts.at("static") or usual:
+            for source, path in self.mounts.files(mount):
+                self.site.assets[source] = Asset(source, path, f"/{path}")
         if any(permalinks.feed_names(self.settings, kind) for kind in ("home", "section")):
             self.keep_addresses_as_feed_ids()
 
     def listings(self) -> Iterator[tuple[str, str]]:
-        posts = set(listings.published(self.site))
-        for language in self.languages:
-            own = [one for one in self.reader.contents if one.language is language]
-            count = sum(one.page in posts for one in own)
-            home = permalinks.list_addresses(
-                f"{language.prefix}/", "home", count, language.settings
-            )
-            yield from ((url, BLOG_INDEX) for url in home)
-            for section in (one for one in own if one.kind == "section" and one.path):
-                yield from self._section_addresses(
-                    section, [one for one in own if one.page in posts]
-                )
-            pages = [one.page for one in own if not one.page.is_draft]
-            yield from permalinks.term_addresses(language, pages, posts)
-            for page in (page for page in pages if is_blank(page.body) and page.dest != HOME):
-                if (
-                    re.fullmatch("archives?|search", text_at(page.data, "layout"))
-                    and posts
-                    and page in self.site.pages
-                ):
-                    self.site.replace(page, listings.blog_front(self.site))
-
-    def _section_addresses(
-        self, section: Content, posts: list[Content]
-    ) -> Iterator[tuple[str, str]]:
-        """A section of posts, or a tag's page, gives way to the new list unless it has text."""
-        page, top = section.page, section.path.partition("/")[0]
-        is_taxonomy = top in permalinks.taxonomies(self.settings)
-        if top not in self.reader.post_sections and not is_taxonomy:
-            yield from self._later_pages(section)
-            return
-        if is_blank(page.body) and page.dest != BLOG_FRONT and posts:
-            aliases, page.urls = page.urls[1:], page.urls[:1]
-            self.site.pages.remove(page)
-            self.site.replaced[page.source or page.dest] = listings.blog_front(self.site)
-            yield from ((url, BLOG_INDEX) for url in aliases)
-        if not is_taxonomy:
-            count = sum(one.path.startswith(f"{section.path}/") for one in posts)
-            found = permalinks.list_addresses(
-                page.urls[0], "section", count, section.language.settings
-            )
-            yield from ((url, BLOG_INDEX) for url in found)
-
-    def _later_pages(self, section: Content) -> Iterator[tuple[str, str]]:
-        """A section of plain pages now lists them all at once."""
-        page, language = section.page, section.language
-        if page.is_draft or not page.urls:
-            return
-        count = sum(
-            one.language is language and posixpath.dirname(one.path) == section.path
-            for one in self.reader.contents
-        )
-        for url in permalinks.page_addresses(page.urls[0], count, language.settings):
-            yield url, posixpath.splitext(page.dest)[0]
+        return Lists(self.site, self.reader, self.profile.path).addresses()
 
     def convert(self, links: Links) -> dict[str, str]:
         by_path: dict[str, list[Content]] = defaultdict(list)
@@ -226,23 +175,9 @@ class Hugo(Generator):
         text = "the theme replaces these templates: {}; move any text of theirs into pages"
         own = [s for s in files_in(self.site, f"{self.folder}layouts/") if "shortcodes/" in s]
         dropped.note_folder(self.site, f"{self.folder}layouts", text, but=own)
-        others = (one for one in self.reader.contents if one.kind == "section" and one.path)
-        tops = {one.path.partition("/")[0] for one in others} - {
-            *self.reader.post_sections,
-            *permalinks.taxonomies(self.settings),
-        }
-        if tops and permalinks.feed_names(self.settings, "section"):
-            text = f"only posts have feeds now, so those below {', '.join(sorted(tops))} are gone"
-            self.site.note(self.profile.path, "redirect", f"{text}; tell any subscribers")
         text = "only templates could read this data: {}; copy what you need into pages"
         dropped.note_folder(self.site, f"{self.folder}data", text)
-        for mount in list_at(mapping_at(self.values, "module"), "mounts"):
-            source, target = text_at(mount, "source"), text_at(mount, "target")
-            if target.startswith(("content", "static")) and source.strip("./") != target:
-                text = (
-                    f"{source} is mounted at {target}, which is not followed; copy it there first"
-                )
-                self.site.note(self.profile.path, "left_out", text)
+        self.mounts.note_imports()
 
     def _note_maths_delimiters(self) -> None:
         known = reduce(mapping_at, ("passthrough", "delimiters"), self._markdown_extensions())

@@ -123,8 +123,13 @@ def _is_made(settings: Data, kind: str) -> bool:
 def list_addresses(url: str, kind: str, posts: int, settings: Data) -> Iterator[str]:
     """A list's own address, and those of its feeds and further pages."""
     yield url.replace("#", "%23")
-    yield from (f"{_folder(url)}/{name}" for name in feed_names(settings, kind))
+    yield from feed_addresses(url, kind, settings)
     yield from page_addresses(url, posts, settings)
+
+
+def feed_addresses(url: str, kind: str, settings: Data) -> list[str]:
+    """The feeds of the list at an address."""
+    return [f"{_folder(url)}/{name}" for name in feed_names(settings, kind)]
 
 
 def _folder(url: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -12,17 +12,18 @@ from typing import TYPE_CHECKING
 from benchpost.importer import listings, metadata
 from benchpost.importer.hugo import permalinks
 from benchpost.importer.hugo.config import read_page
+from benchpost.importer.hugo.mounts import language_of
 from benchpost.importer.hugo.permalinks import Content
+from benchpost.importer.hugo.sections import Sections, in_lower_folder, top_of
 from benchpost.importer.model import BLOG, BLOG_FRONT, Page, flag_at, list_at, mapping_at, text_at
-from benchpost.importer.sources import files_in
 
 if TYPE_CHECKING:
     from benchpost.importer.hugo.config import Language
+    from benchpost.importer.hugo.mounts import Mounts
     from benchpost.importer.model import Data, Site
 
 _PAGE = re.compile(r"(.*)\.(?:md|markdown|mdown|html?)", re.IGNORECASE)
 _OTHER_FORMATS = (".adoc", ".asciidoc", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl")
-_BLOG_SECTION = re.compile(r"blogs?|posts?|news|articles", re.IGNORECASE)
 _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[-_ ]*(.*)")
 _SPENT = re.compile(
     r"url|slug|aliases|layout|type|weight|menus?|linktitle|cascade|outputs|resources|headless|_?build"
@@ -32,46 +33,56 @@ _SPENT = re.compile(
 
 
 class Reader:
-    def __init__(self, site: Site, folder: str, languages: list[Language]) -> None:
+    def __init__(self, site: Site, mounts: Mounts, languages: list[Language]) -> None:
         self.site = site
-        self.folder = folder
+        self.mounts = mounts
         self.languages = languages
         self.contents: list[Content] = []
         self.resources: list[tuple[str, str, Language]] = []
-        self.post_sections: list[str] = []
+        self.places: set[str] = set()
+        self.sections = Sections()
 
     def read(self) -> None:
-        for language in {one.content: one for one in reversed(self.languages)}.values():
-            self.read_folder(language)
+        files = self.files()
+        for language in self.languages:
+            self.read_files(language, files[language.code])
         self.contents.sort(key=lambda one: not one.language.is_default)
-        self.post_sections = self.find_post_sections()
+        pages = (one for one in self.contents if one.kind != "section")
+        dated = ((one.path, bool(_date(one))) for one in pages)
+        self.sections = Sections.find(dated, self.languages[0].settings)
         self.add_missing_sections()
         sections = {one.path: one.page for one in reversed(self.contents) if one.kind == "section"}
         for content in self.contents:
             content.page.data = _cascaded(content, sections) | content.page.data
             self.describe(content)
             self.place(content, set(sections))
-        bundles = {
-            (c.path, c.language.content): c for c in reversed(self.contents) if c.kind == "bundle"
-        }
+        bundles: dict[str, list[Content]] = defaultdict(list)
+        for content in (one for one in self.contents if one.kind == "bundle"):
+            bundles[content.path].append(content)
         for source, path, language in self.resources:
             self.add_resource(source, path, language, bundles)
 
-    def read_folder(self, language: Language) -> None:
-        top = f"{self.folder}{language.content}/"
+    def files(self) -> dict[str, dict[str, str]]:
+        """By language, the source of each path in the content folder."""
+        codes = [one.code for one in self.languages]
+        owners = {one.content: one.code for one in reversed(self.languages)}
+        usual = [{"source": folder, "lang": code} for folder, code in owners.items()]
+        found: dict[str, dict[str, str]] = {code: {} for code in codes}
+        seen = set()
+        # One language's folder may lie within another's.
+        mounts = self.mounts.at("content") or sorted(usual, key=lambda one: -len(one["source"]))
+        for mount in mounts:
+            files = found.get(language_of(mount) or codes[0], {})
+            for source, path in self.mounts.files(mount):
+                if source not in seen:
+                    seen.add(source)
+                    files.setdefault(path, source)
+        return found
+
+    def read_files(self, language: Language, files: dict[str, str]) -> None:
         by_code = {one.code: one for one in self.languages}
-        others = tuple(
-            f"{self.folder}{one.content}/"
-            for one in self.languages
-            if one.content.startswith(f"{language.content}/")
-        )
-        sources = [source for source in files_in(self.site, top) if not source.startswith(others)]
-        bundles = {
-            posixpath.dirname(s) for s in sources if re.search(r"/index\.(?:[\w-]+\.)?md$", s)
-        }
-        bundles.discard(top[:-1])
-        for source in sources:
-            path = source.removeprefix(top)
+        bundles = {posixpath.dirname(p) for p in files if re.search(r"/index\.(?:[\w-]+\.)?md$", p)}
+        for path, source in files.items():
             named = _PAGE.fullmatch(path)
             if not named or ("htm" in path[named.end(1) :] and not _has_header(self.site, source)):
                 self.resources.append((source, path, language))
@@ -81,29 +92,13 @@ class Reader:
                 (stem, by_code[code.lower()]) if code.lower() in by_code else (named[1], language)
             )
             folder, name = posixpath.split(stem)
-            if name != "index" and not bundles.isdisjoint(_folders_above(source)):
+            if name != "index" and not bundles.isdisjoint(_folders_above(path)):
                 self.resources.append((source, path, language))
                 continue
             is_section = name == "_index" or stem == "index"
             kind = "section" if is_section else "bundle" if name == "index" else "page"
             page = read_page(self.site, source)
             self.contents.append(Content(page, own, stem if kind == "page" else folder, kind))
-
-    def find_post_sections(self) -> list[str]:
-        """Those that the settings or their names say, or else the one with most dated pages."""
-        pages = [one for one in self.contents if one.kind != "section" and "/" in one.path]
-        sizes = Counter(one.path.partition("/")[0] for one in pages)
-        settings = self.languages[0].settings
-        main = list_at(settings, "mainsections") or list_at(
-            mapping_at(settings, "params"), "mainsections"
-        )
-        dated = Counter(one.path.partition("/")[0] for one in pages if "date" in one.page.data)
-        named = [
-            name
-            for name, _ in sizes.most_common()
-            if _BLOG_SECTION.fullmatch(name) or (name in main and dated[name] * 2 > sizes[name])
-        ]
-        return named or [name for name, count in dated.most_common(1) if count * 2 > sizes[name]]
 
     def add_missing_sections(self) -> None:
         """Hugo gives each top folder a page, whether or not it has an ``_index``."""
@@ -145,6 +140,8 @@ class Reader:
             if "author" not in key
         ]
         tags = [tag for key in keys for tag in list_at(data, key) if isinstance(tag, str)]
+        if self.is_post(content):
+            tags.append(self.sections.tag_of(content.path))
         if self.is_post(content) and not (data.get("author") or data.get("authors")):
             data["author"] = text_at(settings, "params", "author") or text_at(
                 settings, "params", "author", "name"
@@ -168,16 +165,12 @@ class Reader:
             page.fields["lang"] = content.language.code
 
     def is_post(self, content: Content) -> bool:
-        top, _, rest = content.path.partition("/")
         is_listed = _build_option(content.page.data, "list") not in ("never", "false")
-        return top in self.post_sections and bool(rest) and content.kind != "section" and is_listed
-
-    def new_path(self, path: str) -> str:
-        """Where a path of a blog section goes. The largest section becomes the blog folder."""
-        top, _, rest = path.partition("/")
-        if top not in self.post_sections:
-            return path
-        return posixpath.join(BLOG, rest if top == self.post_sections[0] else path)
+        top = top_of(content.path)
+        is_dated = top or _date(content)
+        return bool(
+            top in self.sections.of_posts and content.kind != "section" and is_listed and is_dated
+        )
 
     def place(self, content: Content, sections: set[str]) -> None:
         page, language = content.page, content.language
@@ -190,28 +183,34 @@ class Reader:
         name = content.path if content.kind == "page" else posixpath.join(content.path, "index")
         if self.is_post(content):
             page.collection = "posts"
-            page.dest = (
-                self.new_path(name) + ("" if language.is_default else f".{language.code}") + ".md"
-            )
-        elif language.is_default and content.path in self.post_sections[:1]:
+            suffix = ".md" if language.is_default else f".{language.code}.md"
+            page.dest = self.sections.new_path(name, top_of(content.path)) + suffix
+        elif language.is_default and content.path and content.path == self.sections.main:
             page.dest = BLOG_FRONT
         else:
-            name = name if language.is_default else f"{language.code}/{name}"
+            name = in_lower_folder(name if language.is_default else f"{language.code}/{name}")
             page.dest = f"pages/{name}.md" if name.startswith(f"{BLOG}/") else f"{name}.md"
         self.site.pages.append(page)
 
     def add_resource(
-        self, source: str, path: str, language: Language, bundles: dict[tuple[str, str], Content]
+        self, source: str, path: str, language: Language, bundles: dict[str, list[Content]]
     ) -> None:
         """A file that is no page was served below the address of its bundle, if it is in one."""
-        owners = (bundles.get((folder, language.content)) for folder in _folders_above(path))
-        url, dest = f"{language.prefix}/{path}", self.new_path(path)
-        if owner := next(filter(None, owners), None):
+        owners = [one for folder in _folders_above(path) for one in bundles.get(folder, ())]
+        url, dest = f"{language.prefix}/{path}", self.sections.new_path(path, top_of(path))
+        if owner := next(
+            (one for one in owners if one.language is language), next(iter(owners), None)
+        ):
             inner = path.removeprefix(f"{owner.path}/")
             url = f"{owner.page.urls[0].removesuffix('.html').rstrip('/')}/{inner}"
+            url = "" if owner.page.is_draft else url
+            dest = posixpath.join(posixpath.dirname(owner.page.dest), inner)
+        if not language.is_default and (not owner or dest in self.places):
+            dest = f"{language.code}/{dest}"
+        self.places.add(dest)
         if source.endswith(_OTHER_FORMATS):
             self.site.note(source, "left_out", f"it is no page now; make {dest} into Markdown")
-        self.site.add_file(source, dest if language.is_default else f"{language.code}/{dest}", url)
+        self.site.add_file(source, dest, url)
 
 
 def _build_option(data: Data, key: str) -> str:

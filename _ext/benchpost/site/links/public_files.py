@@ -1,11 +1,13 @@
 """Serve ``benchpost_public_files`` at their own paths, so that their addresses never change.
 
+``benchpost_moved_files`` does the same for files that no longer lie where they are served.
 Sphinx's ``html_extra_path`` drops a folder's name, and hides its files from the pages.
 """
 
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,19 +31,36 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
 _SETTING = "benchpost_public_files"
+_MOVED = "benchpost_moved_files"
 
 
 @known_from(Phase.SURVEY)
 def public_files(env: BuildEnvironment) -> dict[str, Path]:
-    """The files to copy, by their path from the source folder."""
-    found = {}
-    for name in env.config[_SETTING]:
+    """The files to copy, by their path in the website."""
+    found: dict[str, Path] = {}
+    for _, address, name in _entries(env):
         top = Path(os.path.normpath(env.srcdir / name))
-        for path in _visible_files(top) if _is_usable(env, top) else ():
+        for path in _visible_files(top) if _is_usable(env, top) and address else ():
             is_source = path.suffix in env.config.source_suffix  # It may be a draft.
             if not is_source and not env.events.emit_firstresult(IS_UNPUBLISHED, path):
-                found[path.relative_to(env.srcdir).as_posix()] = path
+                found.setdefault(Path(address, path.relative_to(top)).as_posix(), path)
     return found
+
+
+def _entries(env: BuildEnvironment) -> Iterator[tuple[str, str, str]]:
+    """Each entry's setting, its path in the website ("" if it has none), and its source."""
+    for name in env.config[_SETTING]:
+        yield _SETTING, os.path.relpath(env.srcdir / name, env.srcdir), name
+    for url, name in env.config[_MOVED].items():
+        is_in_website = not re.search(r"(?:^|/)\.\.?(?:/|$)|//|[\\\x00-\x1f]", url)
+        yield _MOVED, url.strip("/") if is_in_website else "", str(name)
+
+
+def _public_pictures(env: BuildEnvironment) -> dict[str, str]:
+    """The path in the website of each public file that a page shows."""
+    files = reversed(public_files(env).items())
+    served = {path.relative_to(env.srcdir).as_posix(): name for name, path in files}
+    return {path: name for path, name in served.items() if path in env.images}
 
 
 def has_own_file(env: BuildEnvironment, name: str) -> bool:
@@ -66,25 +85,29 @@ def _visible_files(top: Path) -> Iterator[Path]:
 def _share_pictures(app: Sphinx, env: BuildEnvironment) -> None:
     """Have pages show a public picture from its own path, so that it is not stored twice."""
     if is_website(app.builder):
-        for path in env.images.keys() & public_files(env).keys():
-            env.images[path] = (env.images[path][0], f"../{path}")  # From _images.
+        for path, name in _public_pictures(env).items():
+            env.images[path] = (env.images[path][0], f"../{name}")  # From _images.
 
 
 def _make_folders(app: Sphinx, builder: Builder) -> None:
     """Sphinx copies a page's pictures, but expects their folder to be there."""
     if is_website(builder):
-        for path in app.env.images.keys() & public_files(app.env).keys():
+        for path in _public_pictures(app.env).values():
             (app.outdir / path).parent.mkdir(parents=True, exist_ok=True)
 
 
 def _copy(app: Sphinx) -> None:
     if not is_website(app.builder):
         return
-    for name in app.config[_SETTING]:
+    for setting, address, name in _entries(app.env):
         if not _is_usable(app.env, Path(os.path.normpath(app.srcdir / name))):
-            message = f'{_SETTING} lists "{name}", which is no file or folder of the site'
+            message = f'{setting} lists "{name}", which is no file or folder of the site'
             remedy = "give a path inside the source folder"
-            report(None, setting_problem(app, _SETTING, message, remedy))
+            report(None, setting_problem(app, setting, message, remedy))
+        elif not address:
+            message = f'{setting} gives "{name}" an address that is no path in the website'
+            remedy = 'write it from the root of the site, such as "/2020/name/"'
+            report(None, setting_problem(app, setting, message, remedy))
     record = ledger.of(app.env)
     for name, path in public_files(app.env).items():
         is_identical = record.digest(name) == record.digests.of(path)
