@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from docutils import nodes
 from fontTools.ttLib import TTFont
 from sphinx.config import Config
@@ -7,6 +9,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import new_document
 
 from benchpost.core import compat
+from benchpost.markdown.decomposed import DecomposedProject
 from benchpost.pdf.builder import PdfBuilder
 
 
@@ -102,3 +105,10 @@ def test_ziamath_still_holds_the_maths_font():
     font = TTFont(compat.maths_font())
     assert font["name"].getBestFamilyName() == "STIX Two Math"
     assert "MATH" in font
+
+
+def test_a_page_can_be_added_to_the_project_that_we_chose(site):
+    project = site.build().app.project
+    assert isinstance(project, DecomposedProject)
+    compat.add_page(project, "a", Path("b.md"))
+    assert (project.path2doc("b.md"), Path(project.doc2path("a", False))) == ("a", Path("b.md"))

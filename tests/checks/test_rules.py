@@ -33,6 +33,10 @@ FAULTY = {
     "output": ("By {{ post.author }}", "liquid", 1, "{{ post"),
     "indexed": ("Get {{site.data['a'].b}}", "liquid", 1, "{{site"),
     "liquid": ("One\n{% if a %}b{% endif %}", "liquid", 2, "{% if"),
+    "included": ("One\n{% include a.html %}", "liquid", 2, "{% include"),
+    "percent": ("It grew by ten\n% in a year.", "comment", 2, "% in a year."),
+    "magic": ("{sub}`a`\n\n%timeit f()", "comment", 3, "%timeit"),
+    "diff": ("+++ b/setup.py", "comment", 1, "+++ b/setup.py"),
     "alt": ("One\n\n![](small.png)", "alt_text", 3, "small.png"),
     "large": ("![A](large.png)", "image_size", 1, "1.1 MB"),
     "dead": ("[x](jsno.md)", "link", 1, "did you mean"),
@@ -47,6 +51,7 @@ FINE = {
     "brackets": "a[i][j], [1][2], [Bug fix][Core], \\[a b\\]\\[c], [3] (https://example.org) {{a}}",
     "others": "The paper's Figure 4, Table 1 in Lee et al., and a page table 4 levels deep.",
     "transcript": '```json\n$ curl example.org\n{"a": 1}\n```',
+    "remark": '{sub}`a`\n\n% A remark.\n\n+++\n\n+++ {"tags": []}\n\n<!-- % b -->',
     "decorative": '<img src="small.png" alt="">',
     "large-again": "![A](large.png)",
 }
@@ -99,7 +104,7 @@ def test_each_fault_is_reported_once_at_its_line(checked, name):
     [finding] = checked[f"{name}.md"]
     assert (finding.kind, finding.line) == (kind, line + 2)
     assert said in finding.text
-    assert finding.is_advice == (name in ("alt", "large"))
+    assert finding.is_advice == (kind in ("comment", "alt_text", "image_size"))
 
 
 def test_the_other_files_have_just_their_own_faults(checked):

@@ -81,6 +81,14 @@ READ = {
     ),
     "accents": ("![](café.png) [Big](café.png)", "img, a[href$='.png']", ["", "Big"]),
     "included": ("```{include} part/x.txt\n:relative-images:\n```", "a[href$='c.png']", ["Big"]),
+    "register": (
+        "It blamed `mulps\n%xmm5` for it.\n% `A` remark",
+        "p",
+        ["It blamed mulps %xmm5 for it."],
+    ),
+    "per-cent": ("% of peak | b\n--|--\n1 | 2\n\n% of course", "th", ["% of peak", "b"]),
+    "jinja": ("Write {% block body %} or {% include %}.", MATH, []),
+    "accented-page": ("[](blogs/été/crème.md)", "a", ["Crème"]),
     "shown": (r"`{{< a >}}` \{{< b >}} &lt;Tabs a='b'> \$ \alpha \$ List<T> $5 or $6", MATH, []),
 }
 # Each is the Markdown, and the line, kind and part of the text of its one warning.
@@ -103,11 +111,15 @@ NAMED = {
     "variable": ("A\n[b](https://a.org/{{v}})", 2, "variable", "{{v}}"),
     "button": ("```{button-link} https://a.org/{{v}}\nB\n```", 1, "variable", "{{v}}"),
     "role": ("By {person}`Someone`.", 1, "myst.role_unknown", "person"),
+    "directive": ("```{nonesuch} A title\nIts text.\n```", 1, "myst.directive_unknown", "nonesuch"),
+    "of-peak": ("It reaches this\n% of peak.", 2, "markup", '"% of peak." is not shown'),
+    "liquid": ("A\n{% include plot.html %}", 2, "liquid", '"{% include …"'),
     "card": ("::::{grid} 2\n:::{grid-item-card} A\n:img-top: no.png\n:::\n::::", 3, "image", "no"),
 }
 DATED = "---\ndate: 2024-03-01\n"
 FILES = {
     normalize("NFD", "café.png"): picture(),
+    normalize("NFD", "blogs/été/crème.md"): DATED + "---\n# Crème\n\nText.",
     "part/x.txt": "[Big](c.png)",
     "part/c.png": picture(colour="red"),
     "blogs/a.md": DATED
@@ -143,7 +155,13 @@ def test_it_is_named_once_with_its_line(pages, name):
 
 def test_the_text_of_an_unknown_role_or_tag_stays(pages):
     assert pages.texts("role", "p") == ["By Someone."]
+    assert pages.texts("directive", "pre") == ["A title Its text."]
     assert pages.texts("jsx-link", "p") == ["A <Link to={url}>b"]
+
+
+def test_a_post_with_a_decomposed_name_is_listed(pages):
+    assert "Crème" in pages["blogs/index"].get_text()
+    assert [w for w in pages.build.warnings if "me.md" in w] == []
 
 
 def test_files_that_look_like_posts_are_named(pages):

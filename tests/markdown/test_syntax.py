@@ -57,7 +57,7 @@ CASES = {
         """,
     "chunks": "```{r, echo=FALSE}\nx <- 1\n```\n\n```{python}\ndef x(): ...\n```",
     "literal": """
-        {% include a.html %}
+        {% cycle a b %}
 
         [a](https://example.org/){% b %} and [^a-z]
 
@@ -201,7 +201,7 @@ def test_code_chunks_are_code(pages):
 
 def test_what_only_looks_like_myst_stays_visible(pages):
     assert pages.texts("literal", "p") == [
-        "{% include a.html %}",
+        "{% cycle a b %}",
         "a{% b %} and [^a-z]",
         "🎉 :tada:",
     ]

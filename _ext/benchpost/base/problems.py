@@ -46,6 +46,7 @@ class Kind(Enum):
     PDF = "Something cannot be printed as written, or Typst warns of it."
     INVALID_CODE = "A JSON, YAML or TOML code block does not parse."
     INVISIBLE = "Code or a link holds an invisible character."
+    COMMENT = "Advice: a line that GitHub shows is hidden, as MyST takes it for a comment."
     ALT_TEXT = "Advice: a picture has no alternative text."
     IMAGE_SIZE = "Advice: a picture's file is very large."
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
-_ADVICE = frozenset({Kind.ALT_TEXT.code, Kind.IMAGE_SIZE.code})
+_ADVICE = frozenset({Kind.COMMENT.code, Kind.ALT_TEXT.code, Kind.IMAGE_SIZE.code})
 
 
 @dataclass(frozen=True, order=True)

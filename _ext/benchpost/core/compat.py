@@ -8,6 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from sphinx import application
 from sphinx.domains.std import StandardDomain
 from sphinx.util.tags import Tags
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from sphinx.builders.html import StandaloneHTMLBuilder
     from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
+    from sphinx.project import Project
     from sphinx.search import IndexBuilder
 
 _Builder = TypeVar("_Builder", bound="Builder")
@@ -110,6 +112,18 @@ def name_as_source(env: BuildEnvironment, path: Path) -> str:
     relative = path.relative_to(env.srcdir)
     env.project._docname_to_path[relative.as_posix()] = relative
     return relative.as_posix()
+
+
+def find_pages_with(kind: type[Project]) -> None:
+    """No event comes between the making of the project and its first search for pages."""
+    vars(application)["Project"] = kind
+
+
+def add_page(project: Project, docname: str, path: Path) -> None:
+    """Record a page that ``discover`` would miss. ``path`` is from the source folder."""
+    project.docnames.add(docname)
+    project._path_to_docname[path] = docname
+    project._docname_to_path[docname] = path
 
 
 def replace_indexer(

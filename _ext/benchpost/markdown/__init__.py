@@ -44,8 +44,10 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    from benchpost.core import compat
     from benchpost.core.assets import add_static_folder
     from benchpost.markdown import source, strays
+    from benchpost.markdown.decomposed import DecomposedProject
     from benchpost.markdown.typography import SettleTypography
 
     if "myst_nb" not in app.extensions:  # It has set MyST up, and has taken ".md".
@@ -55,6 +57,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_source_suffix(".markdown", "markdown")
     pipeline.SET_DEFAULTS.connect(app, _configure)
     app.add_transform(SettleTypography)
+    compat.find_pages_with(DecomposedProject)
     pipeline.LEAVE_OUT_STRAYS.connect(app, strays.leave_out)
     pipeline.PREPARE_READING.connect(app, source.read_leniently)
     pipeline.CHECK_SOURCE.connect(app, source.check_source)

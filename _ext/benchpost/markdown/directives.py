@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
-from docutils.parsers.rst import roles
+from docutils.parsers.rst import directives, roles
 
 from benchpost.core.reporting import report
 from benchpost.markdown.boxes import BoxRenderer
@@ -25,6 +25,17 @@ _ADDRESS_OPTION = re.compile(r"^:(?:link|target|img-top|img-bottom):.*", re.MULT
 
 
 class DirectiveRenderer(BoxRenderer):
+    def render_directive(
+        self, token: SyntaxTreeNode, name: str, arguments: str, **kwargs: Any
+    ) -> None:
+        """Show an unknown directive's text as code, as GitHub does. MyST warns of its name."""
+        super().render_directive(token, name, arguments, **kwargs)
+        text = f"{arguments}\n{token.content}".strip("\n")
+        if text and not directives.directive(name, self.language_module_rst, self.document)[0]:
+            block = nodes.literal_block(text, text, language="none")
+            self.add_line_and_source_path(block, token)
+            self.current_node.append(block)
+
     def run_directive(
         self, name: str, first_line: str, content: str, position: int, *args: Any, **kwargs: Any
     ) -> list[nodes.Element]:
@@ -56,6 +67,10 @@ class DirectiveRenderer(BoxRenderer):
                 picture.rawsource = picture["uri"]  # Without it, Sphinx resets the line to 0.
                 picture.source = self.document["source"]
                 picture.line = position + 1 + content.count("\n", 0, at)
+
+    def render_myst_line_comment(self, token: SyntaxTreeNode) -> None:
+        super().render_myst_line_comment(token)
+        self.add_line_and_source_path(self.current_node[-1], token)
 
     def render_myst_role(self, token: SyntaxTreeNode) -> None:
         super().render_myst_role(token)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.checks.rules import (
     alt_text,
+    comment,
     image_size,
     invalid_code,
     invisible,
@@ -31,6 +32,7 @@ _PAGE_RULES = (
     mention,
     unparsed_link,
     liquid,
+    comment,
     alt_text,
     image_size,
     suppressions,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from benchpost.base.problems import Kind, Problem
 from benchpost.checks.places import line_with
 from benchpost.checks.prose import passages, prose
+from benchpost.markdown.rules.leftovers import LIQUID_REMEDY
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -27,5 +28,4 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
         # Braces that are escaped in the source are meant to be shown.
         if (found := _LIQUID.search(prose(passage))) and (line := line_with(passage, found[0])):
             message = f'the Liquid "{found[0]} …" is shown as text'
-            remedy = "write it in Markdown, or put it in `backticks` if it is meant to be shown"
-            yield Problem(Kind.LIQUID, message, remedy, line), passage
+            yield Problem(Kind.LIQUID, message, LIQUID_REMEDY, line), passage

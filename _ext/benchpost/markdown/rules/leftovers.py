@@ -33,6 +33,8 @@ class _Syntax:
     kind: Kind = Kind.MARKUP
 
 
+LIQUID_REMEDY = "write it in Markdown, or put it in `backticks` if it is meant to be shown"
+
 _NOT_PROSE = "\ufffc"
 _MATH_REMEDY = "write $x$ with no space inside the dollars, or put $$ on lines of their own"
 _DOLLARS = _Syntax(
@@ -81,6 +83,14 @@ _SYNTAXES = (
         r"^(?P<what>\|? *:?--+:? *\|[-:| ]*)$",
         "give that line as many cells as the header, and leave a blank line above the table",
     ),
+    # Only these tags, which stand for content: others may be the subject of a page.
+    _Syntax(
+        "the Liquid",
+        ("{%",),
+        r"(?P<what>\{%-?\s*(?:include(?:_relative|_cached)?|highlight|link|post_url|gist)(?= +\w))",
+        LIQUID_REMEDY,
+        Kind.LIQUID,
+    ),
     _DOLLARS,
     _Syntax(
         "the TeX",
@@ -125,6 +135,10 @@ def report_leftovers(state: StateCore) -> None:
             if hits := [number for number, line in nearby if unescaped.search(line)]:
                 places.setdefault(problem, []).append(hits[0])
     for problem, numbers in places.items():
+        if problem.kind is Kind.LIQUID:  # Just as "check" words it, whose baselines hold these.
+            for number in numbers:
+                report(state, problem, number)
+            continue
         more = f" ({len(numbers)} times on this page)" if len(numbers) > 1 else ""
         report(state, replace(problem, message=problem.message + more), numbers[0])
 
@@ -152,7 +166,7 @@ def _in_text(text: str, syntaxes: list[_Syntax]) -> Iterator[tuple[Problem, str,
         for match in re.finditer(syntax.pattern, text, re.MULTILINE):
             if syntax is _DOLLARS and not is_plainly_math(match["tex"]):
                 continue
-            what = " ".join(match["what"].split())[:60]
+            what = " ".join(match["what"].split())[:60] + " …" * (syntax.kind is Kind.LIQUID)
             message = f'{syntax.name} "{what}" is shown as text'
             # Markdown has dropped the backslash of "\," and "\{" by now.
             written = match["what"].split("\n")[0][: 3 if syntax is _DOLLARS else None]

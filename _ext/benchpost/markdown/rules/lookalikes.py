@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 from markdown_it.rules_block import paragraph
 from mdit_py_plugins.myst_blocks.index import line_comment
 
+from benchpost.base.problems import Kind, Problem
+from benchpost.markdown.tokens import report
+
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
@@ -20,6 +23,9 @@ _BLOCK_ATTRIBUTE = re.compile(
 _FENCES = ("```", "~~~", ":::")
 # A Liquid tag or empty braces, also where "[text]" before them would make a span.
 _NO_ATTRIBUTES = re.compile(r"\[(?=[^\[\]]*+\]\{(?:%|\s*\}))|\{%|\{\s*\}")
+_CODE_SPAN = re.compile(r"\\.|(?<!`)(`++).+?(?<!`)\1(?!`)", re.DOTALL)
+_MAX_LINES_IN_SPAN = 5
+_PER_CENT = re.compile(r"% of (?!course)")
 
 
 def _text_of(state: StateBlock, line: int) -> str:
@@ -61,6 +67,19 @@ def comment_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     before = state.src[state.src.rfind("\n", 0, first) + 1 : first]
     # Only a block that is still open asks silently whether this line ends it.
     follows_number = silent and _text_of(state, start - 1).rstrip()[-1:].isdigit()
-    if before.strip(" \t>") or follows_number:
+    if before.strip(" \t>") or follows_number or (silent and _is_in_code_span(state, start)):
         return False
-    return line_comment(state, start, end, silent)
+    is_comment = line_comment(state, start, end, silent)
+    if is_comment and not silent and _PER_CENT.match(text := _text_of(state, start)):
+        message = f'"{text[:40]}" is not shown, as a line that starts with % is a comment'
+        report(state, Problem(Kind.MARKUP, message, "write \\% to show it"), start)
+    return is_comment
+
+
+def _is_in_code_span(state: StateBlock, line: int) -> bool:
+    """Whether a span that opens on the lines above closes on this one, as ``%rax`` may."""
+    first = line
+    while first > max(0, line - _MAX_LINES_IN_SPAN) and not state.isEmpty(first - 1):
+        first -= 1
+    spans = _CODE_SPAN.finditer(state.src, state.bMarks[first], state.eMarks[line])
+    return any(span.start() < state.bMarks[line] < span.end() for span in spans)
