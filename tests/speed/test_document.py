@@ -1,29 +1,12 @@
-import itertools
 import pickle
+import random
+from typing import Any
 
 import pytest
 from docutils import nodes
-from sphinx.util.docutils import new_document
+from sphinx.util.nodes import NodeMatcher
 
 from benchpost.speed.document import document
-from tests.sites import Site
-
-REQUESTS = (
-    *(nodes.SkipNode, nodes.SkipChildren, nodes.SkipSiblings),
-    *(nodes.SkipDeparture, nodes.StopTraversal),
-)
-
-
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    page = "# T\n\n- *a* **b `c`**\n  > d\n\n| e |\n|---|\n| [f](#t) |\n"
-    site = Site(tmp_path_factory.mktemp("document")).write({"index.md": page})
-    return pickle.dumps(site.build("dummy").doctree())
-
-
-@pytest.fixture
-def tree(saved):
-    return pickle.loads(saved)
 
 
 def assert_finds_as_docutils(tree, condition):
@@ -34,9 +17,17 @@ def assert_finds_as_docutils(tree, condition):
 def test_searching_gives_what_docutils_gives(tree):
     assert isinstance(tree, document)
     kinds = (nodes.paragraph, nodes.Inline, nodes.Text, nodes.document)
-    for condition in (None, *kinds, lambda n: len(n) == 1):
+    matchers = (
+        NodeMatcher(nodes.strong, nodes.entry),
+        NodeMatcher(nodes.Element, href=Any),
+        NodeMatcher(nodes.Text, nodes.literal),
+        NodeMatcher(href="#t"),
+    )
+    for condition in (None, *kinds, *matchers, lambda n: len(n) == 1):
         assert_finds_as_docutils(tree, condition)
     assert next(tree.findall(include_self=False)) is tree[0]
+    for kind in (*kinds, nodes.Element, nodes.image):
+        assert tree.next_node(kind) is nodes.Node.next_node(tree, kind)
 
 
 @pytest.mark.parametrize(
@@ -54,33 +45,27 @@ def test_a_search_sees_what_changed_since_the_last(tree, change):
     assert_finds_as_docutils(tree, nodes.image)
 
 
-class Recorder(nodes.NodeVisitor):
-    """Notes each call, and makes one request of the walk."""
-
-    def __init__(self, request, step):
-        super().__init__(new_document("page"))
-        self.request, self.step, self.calls = request, step, []
-
-    def dispatch_visit(self, node):
-        self.note("visit", node)
-
-    def dispatch_departure(self, node):
-        self.note("depart", node)
-
-    def note(self, action, node):
-        self.calls.append((action, id(node)))
-        if len(self.calls) == self.step:
-            raise self.request
+CHANGES = (
+    lambda node: None,
+    lambda node: node.parent.remove(node),
+    lambda node: node.replace_self(nodes.inline("", "", nodes.strong("", "new"))),
+    lambda node: node.parent.insert(0, nodes.Text("before")),
+    lambda node: node.parent.parent.append(nodes.strong("", "after")),
+    lambda node: setattr(node.parent, "children", list(node.parent.children)),
+    lambda node: setattr(node, "children", [nodes.strong("", "inside")]),
+)
 
 
-def test_walking_obeys_every_request_as_docutils_does(tree):
-    def outcome(walk, request, step):
-        visitor = Recorder(request, step)
-        try:
-            return walk(tree, visitor), visitor.calls
-        except nodes.TreePruningException as escaped:
-            return type(escaped), visitor.calls
+def test_a_search_goes_on_as_docutils_does_while_its_caller_changes_the_tree(saved):
+    def found(findall, seed):
+        tree, choose, texts = pickle.loads(saved), random.Random(seed).choice, []
+        for _ in range(4):
+            search = findall(tree, choose((nodes.strong, nodes.Inline, NodeMatcher(nodes.strong))))
+            for _, node in zip(range(15), search, strict=False):
+                texts.append(node.pformat())
+                if node.parent and node.parent.parent and node in node.parent.children:
+                    choose(CHANGES)(node)
+        return texts, tree.pformat()
 
-    steps = range(2 * len(list(tree.findall())) + 1)
-    for case in itertools.product(REQUESTS, steps):
-        assert outcome(document.walkabout, *case) == outcome(nodes.Node.walkabout, *case), case
+    for seed in range(300):
+        assert found(document.findall, seed) == found(nodes.Node.findall, seed), seed

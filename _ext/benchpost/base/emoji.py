@@ -26,6 +26,8 @@ _NOT_PROSE_OR_SHORTCODE = re.compile(
 def replace_shortcodes(state: StateCore) -> None:
     """Turn the shortcodes outside code and addresses into ``emoji`` tokens."""
     for token in state.tokens:
+        if ":" not in token.content:
+            continue
         if token.children and _SHORTCODE.search(token.content):
             token.children = list(_replaced(token.children))
         elif token.type == "html_block" and _SHORTCODE.search(token.content):

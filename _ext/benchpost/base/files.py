@@ -52,27 +52,31 @@ def read_text(path: Path, max_megabytes: int) -> str:
     return text
 
 
-def write_atomically(path: Path, data: bytes) -> bool:
+def write_atomically(path: str | Path, data: bytes) -> bool:
     """Replace the file in one step, unless it already holds ``data``. Say whether it changed."""
-    path = Path(path).resolve()  # Write through a symbolic link, not over it.
-    exists = path.is_file()
-    if exists and path.stat().st_size == len(data) and path.read_bytes() == data:
-        return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    name = os.path.realpath(path) if os.path.islink(path) else os.fspath(path)  # Keep the link.
+    folder, last = os.path.split(name)
+    if exists := os.path.isfile(name):
+        if os.path.getsize(name) == len(data) and Path(name).read_bytes() == data:
+            return False
+    elif not os.path.isdir(folder or "."):
+        os.makedirs(folder, exist_ok=True)
+    partial = os.path.join(folder, f".{last}.{os.getpid()}.partial")
     try:
-        partial.write_bytes(data)
+        with open(partial, "wb") as file:
+            file.write(data)
         if exists:
-            shutil.copymode(path, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+            shutil.copymode(name, partial)
+        os.replace(partial, name)
+    except BaseException:
+        Path(partial).unlink(missing_ok=True)
+        raise
     return True
 
 
 def is_file(path: Path) -> bool:
     """Unlike ``Path.is_file``, this takes a name that is too long for no file."""
-    return os.path.isfile(path)  # noqa: PTH113
+    return os.path.isfile(path)
 
 
 def digest_of(value: object) -> str:
@@ -88,7 +92,7 @@ def bytes_digest(data: bytes) -> str:
 def content_digest(path: str | Path) -> str:
     """A short name for a file's content, or "" for what is not a readable file."""
     with suppress(OSError):
-        if os.path.isfile(path):  # noqa: PTH113  (a pipe would block)
-            with open(path, "rb") as file:  # noqa: PTH123
+        if os.path.isfile(path):  # A pipe would block.
+            with open(path, "rb", buffering=0) as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()[:24]
     return ""

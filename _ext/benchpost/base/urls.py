@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 """Matches a URL that starts with a scheme or a host."""
 
-_TAG = re.compile(r"""<[a-zA-Z](?:="[^"]*+"|[^<>])*+>""")
+_TAG = re.compile(r"""<[a-zA-Z](?:[^<>=]++|="[^"]*+"|=)*+>""")
 _ATTRIBUTE = re.compile(r'(\s([\w:-]+)=")([^"]*)')
 _URL_ATTRIBUTES = {"href", "src", "poster", "data", "cite", "action", "data-content_root"}
 _SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?(?:\s|$))([^,]*)")

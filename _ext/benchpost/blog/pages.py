@@ -84,6 +84,7 @@ class _Writer:
         self.cards = cards.Cards(builder, self.nowhere)
         self.cards.lang = self.lang = lang or builder.config.language
         self.card = cache(self._card)
+        self.card_in = cache(self._card_in)
         self.card_digest = cache(self._card_digest)
 
     def inputs(self, listing: Listing) -> object:
@@ -96,7 +97,7 @@ class _Writer:
 
     def body(self, listing: Listing, page: str, opening: str = "") -> str:
         made_for, here = map(self.builder.get_target_uri, (self.nowhere, page))
-        html = [move_links(self.card(post.docname), made_for, here) for post in listing.posts]
+        html = [self.card_in(posixpath.dirname(here), post.docname) for post in listing.posts]
         feed = self._feed(listing)
         if listing.author:
             profile = move_links(self._profile(listing.author), made_for, here)
@@ -172,6 +173,10 @@ class _Writer:
 
     def _card(self, docname: str) -> str:
         return self._html([self.cards.card(self.catalogue.by_docname[docname], heading="h2")])
+
+    def _card_in(self, folder: str, docname: str) -> str:
+        made_for = self.builder.get_target_uri(self.nowhere)
+        return move_links(self.card(docname), made_for, posixpath.join(folder, "_"))
 
     def _html(self, blocks: Sequence[nodes.Element]) -> str:
         document = new_document(self.nowhere, self.builder.docsettings)

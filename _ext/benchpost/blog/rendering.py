@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, cast
 from urllib.parse import urljoin
 
@@ -39,15 +40,15 @@ def to_html(builder: StandaloneHTMLBuilder, page: str, document: nodes.document)
 
 def move_links(html: str, old_uri: str, new_uri: str) -> str:
     """Keep the relative URLs in a piece of HTML right as it moves to another page."""
-
-    def moved(url: str) -> str:
-        path = re.split("[#?]", url)[0]
-        if not path or path.startswith("/") or ABSOLUTE.match(path):
-            return url
-        target = urljoin(f"/{old_uri}", path).removeprefix("/")
-        return (relative_uri(new_uri, target) or new_uri.rpartition("/")[2] or "./") + url[
-            len(path) :
-        ]
-
     is_same_folder = old_uri.rpartition("/")[0] == new_uri.rpartition("/")[0]
-    return html if is_same_folder else map_urls(html, moved)
+    return html if is_same_folder else map_urls(html, partial(_moved, old_uri, new_uri))
+
+
+@lru_cache(maxsize=1000)  # Many cards link to the same tags.
+def _moved(old_uri: str, new_uri: str, url: str) -> str:
+    path = re.split("[#?]", url)[0]
+    if not path or path.startswith("/") or ABSOLUTE.match(path):
+        return url
+    target = urljoin(f"/{old_uri}", path).removeprefix("/")
+    moved = relative_uri(new_uri, target) or new_uri.rpartition("/")[2] or "./"
+    return moved + url.removeprefix(path)

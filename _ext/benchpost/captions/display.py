@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import NodeMatcher
 
 from benchpost.captions.numbering import SERIES, Numbers, caption_of
 from benchpost.core import pipeline
@@ -26,8 +27,8 @@ class ShowLabels(SphinxPostTransform):
         return builder_of(self.env).name not in {"pdf", "gettext"}  # The PDF sets labels itself.
 
     def run(self, **kwargs: object) -> None:
-        for node in self.document.findall(nodes.Element):
-            if (label := node.get("caption_label")) and (caption := caption_of(node)) is not None:
+        for node in NodeMatcher(nodes.Element, caption_label=Any).findall(self.document):
+            if (label := node["caption_label"]) and (caption := caption_of(node)) is not None:
                 caption.insert(0, nodes.inline("", f"{label} ", classes=["caption-number"]))
 
 
@@ -41,8 +42,7 @@ class WrapTables(SphinxPostTransform):
     formats = ("html",)
 
     def run(self, **kwargs: object) -> None:
-        for node in list(self.document.findall(_may_be_wide)):
-            assert isinstance(node, nodes.Element)
+        for node in list(NodeMatcher(nodes.table, nodes.math_block).findall(self.document)):
             parent = node.parent
             is_wrapped = {"table-wrapper", "math-wrapper"} & set(parent["classes"])
             if is_wrapped:
@@ -53,10 +53,6 @@ class WrapTables(SphinxPostTransform):
                 old = parent if is_wrapped else node
                 old.parent.replace(old, box)
                 box.append(node)
-
-
-def _may_be_wide(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.table | nodes.math_block)
 
 
 def _restore_sphinx_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:

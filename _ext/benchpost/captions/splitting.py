@@ -5,15 +5,17 @@ from __future__ import annotations
 from itertools import pairwise
 
 from docutils import nodes
+from sphinx.util.nodes import NodeMatcher
 
 from benchpost.captions.labels import read_label
-from benchpost.captions.text import is_graphic, is_picture, text_of, trim
+from benchpost.captions.text import GRAPHICS, is_graphic, is_picture, text_of, trim
 from benchpost.core.nodes import summary
 
 
 def split_at_pictures(document: nodes.document) -> None:
     """Split each paragraph in which text, a picture and a caption follow line by line."""
-    holders = {id(p): p for p in map(_paragraph_of, document.findall(is_graphic)) if p is not None}
+    graphics = filter(is_graphic, NodeMatcher(*GRAPHICS).findall(document))
+    holders = {id(p): p for p in map(_paragraph_of, graphics) if p is not None}
     for paragraph in holders.values():
         runs = _runs(paragraph)
         if len(runs) < 3 or not any(map(_is_caption, runs[2:])):

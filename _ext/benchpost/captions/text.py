@@ -6,6 +6,8 @@ from docutils import nodes
 
 from benchpost.core.nodes import embed, line_break
 
+GRAPHICS = (nodes.image, embed, nodes.raw)
+"""The classes of node that ``is_graphic`` may accept."""
 _UNREAD = (nodes.image, nodes.comment, nodes.raw, nodes.system_message, embed)
 
 
@@ -20,7 +22,7 @@ def is_graphic(node: nodes.Node) -> bool:
     """A picture, or what takes a picture's place: a video, a frame or an inline drawing."""
     if isinstance(node, nodes.raw):
         return node.astext().startswith("<svg")
-    return isinstance(node, nodes.image | embed)
+    return isinstance(node, GRAPHICS)
 
 
 def is_picture(node: nodes.Node) -> bool:

@@ -84,6 +84,7 @@ CHECK_TOCTREES = Step("env-get-outdated", 20)  # They may name what has just bee
 RECHECK_WARNINGS = Step("env-get-outdated", 900)  # Once it is known whether anything changed.
 
 # Read: turn each changed source into a doctree.
+APPLY_PATCHES = Step("env-before-read-docs", 0)
 PREPARE_READING = Step("env-before-read-docs")
 REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will not be read.
 CHOOSE_JOBS = Step("env-before-read-docs", 1000)  # From the final number of pages.

@@ -35,8 +35,5 @@ def escape_unprintable() -> None:
 
 
 def tune_collector() -> None:
-    """Collect every few pages, while their objects are still in the processor's cache.
-
-    Those that last are seldom revisited.
-    """
-    gc.set_threshold(10_000, 10, 100)
+    """Collect only when there are more new objects than most pages make, and seldom old ones."""
+    gc.set_threshold(50_000, 50, 100)

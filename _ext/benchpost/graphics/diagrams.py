@@ -12,6 +12,7 @@ from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.i18n import search_image_for_language
+from sphinx.util.nodes import NodeMatcher
 
 from benchpost.base import files
 from benchpost.base.problems import InputError, Problem
@@ -167,7 +168,7 @@ class ClassDiagram(Diagram):
 
 
 def _marked(document: nodes.document) -> list[nodes.Element]:
-    return [node for node in document.findall(nodes.Element) if "mermaid" in node.attributes]
+    return list(NodeMatcher(nodes.Element, mermaid=Any).findall(document))
 
 
 class _HandOver(SphinxPostTransform):

@@ -29,13 +29,15 @@ def _subset_as_base64(package: str, recipe: str) -> str:
     from fontTools.ttLib import TTFont
 
     file, characters, features = recipe.split("\n")
-    # Every name stays, as the licence is among them.
-    options = subset.Options(layout_features=features.split(), name_IDs=["*"], hinting=False)
+    options = subset.Options(layout_features=features.split(), hinting=False)
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=subset.parse_unicodes(characters))
     path, result = distribution(package).locate_file(file), BytesIO()
     with TTFont(str(path), lazy=True, recalcBBoxes=False, recalcTimestamp=False) as font:
+        names = font["name"]  # All stay: the licence is among them, and pruning is slow.
+        del font["name"]
         subsetter.subset(font)
+        font["name"] = names
         font.flavor = "woff"
         font.save(result)
     return b64encode(result.getvalue()).decode()

@@ -15,7 +15,9 @@ from benchpost.base import frontmatter, yamltree
 from benchpost.base.backslashes import PAGE
 from benchpost.base.problems import Kind, Problem
 from benchpost.captions.adopt import AdoptCaptions
+from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
+from benchpost.core.state import known_from
 from benchpost.markdown import metadata, outline, rules
 from benchpost.markdown.anchors import AssignAnchors
 from benchpost.markdown.renderer import Renderer
@@ -25,6 +27,7 @@ from benchpost.site import host
 
 if TYPE_CHECKING:
     from docutils import nodes
+    from markdown_it import MarkdownIt
     from myst_parser.config.main import MdParserConfig
     from sphinx.environment import BuildEnvironment
 
@@ -57,9 +60,8 @@ class Parser(MystParser):
             env.metadata[env.docname].update(metadata.for_sphinx(values))
 
         config = _page_config(env, matter, head)
-        md = create_md_parser(config, Renderer)
+        md = _take_parser(env, config)
         md.options["document"] = document
-        rules.install(md, config)
         renderer = md.renderer
         assert isinstance(renderer, Renderer)
         context = {
@@ -78,6 +80,26 @@ class Parser(MystParser):
                 document.insert(0, renderer.dict_to_fm_field_list(fields, "en", line=1))
             outline.settle_title(document, " ".join(matter.text("title").split()))
             outline.tidy_rules(renderer.rules_drawn)
+        if config is env.myst_config:  # type: ignore[attr-defined]
+            del md.options["document"], md.renderer  # Or the page would stay in memory.
+            _idle_parsers(env).append(md)
+
+
+@known_from(Phase.SET_UP)
+def _idle_parsers(env: BuildEnvironment) -> list[MarkdownIt]:
+    """Those with the site's own settings. One may be in use, as a page can include another."""
+    return []
+
+
+def _take_parser(env: BuildEnvironment, config: MdParserConfig) -> MarkdownIt:
+    idle = _idle_parsers(env)
+    if idle and idle[-1].options["myst_config"] is config:
+        md = idle.pop()
+        md.renderer = Renderer(md)
+        rules.put_to_sleep(md)
+    else:
+        rules.install(md := create_md_parser(config, Renderer), config)
+    return md
 
 
 def _variables(env: BuildEnvironment, matter: FrontMatter) -> dict[str, object]:

@@ -220,9 +220,9 @@ class Renderer(DirectiveRenderer):
         """``{r, echo=FALSE}`` and ``{python}`` are code, as R Markdown and Quarto write it."""
         if not re.match(r"\s*\{\S+\}(?:\s|$)", info):
             return False
-        if languages.lexer_name(name) == "none" or ":" in info:
+        if ":" in info or directives.directive(name, self.language_module_rst, self.document)[0]:
             return True
-        return directives.directive(name, self.language_module_rst, self.document)[0] is not None
+        return languages.lexer_name(name) == "none"  # Last, as it may import Pygments' plugins.
 
     def settle_language(self, block: nodes.Node, name: str) -> None:
         assert isinstance(block, nodes.literal_block)

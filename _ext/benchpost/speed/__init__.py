@@ -8,17 +8,34 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA, pipeline
-from benchpost.speed import asset_tags, caches, document, highlighting, parser_settings, sidebar
+from benchpost.speed import (
+    asset_tags,
+    collector,
+    debugging,
+    document,
+    highlighting,
+    idle,
+    parser_settings,
+    sidebar,
+    text,
+    theme,
+    visitors,
+)
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
 
+_PATCHES = (
+    *(asset_tags, collector, debugging, document, highlighting),
+    *(idle, parser_settings, sidebar, text, theme, visitors),
+)
+
 
 def _install(app: Sphinx, config: Config) -> None:
     if config.benchpost_speedups:
-        for patch in (asset_tags, caches, document, highlighting, parser_settings, sidebar):
+        for patch in _PATCHES:
             patch.register(app)
 
 

@@ -1,21 +1,29 @@
-"""A document that is quicker to search and to walk than docutils', with the same results."""
+"""A document that is quicker to search than docutils', with the same results."""
 
 from __future__ import annotations
 
-from operator import attrgetter
+from functools import cache
+from itertools import compress, islice, repeat
+from operator import attrgetter, contains, is_, itemgetter
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
+from sphinx.util.nodes import NodeMatcher
 
 from benchpost.core import pipeline
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from sphinx.application import Sphinx
 
-_children_of = attrgetter("children")
+_Place = tuple["_Place | None", list[nodes.Node], int]
+"""Where a node is: its parent's place, the list that holds it, and its position there."""
+_Entry = tuple[nodes.Node, _Place | None]
+
+_MOST_LOOKED_UP = 8  # The census is checked after each, so for more a walk is quicker.
+_children_of, _attributes_of = attrgetter("children"), attrgetter("attributes")
 
 
 class document(nodes.document):  # noqa: N801  (visitors are found by this name)
@@ -27,24 +35,45 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
         self, condition: Any = None, *args: Any, **kwargs: Any
     ) -> Iterator[nodes.Node]:
         if args or kwargs:
-            yield from super().findall(condition, *args, **kwargs)
-        elif condition is None:
-            yield from _of_class(self, nodes.Node)
-        elif not isinstance(condition, type):
-            yield from filter(condition, _of_class(self, nodes.Node))
-        elif self._may_hold(condition):
-            yield from _of_class(self, condition)
+            return super().findall(condition, *args, **kwargs)
+        if isinstance(condition, type) and not _includes_text(condition):
+            return self._look_up((condition,))
+        if type(condition) is NodeMatcher:
+            kinds = condition.classes or (nodes.Node,)
+            if not any(map(_includes_text, kinds)):
+                return self._look_up(kinds, condition)
+        if condition is None or isinstance(condition, type):
+            return _of_class([iter((self,))], condition or nodes.Node)
+        return filter(condition, _of_class([iter((self,))], nodes.Node))
 
-    def _may_hold(self, kind: type[Any]) -> bool:
-        if not (self._census and self._census.is_current()):
+    def next_node(self, condition: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if args or kwargs or not isinstance(condition, type) or isinstance(self, condition):
+            return super().next_node(condition, *args, **kwargs)
+        return next(self.findall(condition), None)
+
+    def _look_up(
+        self, kinds: tuple[type[Any], ...], matcher: NodeMatcher[Any] | None = None
+    ) -> Iterator[nodes.Node]:
+        """Take elements from the census, and walk on from the last once the caller changes one."""
+        if not (self._census and self._census.can_find(kinds)):
             self._census = _Census(self)
-        return kind in self._census.classes or issubclass(kind, str)
-
-    def walkabout(self, visitor: nodes.NodeVisitor) -> bool:
-        """docutils words two debug messages for each node, even when it will drop them."""
-        if visitor.document.reporter.debug_flag:
-            return super().walkabout(visitor)
-        return _walk_about(self, visitor)
+        census, accept = self._census, matcher and matcher.match
+        entries = census.of_class(kinds)
+        found: Iterable[_Entry] = entries
+        if matcher and matcher.attrs:
+            attributes = map(_attributes_of, map(itemgetter(0), entries))
+            found = compress(entries, map(contains, attributes, repeat(next(iter(matcher.attrs)))))
+        elif len(entries) > _MOST_LOOKED_UP:
+            rest = _of_class([iter((self,))], kinds)
+            yield from filter(accept, rest) if accept else rest
+            return
+        for count, (node, place) in enumerate(found):
+            if accept is None or accept(node):
+                yield node
+                if count >= _MOST_LOOKED_UP or not census.is_current():
+                    rest = _of_class([*_after(place), iter(node.children)], kinds)
+                    yield from filter(accept, rest) if accept else rest
+                    return
 
     def __getstate__(self) -> object:
         self._census = None
@@ -52,54 +81,67 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
 
 
 class _Census:
-    """The classes of a tree's elements. To see that they still hold is far quicker than a walk."""
+    """A tree's elements in order. To see that it still holds is far quicker than a walk."""
 
     def __init__(self, root: nodes.Element) -> None:
-        self.parents: list[nodes.Node] = [root]
-        for parent in self.parents:
-            self.parents += [child for child in parent.children if not isinstance(child, str)]
-        self.children = list(map(list, map(_children_of, self.parents)))
-        self.classes = {base for kind in set(map(type, self.parents)) for base in kind.__mro__}
+        elements: list[nodes.Node] = []
+        entries: list[_Entry] = []
+
+        def add(node: nodes.Node, place: _Place | None) -> None:
+            elements.append(node)
+            entries.append((node, place))
+            children: Any = node.children
+            for position, child in enumerate(children):
+                if not isinstance(child, str):
+                    add(child, (place, children, position))
+
+        add(root, None)
+        self.elements, self.entries = elements, entries
+        self.lists = list(map(_children_of, elements))
+        self.copies = list(map(list, self.lists))
+        self.types = list(map(type, elements))
+        self.classes = {base for kind in set(self.types) for base in kind.__mro__}
 
     def is_current(self) -> bool:
-        return list(map(_children_of, self.parents)) == self.children
+        return list(map(_children_of, self.elements)) == self.copies
+
+    def can_find(self, kinds: tuple[type[Any], ...]) -> bool:
+        """Places are of no use once a list of children is replaced, even by an equal one."""
+        lists = list(map(_children_of, self.elements))
+        has_places = self.classes.isdisjoint(kinds) or all(map(is_, lists, self.lists))
+        return has_places and lists == self.copies
+
+    def of_class(self, kinds: tuple[type[Any], ...]) -> list[_Entry]:
+        if self.classes.isdisjoint(kinds):
+            return []
+        wanted = {kind for kind in set(self.types) if issubclass(kind, kinds)}
+        return list(compress(self.entries, map(wanted.__contains__, self.types)))
 
 
-def _of_class(root: nodes.Node, kind: type[Any]) -> Iterator[nodes.Node]:
+@cache
+def _includes_text(kind: type[Any]) -> bool:
+    return issubclass(nodes.Text, kind) or issubclass(kind, str)
+
+
+def _after(place: _Place | None) -> list[Iterator[nodes.Node]]:
+    """What follows a place in each of the lists around it, from the outermost."""
+    if place is None:
+        return []
+    outer, siblings, position = place
+    return [*_after(outer), islice(siblings, position + 1, None)]
+
+
+def _of_class(pending: list[Iterator[nodes.Node]], kinds: Any) -> Iterator[nodes.Node]:
     """As in docutils, children are read as the search goes, so the caller may change them."""
-    pending: list[Iterator[nodes.Node]] = [iter((root,))]
     while pending:
         for node in pending[-1]:
-            if isinstance(node, kind):
+            if isinstance(node, kinds):
                 yield node
             if node.children:
                 pending.append(iter(node.children))
                 break
         else:
             pending.pop()
-
-
-def _walk_about(node: nodes.Node, visitor: nodes.NodeVisitor) -> bool:
-    """Visit a node, its children, and depart. Say whether the visitor has stopped the walk."""
-    departs, is_stopped = True, False
-    try:
-        visitor.dispatch_visit(node)
-        children = node.children
-    except nodes.SkipNode:
-        return False
-    except nodes.SkipDeparture:
-        children, departs = node.children, False
-    except (nodes.SkipChildren, nodes.StopTraversal) as request:
-        children, is_stopped = (), isinstance(request, nodes.StopTraversal)
-    try:
-        for child in children[:]:
-            if is_stopped := _walk_about(child, visitor):
-                break
-    except (nodes.SkipSiblings, nodes.SkipChildren, nodes.StopTraversal) as request:
-        is_stopped = isinstance(request, nodes.StopTraversal)
-    if departs:
-        visitor.dispatch_departure(node)
-    return is_stopped
 
 
 class _SpeedUp(SphinxTransform):

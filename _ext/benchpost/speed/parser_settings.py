@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from docutils.utils import DependencyList
 from myst_parser.mdit_to_docutils import base
 from sphinx.util import docutils
 
-from benchpost.core import pipeline
+from benchpost.speed.patching import patch
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -33,12 +32,5 @@ def _copying(make: Callable[..., Values]) -> Callable[..., Values]:
 
 
 def register(app: Sphinx) -> None:
-    originals = ExitStack()
-
-    def patch(*_: object) -> None:
-        for module, name in ((docutils, "_get_settings"), (base, "get_default_settings")):
-            originals.callback(setattr, module, name, getattr(module, name))
-            setattr(module, name, _copying(getattr(module, name)))
-
-    pipeline.PREPARE_READING.connect(app, patch)
-    pipeline.UNDO_PATCHES.connect(app, lambda *_: originals.close())
+    patch(app, docutils, "_get_settings", _copying)
+    patch(app, base, "get_default_settings", _copying)

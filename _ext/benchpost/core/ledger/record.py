@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import digest_of, write_atomically
+from benchpost.base.files import bytes_digest, digest_of, write_atomically
 from benchpost.base.problems import InputError
 from benchpost.core import cache, pipeline
 from benchpost.core.builders import is_website
@@ -67,6 +67,8 @@ class Ledger:
 
     def try_to_claim(self, name: str, *, is_identical: bool = False) -> Problem | None:
         """Own a file, or say why not. ``is_identical``: it holds what would be written."""
+        if name in self.manifest.claimed:
+            return None
         may_replace = is_identical or self._is_unlisted or not self.manifest.is_foreign(name)
         may_replace = may_replace or recognition.is_built(self.outdir, name)
         if not (problem := self.manifest.obstacle(name, may_replace=may_replace)):
@@ -137,10 +139,11 @@ def is_current(app: Sphinx, path: str | Path, inputs: object, aspect: str = "") 
 
 def write_output(app: Sphinx, path: str | Path, data: bytes) -> None:
     """Claim a file, named from the output folder, and write it if it differs."""
-    ledger, file = of(app.env), app.outdir / path
-    is_identical = ledger.manifest.is_foreign(ledger.name_of(path)) and file.read_bytes() == data
-    if claim(app, path, is_identical=is_identical):
-        write_atomically(file, data)
+    ledger = of(app.env)
+    name = ledger.name_of(path)
+    is_identical = ledger.manifest.is_foreign(name) and ledger.digest(name) == bytes_digest(data)
+    if claim(app, name, is_identical=is_identical):
+        write_atomically(f"{ledger.outdir}/{name}", data)
 
 
 def page_key(builder: Builder, docname: str) -> str:

@@ -11,7 +11,7 @@ from docutils import nodes
 
 from benchpost.core import compat, ledger
 from benchpost.graphics.fonts import woff
-from benchpost.graphics.maths.page import Cited, Maths
+from benchpost.graphics.maths.page import Cited, formulas_in
 from benchpost.graphics.maths.settings import is_renderer
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Publisher:
 
     def note_page(self, app: Sphinx, doctree: nodes.document, docname: str) -> None:
         """An extension may add a formula after reading, which no later build would know of."""
-        if doctree.next_node(lambda node: isinstance(node, Maths) and "mathml" not in node):
+        if any("mathml" not in node for node in formulas_in(doctree)):
             self.has_late_formula = True
             ledger.rewrite_next_time(app, docname)
 

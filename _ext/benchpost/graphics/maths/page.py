@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
+from sphinx.util.nodes import NodeMatcher
 
 from benchpost.base.problems import InputError
 from benchpost.core import pipeline
@@ -44,18 +45,19 @@ def cited_numbers(app: Sphinx) -> dict[str, object]:
     return {name: list(map(known.get, labels)) for name, labels in Cited.of(app.env).items()}
 
 
+def formulas_in(document: nodes.document) -> list[Maths]:
+    """A page's formulas, in order."""
+    return list(NodeMatcher[Maths](nodes.math, nodes.math_block).findall(document))
+
+
 class TypesetPage(SphinxTransform):
     """Give each formula its ``mathml``, or else a ``problem``."""
 
     default_priority = pipeline.TYPESET_MATHS
 
     def apply(self, **kwargs: Any) -> None:
-        found, roles = [], []
-        for node in self.document.findall(nodes.Element):
-            if isinstance(node, Maths):
-                found.append(node)
-            elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "math":
-                roles.append(node)
+        found = formulas_in(self.document)
+        roles = list(NodeMatcher(addnodes.pending_xref, refdomain="math").findall(self.document))
         if found or roles:
             Cited.of(self.env)[self.env.docname] = [role["reftarget"] for role in roles]
         if found:

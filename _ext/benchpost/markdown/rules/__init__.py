@@ -86,7 +86,14 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     core.push("html", convert_html)
     core.push("leftovers", leftovers.report_leftovers)
     core.push("cjk_lines", cjk.join_lines)
-    md.disable([*_SIGNS, *_CJK_RULES], ignoreInvalid=True)
+    put_to_sleep(md)
+
+
+def put_to_sleep(md: MarkdownIt) -> None:
+    """Turn off the rules that few texts need."""
+    active = {name for names in md.get_active_rules().values() for name in names}
+    if awake := active.intersection([*_SIGNS, *_CJK_RULES]):  # A change drops the rule cache.
+        md.disable(awake)
 
 
 def wake(md: MarkdownIt, text: str) -> None:

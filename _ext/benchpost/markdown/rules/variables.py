@@ -45,8 +45,8 @@ def left_in_address(address: str) -> Problem | None:
 
 
 def substitute(state: StateCore) -> None:
-    has_substitutions = state.md.options["myst_config"].substitutions and "{{" in state.src
-    if not has_substitutions and not _VARIABLE.search(state.src):
+    has_substitutions = state.md.options["myst_config"].substitutions
+    if "{{" not in state.src or not (has_substitutions or _VARIABLE.search(state.src)):
         return
     blocks: list[Token] = []
     state.md.block.parse(state.src, state.md, {}, blocks)

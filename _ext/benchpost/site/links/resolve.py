@@ -5,14 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.errors import NoUri
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import docname_join
-from sphinx.util.nodes import clean_astext, make_refnode
+from sphinx.util.nodes import NodeMatcher, clean_astext, make_refnode
 
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
@@ -70,8 +70,8 @@ class ResolveLinks(SphinxPostTransform):
     default_priority = pipeline.RESOLVE_LINKS
 
     def run(self, **kwargs: object) -> None:
-        for node in list(self.document.findall(_is_pending)):
-            assert isinstance(node, nodes.Element)
+        pending = NodeMatcher(addnodes.pending_xref, embed, nodes.raw, written_in=Any)
+        for node in list(pending.findall(self.document)):
             if "media" in node:
                 self.resolve_media(node)
                 continue
@@ -109,7 +109,3 @@ class ResolveLinks(SphinxPostTransform):
         else:
             node[:] = [nodes.Text(html)]
         del node["written_in"]
-
-
-def _is_pending(node: nodes.Node) -> bool:
-    return isinstance(node, addnodes.pending_xref | embed | nodes.raw) and "written_in" in node

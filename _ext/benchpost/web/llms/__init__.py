@@ -82,7 +82,7 @@ def _write_copy(
 ) -> None:
     if doctree is not None and is_website(app.builder) and page in _copies(app.env):
         text = to_markdown(doctree, _byline(catalogue(app.env).by_docname.get(page)))
-        path = Path(f"{app.builder.get_output_path(page)}{_SUFFIX}")
+        path = f"{app.builder.get_output_path(page)}{_SUFFIX}"
         write_atomically(path, text.encode(errors="replace"))
 
 

@@ -11,13 +11,15 @@ from benchpost.core import nodes as own
 
 # An underscore within a word, as in train_batch_size, means nothing to Markdown.
 _SPECIAL = re.compile(r"[\\`*\[\]$~]|<(?=\S)|&(?=#?\w+;)|_(?:(?<![^\W_]_)|(?![^\W_]))")
+_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]$~<&_]")  # Far quicker to search for.
 _UNSAFE_IN_URL = re.compile(r"[ ()<>\\]")
 _MARKS = {"del": "~~", "s": "~~"}
 
 
 def escape(text: str) -> str:
     """Text on one line, which Markdown reads as nothing but text unless it starts the line."""
-    return _SPECIAL.sub(r"\\\g<0>", text.replace("\n", " "))
+    line = text.replace("\n", " ")
+    return _SPECIAL.sub(r"\\\g<0>", line) if _MAY_BE_SPECIAL.search(line) else line
 
 
 def link(text: str, url: str) -> str:

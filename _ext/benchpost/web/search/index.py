@@ -71,7 +71,7 @@ class SearchIndex(IndexBuilder):
         """The whole index, once it is written."""
         self._numbered: list[str] = []
         self._postings: list[postings.Postings] = [{}, {}]
-        self._fresh: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
+        self._fresh: dict[str, tuple[postings.Weighted, postings.Weighted]] = {}
 
     def load(self, stream: Any, format: Any) -> None:
         """Take the last build's index from the cache, as ``searchindex.js`` has no weights."""
@@ -92,7 +92,7 @@ class SearchIndex(IndexBuilder):
         prominent = {term: weights.pop(term) for term in in_headings}
         if (written := self.env.longtitles.get(docname)) and written.next_node(nodes.math):
             title = readable_text(written)
-        self._fresh[docname] = weights, prominent
+        self._fresh[docname] = postings.packed(weights), postings.packed(prominent)
         self.pages[docname] = Page(
             os.fspath(filename),
             title,

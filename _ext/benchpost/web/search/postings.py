@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence, Set
 
 Postings = dict[str, str]
+Weighted = tuple[tuple[str, ...], str]
+"""A page's terms, and the letter of each one's weight. A dictionary is four times the size."""
 
 TEXT, HEADING, TITLE = "abcdefgh", "ijklmnop", "qrstuvwx"
 """The weights for 1, 2, 3 to 4, 5 to 8 … occurrences, by the most prominent place of one."""
@@ -36,6 +38,11 @@ def weights(counts: Mapping[str, int], in_headings: Set[str], in_title: Set[str]
     return found
 
 
+def packed(weights: Mapping[str, str]) -> Weighted:
+    """A page's weights in the form that ``add`` takes."""
+    return tuple(weights), "".join(weights.values())
+
+
 def renumbered(postings: Postings, numbers: Sequence[int | None]) -> Postings:
     """``numbers`` gives each page its new number, or ``None`` to remove it."""
     gone = [chr(_FIRST_PAGE + old) for old, new in enumerate(numbers) if new is None]
@@ -50,13 +57,13 @@ def renumbered(postings: Postings, numbers: Sequence[int | None]) -> Postings:
     return result
 
 
-def add(postings: Postings, pages: Iterable[tuple[int, Mapping[str, str]]]) -> None:
-    """Add pages, given in order as their numbers and the weights of their terms."""
+def add(postings: Postings, pages: Iterable[tuple[int, Weighted]]) -> None:
+    """Add pages, given in order as their numbers and their terms."""
     added = defaultdict(list)
-    for number, terms in pages:
-        page = chr(_FIRST_PAGE + number)
-        for term, weight in terms.items():
-            added[term].append(page + weight)
+    for number, (terms, letters) in pages:
+        posting = {letter: chr(_FIRST_PAGE + number) + letter for letter in set(letters)}
+        for term, letter in zip(terms, letters, strict=True):
+            added[term].append(posting[letter])
     for term, fresh in added.items():
         earlier = postings.get(term)
         postings[term] = "".join(sorted(_POSTING.findall(earlier) + fresh) if earlier else fresh)

@@ -1,7 +1,7 @@
 """Draw a page's title on a card, as a PNG.
 
 A large site has thousands, so each glyph is rendered once, and each strip that cards share is
-compressed once. Pillow's own text drawing and PNG writer take about three times as long.
+compressed once. Pillow's own text drawing and PNG writer take several times as long.
 """
 
 from __future__ import annotations
@@ -20,6 +20,10 @@ from benchpost.web.share.model import DEFAULT_COLOUR, HEIGHT, WIDTH, Card, font_
 
 _MARGIN = 80
 _MOST_LINES = 4
+_BITS = 4  # To a pixel. Sixteen shades are enough for the edges of letters.
+_INK = 2**_BITS - 1
+_ROW_BYTES = 1 + WIDTH * _BITS // 8  # PNG starts each row with a zero.
+_ADLER_MODULUS = 65521
 # Chinese and Japanese break anywhere but before their punctuation.
 _WORD = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff][，。、：；！？）」』》]* *|[^ \u2e80-\u9fff]+ *")
 
@@ -41,7 +45,8 @@ class _Glyph(NamedTuple):
 
 
 class _Strip(NamedTuple):
-    rows: bytes
+    length: int
+    checksum: int
     deflated: bytes
 
 
@@ -121,25 +126,35 @@ def _lines(text: str, style: _Style, most: int) -> list[str]:
 
 @lru_cache(maxsize=32)
 def _text(line: str, style: _Style) -> _Strip:
-    # The extra column is the byte with which PNG starts each row.
-    image = Image.new("L", (1 + WIDTH, style.line_height))
-    pen, x, baseline = ImageDraw.Draw(image), float(_MARGIN), style.line_height * 3 // 4
+    image = Image.new("P", (_ROW_BYTES * 8 // _BITS, style.line_height))
+    pen, x, baseline = ImageDraw.Draw(image), _MARGIN + 1.0, style.line_height * 3 // 4
     for character in line:
         if glyph := _glyph(character, style):
-            pen.bitmap((round(x) + glyph.left, baseline + glyph.top), glyph.ink, 255)
+            pen.bitmap((round(x) + glyph.left, baseline + glyph.top), glyph.ink, _INK)
             x += glyph.advance
-    return _strip(image.tobytes())
+    return _strip(image.tobytes("raw", f"P;{_BITS}"))
 
 
 @cache
 def _blank(height: int) -> _Strip:
-    return _strip(bytes((1 + WIDTH) * height))
+    return _strip(bytes(_ROW_BYTES * height))
 
 
 def _strip(rows: bytes) -> _Strip:
     """After a full flush, deflated pieces can be joined in any order."""
     packer = zlib.compressobj(1, wbits=-zlib.MAX_WBITS, strategy=zlib.Z_RLE)
-    return _Strip(rows, packer.compress(rows) + packer.flush(zlib.Z_FULL_FLUSH))
+    deflated = packer.compress(rows) + packer.flush(zlib.Z_FULL_FLUSH)
+    return _Strip(len(rows), zlib.adler32(rows), deflated)
+
+
+def _checksum(strips: list[_Strip]) -> int:
+    """The Adler-32 of all rows, from that of each strip. It is two running sums (RFC 1950)."""
+    of_bytes, of_sums = 1, 0
+    for strip in strips:
+        high, low = divmod(strip.checksum, 1 << 16)
+        of_sums += high + (of_bytes - 1) * strip.length
+        of_bytes += low - 1
+    return (of_sums % _ADLER_MODULUS) << 16 | of_bytes % _ADLER_MODULUS
 
 
 @cache
@@ -149,17 +164,16 @@ def _palette(colour: str) -> bytes:
     with suppress(ValueError):  # Such as var(--x), which only a browser knows.
         paper = ImageColor.getrgb(colour.strip())
     ink = 0 if 0.3 * paper[0] + 0.59 * paper[1] + 0.11 * paper[2] > 140 else 255
-    return bytes(round(c + (ink - c) * shade / 255) for shade in range(256) for c in paper[:3])
+    shades = (shade / _INK for shade in range(_INK + 1))
+    return bytes(round(c + (ink - c) * shade) for shade in shades for c in paper[:3])
 
 
 def _png(strips: list[_Strip], palette: bytes) -> bytes:
-    checksum = zlib.adler32(b"")
-    for strip in strips:
-        checksum = zlib.adler32(strip.rows, checksum)
+    checksum = _checksum(strips)
     header, last_block = b"\x78\x01", b"\x03\x00"
     pixels = [header, *(strip.deflated for strip in strips), last_block, checksum.to_bytes(4)]
     chunks = (
-        b"IHDR" + struct.pack(">IIBBBBB", WIDTH, HEIGHT, 8, 3, 0, 0, 0),
+        b"IHDR" + struct.pack(">IIBBBBB", WIDTH, HEIGHT, _BITS, 3, 0, 0, 0),
         b"PLTE" + palette,
         b"IDAT" + b"".join(pixels),
         b"IEND",
