@@ -1,6 +1,7 @@
 """Hugo's layout and addresses."""
 
 import pytest
+import yaml
 
 from tests.importer.sources import page
 
@@ -90,3 +91,87 @@ def test_mounts_are_followed_or_reported(hugo):
     report = "\n".join(result.notes)
     assert "hugo.toml:9: left_out: the mounted ../gone is not in the folder" in report
     assert "hugo.toml:11: left_out: the pages of the module example.org/docs" in report
+
+
+def test_a_translations_alias_does_not_clash_with_the_originals(hugo):
+    post = page(title="A", date="2024-01-02", aliases="[/old/]")
+    files = {"content/posts/a.md": post, "content/posts/a.fr.md": post}
+    result = hugo(files, "languages.en.weight = 1\nlanguages.fr.weight = 2\n")
+    assert result.pages["blogs/a.md"].urls == ["/posts/a/", "/old/"]
+    assert result.pages["blogs/a.fr.md"].urls == ["/fr/posts/a/", "/fr/old/"]
+    assert not [note for note in result.notes if "redirect" in note]
+
+
+def test_authors_are_found_by_key(hugo):
+    files = {
+        "content/posts/a/index.md": page(date="2024-01-02", authors="[ann, bo]"),
+        "content/posts/a/featured.png": b"",
+        "content/authors/bo/_index.md": page(title="Bo B"),
+        "data/authors/ann.json": '{"Name": "Ann A", "bio": "Tunes.", "image": "img/ann.png"}',
+        "static/img/ann.png": b"",
+    }
+    result = hugo(files)
+    assert yaml.safe_load(result.site.texts["authors.yml"]) == {
+        "ann": {"name": "Ann A", "bio": "Tunes.", "picture": "img/ann.png"},
+        "bo": {"name": "Bo B"},
+    }
+    assert result.pages["blogs/a/index.md"].fields["image"] == "featured.png"
+
+
+def test_a_theme_is_passed_over_for_its_site(imported):
+    theme = {"hugo.toml": "", "theme.toml": "", "layouts/x.html": ""}
+    site = {"docs/hugo.toml": "", "docs/_config.yml": "", "docs/content/posts/a.md": DATED}
+    assert posts(imported(theme | site)) == ["blogs/a.md"]
+
+
+BESIDE = {
+    "content/posts/a/big-Plot.png": b"",
+    "content/posts/a/team.toml": "[[item]]\ntitle = 'Ann'\nbody = '''{{< x user=a id=1 >}}'''",
+    "layouts/shortcodes/member.html": '{{ if .Get "pic" }}<img src="/m/{{ .Get "pic" }}">{{ end }}',
+}
+ROWS = "headers: [A, B]\nrows:\n- columns: [1, a|b]\n- columns: [2]"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('{{< image src="a/b.png" alt="b.png" >}}', '<img src="a/b.png" alt="b.png">'),
+        ('{{< img src="https://a.example/1?v=4" >}}', '<img src="https://a.example/1?v=4">'),
+        ('{{< member pic="a.png" >}}', '<img src="/m/a.png">'),
+        ('{{< imgproc plot Fit "9x9" />}}', '<img src="big-Plot.png">'),
+        ('{{< file name="a.png" >}}\n{{< file name="b" >}}', "a.png\n\nb"),
+        ('Now {{< badge "new" >}} {{< icon "star" >}}', "Now new <!-- icon -->"),
+        (
+            '{{< paper title="T" venue="V" pdf="https://a.example" code="https://b.example" >}}',
+            "[T — V](https://a.example) [code](https://b.example)",
+        ),
+        ('<p>\n{{< go text="Go" link="/b" >}}\n</p>', '<p>\n<a href="/b">Go</a>\n</p>'),
+        (
+            f"{{{{< data >}}}}\n{ROWS}\n{{{{< /data >}}}}",
+            "| A | B |\n| --- | --- |\n| 1 | a\\|b |\n| 2 |  |",
+        ),
+        (
+            "{{< grid >}}\n[[item]]\ntitle = 'T'\nlink = '/b'\nbody = 'Text.'\n{{< /grid >}}",
+            "[T](/b)\n\nText.",
+        ),
+        ("{{< lead >}}\nSteps:\n- one\n{{< /lead >}}", "Steps:\n- one"),
+        ("{{< lead >}}\nSteps:\n- one: 1\n{{< /lead >}}", "Steps:\n- one: 1"),
+        ('{{< grid file="team.toml" />}}', "**Ann**\n\n<https://x.com/a/status/1>"),
+        ('{{< katex >}}[A]({{< relRef "a" >}})', "[A](/blogs/a/index.md)"),
+        ("||\n|--|--|\n|a|b|", "|| |\n|--|--|\n|a|b|"),
+        ("Text\n{.wide #here}", 'Text\n\n<a id="here"></a>'),
+        (r"\$\\{x\\}\$, \$n\$ and $ O(n^2) $", r"$\{x\}$, $n$ and $O(n^2)$"),
+        (r"\$5-\$6, 5 $ for a_b or 6 $, $a$ b_c $d$", r"\$5-\$6, 5 $ for a_b or 6 $, $a$ b_c $d$"),
+    ],
+)
+def test_syntax(hugo, old, new):
+    settings = "params.math = true\nmarkup.goldmark.parser.attribute.block = true\n"
+    result = hugo(BESIDE | {"content/posts/a/index.md": page(old, date="2024-01-02")}, settings)
+    assert result.body("blogs/a/index.md") == new
+
+
+def test_a_shortcode_with_two_outcomes_is_reported_once(hugo):
+    result = hugo({"content/posts/a.md": page('{{< b text="A" >}} {{< b >}}', date="2024-01-02")})
+    (note,) = (note for note in result.notes if "shortcode" in note)
+    assert "is left out" in note
+    assert "elsewhere it cannot be run, so only its text" in note

@@ -97,7 +97,7 @@ def test_common_liquid_is_converted(converted, liquid, markdown):
     "liquid",
     [
         "{% if page.title %}{{ a }}{% if b %}{% endif %}{% endif %}",
-        "{% gist 123 %}",
+        "{% plantuml 123 %}",
         "{% if site.time %}a{% endif %}",
         "{% if site.github.is_project_page %}a{% endif %}",
         "{% for x in site.from_a_plugin %}{{ x }}{% endfor %}",

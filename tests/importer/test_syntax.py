@@ -167,3 +167,37 @@ def test_a_code_element_in_mdx_is_jsx(tmp_path):
     body = "<code style={{color: 'red'}}>{'<a>'}</code> `<b style={{}}>`"
     pages, _ = planned(tmp_path, DOCUSAURUS | {"docs/a.mdx": body})
     assert pages["docs/a.md"].body == '<code style="color: red">&lt;a&gt;</code> `<b style={{}}>`'
+
+
+def test_jekylls_own_feed_of_a_tag_leads_to_that_tags(imported):
+    feed = "---\n---\n<rss>{% for post in site.tags.GPU %}<guid>{{ post.url }}</guid>{% endfor %}"
+    result = imported({"_posts/2020-01-02-a.md": page(tags="GPU"), "feed.gpu.xml": feed})
+    assert result.site.redirects == {"/feed.gpu.xml": "blogs/tags/gpu"}
+
+
+def test_liquid_knows_a_sites_own_layouts_and_common_embeds(imported):
+    layouts = {"_layouts/post.html": page(layout="base"), "_layouts/base.html": page(tone="dry")}
+    body = "{{ layout.tone }} {% gist me/12ab a.py %}"
+    result = imported(layouts | {"a.md": page(body, layout="post")})
+    assert result.body("a.md") == "dry <https://gist.github.com/me/12ab>"
+
+
+def test_services_are_reported_from_a_group_that_pages_use(imported):
+    config = "own:\n  name: N\n  analytics: {id: 1}\n"
+    (note,) = imported({"_config.yml": config, "a.md": page("{{ site.own.name }}")}).notes
+    assert note.startswith("_config.yml:3: setting: not carried over: own.analytics; visits")
+
+
+def test_a_draft_that_jekyll_published_is_reported(imported):
+    (note,) = imported({"_posts/2020-01-02-a.md": page(draft="true")}).notes
+    assert "draft: Jekyll published this" in note
+
+
+def test_linked_names_in_a_byline_become_authors(imported):
+    byline = """'<a href="https://a.example">Ann</a>, Bo (X, Y) and [Cy](https://c.example)'"""
+    post = imported({"_posts/2020-01-02-a.md": page(author=byline)}).pages["blogs/2020-01-02-a.md"]
+    assert post.fields["authors"] == [
+        {"name": "Ann", "url": "https://a.example"},
+        "Bo (X, Y)",
+        {"name": "Cy", "url": "https://c.example"},
+    ]

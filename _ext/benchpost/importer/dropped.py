@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
@@ -34,7 +35,7 @@ _BY_TOPIC = {
     ),
     r"announcement|banner": 'set "announcement" in html_theme_options',
     r"palette|colou?r|fonts?\b|skin": 'set "light_css_variables" in html_theme_options',
-    r"footer|social|_username": 'add any links to "footer_icons" in html_theme_options',
+    r"footer(?:$|.*link)|social|_username": 'add any links to "footer_icons" in html_theme_options',
     r"redirects?\b": "add the addresses that you need to benchpost_redirects",
 }
 _OTHERWISE = "they steered the old generator or theme; set in conf.py what you miss"
@@ -77,6 +78,7 @@ def _is_on(value: object) -> bool:
 
 def note_folder(site: Site, folder: str, text: str, but: Iterable[str] = ()) -> None:
     """Report the files below a folder, whose names fill the ``{}`` in ``text``."""
+    folder = folder and posixpath.normpath(folder)
     top = site.root / folder
     paths = sorted(top.rglob("[!.]*")) if folder and site.holds(folder) else []
     sources = {path.relative_to(site.root).as_posix() for path in paths if path.is_file()}

@@ -37,6 +37,7 @@ _PLAYERS = {
     "vimeo": "https://player.vimeo.com/video/{}",
     "bilibili": "https://player.bilibili.com/player.html?bvid={}",
 }
+_NO_PATH = re.compile(r"alt\d*|title|caption|label|text|description")
 _INLINE = MarkdownIt("commonmark")
 
 
@@ -67,6 +68,16 @@ def tab_set(tabs: str) -> str:
 
 def code(language: str, content: str) -> str:
     return "\n" + fenced(language, content)
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    """The cells are Markdown."""
+    width = max(map(len, [header, *rows]))
+    lines = (
+        [" ".join(cell.replace("|", r"\|").split()) for cell in row] + [""] * (width - len(row))
+        for row in (header, ["---"] * width, *rows)
+    )
+    return "".join(f"\n| {' | '.join(cells)} |" for cells in lines)
 
 
 def inline_html(markdown: str) -> str:
@@ -103,7 +114,7 @@ def player(host: str, video: str, title: str = "", start: str = "") -> str:
 
 def unknown(tag: Tag, content: str | None) -> str:
     """What can be kept of a site's own tag: its words, and an obvious picture, video or link."""
-    values = [*tag.named.values(), *tag.arguments]
+    values = [*(v for key, v in tag.named.items() if not _NO_PATH.fullmatch(key)), *tag.arguments]
     paths = [value for value in values if re.fullmatch(r"[^\n<>]{1,500}", value)]
     words = [tag.get(key) for key in ("title", "caption", "label", "text", "description")]
     label = " ".join(dict.fromkeys(filter(None, words)))

@@ -18,6 +18,10 @@ _PLAIN = re.compile(
     re.MULTILINE,
 )
 _IN_DOLLARS = re.compile(r"\$\$[^$]*\$\$|(?<!\\)\$(?=\S)[^$\n]*(?<=\S)\$")
+_IN_ODD_DOLLARS = re.compile(
+    rf"\\\$(?=\S)([^$\n]{{1,500}})(?<=\S)\\\$|{_IN_DOLLARS.pattern}"
+    r"|(?<![\\\d])\$(?!\d)([^$\n`]{1,500})(?<!\\)\$(?!\d)"
+)
 _ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%_])|\\\\|\\([_*()])")
 
 
@@ -30,6 +34,18 @@ def with_dollars(text: str, *, is_passed_through: bool = False) -> str:
 def without_escapes(text: str) -> str:
     """Undo, between dollar signs, the escapes that got a formula past Markdown."""
     return outside_code(_IN_DOLLARS, lambda match: _ESCAPE.sub(_unescaped, match[0]), text)
+
+
+def with_plain_dollars(text: str) -> str:
+    """Mend ``\\$x\\$`` and ``$ x $``, which a script in the browser took for formulas."""
+
+    def mended(match: re.Match[str]) -> str:
+        tex = _ESCAPE.sub(_unescaped, match[1]) if match[1] else match[2]
+        is_formula = tex and re.search(r"\\[a-zA-Z]|[\^_{]|^\s*[a-zA-Z]\s*$", tex)
+        is_prose = match[2] and re.search(r"\s[a-zA-Z]{2,}\s", match[2])
+        return f"${tex.strip()}$" if is_formula and not is_prose else match[0]
+
+    return outside_code(_IN_ODD_DOLLARS, mended, text)
 
 
 def _unescaped(match: re.Match[str]) -> str:

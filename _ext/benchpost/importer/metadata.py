@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from benchpost.base.urls import is_web_address
 from benchpost.importer.model import flag_at, list_at, text_at
@@ -33,6 +34,10 @@ _TEXTS = {
 _IN_BYLINES = re.compile(
     r"(?:display_)?name|ur[il]|links?|web\w*|home\w*|affiliations?|company|orcid|key|page|slug"
 )
+_LINK = re.compile(
+    r"""<a\s[^<>]*?href=["']([^"'<>]+)["'][^<>]*>([^<>]+)</a>|\[([^][]+)\]\(([^()]+)\)"""
+)
+_READ_AS = {"image": "picture", "photo": "picture"}
 _BYLINES = "bylines do not show {}; they do show an 'affiliation:'"
 _TRANSLATED = re.compile(r"categor(?:y|ies)|tags?|authors?|pin|sticky|redirect_from")
 
@@ -45,9 +50,9 @@ def translate(page: Page, tags: Iterable[str], spent: re.Pattern[str]) -> None:
     data, fields = page.data, page.fields
     used = _translate_texts(data, fields)
     if authors := data.get("authors") or data.get("author"):
-        fields["authors"] = (
-            [*map(person, authors)] if isinstance(authors, list) else person(authors)
-        )
+        people = [one for entry in list_at({"": authors}, "") for one in _unlinked(entry)]
+        is_one = len(people) == 1 and not isinstance(authors, list)
+        fields["authors"] = person(people[0]) if is_one else [*map(person, people)]
     if tags := list(dict.fromkeys(filter(None, (tag.strip(", ") for tag in tags)))):
         fields["tags"] = tags
     if flag_at(data, "pin") or flag_at(data, "sticky"):
@@ -77,6 +82,19 @@ def _plain_title(title: str) -> str:
     return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), title)
 
 
+def _unlinked(entry: object) -> list[object]:
+    """Themes print a byline as HTML or Markdown, so its names may be links."""
+    if not isinstance(entry, str) or len(entry) > 2000 or not _LINK.search(entry):
+        return [entry]
+    urls = {(m[2] or m[3]).strip(): html.unescape(m[1] or m[4]) for m in _LINK.finditer(entry)}
+    text = _LINK.sub(lambda link: link[2] or link[3], entry)
+    names = filter(None, map(str.strip, re.split(r"(?:,|&|\band\b)(?![^()]*\))", text)))
+    return [
+        {"name": name, "url": urls[name]} if is_web_address(urls.get(name, "")) else name
+        for name in names
+    ]
+
+
 def person(entry: object) -> object:
     """An author, with only what a byline shows."""
     if not isinstance(entry, dict):
@@ -104,8 +122,9 @@ def directory(site: Site, source: str, listed: Data) -> Data:
     """The entries for ``authors.yml``, from a file of authors by key."""
     people, lost = {}, set[str]()
     for key, entry in listed.items():
-        shown, profile = person(entry), _profile(entry)
-        people[key] = (shown | profile if isinstance(shown, dict) else shown) or key
+        shown, profile = person(entry), _profile(site, entry)
+        known = {_READ_AS.get(name, name): value for name, value in profile.items()}
+        people[key] = (shown | known if isinstance(shown, dict) else shown) or key
         lost |= {*_not_in_bylines([entry])} - {*profile}
     if lost:
         text = f"not carried over: {', '.join(sorted(lost))}"
@@ -113,13 +132,24 @@ def directory(site: Site, source: str, listed: Data) -> Data:
     return people
 
 
-def _profile(entry: object) -> Data:
-    """What an author's own page shows. A path to a picture would not hold in the new site."""
-    texts = {key: text_at(entry, key) for key in ("title", "description")}
-    pictures = {key: text_at(entry, key) for key in ("avatar", "image_url")}
-    return {key: text for key, text in texts.items() if text} | {
-        key: url for key, url in pictures.items() if is_web_address(url)
-    }
+def _profile(site: Site, entry: object) -> Data:
+    """What an author's own page shows."""
+    texts = {key: text_at(entry, key) for key in ("title", "role", "description", "bio")}
+    found = {key: text for key, text in texts.items() if text}
+    for key in ("avatar", "image_url", "picture", "image", "photo"):
+        if picture := _picture(site, text_at(entry, key)):
+            return found | {key: picture}
+    return found
+
+
+def _picture(site: Site, written: str) -> str:
+    """A web address, or the new path of the one file whose old path ends so; else ""."""
+    if not written or is_web_address(written):
+        return written
+    path = "/" + unquote(written).lstrip("./")
+    served = [asset for asset in site.assets.values() if asset.url == path]
+    named = served or [one for one in site.assets.values() if f"/{one.source}".endswith(path)]
+    return named[0].dest if len(named) == 1 else ""
 
 
 def note_author_details(site: Site) -> None:

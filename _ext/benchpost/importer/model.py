@@ -150,25 +150,30 @@ class Site:
     texts: dict[str, str] = field(default_factory=dict)
     """Further files to write, by path."""
     binaries: dict[str, bytes] = field(default_factory=dict)
-    tallies: dict[tuple[str, str], list[tuple[str, int]]] = field(default_factory=dict)
-    """The files and lines at which each remark applies, by its kind and text."""
+    tallies: dict[tuple[str, str, str], list[Note]] = field(default_factory=dict)
+    """The remarks that share a line of the report, by kind, and by subject or else text."""
     notes: list[Note] = field(default_factory=list)
 
     def note(self, path: str, kind: str, text: str, line: int = 1) -> None:
         self.notes.append(Note(path, line, kind, text))
 
-    def tally(self, path: str, kind: str, text: str, line: int = 1) -> None:
-        """Like ``note``, but all places with the same text share one line of the report."""
-        self.tallies.setdefault((kind, text), []).append((path, line))
+    def tally(self, path: str, kind: str, text: str, line: int = 1, subject: str = "") -> None:
+        """Like ``note``, but all places with the same subject, or else text, share one line.
+
+        The text continues the subject.
+        """
+        key = (kind, subject, "" if subject else text)
+        self.tallies.setdefault(key, []).append(Note(path, line, kind, text))
 
     def report(self) -> list[Note]:
         """The notes and tallies, each once, in order of place."""
         notes = set(self.notes)
-        for (kind, text), places in self.tallies.items():
-            first, *others = sorted(set(places))
+        for (kind, subject, _), remarks in self.tallies.items():
+            first, *others = sorted({(one.path, one.line) for one in remarks})
+            text = "; elsewhere it ".join(dict.fromkeys(one.text for one in sorted(remarks)))
             also = ", ".join(f"{path}:{line}" for path, line in others)
-            count = f" ({len(places)} times; also at {also})" if others else ""
-            notes.add(Note(*first, kind, text + count))
+            count = f" ({len(remarks)} times; also at {also})" if others else ""
+            notes.add(Note(*first, kind, f"{subject} {text}{count}".lstrip()))
         return sorted(notes)
 
     def page_at(self, dest: str) -> Page | None:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import re
-import unicodedata
 from functools import partial
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings
+from benchpost.importer.ablog import lists
 from benchpost.importer.ablog.bodies import Converter
 from benchpost.importer.ablog.conf import read_settings
-from benchpost.importer.ablog.reader import Reader, names_in
+from benchpost.importer.ablog.reader import Reader, is_placeholder
 from benchpost.importer.generator import Generator, Profile, links_in, split_address
-from benchpost.importer.model import BLOG_INDEX, HOME, first_text, list_at, mapping_at, text_at
+from benchpost.importer.model import BLOG_FRONT, HOME, first_text, list_at, mapping_at, text_at
 from benchpost.importer.sources import as_data, folder_at, note_wrong_types, place_of
 
 if TYPE_CHECKING:
@@ -41,13 +42,6 @@ _CARRIED = (
 )
 _TEXTS = "project blog_path blog_baseurl html_baseurl root_doc"
 _GROUPS = "blog_authors exclude_patterns html_theme_options html_static_path html_extra_path"
-_CATALOGUES = {
-    "tag": "tags",
-    "category": "category",
-    "author": "authors",
-    "language": "language",
-    "location": "location",
-}
 _BUILD_FILES = (
     "Makefile",
     "tox.ini",
@@ -70,6 +64,7 @@ class ABlog(Generator):
         note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
         self.reader = Reader(site, folder, self.values, _has_folder_urls(site, folder))
         self.blog = text_at(self.values, "blog_path").strip("/") or "blog"
+        self.lists: list[lists.PostList] = []
         first = partial(first_text, self.values)
         options = mapping_at(self.values, "html_theme_options")
         own = {
@@ -144,37 +139,21 @@ class ABlog(Generator):
         home = self.site.page_at(HOME)
         self.has_toctrees = bool(home and (home.is_rst or "toctree" in home.body))
 
-    def _lists(self) -> dict[str, str]:
-        """The old name of each list of posts, with the new one."""
-        found = {
-            self.blog: BLOG_INDEX,
-            f"{self.blog}/archive": BLOG_INDEX,
-            f"{self.blog}/drafts": BLOG_INDEX,
-        }
-        for post in listings.published(self.site):
-            if date := listings.date_of(post):
-                found[f"{self.blog}/{date.year}"] = listings.of_year(date.year)
-            for kind, key in _CATALOGUES.items():
-                for name in names_in(post.data, key) or names_in(
-                    self.values, f"blog_default_{kind}"
-                ):
-                    successor = (
-                        listings.of_author(name) if kind == "author" else listings.of_tag(name)
-                    )
-                    found[f"{self.blog}/{kind}"] = BLOG_INDEX
-                    found[f"{self.blog}/{kind}/{_slug(name)}"] = (
-                        BLOG_INDEX if kind in ("language", "location") else successor
-                    )
-        return found
+    def in_feed(self, path: str) -> str:
+        """Of Sphinx's builders, ``html`` escapes a page's name and ``dirhtml`` does not."""
+        return path if self.reader.has_folder_urls else quote(path)
 
     def listings(self) -> Iterator[tuple[str, str]]:
+        self.lists = lists.of_posts(listings.published(self.site), self.values, self.blog)
         feeds = mapping_at(self.values, "blog_feed_templates") or ["atom"]
-        for name, successor in self._lists().items():
-            yield self.reader.address(name), successor
-            if name == self.blog or (
-                successor != BLOG_INDEX and self.literals.get("blog_feed_archives")
-            ):
-                yield from ((f"/{name}/{feed}.xml", successor) for feed in feeds)
+        pages = {self.reader.docname(page): page for page in self.site.pages if page.source}
+        for one in self.lists:
+            page = pages.get(one.docname)
+            if page and page.dest != BLOG_FRONT and not page.is_post and is_placeholder(page):
+                self.site.replace(page, listings.blog_front(self.site))
+            yield self.reader.address(one.docname), one.successor
+            if one.has_feed:
+                yield from ((f"/{one.docname}/{feed}.xml", one.successor) for feed in feeds)
 
     def convert(self, links: Links) -> dict[str, str]:
         pages = [page for page in self.site.pages if page.source]
@@ -183,12 +162,14 @@ class ABlog(Generator):
             for page in pages
             for label in re.findall(r"(?m)^(?:\.\. _|\()([^:()\n]+)(?::|\)=)", page.body)
         }
-        # ABlog makes the name of each post's file a label.
-        labels = {
-            _slug(posixpath.basename(page.docname)): page.docname for page in pages if page.is_post
-        }
+        labels = {one.label: (one.successor, one.title) for one in self.lists}
+        for page in (page for page in pages if page.is_post):
+            # ABlog makes the name of each post's file or folder a label.
+            name = posixpath.basename(self.reader.docname(page).removesuffix("/index"))
+            labels[name.lower()] = (page.docname, "")
+        manuals = [*mapping_at(self.values, "intersphinx_mapping")]
         converter = Converter(
-            links, {label: name for label, name in labels.items() if label not in declared}
+            links, {k: v for k, v in labels.items() if k not in declared}, manuals
         )
         for page in pages:
             page.body = converter.convert(page)
@@ -236,8 +217,3 @@ def _has_folder_urls(site: Site, folder: str) -> bool:
     return any(
         re.search(r"(?:-b|-M|make|builder:)[\s\"',]*dirhtml|ablog build", text) for text in texts
     )
-
-
-def _slug(name: str) -> str:
-    words = re.sub(r"[^\w\s-]", "", unicodedata.normalize("NFKD", name)).strip().lower()
-    return re.sub(r"[-\s]+", "-", words)

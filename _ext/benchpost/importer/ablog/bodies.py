@@ -5,12 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from benchpost.importer import elements
 from benchpost.importer.ablog import directives
 from benchpost.importer.ablog.directives import Directive, written
-from benchpost.importer.model import BLOG_FRONT, BLOG_INDEX
+from benchpost.importer.code import outside_code
+from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX
 
 if TYPE_CHECKING:
     from benchpost.importer.links import Links
@@ -23,13 +24,22 @@ _FILE = re.compile(
     r"|[:{]download[:}]`(?:[^`<]*<)?)([^\s`<>][^\n`<>]*)"
 )
 _DOC = re.compile(r"([:{]doc[:}]`(?:[^`<]*<)?)([^`<>]+)")
-_REF = re.compile(r"([:{])ref([:}]`)([^`<]*<)?([^`<>]+)")
+_REF = re.compile(r"([:{])ref([:}]`)([^`<]*<)?([^`<>]+)(>?`)")
+_TO_LABEL = re.compile(r"\]\(([\w-]+)\)")
 
 
 class Converter:
-    """``labels`` are those that ABlog gave to posts and lists, each with its new page's name."""
+    """Converts the pages of a site.
 
-    def __init__(self, links: Links, labels: dict[str, str]) -> None:
+    ``labels`` are those that ABlog gave to posts and lists, each with its new page's name and, for
+    a list, its title. ``manuals`` are the names by which intersphinx knew other sites.
+    """
+
+    def __init__(
+        self, links: Links, labels: dict[str, tuple[str, str]], manuals: list[str]
+    ) -> None:
+        names = "|".join(map(re.escape, manuals)) or "$^"
+        self.elsewhere = re.compile(rf"[:{{]external[:+]|[:{{][\w:]+[:}}]`(?:[^`<]*<)?(?:{names}):")
         self.links = links
         self.site = links.site
         self.labels = labels
@@ -38,14 +48,36 @@ class Converter:
         }
 
     def convert(self, page: Page) -> str:
+        self.note_other_manuals(page)
         text = directives.replace(page.body, page.is_rst, lambda one: self.directive(page, one))
         text = _FILE.sub(lambda m: m[1] + unquote(self.links.target(page, m[2].strip())), text)
         text = _DOC.sub(lambda m: m[1] + self.docname(page, m[2]), text)
-        return _REF.sub(self.reference, text)
+        text = _REF.sub(lambda match: self.reference(page, match), text)
+        return text if page.is_rst else outside_code(_TO_LABEL, self.link, text)
 
-    def reference(self, match: re.Match[str]) -> str:
-        name = self.labels.get(match[4].lower())
-        return f"{match[1]}doc{match[2]}{match[3] or ''}/{name}" if name else match[0]
+    def note_other_manuals(self, page: Page) -> None:
+        text = "a link to another manual is plain text until intersphinx is set up in conf.py"
+        for link in self.elsewhere.finditer(page.body):
+            self.site.tally(page.source, "directive", text, page.line_at(page.body, link.start()))
+
+    def reference(self, page: Page, match: re.Match[str]) -> str:
+        """A ``ref`` to one of ABlog's labels."""
+        label, is_rst = match[4].lower(), match[1] == ":"
+        name, title = self.labels.get(label) or ("", "")
+        if label == "blog-feed":
+            path, title = f"/{BLOG}/atom.xml", "Feed"
+        elif title:
+            path = f"/{name}.html"
+        else:
+            return f"{match[1]}doc{match[2]}{match[3] or ''}/{name}{match[5]}" if name else match[0]
+        text = (match[3] or "").removesuffix("<").strip() or title
+        way = posixpath.relpath(path, posixpath.dirname(f"/{page.dest}"))
+        return f"`{text} <{way}>`__" if is_rst else elements.link(text, path)
+
+    def link(self, match: re.Match[str]) -> str:
+        """A Markdown link to one of them."""
+        name, title = self.labels.get(match[1].lower()) or ("", "")
+        return f"](/{quote(name)}{'.html' * bool(title)})" if name else match[0]
 
     def target(self, page: Page, name: str) -> Page | None:
         folder = (

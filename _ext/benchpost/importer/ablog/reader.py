@@ -19,7 +19,7 @@ from benchpost.importer import metadata
 from benchpost.importer.ablog import directives
 from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, Page, list_at, text_at
 from benchpost.importer.notebooks import Notebook
-from benchpost.importer.sources import files_in, read_leniently
+from benchpost.importer.sources import files_in, folder_at, read_leniently
 from benchpost.site.header import rst_fields
 
 if TYPE_CHECKING:
@@ -38,6 +38,11 @@ def names_in(data: Data, key: str) -> list[str]:
     """ABlog splits a list at its commas."""
     parts = (part.strip(" \"'[]") for item in list_at(data, key) for part in str(item).split(","))
     return [part for part in parts if part]
+
+
+def is_placeholder(page: Page) -> bool:
+    """Whether it has at most a title, so that a toctree could name the list in its place."""
+    return len(re.findall(r"\w.*", re.sub(r"(?m)^(?:\.\.|```|%|:| ).*", "", page.body))) <= 1
 
 
 class Reader:
@@ -60,6 +65,7 @@ class Reader:
     def read(self) -> None:
         is_excluded = Matcher([str(one) for one in list_at(self.values, "exclude_patterns")])
         static = tuple(f"{name}/" for name in list_at(self.values, "html_static_path"))
+        extra = tuple(folder_at(str(name)) for name in list_at(self.values, "html_extra_path"))
         reads_notebooks = {"nbsphinx", "myst_nb"} & set(
             map(str, list_at(self.values, "extensions"))
         )
@@ -70,6 +76,9 @@ class Reader:
             is_source = path.endswith((".md", ".rst")) or (
                 path.endswith(".ipynb") and reads_notebooks
             )
+            if f"{path}/".startswith(extra):
+                others.append(source)
+                continue
             if _NOT_CONTENT.search(path):
                 continue
             if any(map(is_excluded, above)) and not path.startswith(static):
@@ -168,6 +177,8 @@ class Reader:
         metadata.translate(page, [*names_in(data, "tags"), *names_in(data, "category")], _SPENT)
         if page.collection == "posts" and not data["date"]:
             page.fields["draft"] = "true"
+            text = "ABlog served this draft at its address, but now it is withheld"
+            self.site.tally(page.source, "draft", f"{text}; to publish it, give it a date")
 
     def date(self, text: str) -> str:
         text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text)
@@ -188,15 +199,8 @@ class Reader:
         page.urls = [self.address(one) for one in (name, *page.data["old_names"])]
         if page.collection == "posts":
             page.dest = self.post_path(name) + suffix
-        elif (
-            name == blog
-            and len(re.findall(r"\w.*", re.sub(r"(?m)^(?:\.\.|```|:| ).*", "", page.body))) <= 1
-        ):
-            page.dest, page.body, page.fields = (
-                BLOG_FRONT,
-                "",
-                {"title": "Blog"},
-            )  # It only stood in for the list.
+        elif name == blog and is_placeholder(page):
+            page.dest, page.body, page.fields = BLOG_FRONT, "", {"title": "Blog"}
         else:
             page.dest = ("pages/" if name.startswith(f"{BLOG}/") else "") + name + suffix
         if notebook := self.notebooks.get(page):

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from benchpost.importer import dropped, maths
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.hugo import config, permalinks
+from benchpost.importer.hugo import config, goldmark, people, permalinks
 from benchpost.importer.hugo.lists import Lists
 from benchpost.importer.hugo.mounts import Mounts
 from benchpost.importer.hugo.reader import Reader
@@ -45,6 +45,7 @@ _CARRIED = (
 _TEXTS = "baseurl title contentdir"
 _GROUPS = "permalinks taxonomies menu menus languages params outputs module pagination markup"
 _DELIMITERS = ("$", "$$", r"\(", r"\[")
+_BLOCK_ATTRIBUTES = "markup.goldmark.parser.attribute.block"
 _MATHS = re.compile(r"math|katex|mathjax")
 
 
@@ -70,6 +71,8 @@ class Hugo(Generator):
         says_so = named[3] == "hugo" or re.search(
             "(?i)baseurl|contentdir", site.read_text(path) or ""
         )
+        if site.holds(f"{_root_of(path)}theme.toml") and not site.holds(f"{_root_of(path)}content"):
+            return False  # A theme, whose own site lies further down.
         has_content = any(
             site.holds(_root_of(path) + name) for name in ("content", "layouts", "archetypes")
         )
@@ -93,6 +96,7 @@ class Hugo(Generator):
                     "static/images",
                     "static/img",
                     "static/img/logos",
+                    *(f"themes/{one}/static" for one in list_at(self.settings, "theme")),
                 )
             ],
             origin,
@@ -133,6 +137,7 @@ class Hugo(Generator):
             for key in (f"/{content.path}", posixpath.basename(content.path)):
                 by_path[key.lower()].append(content)
         passes = self._markdown_extensions()
+        has_attributes = first_text(self.settings, _BLOCK_ATTRIBUTES) == "true"
         for content in self.reader.contents:
             page, settings = content.page, content.language.settings
             find = partial(_find, links, by_path, content)
@@ -142,7 +147,11 @@ class Hugo(Generator):
             if "passthrough" not in passes:
                 text = maths.without_escapes(text)
             text = maths.with_dollars(text, is_passed_through=has_maths)
-            page.body = html_as_markdown(text) if page.is_html else tidy(text)
+            text = maths.with_plain_dollars(text) if has_maths else text
+            if page.is_html:
+                page.body = html_as_markdown(text)
+            else:
+                page.body = tidy(goldmark.convert(text, has_attributes))
         return {}
 
     def _markdown_extensions(self) -> Data:
@@ -167,6 +176,9 @@ class Hugo(Generator):
     def menu_files(self) -> list[str]:
         return self.sources
 
+    def authors(self) -> Data:
+        return people.authors(self.site, self.folder, self.reader.contents)
+
     def note_leftovers(self) -> None:
         dropped.note_settings(
             self.site, self.sources, self.values, _CARRIED, r"params(?:\.footer)?|services"
@@ -176,7 +188,9 @@ class Hugo(Generator):
         own = [s for s in files_in(self.site, f"{self.folder}layouts/") if "shortcodes/" in s]
         dropped.note_folder(self.site, f"{self.folder}layouts", text, but=own)
         text = "only templates could read this data: {}; copy what you need into pages"
-        dropped.note_folder(self.site, f"{self.folder}data", text)
+        dropped.note_folder(
+            self.site, f"{self.folder}data", text, but=people.files(self.site, self.folder)
+        )
         self.mounts.note_imports()
 
     def _note_maths_delimiters(self) -> None:

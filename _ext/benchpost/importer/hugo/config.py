@@ -51,7 +51,7 @@ def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
         source = path.relative_to(site.root).as_posix()
         if not site.holds(source):
             continue
-        part = _lower_keys(_load(site, source))
+        part = load(site, source)
         key, _, language = path.stem.lower().partition(".")
         if key not in ("hugo", "config") and not (isinstance(part, dict) and [*part] == [key]):
             part = {key: part}
@@ -62,12 +62,13 @@ def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
     return values, sources
 
 
-def _load(site: Site, source: str) -> object:
+def load(site: Site, source: str) -> object:
+    """A TOML, YAML or JSON file, with its keys in lower case. Raises ``InputError``."""
     path = site.root / source
     if path.suffix != ".toml":
-        return load_yaml(path)
+        return _lower_keys(load_yaml(path))
     try:
-        return as_data(tomllib.loads(files.read_text(path, 5)))
+        return _lower_keys(as_data(tomllib.loads(files.read_text(path, 5))))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else 1
         raise InputError(

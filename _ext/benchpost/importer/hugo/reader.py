@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _PAGE = re.compile(r"(.*)\.(?:md|markdown|mdown|html?)", re.IGNORECASE)
 _OTHER_FORMATS = (".adoc", ".asciidoc", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl")
 _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[-_ ]*(.*)")
+_COVER = re.compile(r"(?:feature|cover|thumb)[^/]*\.(?:png|jpe?g|webp|svg)", re.IGNORECASE)
 _SPENT = re.compile(
     r"url|slug|aliases|layout|type|weight|menus?|linktitle|cascade|outputs|resources|headless|_?build"
     r"|sitemap|markup|(?:publish|pub|expiry)date|published|lastmod|modified|draft|translationkey"
@@ -40,6 +41,7 @@ class Reader:
         self.contents: list[Content] = []
         self.resources: list[tuple[str, str, Language]] = []
         self.places: set[str] = set()
+        self.aliases: set[str] = set()
         self.sections = Sections()
 
     def read(self) -> None:
@@ -114,11 +116,15 @@ class Reader:
                 page = Page(collection="pages", data={"title": top.replace("-", " ").capitalize()})
                 self.contents.append(replace(one, page=page, path=top, kind="section"))
 
-    def resource_named(self, page: str, name: str) -> str:
-        """A name as the file beside a page spells it, for Hugo ignores its case."""
+    def files_beside(self, page: str) -> list[str]:
+        """The paths, from a page's folder, of the files in it that are no pages."""
         folder = posixpath.dirname(page) + "/"
         sources = (source for source, _, _ in self.resources if source.startswith(folder))
-        names = [source.removeprefix(folder) for source in sources]
+        return [source.removeprefix(folder) for source in sources]
+
+    def resource_named(self, page: str, name: str) -> str:
+        """A name as the file beside a page spells it, for Hugo ignores its case."""
+        names = self.files_beside(page)
         return (
             name if name in names else {one.lower(): one for one in names}.get(name.lower(), name)
         )
@@ -133,6 +139,8 @@ class Reader:
             *list_at(data, "images"),
             *(self.resource_named(page.source, text_at(one, "src")) for one in featured),
         ]
+        if content.kind == "bundle":  # Themes find these by name.
+            images += filter(_COVER.fullmatch, self.files_beside(page.source))
         data.setdefault("image", next((one for one in images if "*" not in one), ""))
         keys = [
             key
@@ -177,7 +185,14 @@ class Reader:
         url = permalinks.address(content, sections)
         folder = posixpath.dirname(url.rstrip("/"))
         aliases = (str(alias) for alias in list_at(page.data, "aliases") if "://" not in alias)
-        page.urls = [url, *(_alias(posixpath.join(folder, alias)) for alias in aliases)]
+        page.urls = [url]
+        for alias in (_alias(posixpath.join(folder, one)) for one in aliases):
+            # Newer versions put the language before a path from the root, and older ones do not.
+            if not alias.startswith(f"{language.prefix}/"):
+                page.urls.append(language.prefix + alias)
+            if language.is_default or alias not in self.aliases:
+                page.urls.append(alias)
+                self.aliases.add(alias)
         if language.is_default and not content.path:
             page.urls = ["/", *page.urls, *([f"/{language.code}/"] * (len(self.languages) > 1))]
         name = content.path if content.kind == "page" else posixpath.join(content.path, "index")

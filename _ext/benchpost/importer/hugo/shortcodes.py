@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
+from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
-from benchpost.importer.code import Code
+from benchpost.importer.code import Code, blocks
+from benchpost.importer.hugo import salvage
 from benchpost.importer.hugo.templates import filled
 from benchpost.importer.model import text_at
 from benchpost.importer.tags import Tag, expand, unindented
@@ -25,6 +28,8 @@ _SHORTCODE = re.compile(
 )
 _ARGUMENT = re.compile(rf"(?:([\w-]+)\s*=\s*)?({_STRING}|\S+)", re.DOTALL)
 _ESCAPED = re.compile(r"(\{\{[<%])/\*(.{0,2000}?)\*/([>%]\}\})", re.DOTALL)
+_ALONE_BEFORE = re.compile(r"(?:\A|\n[ \t]*\n|[>%]\}\}[ \t]*\n)[ \t]*\Z")
+_ALONE_AFTER = re.compile(r"[ \t]*(?:\Z|\n[ \t]*(?:\n|\Z|\{\{[<%]))")
 _BOXES = ("alert", "admonition", "callout", "notice", "hint", "pageinfo")
 
 
@@ -39,6 +44,7 @@ class Shortcodes:
         self.page = page
         self.settings = settings
         self.find = find
+        self.may_read_data = True
         self.code = Code(page.body) if "{{" in page.body else Code("")
 
     def convert(self) -> str:
@@ -64,9 +70,37 @@ class Shortcodes:
         if tag.start in self.code:
             self.report(tag, "cannot be run, so it stays as written in code; put its result there")
             return self.page.body[tag.start : tag.end] + (content or "")
-        kept = elements.unknown(tag, content) or self.link_to_file(tag)
+        kept = self.from_data_file(tag) or salvage.kept(tag, content, own or "")
+        kept = kept or self.link_to_file(tag)
         self.report(tag, elements.outcome(kept))
-        return kept if kept.strip() else f"<!-- {tag.name} -->"
+        return self.fitted(kept, tag) if kept.strip() else f"<!-- {tag.name} -->"
+
+    def fitted(self, text: str, tag: Tag) -> str:
+        """A line of Markdown, made to suit its place: in HTML, or in a row of its like."""
+        body = self.page.body
+        if text.startswith("\n"):
+            return text
+        if body.count("\n", 0, tag.start) in self.html_lines:
+            return elements.inline_html(text)
+        is_first = _ALONE_BEFORE.search(body[max(0, tag.start - 200) : tag.start])
+        return f"\n{text}" if is_first and _ALONE_AFTER.match(body, tag.end) else text
+
+    @cached_property
+    def html_lines(self) -> set[int]:
+        found = blocks(self.page.body)
+        return {n for kind, start, end in found if kind == "html_block" for n in range(start, end)}
+
+    def from_data_file(self, tag: Tag) -> str:
+        """For a shortcode that showed the records in a file beside the page."""
+        source = posixpath.join(posixpath.dirname(self.page.source), tag.get("file", "src", 0))
+        is_data = source.endswith((".toml", ".yaml", ".yml"))
+        text = is_data and self.may_read_data and self.site.read_text(source)
+        if not text:
+            return ""
+        page = replace(self.page, source=source, body=text, first_line=1)
+        inner = Shortcodes(self.site, self.folder, page, self.settings, self.find)
+        inner.may_read_data = False
+        return salvage.from_data(inner.convert()) or ""
 
     def read(self, path: str) -> str | None:
         return self.site.read_text(self.folder + path.lstrip("/"))
@@ -81,9 +115,17 @@ class Shortcodes:
         )
         return " ".join(elements.link(path, path) for path in paths)
 
+    def picture_named(self, part: str) -> str:
+        """The picture beside the page with this in its name."""
+        folder = posixpath.dirname(self.page.source) + "/"
+        names = (one.removeprefix(folder) for one in self.site.assets if one.startswith(folder))
+        return next(
+            (n for n in names if part.lower() in n.lower() and elements.PICTURE.search(n)), ""
+        )
+
     def report(self, tag: Tag, text: str) -> None:
         line = self.page.line_at(self.page.body, tag.start)
-        self.site.tally(self.page.source, "shortcode", f'"{tag.name}" {text}', line)
+        self.site.tally(self.page.source, "shortcode", text, line, subject=f'"{tag.name}"')
 
     def own_template(self, name: str) -> str | None:
         folders = (f"{self.folder}layouts/{one}" for one in ("shortcodes", "_shortcodes"))
@@ -95,7 +137,7 @@ class Shortcodes:
         return next((text for text in texts if text is not None), None)
 
     def built_in(self, tag: Tag, content: str | None) -> str | None:
-        match tag.name:
+        match tag.name.lower():
             case "ref" | "relref":
                 path, mark, fragment = tag.get("path", 0).partition("#")
                 return (path and (self.find(path) or path)) + mark + fragment
@@ -139,9 +181,11 @@ class Shortcodes:
 
     def of_themes(self, tag: Tag, content: str | None) -> str | None:
         """Those that many themes have under the same name."""
-        if content is None:
-            return None
         name, text = posixpath.basename(tag.name).lower(), unindented(content)
+        if name == "imgproc" and (picture := self.picture_named(tag.get(0))):
+            return elements.figure(tag, picture, text)
+        if content is None:  # These only switched on what every page now has.
+            return "" if name in ("katex", "mathjax", "toc", "table_of_contents") else None
         if name in _BOXES or name in ("note", "tip", "warning", "caution", "info", "important"):
             word = tag.get("type", "color", "context", "style", 0) if name in _BOXES else name
             is_kind = word.lower() in elements.BOX_KINDS

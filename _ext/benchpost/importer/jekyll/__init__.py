@@ -41,7 +41,7 @@ class Jekyll(Generator):
     def read(self) -> None:
         Reader(self.site, self.config).read()
         for page in [*self.site.pages, *self.site.unpublished]:
-            front_matter.translate(page, self.config)
+            front_matter.translate(self.site, page, self.config)
         plugins.keep_feed_ids(self.site, self.config)
         newsdata.find_announcements(self.site, self.config, self.data_files)
 

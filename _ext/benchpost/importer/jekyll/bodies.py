@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -34,10 +34,12 @@ def convert(
     """
     shared = scope.global_names(site, config, data_files, next(iter(links.repository.names), ""))
     link = partial(_link, config, links, _posts_by_name(config, links))
+    layout = cache(partial(scope.layout_names, site, config))
     variables: dict[str, str] = {}
     for page in [*site.pages, *site.announcements]:
         if page.collection and page.is_readable:
             names = shared | {"page": scope.page_names(page, config)}
+            names["layout"] = layout(text_at(page.data, "layout"))
             include = partial(_include, site, config, page, used)
             used.update(_SETTING.findall(page.body))
             _convert_page(site, page, liquid.Context(names, link, include, variables=variables))
@@ -54,7 +56,7 @@ def _convert_page(site: Site, page: Page, context: liquid.Context) -> None:
             with suppress(UnconvertibleError):
                 page.fields[key] = liquid.filled(value, context.names)
     for line, text in context.left:
-        site.note(page.source, "liquid", f"{text} in {page.dest}", page.first_line + line)
+        site.tally(page.source, "liquid", text, page.first_line + line)
     page.body = (html_blocks.html_as_markdown if page.is_html else kramdown.convert)(page.body)
     separator = text_at(page.data, "excerpt_separator")
     if separator.startswith("<!--") and not re.fullmatch(r"<!--\s*more\s*-->", separator):

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 from benchpost.importer import metadata
 from benchpost.importer.jekyll.permalinks import DATED_NAME, date_in_name, words
-from benchpost.importer.metadata import person
 from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ _PEOPLE = ("authors", "contributors", "committers", "members", "people", "staff"
 _KEY_OF_PERSON = re.compile(r"id|\w+(?:Id|_id)|key|short_?name|username|login|handle|github")
 
 
-def translate(page: Page, config: Config) -> None:
+def translate(site: Site, page: Page, config: Config) -> None:
     """Fill in a page's new front matter, and add its aliases to its addresses."""
     data = page.data
     if isinstance(data.get("redirect_to"), list):  # The plugin takes the first.
@@ -38,6 +37,9 @@ def translate(page: Page, config: Config) -> None:
         _name_and_date(page)
     if page.collection == "drafts" or not flag_at(data, "published", default=True):
         page.fields["draft"] = "true"
+    elif page.is_draft and page.urls:
+        text = "Jekyll published this in spite of 'draft:', but now it is withheld"
+        site.tally(page.source, "draft", f"{text}; remove that line to keep its address")
     if separator := config.text("excerpt_separator"):
         data.setdefault("excerpt_separator", separator)
     aliases = (url for url in list_at(data, "redirect_from") if isinstance(url, str))
@@ -67,4 +69,6 @@ def authors(site: Site, config: Config, data_files: Data) -> Data:
         by_key |= dict.fromkeys(keys, entry)
     named = (key for page in site.pages for key in list_at(page.fields, "authors"))
     used = {key: by_key[key] for key in map(str, named) if text_at(by_key, key, "name")}
-    return {key: person(entry) or key for key, entry in (used | listed).items()}
+    folder = config.special_folder("data")
+    sources = (f"{folder}/{path.name}" for path in (site.root / folder).glob("authors.*"))
+    return metadata.directory(site, min(sources, default=config.path), used | listed)

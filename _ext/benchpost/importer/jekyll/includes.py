@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from benchpost.base.urls import is_web_address
 from benchpost.importer.model import list_at, text_at
 
 if TYPE_CHECKING:
@@ -30,6 +32,15 @@ def theme_include(name: str, given: Data, page: Data) -> str | None:
     if provider in _VIDEO_PAGES and text_at(given, "id"):
         return f"<{_VIDEO_PAGES[provider]}{quote(given['id'], safe='?=&')}>"
     return None
+
+
+def embedded(tag: str, arguments: str) -> str:
+    """A link to what a plugin's tag embedded, or "" if its argument is not plain."""
+    target = arguments.partition(" ")[0].strip("'\"")
+    site = (_VIDEO_PAGES | {"gist": "https://gist.github.com/"}).get(tag)
+    if is_web_address(target):
+        return f"<{target}>"
+    return f"<{site}{target}>" if site and re.fullmatch(r"[\w-]+(?:/\w+)?", target) else ""
 
 
 def _address(path: str) -> str:

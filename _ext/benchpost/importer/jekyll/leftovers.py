@@ -26,7 +26,7 @@ _CARRIED = (
     r"|(?:remote_)?theme|gems|(?:img_)?cdn|just_the_docs|nav_external_links|aux_links"
     r"|minima\.(?:social_links|nav_pages)|footer\.links|social\.(?:name|links)"
     r"|plugins\.(?:jemoji|jekyll-(?:feed|sitemap|seo-tag|archives|redirect-from|paginate.*"
-    r"|remote-theme|include-cache|relative-links))"
+    r"|gist|gfm-admonitions|remote-theme|include-cache|relative-links))"
 )
 _FOLDERS = {
     "layouts": "the theme replaces these layouts: {}; move any text of theirs into pages",
@@ -38,8 +38,12 @@ def note_all(site: Site, config: Config, data_files: Data, used: set[str]) -> No
     """``used`` has the includes and settings whose content is now in pages."""
     plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
     values = config.values | {"plugins": dict.fromkeys(map(str, plugins), "on")}
-    carried = "|".join([_CARRIED, MENU_NAME.pattern, *map(re.escape, used)])
-    dropped.note_settings(site, [config.path], values, carried, "plugins|minima|footer|social")
+    # What a page showed of a group of settings does not include the services in it.
+    shown = "|".join(re.escape(name) for name in used if name in values) or "$^"
+    carried = rf"{_CARRIED}|{MENU_NAME.pattern}|(?:{shown})\.(?!analytics|comments).*"
+    values = {name: v for name, v in values.items() if name not in used or isinstance(v, dict)}
+    groups = f"plugins|minima|footer|social|{shown}"
+    dropped.note_settings(site, [config.path], values, carried, groups)
     text = "no page included these, so they were the theme's: {}; redo them in _templates"
     dropped.note_folder(site, config.special_folder("includes"), text, but=used)
     for name, text in _FOLDERS.items():

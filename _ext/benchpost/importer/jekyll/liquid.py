@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from benchpost.importer.code import Code, fenced
 from benchpost.importer.jekyll.conditions import branches, chosen_branch
 from benchpost.importer.jekyll.expressions import evaluate
-from benchpost.importer.jekyll.includes import theme_include
+from benchpost.importer.jekyll.includes import embedded, theme_include
 from benchpost.importer.jekyll.loops import Loop
 from benchpost.importer.jekyll.terms import TERM
 from benchpost.importer.jekyll.values import UNKNOWN, UnconvertibleError, as_text
@@ -197,6 +197,8 @@ class _Converter:
                 return self.whole(branch, token, {})
             case "for":
                 return self.loop(token, arguments)
+            case "gist" | "youtube" | "vimeo" | "twitter" if link := embedded(name, arguments):
+                return link
             case "break" | "continue" if "forloop" in self.context.names:
                 self.context.jump = name
                 return ""

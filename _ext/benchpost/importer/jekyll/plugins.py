@@ -25,6 +25,7 @@ _ARCHIVES = {
     "tag": "/tag/:name/",
     "category": "/category/:name/",
 }
+_LOOP_OVER_TAG = re.compile(r"""\bin site\.(?:tags|categories)(?:\.([\w-]+)|\[["']([^"']+))""")
 _PLURALS = {"tag": "tags", "category": "categories"}
 
 
@@ -33,7 +34,10 @@ def generated_urls(site: Site, config: Config) -> Iterator[tuple[str, str]]:
     posts = listings.published(site)
     if not posts:
         return
-    yield from ((url, BLOG_INDEX) for url in [*_pagination(site, config, len(posts)), *site.feeds])
+    yield from ((url, BLOG_INDEX) for url in _pagination(site, config, len(posts)))
+    for url, template in site.feeds.items():
+        tag = _LOOP_OVER_TAG.search(template)
+        yield url, _listing_of(tag[1] or tag[2], posts) if tag else BLOG_INDEX
     if has_feed_plugin(config):
         yield from _feeds(mapping_at(config.values, "feed"), posts)
     archives = mapping_at(config.values, "jekyll-archives")
@@ -49,7 +53,9 @@ def has_feed_plugin(config: Config) -> bool:
 
 def keep_feed_ids(site: Site, config: Config) -> None:
     """Give each post the id that it had in the site's own feed, or else in jekyll-feed's."""
-    template = next(iter(site.feeds.values()), "")
+    template = min(
+        site.feeds.values(), key=lambda one: bool(_LOOP_OVER_TAG.search(one)), default=""
+    )
     if not (config.origin and (template or has_feed_plugin(config))):
         return
     own = re.search(r"<(?:guid|id)\b[^<]*\b(?!site|page)\w+\.(url|id)\b[^<]*", template)

@@ -72,10 +72,16 @@ class Reader:
         with (self.site.root / source).open("rb") as file:
             return file.readline(80).removeprefix(codecs.BOM_UTF8).rstrip() == b"---"
 
+    def is_feed(self, source: str) -> bool:
+        if _FEED.fullmatch(posixpath.basename(source)):
+            return True
+        is_xml = source.endswith((".xml", ".atom", ".rss"))
+        return is_xml and bool(re.search(r"<(?:rss|feed)\b", self.site.read_text(source) or ""))
+
     def add_file(self, source: str, dest: str, url: str) -> None:
         if not self.has_header(source):
             self.site.assets[source] = Asset(source, dest, url)
-        elif _FEED.fullmatch(posixpath.basename(url)):
+        elif url and self.is_feed(source):
             feed = self.site.read_page(source, "pages")
             self.site.feeds["/" + (text_at(feed.data, "permalink") or url).lstrip("/")] = feed.body
         elif url != "/sitemap.xml":  # The new site has its own.

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
     from benchpost.importer.model import Data, Page, Site
 
+MAX_LAYOUTS = 16
+
 
 def global_names(site: Site, config: Config, data_files: Data, repository: str) -> Data:
     """All but ``page``. ``repository`` is like ``owner/name``, or ""."""
@@ -62,6 +64,20 @@ def page_names(page: Page, config: Config) -> Data:
     if page.collection not in ("pages", "posts"):
         del derived["name"]
     return derived | page.fields | page.data | known
+
+
+def layout_names(site: Site, config: Config, name: str) -> object:
+    """The front matter of a layout and those round it. A theme's own is not known."""
+    names: Data = {}
+    for _ in range(MAX_LAYOUTS):
+        source = f"{config.special_folder('layouts')}/{name}.html"
+        if name in ("", "none", "null"):
+            return names
+        if not site.holds(source):
+            break
+        own = site.read_page(source, "").written
+        names, name = own | names, text_at(own, "layout")
+    return UNKNOWN
 
 
 def _age(page: Page) -> tuple[str, str]:
