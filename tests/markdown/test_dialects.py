@@ -22,6 +22,7 @@ READ = {
     "callout": ('::: {.callout-tip title="T"}\nA\n:::', ".tip > p", ["T", "A"]),
     "bang": ('!!! bug "T"\n\n    **A**\n\n    B\nC', ".error > p", ["T", "A", "B"]),
     "bang-nested": ("- !!! note\n      A\n\n      ??? tip\n          B", "li details p", ["B"]),
+    "comments": ("[//]: # (A)\n[//]: # (B)\n\n[//]: <> (C)\n\nD", "p", ["D"]),
     "exclaimed": ("!!! Big news\n    today", "p", ["!!! Big news today"]),
     "tabs": ('=== "a"\n    A\n=== "b"\n\n    B', ".sd-tab-set > label", ["a", "b"]),
     "code-title": ('```py title="a.py"\nx\n```', ".bp-code-title", ["a.py"]),

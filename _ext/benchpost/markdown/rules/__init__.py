@@ -80,6 +80,7 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     if "gfm_autolink_email" in md.inline.ruler.get_active_rules():
         md.disable("gfm_autolink_email")  # It links only the end of an address with "_" in it.
         core.before("text_join", "addresses", addresses.link_addresses)
+    core.push("repeated_comments", lookalikes.allow_repeated_comments)
     core.push("depth", positions.refuse_deep_nesting)
     core.push("lines", positions.number_inline_lines)
     core.push("emoji", emoji.replace_shortcodes)

@@ -13,6 +13,7 @@ from benchpost.markdown.tokens import report
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_core import StateCore
     from markdown_it.rules_inline import StateInline
 
 _BRACED = re.compile(r"\{(?!:)[^{}]*\}\s*")
@@ -83,3 +84,9 @@ def _is_in_code_span(state: StateBlock, line: int) -> bool:
         first -= 1
     spans = _CODE_SPAN.finditer(state.src, state.bMarks[first], state.eMarks[line])
     return any(span.start() < state.bMarks[line] < span.end() for span in spans)
+
+
+def allow_repeated_comments(state: StateCore) -> None:
+    """``[//]: # (text)`` is a comment by custom, so a second one redefines no link."""
+    repeats = state.env.get("duplicate_refs", [])
+    repeats[:] = (one for one in repeats if one["href"] not in ("", "#"))
