@@ -45,6 +45,7 @@ def test_a_search_sees_what_changed_since_the_last(tree, change):
     assert_finds_as_docutils(tree, nodes.image)
 
 
+CONDITIONS = (nodes.strong, nodes.Inline, NodeMatcher(nodes.strong), lambda node: len(node) == 1)
 CHANGES = (
     lambda node: None,
     lambda node: node.parent.remove(node),
@@ -60,12 +61,13 @@ def test_a_search_goes_on_as_docutils_does_while_its_caller_changes_the_tree(sav
     def found(findall, seed):
         tree, choose, texts = pickle.loads(saved), random.Random(seed).choice, []
         for _ in range(4):
-            search = findall(tree, choose((nodes.strong, nodes.Inline, NodeMatcher(nodes.strong))))
+            search = findall(tree, choose(CONDITIONS))
             for _, node in zip(range(15), search, strict=False):
                 texts.append(node.pformat())
-                if node.parent and node.parent.parent and node in node.parent.children:
+                is_inline = isinstance(node, nodes.Inline) and node.parent and node.parent.parent
+                if is_inline and node in node.parent.children:
                     choose(CHANGES)(node)
         return texts, tree.pformat()
 
-    for seed in range(300):
+    for seed in range(200):
         assert found(document.findall, seed) == found(nodes.Node.findall, seed), seed

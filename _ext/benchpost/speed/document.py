@@ -14,12 +14,12 @@ from sphinx.util.nodes import NodeMatcher
 from benchpost.core import pipeline
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
     from sphinx.application import Sphinx
 
-_Place = tuple["_Place | None", list[nodes.Node], int]
-"""Where a node is: its parent's place, the list that holds it, and its position there."""
+_Place = tuple["_Place | None", nodes.Node, "Sequence[nodes.Node]", int]
+"""Where a node is: its parent's place, its parent, the list that holds it, and its position."""
 _Entry = tuple[nodes.Node, _Place | None]
 
 _MOST_LOOKED_UP = 8  # The census is checked after each, so for more a walk is quicker.
@@ -44,7 +44,7 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
                 return self._look_up(kinds, condition)
         if condition is None or isinstance(condition, type):
             return _of_class([iter((self,))], condition or nodes.Node)
-        return filter(condition, _of_class([iter((self,))], nodes.Node))
+        return _accepted([iter((self,))], condition)
 
     def next_node(self, condition: Any = None, *args: Any, **kwargs: Any) -> Any:
         if args or kwargs or not isinstance(condition, type) or isinstance(self, condition):
@@ -64,15 +64,14 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
             attributes = map(_attributes_of, map(itemgetter(0), entries))
             found = compress(entries, map(contains, attributes, repeat(next(iter(matcher.attrs)))))
         elif len(entries) > _MOST_LOOKED_UP:
-            rest = _of_class([iter((self,))], kinds)
-            yield from filter(accept, rest) if accept else rest
+            start: list[Iterator[nodes.Node]] = [iter((self,))]
+            yield from _accepted(start, accept) if accept else _of_class(start, kinds)
             return
         for count, (node, place) in enumerate(found):
             if accept is None or accept(node):
                 yield node
                 if count >= _MOST_LOOKED_UP or not census.is_current():
-                    rest = _of_class([*_after(place), iter(node.children)], kinds)
-                    yield from filter(accept, rest) if accept else rest
+                    yield from _walk_on(node, place, kinds, accept)
                     return
 
     def __getstate__(self) -> object:
@@ -90,10 +89,10 @@ class _Census:
         def add(node: nodes.Node, place: _Place | None) -> None:
             elements.append(node)
             entries.append((node, place))
-            children: Any = node.children
+            children = node.children
             for position, child in enumerate(children):
                 if not isinstance(child, str):
-                    add(child, (place, children, position))
+                    add(child, (place, node, children, position))
 
         add(root, None)
         self.elements, self.entries = elements, entries
@@ -123,12 +122,35 @@ def _includes_text(kind: type[Any]) -> bool:
     return issubclass(nodes.Text, kind) or issubclass(kind, str)
 
 
-def _after(place: _Place | None) -> list[Iterator[nodes.Node]]:
-    """What follows a place in each of the lists around it, from the outermost."""
-    if place is None:
-        return []
-    outer, siblings, position = place
-    return [*_after(outer), islice(siblings, position + 1, None)]
+def _walk_on(
+    node: nodes.Node, place: _Place | None, kinds: object, accept: Callable[[Any], bool] | None
+) -> Iterator[nodes.Node]:
+    """The rest of a search that has come as far as ``node``."""
+    pending = [_children_now(node) if accept else iter(node.children)]
+    while place:
+        place, parent, siblings, position = place
+        start = position + 1
+        pending.insert(0, _children_now(parent, start) if accept else islice(siblings, start, None))
+    return _accepted(pending, accept) if accept else _of_class(pending, kinds)
+
+
+def _children_now(parent: nodes.Node, position: int = 0) -> Iterator[nodes.Node]:
+    while position < len(parent.children):
+        yield parent.children[position]
+        position += 1
+
+
+def _accepted(pending: list[Iterator[nodes.Node]], accept: Any) -> Iterator[nodes.Node]:
+    """When it searches with a function, docutils even sees a list of children being replaced."""
+    while pending:
+        for node in pending[-1]:
+            if accept(node):
+                yield node
+            if node.children:
+                pending.append(_children_now(node))
+                break
+        else:
+            pending.pop()
 
 
 def _of_class(pending: list[Iterator[nodes.Node]], kinds: Any) -> Iterator[nodes.Node]:
