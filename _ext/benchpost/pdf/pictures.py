@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
 MAX_MEGABYTES = 50
-# Sharp on an ordinary screen at 200%. Typst holds every picture in memory, decoded.
+# Sharp on an ordinary screen at 200%.
 _DOTS_PER_INCH = 220
 _STEP = 50  # A picture that is shown at nearly the same size twice is embedded once.
 _PIXEL = 0.62  # In points, as ``px`` in elements.typ.

@@ -128,11 +128,7 @@ def _rubric(node: nodes.rubric | nodes.title | own.summary, writer: Writer) -> C
 def _admonition(node: nodes.Element, writer: Writer) -> Code:
     names = [node.tagname, *(name.rpartition("-")[2] for name in node["classes"])]
     tone = next(filter(None, map(_TONES.get, names)), "info")
-    if node.children and isinstance(node[0], nodes.title):
-        return design.panel(node, writer, tone)
-    label = admonitionlabels.get(node.tagname)
-    title = string(str(label)) if label else None
-    return call("panel", title, writer.children(node), tone=string(tone))
+    return design.panel(node, writer, tone, str(admonitionlabels.get(node.tagname, "")))
 
 
 # These two are mix-ins, which a type annotation cannot name as nodes.

@@ -11,6 +11,7 @@ from sphinx_design.shared import PassthroughTextElement
 from benchpost.core import nodes as own
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures, links
+from benchpost.pdf.render.bulk import bulk
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, array, call, join, string
 
@@ -20,14 +21,17 @@ _LONGEST_WORD_IN_MOST_COLUMNS = 14
 _TWELFTHS = 12
 
 
-def panel(node: nodes.Element, writer: Writer, tone: str | None = None) -> Code:
-    """A block set apart, under the title that is its first child, if it has one."""
+def panel(node: nodes.Element, writer: Writer, tone: str | None = None, label: str = "") -> Code:
+    """A block set apart, under the title that is its first child, or else under the ``label``."""
     first = node[0] if node.children else None
-    is_titled = isinstance(first, nodes.title | nodes.rubric | own.summary)
-    is_titled = is_titled and node.get("has_title", True)
+    titles = nodes.title if label else nodes.title | nodes.rubric | own.summary
+    is_titled = isinstance(first, titles) and node.get("has_title", True)
     title = writer.children(first) if is_titled and isinstance(first, nodes.Element) else None
     body = writer.children(node, int(is_titled))
-    return call("panel", title, body, tone=string(tone) if tone else None)
+    size = bulk(node)
+    if title is None and label:
+        title, size = string(label), size and size._replace(lines=size.lines + 1)
+    return call("panel", title, body, tone=tone and string(tone), bulk=size and array(size))
 
 
 def component(node: nodes.container, writer: Writer) -> Code:

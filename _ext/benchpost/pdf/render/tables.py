@@ -14,6 +14,7 @@ from docutils import nodes
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures
 from benchpost.pdf.render.blocks import MOST_UNBROKEN_ROWS, TABLE_NOTES, is_transparent
+from benchpost.pdf.render.bulk import bulk
 from benchpost.pdf.render.writer import Writer, alignment, ancestors, render
 from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
 
@@ -25,6 +26,7 @@ _CANDIDATES = 4
 _LONGEST_UNBROKEN_CELL = 250
 _LONGEST_HEADER_CELL = 500
 _SHORT_FORMULA = 60
+_PADDING = 2  # Of a cell, in characters.
 _NUMBER = re.compile(r"[-+−]?[\d.,]{1,20} ?\S{0,3}")
 # In ems of a table's type.
 _ROOM_FOR_A_BLOCK = 7
@@ -118,6 +120,7 @@ def _data_table(
     are_given = "colwidths-given" in node["classes"] and len(weights) == width
     # One cell that cannot break would keep its whole row from breaking.
     tall_rows = {y for cell in cells if cell.is_tall for y in cell.rows}
+    is_short = cells[-1].y < MOST_UNBROKEN_ROWS
     following = node.next_node(descend=False, ascend=True)
     return call(
         "data-table",
@@ -127,9 +130,27 @@ def _data_table(
         caption=caption,
         heading=heading or None,
         may_turn=all(map(is_transparent, ancestors(node))),
-        is_short=cells[-1].y < MOST_UNBROKEN_ROWS,
+        is_short=is_short,
+        bulk=_bulk(node, cells) if is_short else None,
         has_notes=isinstance(following, nodes.Element) and TABLE_NOTES in following["classes"],
     )
+
+
+def _bulk(node: nodes.table, cells: list[_Cell]) -> Code | None:
+    """As if each row held the longest cell of every column, and the caption were a row too."""
+    heights: dict[int, int] = defaultdict(int)
+    widths: dict[int, int] = defaultdict(int)
+    for cell in cells:
+        if (size := bulk(cell.entry)) is None:
+            return None
+        heights[cell.y] = max(heights[cell.y], size.lines)
+        widths[cell.x] = max(widths[cell.x], size.characters + _PADDING)
+    lines, characters = sum(heights.values()), len(heights) * sum(widths.values())
+    for title in (child for child in node if isinstance(child, nodes.title)):
+        if (size := bulk(title)) is None:
+            return None
+        lines, characters = lines + size.lines, characters + size.characters
+    return array([lines, characters])
 
 
 def _cells(group: nodes.tgroup) -> Iterator[_Cell]:

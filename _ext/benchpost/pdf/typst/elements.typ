@@ -40,14 +40,26 @@
 }
 #let part(name) = [#heading(level: 1, depth: 1, name) <part>]
 
-#let base(body) = {
-  // The packaged font for these scripts has no bold face.
-  let thicken(it) = {
-    show regex("[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+"): run => context {
-      text(stroke: 0.022em + text.fill, run)
+// The packaged font for these scripts has no bold face.
+#let without-bold = regex("[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+")
+
+// Each use of a show rule copies its pattern, at some 30 kB, so it is used only where it may match.
+#let thicken(it) = {
+  let parts = (it.body,)
+  while parts != () {
+    let part = parts.pop()
+    if part in (sp, wbr) { continue }
+    let fields = if type(part) == content { part.fields() } else { (:) }
+    let inner = fields.at("body", default: fields.at("child", default: none))
+    if "children" in fields { parts += fields.children } else if inner != none { parts.push(inner) }
+    else if type(fields.at("text", default: none)) != str or without-bold in fields.text {
+      return { show without-bold: run => context text(stroke: 0.022em + text.fill, run); it }
     }
-    it
   }
+  it
+}
+
+#let base(body) = {
   show strong: thicken
   show heading: thicken
   show title: thicken
@@ -61,6 +73,7 @@
   show "✅": set text(fill: tones.success)
   show "❌": set text(fill: tones.danger)
   show figure: set block(breakable: true)
+  show <measured>: it => it.children.first()
   show outline: it => { show <note-mark>: none; it }
   body
 }
@@ -95,9 +108,16 @@
 }
 
 // A block that stays on one page, unless it is too tall for that to be worth the gap.
-#let keep(body, ..style) = layout(size => {
-  let height = measure(body, width: size.width).height
-  block(width: 100%, breakable: height > 0.3 * text-height(), ..style, body)
+// Measuring takes more time and memory than printing, so one whose `bulk` (lines before wrapping,
+// characters) is clearly small is not measured.
+#let keep(body, bulk: none, em: 1em, ..style) = layout(size => {
+  let limit = 0.3 * text-height()
+  let is-small = bulk != none and size.width > 0pt and {
+    let ((lines, characters), em) = (bulk, em.to-absolute())
+    (2.2 * lines + 1.4 * characters * (0.6 * em / size.width)) * em < limit
+  }
+  let is-tall = not is-small and measure(body, width: size.width).height > limit
+  block(width: 100%, breakable: is-tall, ..style, body)
 })
 
 #let small-title(body, fill: auto) = block(sticky: true, above: 1.3em, below: 0.75em, {
@@ -115,12 +135,12 @@
 }
 #let side-rule() = (stroke: at-start(1.5pt + hairline.paint), inset: at-start(10pt) + (y: 3pt))
 
-#let panel(title, body, tone: none) = block(spacing: 1.2em, context {
+#let panel(title, body, tone: none, bulk: none) = block(spacing: 1.2em, context {
   set align(start)
   let colour = tones.at(if tone == none { "neutral" } else { tone })
   let stroke = at-start(2pt + colour)
   let tinted = (fill: colour.lighten(95%), stroke: stroke, inset: (x: 10pt, y: 9pt))
-  keep(..if tone == none { side-rule() } else { tinted }, {
+  keep(bulk: bulk, ..if tone == none { side-rule() } else { tinted }, {
     if title != none { small-title(fill: colour, title) }
     body
   })

@@ -20,19 +20,31 @@
   may-be-widest: false,
 )
 
+// The width in ems of a cell that holds the widest of `bodies`. They are measured in a table, so
+// that the template's rules for tables apply; `base` then saves laying out its grid.
+#let widest(bodies) = if bodies == () { 0 } else {
+  let size = type-sizes.first()
+  let lines = { set par(justify: false); text(size: size, bodies.join(linebreak())) }
+  measure([#table(stroke: none, inset: 0pt, lines)<measured>]).width / size + 2 * padding.em + 0.05
+}
+
 // For each column, in ems: its widest word, its widest body cell, and its widest cell of all.
 #let measure-columns(cells, words) = {
-  let size = type-sizes.first()
-  // In a table, so that the template's rules for tables apply.
-  let width(body) = measure(table(stroke: none, inset: 0pt, text(size: size, body))).width
-  let ems(body) = width(body) / size + 2 * padding.em + 0.05
-  let columns = words.map(candidates => {
-    let word = calc.max(2, ..candidates.map(ems))
-    (word: word, body: word, all: word)
-  })
-  for cell in cells.sorted(key: cell => cell.colspan) {
+  let columns = words.map(_ => (head: (), body: ()))
+  let special = ()
+  for cell in cells {
     if not cell.may-be-widest { continue }
-    let width = calc.max(ems(cell.body), cell.room + 2 * padding.em)
+    if cell.colspan > 1 or cell.room > 0 { special.push(cell) } else {
+      columns.at(cell.x).at(if cell.is-header { "head" } else { "body" }).push(cell.body)
+    }
+  }
+  for (x, column) in columns.enumerate() {
+    let word = calc.max(2, widest(words.at(x)))
+    let body = calc.max(word, widest(column.body))
+    columns.at(x) = (word: word, body: body, all: calc.max(body, widest(column.head)))
+  }
+  for cell in special.sorted(key: cell => cell.colspan) {
+    let width = calc.max(widest((cell.body,)), cell.room + 2 * padding.em)
     let spanned = range(cell.x, cell.x + cell.colspan)
     for key in if cell.is-header or cell.colspan > 1 { ("all",) } else { ("body", "all") } {
       let lack = calc.max(0, width - spanned.map(x => columns.at(x).at(key)).sum())
@@ -142,6 +154,7 @@
   heading: none,
   may-turn: false,
   is-short: false,
+  bulk: none,
   has-notes: false,
   ..cells,
 ) = context {
@@ -155,7 +168,8 @@
   let whole = captioned(table, caption, above: true, tables)
   if is-short {
     let below = if has-notes { 0.9em } else { 1.5em }
-    whole = block(above: 1.5em, below: below, sticky: has-notes, keep(whole))
+    let kept = keep(bulk: bulk, em: type-sizes.first(), whole)
+    whole = block(above: 1.5em, below: below, sticky: has-notes, kept)
   }
   let can-turn = may-turn and auto not in (page.width, page.height) and not page.flipped
   if can-turn and least(columns) * type-sizes.last() > text-widths().first() {
