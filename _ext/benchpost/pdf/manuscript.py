@@ -20,7 +20,16 @@ from benchpost.pdf.render.page import Page, plain_page, render_page
 from benchpost.pdf.render.writer import Writer
 from benchpost.pdf.settings import paper_size
 from benchpost.pdf.source import Place, Source
-from benchpost.pdf.syntax import Code, call, dictionary, join, optional_string, string, unprinted
+from benchpost.pdf.syntax import (
+    Code,
+    array,
+    call,
+    dictionary,
+    join,
+    optional_string,
+    string,
+    unprinted,
+)
 from benchpost.pdf.terms import index_of_terms
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
 from benchpost.site.posts import catalogue
@@ -55,13 +64,15 @@ class Manuscript:
         lines = sum(1 + self._count_sections(entry.docname) for entry in entries)
         contents_depth = 2 if lines <= _MOST_CONTENTS_LINES else 1
         progress = ("writing output... ", "darkgreen", len(entries), self.config.verbosity)
+        titles: list[tuple[int, str]] = []
         for index, entry in enumerate(status_iterator(entries, *progress, _name_of)):
             opens_part = bool(entry.part) and (not index or entries[index - 1].part != entry.part)
             level = 1 + bool(entry.part) + sum(p in self.addresses.pages for p in entry.parents)
             writer = self._writer(entry.docname, level, contents_depth)
             frame = partial(self._chapter, writer, entry.part if opens_part else "")
-            self._write_page(f"page-{index}.typ", writer, frame)
-        cover = Source(Place(Path(self.builder.confdir, "conf.py"), 1), self._book())
+            page = self._write_page(f"page-{index}.typ", writer, frame)
+            titles += [(0, entry.part)] * opens_part + [(level, page.name)]
+        cover = Source(Place(Path(self.builder.confdir, "conf.py"), 1), self._book(titles))
         self.sources[MAIN] = cover
 
     def write_paper(self, docname: str) -> None:
@@ -109,13 +120,15 @@ class Manuscript:
             return Room(self.env, max(width, height), max(width, height), is_white=False)
         return Room(self.env, 0.75 * width, 0.82 * height, is_white=True)  # As in template.typ.
 
-    def _write_page(self, file_name: str, writer: Writer, frame: Callable[[Page], str]) -> None:
+    def _write_page(self, file_name: str, writer: Writer, frame: Callable[[Page], str]) -> Page:
         page = render_page(self.builder.resolved_doctree(writer.docname), writer)
         writer.source.text = frame(page)
         writer.source.plain_text = frame(plain_page(page, writer.docname))
         self.sources[file_name] = writer.source
+        return page
 
-    def _book(self) -> str:
+    def _book(self, titles: list[tuple[int, str]]) -> str:
+        """``titles`` are those of the parts, at level 0, and of the pages."""
         config = self.config
         title = metadata.project(config) or translate("Documentation", config.language)
         authors = metadata.site_authors(config)
@@ -129,10 +142,14 @@ class Manuscript:
         )
         chapters = join(f"pagebreak(weak:true);include {string(name)}" for name in self.sources)
         chapters = join([chapters, index_of_terms(self.builder, self.addresses)])
+        book = call("book", info, f"{{{chapters}}}")
+        if not self.options.template:
+            lines = array(array([level, unprinted(name)]) for level, name in titles)
+            book = call("room-for-contents", lines, book)
         return _file(
             metadata.set_document(title, authors, metadata.today()),
             f"set {call('text', **metadata.language(config.language))}",
-            call("base", call("book", info, f"{{{chapters}}}")),
+            call("base", book),
         )
 
     def _chapter(self, writer: Writer, part: str, page: Page) -> str:

@@ -7,7 +7,7 @@ from sphinx import addnodes
 from sphinx.locale import admonitionlabels
 
 from benchpost.core import nodes as own
-from benchpost.pdf.render import design, figures
+from benchpost.pdf.render import design, figures, subfigures
 from benchpost.pdf.render.writer import Writer, alignment, render
 from benchpost.pdf.syntax import Code, call, join, string
 
@@ -78,6 +78,8 @@ def _container(node: nodes.container, writer: Writer) -> Code:
         return design.columns(node, writer)
     if _CHART in node["classes"]:
         return figures.chart(node, writer)
+    if any(map(subfigures.is_panel, node.children)):
+        return _aligned(node, subfigures.with_panels(node, writer))
     code = writer.children(node)
     if TABLE_NOTES in node["classes"]:
         return call("table-notes", code, sticky=_leads_to_chart(node))
