@@ -175,3 +175,12 @@ def test_a_shortcode_with_two_outcomes_is_reported_once(hugo):
     (note,) = (note for note in result.notes if "shortcode" in note)
     assert "is left out" in note
     assert "elsewhere it cannot be run, so only its text" in note
+
+
+def test_json_settings_are_read_as_json(imported):
+    settings = '{"title": "Fast \\ud83d\\ude80", "paginate": 1.0}'
+    result = imported(
+        {"hugo.json": settings, "content/posts/a.md": DATED, "content/posts/b.md": DATED}
+    )
+    assert result.settings["project"] == "Fast \N{ROCKET}"
+    assert "/page/2/" in result.pages["blogs/README.md"].urls

@@ -77,8 +77,8 @@ def of_year(year: object) -> str:
 
 def later_pages(posts: int, size: str) -> range:
     """The numbers of a list's pages after the first."""
-    is_paged = re.fullmatch(r"[1-9]\d{0,5}", size)
-    return range(2, math.ceil(posts / int(size)) + 1 if is_paged else 0)
+    is_paged = re.fullmatch(r"[1-9]\d{0,5}(?:\.0)?", size)
+    return range(2, math.ceil(posts / float(size)) + 1 if is_paged else 0)
 
 
 def home(site: Site, generator: Generator) -> Page:

@@ -65,15 +65,15 @@ def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
 def load(site: Site, source: str) -> object:
     """A TOML, YAML or JSON file, with its keys in lower case. Raises ``InputError``."""
     path = site.root / source
-    if path.suffix != ".toml":
+    if path.suffix not in (".toml", ".json"):
         return _lower_keys(load_yaml(path))
+    parse = tomllib.loads if path.suffix == ".toml" else json.loads
     try:
-        return _lower_keys(as_data(tomllib.loads(files.read_text(path, 5))))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return _lower_keys(as_data(parse(files.read_text(path, 5))))
+    except (ValueError, RecursionError) as error:
         line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else 1
-        raise InputError(
-            Problem(Kind.SETTING, f"invalid TOML: {error}", "correct it", line, path)
-        ) from error
+        message = f"invalid {path.suffix[1:].upper()}: {error}"
+        raise InputError(Problem(Kind.SETTING, message, "correct it", line, path)) from error
 
 
 def _lower_keys(value: object) -> object:
