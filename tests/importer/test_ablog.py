@@ -1,6 +1,9 @@
 """ABlog's addresses and labels."""
 
+import json
+
 from benchpost.importer import output
+from benchpost.importer.ablog.conf import read_settings
 from tests.sites import Site
 
 CONF = """
@@ -58,3 +61,25 @@ def test_links_to_other_manuals_and_drafts_are_reported(imported):
     assert "index.rst:4: directive: a link to another manual" in report
     assert "(2 times; also at index.rst:5)" in report
     assert "d.rst:1: draft: ABlog served this draft" in report
+
+
+def test_settings_are_followed_through_additions_but_not_through_code(tmp_path):
+    (tmp_path / "conf.py").write_text(
+        "a = [1]\na += [2]\na.append(3)\nb = {}\nb['x'] = a\nb.update({'y': 0})\n"
+        "c = {}\nfor n in a:\n    c[n] = 1\nd = run()\ne = run()\ne = 1\n"
+    )
+    values, unknown = read_settings(tmp_path / "conf.py")
+    assert values == {"a": [1, 2, 3], "b": {"x": [1, 2, 3], "y": 0}, "c": {}, "e": 1}
+    assert unknown == {"n": 8, "c": 9, "d": 10}
+
+
+def test_a_notebooks_first_cell_may_hold_front_matter(imported):
+    source = "---\nblogpost: true\ndate: 2024-01-02\ntags: [GPU]\n---\n# One"
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": source}]})
+    files = {"conf.py": CONF + 'extensions += ["myst_nb"]', "posts/a.ipynb": notebook}
+    post = imported(files).pages["blogs/a.md"]
+    assert (post.fields["date"], post.fields["tags"], post.body) == (
+        "2024-01-02",
+        ["GPU"],
+        "# One\n",
+    )

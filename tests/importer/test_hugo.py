@@ -137,6 +137,9 @@ ROWS = "headers: [A, B]\nrows:\n- columns: [1, a|b]\n- columns: [2]"
     [
         ('{{< image src="a/b.png" alt="b.png" >}}', '<img src="a/b.png" alt="b.png">'),
         ('{{< img src="https://a.example/1?v=4" >}}', '<img src="https://a.example/1?v=4">'),
+        ('{{< icon "star" >}} [A](/b)', "[A](/b)"),
+        ('{{< img src="/a.png" >}}\n*Text*', '<img src="/a.png">\n\n*Text*'),
+        ("{{< katex >}}\n{{< /katex >}}A \\$x\\_1$", "A $x_1$"),
         ('{{< member pic="a.png" >}}', '<img src="/m/a.png">'),
         ('{{< imgproc plot Fit "9x9" />}}', '<img src="big-Plot.png">'),
         ('{{< file name="a.png" >}}\n{{< file name="b" >}}', "a.png\n\nb"),
@@ -184,3 +187,18 @@ def test_json_settings_are_read_as_json(imported):
     )
     assert result.settings["project"] == "Fast \N{ROCKET}"
     assert "/page/2/" in result.pages["blogs/README.md"].urls
+
+
+def test_a_folder_of_settings_is_read_whole(imported):
+    settings = {
+        "_default/hugo.toml": 'baseURL = "https://old.example/"',
+        "_default/languages.en.toml": 'title = "Fast"\nparams.author.name = "Ann"',
+        "_default/menus/menus.en.toml": 'main = [{name = "Code", url = "https://a.example"}]',
+        "production/hugo.toml": 'baseURL = "/"',
+    }
+    files = {f"config/{name}": text for name, text in settings.items()}
+    result = imported(files | {"content/posts/a.md": DATED})
+    assert (result.settings["project"], result.settings["author"]) == ("Fast", "Ann")
+    assert result.settings["html_baseurl"] == "https://old.example/"
+    assert "Code <https://a.example>" in result.body("index.md")
+    assert not [note for note in result.notes if "this Hugo site" in note]

@@ -19,7 +19,7 @@ _PLAIN = re.compile(
 )
 _IN_DOLLARS = re.compile(r"\$\$[^$]*\$\$|(?<!\\)\$(?=\S)[^$\n]*(?<=\S)\$")
 _IN_ODD_DOLLARS = re.compile(
-    rf"\\\$(?=\S)([^$\n]{{1,500}})(?<=\S)\\\$|{_IN_DOLLARS.pattern}"
+    rf"\\\$(?=\S)([^$\n]{{1,500}}?)(?<=\S)\\?\$|{_IN_DOLLARS.pattern}"
     r"|(?<![\\\d])\$(?!\d)([^$\n`]{1,500})(?<!\\)\$(?!\d)"
 )
 _ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%_])|\\\\|\\([_*()])")
@@ -42,7 +42,7 @@ def with_plain_dollars(text: str) -> str:
     def mended(match: re.Match[str]) -> str:
         tex = _ESCAPE.sub(_unescaped, match[1]) if match[1] else match[2]
         is_formula = tex and re.search(r"\\[a-zA-Z]|[\^_{]|^\s*[a-zA-Z]\s*$", tex)
-        is_prose = match[2] and re.search(r"\s[a-zA-Z]{2,}\s", match[2])
+        is_prose = not match[0].endswith(r"\$") and re.search(r"\s[a-zA-Z]{2,}\s", match[0])
         return f"${tex.strip()}$" if is_formula and not is_prose else match[0]
 
     return outside_code(_IN_ODD_DOLLARS, mended, text)

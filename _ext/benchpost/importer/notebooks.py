@@ -9,7 +9,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.base import files
+from benchpost.base import files, frontmatter, yamltree
 from benchpost.base.problems import InputError
 from benchpost.importer.code import fenced
 from benchpost.importer.model import Page, first_text
@@ -42,10 +42,15 @@ class Notebook:
             )
             site.note(self.page.source, "left_out", text)
             return False
+        text = "\n\n".join(filter(str.strip, blocks)) + "\n"
+        matter = frontmatter.parse(text if text.startswith("---\n") else "")
+        start = matter.line_count if matter.is_readable else 0
         self.page.data = {
-            key: value for key, value in details.items() if isinstance(value, str | bool)
-        }
-        self.page.body = "\n\n".join(filter(str.strip, blocks)) + "\n"
+            key: value
+            for key, value in details.items()
+            if isinstance(value, str | bool) or key in ("tags", "category", "categories")
+        } | {str(key): yamltree.plain(item) for key, item in matter.fields.items()}
+        self.page.body = text.split("\n", start)[-1]
         return True
 
     def add_pictures(self, site: Site) -> None:

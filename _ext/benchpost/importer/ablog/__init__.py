@@ -196,10 +196,9 @@ class ABlog(Generator):
         dropped.note_settings(self.site, [path], values, _CARRIED, "extensions|html_theme_options")
         for name, line in self.unknown.items():
             if re.fullmatch(_CARRIED, name) or re.match("extensions|html_|blog_", name):
-                text = (
-                    f'"{name}" is known only by running the file; set it in conf.py if you need it'
-                )
-                self.site.note(path, "setting", text, line)
+                part = "what code does to " * (name in self.values)
+                text = f'{part}"{name}" is known only by running the file'
+                self.site.note(path, "setting", f"{text}; set it in conf.py if you need it", line)
         for folder in {*map(str, list_at(self.values, "templates_path"))} - {"."}:
             text = "these templates were for the old theme: {}; move any text of theirs into pages"
             dropped.note_folder(self.site, f"{self.profile.folder}{folder}", text)

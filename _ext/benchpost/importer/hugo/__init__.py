@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 # Settings that are carried over, or whose work the import or the new site does.
 _CARRIED = (
-    r"baseurl|title|copyright|author|locale|languagecode|languages|defaultcontent\w+|\w+dir|permalinks"
+    r"baseurl|title|copyright|author|locale|languagecode|(?:disable)?languages|defaultcontent\w+|\w+dir|permalinks"
     r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
     r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|ignorefiles|minify|enable(?:emoji|gitinfo)"
     r"|params\.(?:math|katex|mathjax|author|description|copyright|mainsections|mermaid|navbar|links"
@@ -46,6 +46,7 @@ _TEXTS = "baseurl title contentdir"
 _GROUPS = "permalinks taxonomies menu menus languages params outputs module pagination markup"
 _DELIMITERS = ("$", "$$", r"\(", r"\[")
 _BLOCK_ATTRIBUTES = "markup.goldmark.parser.attribute.block"
+_SHORTCODE = re.compile(r"\{\{[<%]\s*(\w+)")
 _MATHS = re.compile(r"math|katex|mathjax")
 
 
@@ -66,7 +67,7 @@ class Hugo(Generator):
     @classmethod
     def is_settings_file(cls, site: Site, path: str) -> bool:
         named = config.SETTINGS_FILE.fullmatch(path)
-        if not named:
+        if not named or re.search(r"(?:^|/)config/[^/]+/$", named[1]):  # That of an environment.
             return False
         says_so = named[3] == "hugo" or re.search(
             "(?i)baseurl|contentdir", site.read_text(path) or ""
@@ -115,7 +116,7 @@ class Hugo(Generator):
             ),
             favicon=first("params.favicon", "params.assets.favicon"),
             repositories=[first("params.github_repo")],
-            social_links=links_in([*social, *footer]),
+            social_links=links_in([*social, *footer, mapping_at(params, "author").get("links")]),
             macros=_macros(params),
         )
 
@@ -142,7 +143,7 @@ class Hugo(Generator):
             page, settings = content.page, content.language.settings
             find = partial(_find, links, by_path, content)
             text = Shortcodes(self.site, self.folder, page, settings, find).convert()
-            switches = [*page.data, *mapping_at(settings, "params")]
+            switches = [*page.data, *mapping_at(settings, "params"), *_SHORTCODE.findall(page.body)]
             has_maths = "passthrough" in passes or any(map(_MATHS.fullmatch, switches))
             if "passthrough" not in passes:
                 text = maths.without_escapes(text)

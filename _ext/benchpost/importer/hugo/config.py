@@ -43,7 +43,7 @@ def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
     top = site.root / folder
     paths = sorted(top.glob("hugo.*")) or sorted(top.glob("config.*"))
     paths += [
-        p for name in ("_default", "production") for p in sorted(top.glob(f"config/{name}/*.*"))
+        p for name in ("_default", "production") for p in sorted(top.glob(f"config/{name}/**/*.*"))
     ]
     values: Data = {}
     sources = []
@@ -53,11 +53,15 @@ def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
             continue
         part = load(site, source)
         key, _, language = path.stem.lower().partition(".")
-        if key not in ("hugo", "config") and not (isinstance(part, dict) and [*part] == [key]):
+        is_root = key in ("hugo", "config") or (key == "languages" and language)
+        if not is_root and not (isinstance(part, dict) and [*part] == [key]):
             part = {key: part}
         if language:
             part = {"languages": {language: part}}
+        address = text_at(values, "baseurl")
         values = deep_merge(values, part if isinstance(part, dict) else {})
+        if address and text_at(values, "baseurl") == "/":  # The host supplied the rest.
+            values["baseurl"] = address
         sources.append(source)
     return values, sources
 

@@ -34,7 +34,8 @@ class Mounts:
         top = posixpath.normpath(posixpath.join(self.folder, text_at(mount, "source")))
         inner = text_at(mount, "target").strip("/").partition("/")[2]
         if not self.site.holds(top):
-            if mount in list_at(self.module, "mounts"):
+            is_theme = "node_modules/" in top and text_at(mount, "target").startswith("static")
+            if mount in list_at(self.module, "mounts") and not is_theme:
                 text = f"the mounted {top} is not in the folder; copy it in and import again"
                 self.report(text_at(mount, "source"), text)
         elif (self.site.root / top).is_file():

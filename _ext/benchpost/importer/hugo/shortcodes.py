@@ -30,6 +30,7 @@ _ARGUMENT = re.compile(rf"(?:([\w-]+)\s*=\s*)?({_STRING}|\S+)", re.DOTALL)
 _ESCAPED = re.compile(r"(\{\{[<%])/\*(.{0,2000}?)\*/([>%]\}\})", re.DOTALL)
 _ALONE_BEFORE = re.compile(r"(?:\A|\n[ \t]*\n|[>%]\}\}[ \t]*\n)[ \t]*\Z")
 _ALONE_AFTER = re.compile(r"[ \t]*(?:\Z|\n[ \t]*(?:\n|\Z|\{\{[<%]))")
+_END_OF_LINE = re.compile(r"(?m)[ \t]*$")
 _BOXES = ("alert", "admonition", "callout", "notice", "hint", "pageinfo")
 
 
@@ -73,7 +74,11 @@ class Shortcodes:
         kept = self.from_data_file(tag) or salvage.kept(tag, content, own or "")
         kept = kept or self.link_to_file(tag)
         self.report(tag, elements.outcome(kept))
-        return self.fitted(kept, tag) if kept.strip() else f"<!-- {tag.name} -->"
+        if kept.strip():
+            return self.fitted(kept, tag)
+        # At the start of a line, a comment would make HTML of the rest.
+        is_last = _END_OF_LINE.match(self.page.body, tag.end) and content is None
+        return f"<!-- {tag.name} -->" if is_last else ""
 
     def fitted(self, text: str, tag: Tag) -> str:
         """A line of Markdown, made to suit its place: in HTML, or in a row of its like."""
@@ -83,7 +88,9 @@ class Shortcodes:
         if body.count("\n", 0, tag.start) in self.html_lines:
             return elements.inline_html(text)
         is_first = _ALONE_BEFORE.search(body[max(0, tag.start - 200) : tag.start])
-        return f"\n{text}" if is_first and _ALONE_AFTER.match(body, tag.end) else text
+        # A line with only an element would make HTML of those below it.
+        is_last = (_END_OF_LINE if text.startswith("<") else _ALONE_AFTER).match(body, tag.end)
+        return f"\n{text}" if is_first and is_last else text
 
     @cached_property
     def html_lines(self) -> set[int]:
@@ -184,8 +191,12 @@ class Shortcodes:
         name, text = posixpath.basename(tag.name).lower(), unindented(content)
         if name == "imgproc" and (picture := self.picture_named(tag.get(0))):
             return elements.figure(tag, picture, text)
-        if content is None:  # These only switched on what every page now has.
-            return "" if name in ("katex", "mathjax", "toc", "table_of_contents") else None
+        if name == "github" and (repository := tag.get("repo")):
+            return "\n" + elements.link(repository, f"https://github.com/{repository}")
+        if not text and name in ("katex", "mathjax", "toc", "table_of_contents"):
+            return ""  # These only switched on what every page now has.
+        if content is None:
+            return None
         if name in _BOXES or name in ("note", "tip", "warning", "caution", "info", "important"):
             word = tag.get("type", "color", "context", "style", 0) if name in _BOXES else name
             is_kind = word.lower() in elements.BOX_KINDS
