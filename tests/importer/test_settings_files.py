@@ -45,6 +45,10 @@ def test_an_unreadable_file_stops_the_import_at_its_line(imported, files, name, 
         ({"conf.py": ABLOG.encode() + b"# \xe9\n"}, "conf.py:1: setting: this cannot be read"),
         ({"docusaurus.config.js": DOCUSAURUS + "presets: ["}, ".js:3: setting: a bracket"),
         (
+            {"docusaurus.config.js": DOCUSAURUS + "}\nconst a = 'b"},
+            ".js:4: setting: a bracket or quote",
+        ),
+        (
             hugo("[params]\nkatex_cdn = 'x'\n"),
             ":3: setting: not carried over: params.katex_cdn; the build",
         ),

@@ -10,7 +10,9 @@ MAX_TEXT = 100_000
 
 _TOKEN = re.compile(
     r"""\s+|//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<token>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-    r"""|`(?:[^`\\]|\\.)*+`|[\w$]+(?:(?<=\d)\.\d+)?|\.\.\.|=>|\?\?|\|\||[=!]==?|\\.|.)""",
+    r"""|`(?:[^`\\]|\\.)*+`|[\w$]+(?:(?<=\d)\.\d+)?|\.\.\.|=>|\?\?|\|\||[=!]==?"""
+    # A regular expression, which may hold any mark.
+    r"|(?:(?<=[(,:=\[])|(?<=[,:=] ))/(?:\[(?:[^\]\\\n]|\\.)*+\]|[^/\\\n\[]|\\.){1,500}+/|\\.|.)",
     re.DOTALL,
 )
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
@@ -51,10 +53,12 @@ def evaluated(expression: str, names: dict[str, object]) -> object:
     return _Parser(expression, names).value(0)
 
 
-def unpaired_bracket(source: str) -> int | None:
-    """The line of a bracket that closes nothing or is never closed, if there is one."""
+def unpaired_mark(source: str) -> int | None:
+    """The line of a bracket or quote that closes nothing or is never closed, if there is one."""
     opened: list[tuple[str, int]] = []
     for token, line in _Parser(source, {}).tokens:
+        if token in ("'", '"', "`"):
+            return line
         if token in _OPENERS:
             opened.append((_CLOSERS[_OPENERS.index(token)], line))
         elif token in _CLOSERS and (not opened or opened.pop()[0] != token):

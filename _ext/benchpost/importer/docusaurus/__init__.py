@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, metadata
-from benchpost.importer.docusaurus import config
+from benchpost.importer.docusaurus import config, versions
 from benchpost.importer.docusaurus.mdx import Mdx
 from benchpost.importer.docusaurus.reader import Reader, kebab_case
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.javascript import declared
+from benchpost.importer.javascript import declared, evaluated
 from benchpost.importer.model import (
     BLOG,
     BLOG_INDEX,
@@ -59,12 +59,16 @@ class Docusaurus(Generator):
             for one in list_at(mapping_at(self.values, "i18n"), "locales")
             if isinstance(one, str)
         ]
+        contents = [
+            versions.to_import(site, self.root, one) for one in config.contents(self.values)
+        ]
         self.readers = [
             Reader(site, self.root, content, locale, first("trailingSlash"))
             for locale in ("", *(one for one in locales if one != default))
-            for content in config.contents(self.values)
+            for content in contents
         ]
         self.blogs = [reader for reader in self.readers if reader.content.kind == "blog"]
+        self.docs = [one for one in self.readers if one.content.kind == "docs" and not one.locale]
         domain = (site.read_text(f"{self.root}static/CNAME") or "").strip()
         self.profile = Profile(
             path,
@@ -95,25 +99,27 @@ class Docusaurus(Generator):
         for name in map(str, list_at(self.values, "staticDirectories") or ["static"]):
             self.site.add_static_files(files_in(self.site, top := folder_at(self.root, name)), top)
         self.keep_addresses_as_feed_ids()
+        for reader in self.docs:
+            versions.keep_addresses(self.site, self.root, reader)
         self._add_untranslated_addresses()
         self._add_redirects()
 
     def _add_untranslated_addresses(self) -> None:
         """Each language also served the pages that were not translated into it."""
-        taken = {url for page in self.site.pages for url in page.urls}
+        owners = {url: page for page in self.site.pages for url in page.urls}
+        pages = (page for reader in self.readers if not reader.locale for page in reader.pages)
+        originals = {page: list(page.urls) for page in pages}
         for prefix in sorted({reader.prefix for reader in self.readers} - {""}):
-            for page in (
-                page for reader in self.readers if not reader.locale for page in reader.pages
-            ):
-                if (url := prefix + page.urls[0]) not in taken:
-                    page.urls.append(url)
+            for page, urls in originals.items():
+                successor = owners.get(prefix + urls[0], page)
+                successor.urls += (prefix + url for url in urls if prefix + url not in owners)
 
     def _add_redirects(self) -> None:
-        pages = {url_key(page.urls[0]): page for page in self.site.pages if page.urls}
+        pages = {url_key(url): page for page in self.site.pages for url in page.urls}
         options = dict(config.plugins(self.values, "plugins")).get("client-redirects", {})
         lost = [key for key in options if key not in ("redirects", "id", "fromExtensions")]
-        for page in (page for key, page in pages.items() if key and options.get("fromExtensions")):
-            page.urls.append(page.urls[0].rstrip("/") + ".html")
+        for key in filter(None, pages) if options.get("fromExtensions") else ():
+            pages[key].urls.append(f"/{key}.html")
         for rule in list_at(options, "redirects"):
             target = text_at(rule, "to").partition("#")[0]
             successor = pages.get(url_key(target)) if target else None
@@ -182,17 +188,12 @@ class Docusaurus(Generator):
 
     def menu(self) -> list[Entry]:
         entries = []
-        for reader in (
-            one for one in self.readers if one.content.kind == "docs" and not one.locale
-        ):
-            path = posixpath.normpath(
-                self.root + (text_at(reader.content.options, "sidebarPath") or "sidebars.js")
-            )
-            found = [
-                one
-                for one in declared(self.site.read_text(path) or "").values()
-                if isinstance(one, dict)
-            ]
+        for reader in self.docs:
+            path = posixpath.normpath(self.root + reader.content.sidebars)
+            text = self.site.read_text(path) or ""
+            config.note_unpaired_mark(self.site, path, text)
+            values = [evaluated(text, {})] if path.endswith(".json") else declared(text).values()
+            found = [one for one in values if isinstance(one, dict)]
             for sidebar in found[-1].values() if found else ():
                 entries += _entries(sidebar, reader, 0)
         return entries
@@ -234,11 +235,6 @@ class Docusaurus(Generator):
             f"{self.root}src/theme",
             "the theme replaces these components: {}; redo them in _templates",
         )
-        if self.site.holds(folder := f"{self.root}versioned_docs"):
-            text = (
-                "only the current docs are imported; publish older versions as builds of their own"
-            )
-            self.site.note(folder, "left_out", text)
 
 
 def _entries(value: object, docs: Reader | None, depth: int) -> list[Entry]:

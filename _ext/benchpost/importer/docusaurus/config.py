@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from benchpost.base import files
 from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.importer.javascript import Unknown, declared, unpaired_bracket
+from benchpost.importer.javascript import Unknown, declared, unpaired_mark
 from benchpost.importer.model import list_at, mapping_at, text_at
 from benchpost.importer.sources import note_wrong_types
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site
+
+CURRENT = "current"
 
 _USUAL_PLACES = {"blog": ("blog", "blog"), "docs": ("docs", "docs"), "pages": ("src/pages", "")}
 # The settings on which pages and addresses depend.
@@ -28,9 +30,24 @@ class Content:
 
     kind: str
     options: Data
+    version: str = CURRENT
+
+    @property
+    def prefix(self) -> str:
+        """Of the files and folders that hold its versions."""
+        name = text_at(self.options, "id")
+        return "" if name in ("", "default") else f"{name}_"
+
+    @property
+    def sidebars(self) -> str:
+        if self.version != CURRENT:
+            return f"{self.prefix}versioned_sidebars/version-{self.version}-sidebars.json"
+        return text_at(self.options, "sidebarPath") or "sidebars.js"
 
     @property
     def path(self) -> str:
+        if self.version != CURRENT:
+            return f"{self.prefix}versioned_docs/version-{self.version}"
         return text_at(self.options, "path") or _USUAL_PLACES[self.kind][0]
 
     @property
@@ -42,11 +59,9 @@ class Content:
 
     @property
     def translations_folder(self) -> str:
-        name = text_at(self.options, "id")
-        folder = f"docusaurus-plugin-content-{self.kind}" + (
-            f"-{name}" if name not in ("", "default") else ""
-        )
-        return f"{folder}/current" if self.kind == "docs" else folder
+        folder = f"docusaurus-plugin-content-{self.kind}-{self.prefix[:-1]}".rstrip("-")
+        version = CURRENT if self.version == CURRENT else f"version-{self.version}"
+        return f"{folder}/{version}" if self.kind == "docs" else folder
 
 
 def read_settings(site: Site, path: str) -> Data:
@@ -55,9 +70,7 @@ def read_settings(site: Site, path: str) -> Data:
         source = files.read_text(site.root / path, 5)
     except InputError as error:
         raise InputError(replace(error.problem, path=site.root / path)) from error
-    if line := unpaired_bracket(source):
-        text = "a bracket here seems to have no partner, so settings may be misread"
-        site.note(path, "setting", f"{text}; if so, correct it and import again", line)
+    note_unpaired_mark(site, path, source)
     found = declared(source).values()
     settings = [
         one
@@ -70,16 +83,15 @@ def read_settings(site: Site, path: str) -> Data:
         raise InputError(Problem(Kind.SETTING, message, remedy, 1, site.root / path))
     values = max(settings, key=len)
     note_wrong_types(site, [path], values, "title url baseUrl", "presets plugins themeConfig i18n")
-    unknown = {key: value for key, value in values.items() if _NEEDED.fullmatch(key)}
+    needed = [(key, value) for key, value in values.items() if _NEEDED.fullmatch(key)]
     for content in contents(values):
-        unknown |= {
-            f"{content.kind}.{key}": content.options.get(key)
-            for key in ("path", "routeBasePath", "...")
-        }
-    for key, value in unknown.items():
+        keys = ("path", "routeBasePath", "lastVersion", "versions", "...")
+        needed += ((f"{content.kind}.{key}", content.options.get(key)) for key in keys)
+    for key, value in needed:
         if isinstance(value, Unknown):
+            name = 'what "..." adds here' if key.endswith("...") else f'"{key}"'
             text = (
-                f'"{key}" cannot be worked out without running the file, so the default is assumed'
+                f"{name} cannot be worked out without running the file, so the default is assumed"
             )
             site.note(
                 path,
@@ -88,6 +100,12 @@ def read_settings(site: Site, path: str) -> Data:
                 value.line,
             )
     return values
+
+
+def note_unpaired_mark(site: Site, path: str, source: str) -> None:
+    if line := unpaired_mark(source):
+        text = "a bracket or quote here seems to have no partner, so settings may be misread"
+        site.note(path, "setting", f"{text}; if so, correct it and import again", line)
 
 
 def plugins(values: Data, *keys: str) -> list[tuple[str, Data]]:

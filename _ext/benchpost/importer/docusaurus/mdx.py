@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
 from benchpost.importer.code import Code, outside_code, without_indented_code
+from benchpost.importer.docusaurus import components, programs
+from benchpost.importer.docusaurus.programs import BRACED, FORMULA, QUOTED
 from benchpost.importer.javascript import declared, evaluated
 from benchpost.importer.model import text_at
 from benchpost.importer.tags import Tag, expand, unindented
@@ -21,30 +23,23 @@ if TYPE_CHECKING:
 MAX_IMPORT_DEPTH = 4
 MAX_IMPORTS = 200
 
-_QUOTED = r""""[^"]*+"|'[^']*+'"""
-_BRACED = r"\{[^{}]*+\}"
-for _ in range(5):
-    _BRACED = rf"\{{(?:`[^`]*+`|[^{{}}]|{_BRACED})*+\}}"
-_VALUE = rf"{_QUOTED}|{_BRACED}|[^\s\"'<>{{]+?(?=\s|/?>|$)"
-_ATTRIBUTE = re.compile(rf"([\w:-]++)(?:\s*=\s*({_VALUE}))?|{_BRACED}")
+_VALUE = rf"{QUOTED}|{BRACED}|[^\s\"'<>{{]+?(?=\s|/?>|$)"
+_ATTRIBUTE = re.compile(rf"([\w:-]++)(?:\s*=\s*({_VALUE}))?|{BRACED}")
 _TAG = re.compile(
-    r"(?<!\\)<(?P<closing>/?)(?P<name>[A-Za-z][\w.]*+)(?![:@])"
-    rf"(?P<attributes>(?>\s*(?:[\w:-]++(?:\s*=\s*(?:{_VALUE}))?|{_BRACED}))*)\s*(?P<empty>/?)>"
-)
-_STATEMENT = re.compile(
-    r"^(?:import\s+(?:[\w{*][^'\";]{0,999}?\sfrom\s*)?['\"][^'\"\n]+['\"];?[ \t]*$"
-    r"|export\s+(?:const|let|function|default)\b(?:.|\n(?!\s*\n[^\s})\]]))*)",
-    re.MULTILINE,
+    r"(?<!\\)<(?P<closing>/?)(?P<name>[A-Za-z][\w.-]*+)(?![:@])"
+    rf"(?P<attributes>(?>\s*(?:[\w:-]++(?:\s*=\s*(?:{_VALUE}))?|{BRACED}))*)\s*(?P<empty>/?)>"
 )
 _IMPORT = re.compile(r"import\s+(\w+)\s+from\s*['\"](?:!!raw-loader!)?([^'\"]+)")
 _MDX_BLOCK = re.compile(r"^(`{3,})mdx-code-block\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
 _COMMENT = re.compile(r"\{\s*/\*((?:[^*]|\*(?!/))*+)\*/\s*\}")
-_EXPRESSION = re.compile(
-    rf"\$\$[^$]*\$\$|\$[^$\n]+\$|(?<![\\=])\{{(\s*(?:{_QUOTED}|`[^`]*+`|[\w.]+)\s*)\}}"
-)
+_EXPRESSION = re.compile(rf"{FORMULA}|(?<![\\=])\{{(\s*(?:{QUOTED}|`[^`]*+`|[\w.]+)\s*)\}}")
+_BRACES = re.compile(rf"{FORMULA}|{_TAG.pattern}|<!--(?s:.*?)-->|(?<![\\=$])(?P<code>{BRACED})")
+_RUNS = re.compile(r"=>|&&|\bnew \w|[\w)]\.\w+\(|^\{\s*\w+\(|\?[^:]+:")
+_LITERAL = re.compile(rf"\{{\s*(?:{QUOTED}|`[^`]*+`)\s*\}}")
 _CONTAINERS = re.compile(
     r"div|center|section|details|figure|blockquote|table|t(?:head|body|[rdh])|[uo]l|li|p"
 )
+_NEEDS_CLOSING = re.compile(r"iframe|video|audio|div|span|a|script|i|p|\w+-[\w-]+")
 _MARKDOWN = re.compile(r"\]\(|\*\*|`|^\s*(?:[-*#|]|\d+\.|:::)|\n\s*\n", re.MULTILINE)
 _WITHOUT_UNIT = re.compile(r"flex\w*|opacity|zIndex|fontWeight|lineHeight|order|zoom")
 
@@ -58,14 +53,18 @@ class Mdx:
         self.page = page
         self.depth = depth
         self.names: dict[str, object] = {"frontMatter": page.written}
+        self.variables = {"props", "frontMatter"}
         self.text = ""
         self.imports = 0
 
     def convert(self) -> str:
         # Until the tags are expanded, each line stays where the report will say that it is.
         text = _MDX_BLOCK.sub(r"\n\2", self.page.body)
-        text = outside_code(_STATEMENT, self.statement, text, has_indented_code=False)
+        text = programs.without_statements(text, self.statement)
         text = self.text = outside_code(_COMMENT, _comment, text, has_indented_code=False)
+        text = self.text = outside_code(
+            _BRACES, self.program, text, has_indented_code=False, is_mdx=True
+        )
         text = expand(text, self.tags(), self.render)
         text = outside_code(
             _EXPRESSION, self.expression, text, has_indented_code=False, is_mdx=True
@@ -73,14 +72,25 @@ class Mdx:
         text = outside_code(
             re.compile(r"(?<=[(\"])(?:@site/static|@site|pathname://)(?=/)"), lambda _: "", text
         )
-        return without_indented_code(text)
+        return without_indented_code(programs.without_magic_comments(text))
 
-    def statement(self, match: re.Match[str]) -> str:
-        if imported := _IMPORT.match(match[0]):
+    def statement(self, text: str) -> None:
+        if imported := _IMPORT.match(text):
             self.names[imported[1]] = imported[2]
-        elif match[0].startswith("export"):
-            self.names |= declared(match[0])
-        return "\n" * match[0].count("\n")
+        elif text.startswith("export"):
+            self.names |= declared(text)
+        self.variables.update(re.findall(r"\w+", re.split(r"\bfrom\b|=", text, maxsplit=1)[0]))
+
+    def program(self, match: re.Match[str]) -> str:
+        """Report an expression that must be run. One that makes elements is left out."""
+        code = match["code"]
+        if not code or _LITERAL.fullmatch(code) or not _RUNS.search(code):
+            return match[0]
+        if not re.search(r"</\w*>|/>", code):
+            self.report("an expression in braces stays as written; write its value", match.start())
+            return code
+        self.report("a program in braces is left out; write what it showed", match.start())
+        return "\n" * code.count("\n")
 
     def expression(self, match: re.Match[str]) -> str:
         if not match[1]:
@@ -88,7 +98,7 @@ class Mdx:
         value = evaluated(match[1], self.names)
         if isinstance(value, str) and not match[1].strip().isdigit():
             return html.escape(value, quote=False)
-        if re.match(r"\s*props\.", match[1]):
+        if match[1].strip().partition(".")[0] in self.variables:
             self.report(
                 f"{{{match[1]}}} cannot be worked out and stays as written; write its value",
                 self.text.find(match[0]),
@@ -138,13 +148,14 @@ class Mdx:
 
     def render(self, tag: Tag, content: str | None) -> str:
         written = self.text[tag.start : tag.end]
+        content = content if (content or "").strip() else tag.named.pop("children", content)
         if tag.name[0].islower():
             return self.element(tag, content, written)
         if (known := self.component(tag, content)) is not None:
             return known
         if content is None and not tag.closes_itself:
             return written  # It is text, as in List<T>.
-        kept = elements.unknown(tag, content)
+        kept = components.captioned(tag, unindented(content)) or elements.unknown(tag, content)
         self.report(f"<{tag.name}> {elements.outcome(kept)}", tag.start)
         return kept
 
@@ -162,13 +173,15 @@ class Mdx:
                 + "/" * tag.closes_itself
                 + ">"
             )
-        if tag.closes_itself and tag.name in ("iframe", "video", "div", "span", "a", "script", "i"):
-            return written[:-2].rstrip() + f">{closing}"
+        if tag.closes_itself and _NEEDS_CLOSING.fullmatch(tag.name):
+            return f"{written[:-2].rstrip()}>{content or ''}{closing}"
         if content is None:
             return written
         text = unindented(content)
         if tag.name in ("summary", "figcaption") and _MARKDOWN.search(text):
             return written + elements.inline_html(text) + closing
+        if tag.name in ("style", "script") and text.startswith("{"):
+            return f"{written}{self.code_in(text) or text}{closing}"
         if tag.name == "head":
             self.report("<head> is left out; put its tags in the page's myst.html_meta", tag.start)
             return ""
@@ -182,36 +195,13 @@ class Mdx:
     def component(self, tag: Tag, content: str | None) -> str | None:
         text = unindented(content)
         imported = text_at(self.names, tag.name)
-        match tag.name:
-            case "Tabs":
-                labels = {
-                    key.removeprefix("values."): label
-                    for key, label in tag.named.items()
-                    if "." in key
-                }
-                return elements.tab_set(
-                    re.sub(r"(?<=\{tab-item\} ).*", lambda m: labels.get(m[0]) or m[0], text)
-                )
-            case "TabItem":
-                return elements.tab(tag.get("label", "value"), text)
-            case "Admonition":
-                return elements.box(tag.get("type"), tag.get("title"), text)
-            case "Details" if content is not None:
-                summary = re.match(r"\s*<summary>(.*?)</summary>", text, re.DOTALL)
-                title = summary[1] if summary else tag.get("summary")
-                return elements.details(title, text[summary.end() if summary else 0 :].strip())
-            case "CodeBlock" if (code := self.code_in(text)) is not None:
-                title = f' title="{tag.get("title")}"' if tag.get("title") else ""
-                return elements.code((tag.get("language") or "text") + title, code)
-            case "Link" if content is not None and tag.get("to", "href"):
-                return elements.link(text, tag.get("to", "href"))
-            case "TOCInline" | "DocCardList":
-                return ""  # The theme shows the contents, and the pages below.
-        return (
-            self.partial(imported, tag)
-            if imported.endswith((".md", ".mdx"))
-            else _media(tag, imported)
-        )
+        if tag.name == "CodeBlock" and (code := self.code_in(text)) is not None:
+            title = f' title="{tag.get("title")}"' if tag.get("title") else ""
+            return elements.code((tag.get("language") or "text") + title, code)
+        if imported.endswith((".md", ".mdx")):
+            return self.partial(imported, tag)
+        known = components.block(tag, text)
+        return components.media(tag, imported) if known is None else known
 
     def source_of(self, path: str) -> str:
         folder = self.root if path.startswith("@site/") else posixpath.dirname(self.page.source)
@@ -243,22 +233,6 @@ class Mdx:
             "\n"
             + outside_code(rebased, lambda _: f"{way}/" * (way != "."), inner.convert()).strip()
         )
-
-
-def _media(tag: Tag, imported: str) -> str | None:
-    """The usual components for pictures and videos."""
-    match tag.name:
-        case "ThemedImage" if tag.get("sources.light"):
-            sources = {mode: tag.get(f"sources.{mode}") for mode in ("light", "dark")}
-            pictures = (f"{path}#gh-{mode}-mode-only" for mode, path in sources.items() if path)
-            return " ".join(elements.figure(tag, picture) for picture in pictures)
-        case "Image" if tag.get("img", "src"):
-            return elements.figure(tag, tag.get("img", "src"))
-        case "LiteYouTubeEmbed" | "YouTube" if tag.get("id", "videoId"):
-            return elements.player("youtube", tag.get("id", "videoId"), tag.get("title"))
-        case "Tweet" if tag.get("id", "tweetId"):
-            return f"\n<https://x.com/i/status/{tag.get('id', 'tweetId')}>"
-    return elements.figure(tag, imported) if imported.endswith(".svg") else None
 
 
 def _comment(match: re.Match[str]) -> str:

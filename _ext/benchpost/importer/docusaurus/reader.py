@@ -70,6 +70,10 @@ class Reader:
                 self.site.add_file(source, self.new_path(path), "")
         self.add_categories()
 
+    def all_pages(self) -> list[Page]:
+        """With those that list a category."""
+        return [*self.pages, *(one for one in self.categories if one in self.site.pages)]
+
     def new_path(self, path: str) -> str:
         path = self.top + (without_numbers(path) if self.content.kind == "docs" else path)
         return f"{self.locale}/{path}" if self.locale else path

@@ -1,0 +1,79 @@
+"""Lead the addresses of every version of the docs to the one version that is imported."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from benchpost.base.problems import InputError
+from benchpost.importer.docusaurus.config import CURRENT
+from benchpost.importer.docusaurus.reader import Reader
+from benchpost.importer.model import Site, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.places import url_key
+from benchpost.importer.sources import files_in, folder_at, load_yaml
+
+if TYPE_CHECKING:
+    from benchpost.importer.docusaurus.config import Content
+
+
+def paths(site: Site, root: str, docs: Content) -> dict[str, str]:
+    """Each published version's part of an address. The one served by default comes first."""
+    source = f"{root}{docs.prefix}versions.json"
+    try:
+        listed = load_yaml(site.root / source) if site.holds(source) else []
+    except InputError as error:
+        site.note(source, "left_out", error.problem.text, error.problem.line or 1)
+        listed = []
+    options = docs.options
+    names = [one for one in listed if isinstance(one, str)] if isinstance(listed, list) else []
+    names = [] if flag_at(options, "disableVersioning") else names
+    names += [CURRENT] * flag_at(options, "includeCurrentVersion", True)
+    only = list_at(options, "onlyIncludeVersions")
+    names = [name for name in names if name in only] or names
+    last = text_at(options, "lastVersion") or next(iter(names), CURRENT)
+    found = {}
+    for name in sorted(names, key=lambda name: name != last):
+        usual = "" if name == last else "next" if name == CURRENT else name
+        path = mapping_at(mapping_at(options, "versions"), name).get("path")
+        found[name] = path.strip("/") if isinstance(path, str) else usual
+    return found
+
+
+def to_import(site: Site, root: str, content: Content) -> Content:
+    """The current docs or, if there are none, the version that was served by default."""
+    names = list(paths(site, root, content)) if content.kind == "docs" else []
+    sources = files_in(site, folder_at(root, content.path)) if names else []
+    has_current = CURRENT in names and any(one.endswith((".md", ".mdx")) for one in sources)
+    return content if has_current or not names else replace(content, version=names[0])
+
+
+def keep_addresses(site: Site, root: str, imported: Reader) -> None:
+    """Match the pages by address, or else by id, and report those that have no successor."""
+    docs = imported.content
+    own = {page: list(page.urls) for page in imported.all_pages()}
+    by_url = {url_key(url): page for page, urls in own.items() for url in urls}
+    for name, path in paths(site, root, docs).items():
+        old = imported
+        if name != docs.version:
+            old = Reader(Site(site.root), root, replace(docs, version=name), "", imported.slash)
+            old.read(imported.top)
+        ids = {page: identifier for identifier, page in old.ids.items()}
+        lost = []
+        for page in (page for page in old.all_pages() if not page.is_draft):
+            for url in own.get(page, page.urls):
+                address = imported.address(f"{path}/{url.removeprefix(docs.route)}")
+                successor = by_url.get(url_key(url)) or imported.ids.get(ids.get(page, ""))
+                if not successor:
+                    lost.append(address)
+                elif url_key(address) not in by_url:
+                    successor.urls.append(address)
+        if old is not imported and old.pages:
+            _report(site, old.folder.rstrip("/"), docs.version, lost)
+
+
+def _report(site: Site, folder: str, imported: str, lost: list[str]) -> None:
+    text = f"only the {imported} version is imported, and this one's addresses lead to its pages"
+    site.tally(folder, "left_out", f"{text}; publish other versions as builds of their own")
+    if lost:
+        text = f"pages that the {imported} version lacks lose their addresses: {', '.join(lost)}"
+        site.note(folder, "redirect", f"{text}; copy them in, or use redirect_from")
