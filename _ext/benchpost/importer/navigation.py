@@ -47,11 +47,13 @@ class Navigation:
         self.add_section_pages(pages)
         below = self.find_parents(pages)
         self.add_entries(self.home, self.generator.menu())
-        for section in [page for page in pages if not page.source and page not in self.placed]:
+        made = (page for page in pages if not page.source and page not in self.placed)
+        for section in sorted(made, key=lambda page: -page.dest.count("/")):
             is_unused = self.placed.issuperset(self.children[section])  # The menu went round it.
             if is_unused and not section.urls:
                 pages.remove(section)
                 self.site.pages.remove(section)
+                self.placed.add(section)  # So that the section above does not list it.
         for page in pages:
             if page not in below:
                 self.add_page(self.home, page)

@@ -11,10 +11,10 @@ from urllib.parse import quote
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, maths, metadata
-from benchpost.importer.code import Code, outside_code
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
 from benchpost.importer.jekyll import html_blocks
-from benchpost.importer.mkdocs import blocks, inline
+from benchpost.importer.mkdocs import blocks, headings, inline, nav, slugs
+from benchpost.importer.mkdocs.programs import Programs
 from benchpost.importer.mkdocs.reader import Reader
 from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
 from benchpost.importer.sources import (
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _CARRIED = (
     r"INHERIT|site_\w+|repo_\w+|copyright|docs_dir|nav|not_in_nav|(?:exclude|draft)_docs|use_directory_urls"
     r"|strict|validation|watch|dev_addr|theme\.(?:name|logo|favicon|language|custom_dir)|extra\.social"
-    r"|plugins\.(?:blog|search|meta|rss|redirects|i18n|mkdocs-jupyter|mknotebooks|minify|social|offline|optimize)"
+    r"|plugins\.(?:blog|tags|search|meta|rss|redirects|i18n|mkdocs-jupyter|mknotebooks|minify|social|offline|optimize)"
     r"|markdown_extensions\.(?:abbr|admonition|attr_list|def_list|footnotes|md_in_html|toc|tables|meta"
     r"|arithmatex|betterem|caret|details|emoji|highlight|inlinehilite|keys|mark|snippets|superfences"
     r"|tabbed|tasklist|tilde|tab|caption|html|codehilite|fenced_code|extra|sane_lists)"
@@ -50,9 +50,6 @@ _FEEDS = {
     "json_created": "feed_json_created.json",
     "json_updated": "feed_json_updated.json",
 }
-_API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
-_HOOK_MARK = re.compile(r"<!-- *(\w+:)\w")
-_MACRO = re.compile(r"\{\{ *([\w.]+) *\}\}|\{\{[^{}\n]*\}\}|\{%[^%]*%\}")
 
 
 class MkDocs(Generator):
@@ -78,6 +75,14 @@ class MkDocs(Generator):
             )
             raise InputError(problem)
         self.reader = Reader(site, folder, self.values, self.plugins)
+        sources = [path, posixpath.join(self.root, first("INHERIT") or posixpath.basename(path))]
+        toc = self.extensions.get("toc", {})
+        self.anchors = slugs.chosen(site, sources, "toc", toc, "slugify") or slugs.PYTHON_MARKDOWN
+        for blog in self.reader.blogs:
+            blog.language = first("theme.language", "theme.locale")
+            for kind in ("post", "categories"):
+                if chosen := slugs.chosen(site, sources, "blog", blog.options, f"{kind}_slugify"):
+                    blog.slugs[kind] = chosen
         self.profile = Profile(
             path,
             folder,
@@ -106,7 +111,8 @@ class MkDocs(Generator):
     def read(self) -> None:
         self.reader.read()
         pages = {page.source: page for page in self.site.pages}
-        for page in pages.values() if "nav" in self.values else ():
+        is_complete = "nav" in self.values and not nav.takes_the_rest(self.values["nav"])
+        for page in pages.values() if is_complete else ():
             page.data["nav_exclude"] = "true"  # Unless the menu names it.
         for old, new in mapping_at(
             dict(self.plugins).get("redirects", {}), "redirect_maps"
@@ -139,54 +145,27 @@ class MkDocs(Generator):
             yield from ((f"/{name}", BLOG_INDEX) for name in names.values())
 
     def convert(self, links: Links) -> dict[str, str]:
+        used = [*dict(self.plugins), *self.extensions, *["hooks"] * bool(self.values.get("hooks"))]
+        separator = text_at(self.extensions, "toc", "separator") or "-"
+        names = list_at(self.extensions.get("snippets", {}), "auto_append")
+        appended = "\n".join(self._snippet(str(name)) or "" for name in names)
         for page in (page for page in self.site.pages if page.collection and page.source):
-            text = self._without_programs(page)
+            included = ""
+            if "snippets" in self.extensions:
+                included = blocks.with_snippets(page.body, self._snippet, lambda _: None)
+            text = Programs(self.site, page, self.values, used).convert(f"{included}\n{appended}")
             if "snippets" in self.extensions:
                 text = blocks.with_snippets(text, self._snippet, partial(self._note_snippet, page))
-                text += self._appended_definitions(text)
+                text += _definitions_for(text, appended)
             text = blocks.convert(
                 re.sub(r"(?m)^[ \t]*\t", lambda tabs: tabs[0].expandtabs(4), text)
             )
             text = html_blocks.unindent(text)
             if "arithmatex" in self.extensions:
                 text = maths.with_dollars(text, is_passed_through=True)
-            page.body = tidy(inline.convert(text, self.extensions))
+            text = inline.convert(text, self.extensions)
+            page.body = tidy(headings.with_anchors(text, self.anchors, separator))
         return {}
-
-    def _without_programs(self, page: Page) -> str:
-        """Report what plugins made by running code."""
-
-        def report(match: re.Match[str], text: str) -> None:
-            self.site.tally(page.source, "plugin", text, page.line_at(match.string, match.start()))
-
-        def api(match: re.Match[str]) -> str:
-            report(
-                match, "mkdocstrings does not run, so only the name is kept; use sphinx.ext.autodoc"
-            )
-            return f"`{match[1]}`" + "\n" * match[0].count("\n")
-
-        def macro(match: re.Match[str]) -> str:
-            known = (
-                self.values | mapping_at(self.values, "extra") | page.data | {"config": self.values}
-            )
-            if not (value := first_text(known, match[1] or "")):
-                report(match, "macros do not run, so this stays as written; write its result")
-            return value or match[0]
-
-        code = Code(page.body, has_indented_code=False)
-        for icon in (icon for icon in inline.ICON.finditer(page.body) if icon.start() not in code):
-            report(
-                icon, "the theme's icons are left out; put a word or emoji where one said something"
-            )
-        for mark in _HOOK_MARK.finditer(page.body) if self.values.get("hooks") else ():
-            if mark.start() not in code:
-                report(mark, f'hooks do not run; write what any made of this "{mark[1]}" comment')
-        text = page.body
-        if "mkdocstrings" in dict(self.plugins):
-            text = outside_code(_API, api, text, has_indented_code=False)
-        if dict(self.plugins).keys() & {"macros", "markdownextradata", "include-markdown"}:
-            text = outside_code(_MACRO, macro, text, has_indented_code=False)
-        return text
 
     def _snippet(self, name: str) -> str | None:
         bases = list_at(self.extensions["snippets"], "base_path") or ["."]
@@ -205,17 +184,10 @@ class MkDocs(Generator):
             source, "snippet", f"{name} cannot be included; paste it into {page.dest}", line
         )
 
-    def _appended_definitions(self, text: str) -> str:
-        """Of the files that were added to every page, the link definitions that this one uses."""
-        files = (
-            self._snippet(str(name)) or ""
-            for name in list_at(self.extensions["snippets"], "auto_append")
-        )
-        found = re.finditer(r"(?m)^ *(\[[^\]\n]+\]):.*", "\n".join(files))
-        return "".join(f"\n\n{one[0].strip()}" for one in found if one[1].lower() in text.lower())
-
     def menu(self) -> list[Entry]:
-        return _entries(self.values.get("nav"))
+        pages = (page for page in self.site.pages if page.source and not page.is_post)
+        paths = [page.source.removeprefix(self.profile.folder) for page in pages]
+        return nav.entries(self.values.get("nav"), paths)
 
     def rank(self, page: Page) -> str:
         return page.source
@@ -287,20 +259,7 @@ def _named(values: Data, key: str) -> list[tuple[str, Data]]:
     ]
 
 
-def _entries(nav: object) -> list[Entry]:
-    entries = []
-    for item in nav if isinstance(nav, list) else ():
-        for title, target in item.items() if isinstance(item, dict) else [("", item)]:
-            if isinstance(target, str):
-                entries.append(
-                    Entry(title, target if re.match(r"\w+:|/", target) else f"/{target}")
-                )
-            elif (
-                (below := _entries(target))
-                and re.search(r"/(?:index|README)\.md$", below[0].url)
-                and below[0].url.count("/") > 1
-            ):
-                entries.append(Entry(title, below[0].url, below[1:]))
-            else:
-                entries.append(Entry(title, "", below))
-    return entries
+def _definitions_for(text: str, appended: str) -> str:
+    """Of the files that were added to every page, the link definitions that this one uses."""
+    found = re.finditer(r"(?m)^ *(\[[^\]\n]+\]):.*", appended)
+    return "".join(f"\n\n{one[0].strip()}" for one in found if one[1].lower() in text.lower())

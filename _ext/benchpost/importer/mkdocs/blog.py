@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import posixpath
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from babel import localedata
 from babel.dates import format_datetime
 
 from benchpost.importer import listings
+from benchpost.importer.mkdocs.slugs import MATERIAL, Slugs
 from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, text_at
 from benchpost.importer.sources import folder_at
 
@@ -45,6 +46,9 @@ class Blog:
 
     options: Data
     posts: list[Page] = field(default_factory=list)
+    slugs: dict[str, Slugs] = field(default_factory=dict)
+    """Those that the site chose, for "post" and "categories"."""
+    language: str = ""
 
     def option(self, name: str) -> str:
         value = text_at(self.options, name) or _DEFAULTS.get(name, "")
@@ -76,49 +80,48 @@ class Blog:
 
     def lists(self, published: set[Page], authors: Data) -> Iterator[tuple[str, str]]:
         """The path of each list of posts, with its successor."""
-        counts: Counter[tuple[str, str]] = Counter()
-        for post in (post for post in self.posts if post in published):
-            counts[f"{self.folder}index", BLOG_INDEX] += 1
-            if (date := listings.date_of(post)) and flag_at(self.options, "archive", True):
-                counts[
-                    self._filled("archive_url_format", {"date": self._date(post, "archive")}),
-                    listings.of_year(date.year),
-                ] += 1
-            for name in _categories(post) if flag_at(self.options, "categories", True) else ():
-                counts[
-                    self._filled("categories_url_format", {"slug": self._slug(name, "categories")}),
-                    listings.of_tag(name),
-                ] += 1
-            for key in (
-                map(str, list_at(post.data, "authors"))
-                if flag_at(self.options, "authors_profiles")
-                else ()
-            ):
-                values = {
-                    "slug": text_at(authors, key, "slug") or key,
-                    "name": text_at(authors, key, "name"),
-                }
-                counts[
-                    self._filled("authors_profiles_url_format", values), listings.of_author(key)
-                ] += 1
-        for (path, successor), count in counts.items():
+        posts = (post for post in self.posts if post in published)
+        counts = Counter(one for post in posts for one in self._lists_with(post, authors))
+        for (kind, path, successor), count in counts.items():
             yield path, successor
-            for number in listings.later_pages(count, self.option("pagination_per_page")):
+            is_paged = flag_at(
+                self.options, f"{kind}_pagination", flag_at(self.options, "pagination", True)
+            )
+            size = self.option(f"{kind}_pagination_per_page") or self.option("pagination_per_page")
+            for number in listings.later_pages(count, size) if is_paged else ():
                 later = self.option("pagination_url_format").replace("{page}", str(number))
-                yield posixpath.join(path.removesuffix("index"), later), successor
+                # The pages of the blog's index are indexes too.
+                later = f"{later.strip('/')}/index" if kind == "blog" else later.strip("/")
+                yield posixpath.join(self.folder if kind == "blog" else path, later), successor
+
+    def _lists_with(self, post: Page, authors: Data) -> Iterator[tuple[str, str, str]]:
+        """The kind, path and successor of each list that holds a post."""
+        yield "blog", f"{self.folder}index", BLOG_INDEX
+        if (date := listings.date_of(post)) and flag_at(self.options, "archive", True):
+            path = self._filled("archive_url_format", {"date": self._date(post, "archive")})
+            yield "archive", path, listings.of_year(date.year)
+        for name in _categories(post) if flag_at(self.options, "categories", True) else ():
+            path = self._filled("categories_url_format", {"slug": self._slug(name, "categories")})
+            yield "categories", path, listings.of_tag(name)
+        has_profiles = flag_at(self.options, "authors_profiles")
+        for key in map(str, list_at(post.data, "authors")) if has_profiles else ():
+            slug, name = text_at(authors, key, "slug") or key, text_at(authors, key, "name")
+            path = self._filled("authors_profiles_url_format", {"slug": slug, "name": name})
+            yield "authors_profiles", path, listings.of_author(key)
 
     def _filled(self, option: str, values: dict[str, str]) -> str:
         path = re.sub(r"\{(\w+)\}", lambda name: values.get(name[1], ""), self.option(option))
         return posixpath.normpath(self.folder + path.lstrip("/"))
 
     def _slug(self, text: str, kind: str) -> str:
-        text = re.sub(r"</?[^>]*>", "", unicodedata.normalize("NFC", text)).strip().lower()
-        return re.sub(r"[^\w\- ]", "", text).replace(" ", self.option(f"{kind}_slugify_separator"))
+        return self.slugs.get(kind, MATERIAL).of(text, self.option(f"{kind}_slugify_separator"))
 
     def _date(self, post: Page, kind: str) -> str:
         date = listings.date_of(post)
         pattern = self.option(f"{kind}_url_date_format")
-        return format_datetime(date.instant, pattern, locale="en") if date else ""
+        locale = self.language.replace("-", "_")
+        locale = locale if locale in localedata.locale_identifiers() else "en"
+        return format_datetime(date.instant, pattern, locale=locale) if date else ""
 
 
 def _categories(post: Page) -> list[str]:

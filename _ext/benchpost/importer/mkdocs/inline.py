@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import fenced_lines, outside_code
@@ -29,7 +28,7 @@ _ATTRIBUTES = re.compile(
     rf"\{{:? *(?P<list>(?:(?:{_ATTRIBUTE})[ ,]*+)++)\}}",
     re.MULTILINE,
 )
-_HEADING = re.compile(r"^(#{1,6}) *(?![#!\s])(.*\S)[ \t]*$", re.MULTILINE)
+_SPACED_ADDRESS = re.compile(r"""(?<=\]\()(?:https?|mailto):[^\s()]*+(?: +[^\s()"']++)+(?=\))""")
 _DEFINITION = re.compile(r"""(?m)^ *\[(?!\^)([^\]\n]+)\]: *(?:\n +)?\S+(?: +["'(].*["')])? *$""")
 _ABBREVIATION = re.compile(r"^\*\[([^\]\n]+)\]:(.*)", re.MULTILINE)
 _LANGUAGE_OF_SPAN = re.compile(r"(?<=`)#![\w+-]+ (?=[^`\n]+`)")
@@ -45,7 +44,7 @@ def convert(text: str, extensions: Collection[str]) -> str:
     if "keys" in extensions:
         text = outside_code(_KEYS, _keys, text)
     text = outside_code(_ATTRIBUTES, _attributes, text, has_indented_code=False)
-    text = outside_code(_HEADING, _heading, text)
+    text = outside_code(_SPACED_ADDRESS, lambda match: match[0].replace(" ", "%20"), text)
     text = outside_code(_ABBREVIATION, lambda match: f"\n**{match[1]}**:{match[2]}\n", text)
     text = outside_code(re.compile(r"(?m)^\[TOC\]$"), lambda _: "", text)
     lines = _definitions_last(text).split("\n")
@@ -99,19 +98,3 @@ def _attributes(match: re.Match[str]) -> str:
         return f'{match["apart"] or ""}<a id="{kept[0][1:]}"></a>'
     quoted = (re.sub(r"=['\"]?(.*?)['\"]?$", r'="\1"', one) for one in kept)
     return f"{match['apart'] or ''}{{{' '.join(quoted)}}}" if kept else ""
-
-
-def _heading(match: re.Match[str]) -> str:
-    """Python-Markdown needs no space after the marks, and makes other anchors than GitHub."""
-    marks, title = match.groups()
-    if title[0].isdigit() and not match[0].startswith(f"{marks} "):
-        return match[0]  # As in "#123 fixed this".
-    words = re.sub(r"\]\([^()]*\)|\]\[[^\]]*\]|<[^<>]*>|:\w+:|[^\w -]", "", title).lower()
-    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
-    old = re.sub(r"[-\s]+", "-", plain.strip())
-    is_same = old == words.strip().replace(" ", "-")
-    return f"{marks} {title}" + (
-        ""
-        if is_same or not old.strip("-") or len(marks) == 1 or title[-1] in "}#"
-        else f" {{#{old}}}"
-    )

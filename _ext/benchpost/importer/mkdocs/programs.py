@@ -1,0 +1,112 @@
+"""Report what a site's plugins and hooks made of a page by running code."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from emoji import emojize
+
+from benchpost.importer.code import Code, outside_code
+from benchpost.importer.mkdocs.inline import ICON
+from benchpost.importer.model import first_text, mapping_at
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection
+
+    from benchpost.importer.model import Data, Page, Site
+
+_API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
+_HOOK_MARK = re.compile(r"<!-- *(\w+:)\w")
+_TAG_LIST = re.compile(r"<!-- *material/tags\b.*?-->|^\[TAGS\]$", re.MULTILINE)
+_EMOJI = re.compile(r"(?<![^\s|(\[*]):[a-z][a-z\d_-]+:(?![^\s|)\]*{.,!])")
+_REFERENCE = re.compile(r"(?<![\w\]\\!])\[((?:[^\[\]\n]|\[\])+)\]\[([^\[\]\s^]*)\]")
+_DEFINITION = re.compile(r"(?m)^ *\[([^\]\n]+)\]:")
+_MACRO = re.compile(
+    r"\{%-? *raw *-?%\}(?P<raw>(?s:.*?))\{%-? *endraw *-?%\}"
+    r"""|\{%-? *set +(?P<variable>\w+) *= *(?P<text>"[^"\n]*"|'[^'\n]*') *-?%\}"""
+    r"|\{\{ *(?P<name>[\w.]+) *\}\}|\{\{[^{}\n]*\}\}|\{%(?:[^%]|%(?!\})){0,2000}+%\}"
+)
+
+
+class Programs:
+    """Converts one page, and keeps each line in its place.
+
+    ``used`` names the plugins and extensions, and holds "hooks" if there are any.
+    """
+
+    def __init__(self, site: Site, page: Page, settings: Data, used: Collection[str]) -> None:
+        self.site = site
+        self.page = page
+        self.used = set(used)
+        self.variables = settings | mapping_at(settings, "extra") | page.data
+        self.variables |= {"config": settings, "page": page.data | {"meta": page.data}}
+
+    def convert(self, definitions: str) -> str:
+        """``definitions`` is Markdown from other files, in which links may be defined."""
+        text = self.page.body
+        if self.used & {"macros", "markdownextradata", "include-markdown"}:
+            code = Code(text, has_indented_code=False)
+            text = _MACRO.sub(lambda match: self.macro(match, code), text)
+        defined = {label.lower() for label in _DEFINITION.findall(f"{text}\n{definitions}")}
+        rules: list[tuple[set[str], re.Pattern[str], Callable[[re.Match[str]], str]]] = [
+            ({"hooks"}, _HOOK_MARK, self.hook_mark),
+            ({"tags"}, _TAG_LIST, self.tag_list),
+            ({"emoji"}, _EMOJI, self.emoji),
+            ({"mkdocstrings"}, _API, self.api),
+            ({"hooks", "autorefs", "mkdocstrings"}, _REFERENCE, lambda m: self.link(m, defined)),
+        ]
+        text = outside_code(ICON, self.icon, text, has_indented_code=False)
+        for owners, pattern, change in rules:
+            if owners & self.used:
+                text = outside_code(pattern, change, text, has_indented_code=False)
+        return text
+
+    def report(self, match: re.Match[str], text: str) -> None:
+        line = self.page.line_at(match.string, match.start())
+        self.site.tally(self.page.source, "plugin", text, line)
+
+    def icon(self, match: re.Match[str]) -> str:
+        text = "the theme's icons are left out; put a word or emoji where one said something"
+        self.report(match, text)
+        return ""
+
+    def emoji(self, match: re.Match[str]) -> str:
+        if emojize(match[0], language="alias") == match[0]:
+            self.report(match, f"{match[0]} is no emoji of GitHub's, so it stays text; replace it")
+        return match[0]
+
+    def hook_mark(self, match: re.Match[str]) -> str:
+        self.report(match, f'hooks do not run; write what any made of this "{match[1]}" comment')
+        return match[0]
+
+    def tag_list(self, match: re.Match[str]) -> str:
+        self.report(match, "this list of tags is left out; the blog's index lists those of posts")
+        return ""
+
+    def api(self, match: re.Match[str]) -> str:
+        text = "mkdocstrings does not run, so only the name is kept; use sphinx.ext.autodoc"
+        self.report(match, text)
+        return f"`{match[1]}`" + "\n" * match[0].count("\n")
+
+    def link(self, match: re.Match[str], defined: set[str]) -> str:
+        label = match[2] or match[1]
+        is_name = re.fullmatch(r"`?[A-Za-z_][\w-]*(?:[.-]\w+)+`?|`\w+`", label)
+        if label.lower() in defined or not is_name:
+            return match[0]
+        text = "a plugin or hook gave this link its address, so only its text is kept; link it"
+        self.report(match, text)
+        return match[1]
+
+    def macro(self, match: re.Match[str], code: Code) -> str:
+        """Jinja also ran within code, where what is not known is more often an example."""
+        if match["raw"] is not None:
+            return match["raw"]
+        if match["variable"]:
+            self.variables[match["variable"]] = match["text"][1:-1]
+            return ""
+        if value := first_text(self.variables, match["name"] or ""):
+            return value
+        if match.start() not in code:
+            self.report(match, "macros do not run, so this stays as written; write its result")
+        return match[0]
