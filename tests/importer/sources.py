@@ -39,4 +39,4 @@ class Imported:
 
 
 def _at_root(files):
-    return "docs/_config.yml" not in files
+    return not files.keys() & {"docs/_config.yml", "mkdocs.yml", "docusaurus.config.js"}

@@ -26,7 +26,8 @@ def blocks(text: str) -> list[tuple[str, int, int]]:
     return [(token.type, token.map[0], token.map[1]) for token in tokens if token.map]
 
 
-def _code_blocks(text: str, kinds: tuple[str, ...] = ("fence", "code_block")) -> list[list[int]]:
+def code_blocks(text: str, kinds: tuple[str, ...] = ("fence", "code_block")) -> list[list[int]]:
+    """The first line and end line of each block of code that CommonMark finds."""
     return [token.map for token in _BLOCKS.parse(text) if token.type in kinds and token.map]
 
 
@@ -34,7 +35,7 @@ def without_indented_code(text: str) -> str:
     """Unindent what CommonMark would take for code, for a Markdown that has no such code."""
     for _ in range(8):
         lines = text.split("\n")
-        if not (found := _code_blocks(text, ("code_block",))):
+        if not (found := code_blocks(text, ("code_block",))):
             break
         for first, last in found:
             lines[first:last] = (re.sub(r"^(?:    |\t)", "", line) for line in lines[first:last])
@@ -76,7 +77,7 @@ class Code:
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self._edges: list[int] = []
         position = 0
-        for first, last in _code_blocks(text) if has_indented_code else fences(lines):
+        for first, last in code_blocks(text) if has_indented_code else fences(lines):
             start, end = starts[first], starts[last]
             self._add_spans(text, position, start)
             self._edges += [start, position := end]

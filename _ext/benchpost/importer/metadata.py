@@ -161,5 +161,5 @@ def note_author_details(site: Site) -> None:
 
 
 def _not_in_bylines(people: Iterable[object]) -> list[str]:
-    keys = {key for entry in people if isinstance(entry, dict) for key in entry}
+    keys = {key for entry in people if isinstance(entry, dict) for key in entry if entry[key]}
     return sorted(key for key in keys if not _IN_BYLINES.fullmatch(key))

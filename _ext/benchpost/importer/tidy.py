@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from benchpost.importer.code import FENCE, fences, outside_code
 from benchpost.importer.elements import TAB_SET_MARK
 
-_OPENING = re.compile(r"([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?):{3,}+([ \t]*[{\w].*)")
+_OPENING = re.compile(r"([ \t>]*(?:(?:[-*+:]|\d+[.)]) +)?):{3,}+([ \t]*[{\w].*)")
 _CLOSING = re.compile(r"([ \t>]*):{3,}\s*")
 _TITLE = re.compile(r"""\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""")
 _LANGUAGE = re.compile(r"\s*(?:\{\s*\.)?([\w+#-]+)(?![\w+#-]*=)")

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from benchpost.base.urls import is_web_address
-from benchpost.importer import dropped, listings, metadata
-from benchpost.importer.docusaurus import config, versions
+from benchpost.importer import dropped, listings
+from benchpost.importer.docusaurus import authors, config, versions
 from benchpost.importer.docusaurus.mdx import Mdx
 from benchpost.importer.docusaurus.reader import Reader, kebab_case
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
@@ -40,6 +40,7 @@ _CARRIED = (
     r"|plugins\.(?:content-\w+|client-redirects|sitemap|mermaid|ideal-image)"
 )
 _TRUNCATE = re.compile(r"<!--\s*truncate\s*-->")
+_BUNDLED = re.compile(r"/assets/images/([^/]+)-[\da-f]{32}(\.\w+)$")
 _FEEDS = {"rss": "rss.xml", "atom": "atom.xml", "json": "feed.json"}
 
 
@@ -183,6 +184,14 @@ class Docusaurus(Generator):
                 page.fields["image"] = image.removeprefix("@site/static")
         return {}
 
+    def picture_address(self, page: Page, written: str) -> str | None:
+        """A picture may be linked by the address that the bundler gave it."""
+        if not (bundled := _BUNDLED.search(written)):
+            return None
+        name = f"/{bundled[1]}{bundled[2]}"
+        found = [one.dest for one in self.site.assets.values() if f"/{one.source}".endswith(name)]
+        return f"/{found[0]}" if len(found) == 1 else None
+
     def rank(self, page: Page) -> str:
         return text_at(page.data, "sidebar_position") or page.source
 
@@ -204,12 +213,7 @@ class Docusaurus(Generator):
     def authors(self) -> Data:
         known: Data = {}
         for reader in self.blogs:
-            known = (
-                metadata.directory(
-                    self.site, reader.authors_file, optional_yaml(self.site, reader.authors_file)
-                )
-                | known
-            )
+            known = authors.read(self.site, reader.authors_file) | known
         return known
 
     def note_leftovers(self) -> None:

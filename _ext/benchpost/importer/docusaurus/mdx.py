@@ -8,8 +8,8 @@ import re
 from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
-from benchpost.importer.code import Code, outside_code, without_indented_code
-from benchpost.importer.docusaurus import components, programs
+from benchpost.importer.code import Code, outside_code
+from benchpost.importer.docusaurus import components, fences, programs
 from benchpost.importer.docusaurus.programs import BRACED, FORMULA, QUOTED
 from benchpost.importer.javascript import declared, evaluated
 from benchpost.importer.model import text_at
@@ -31,9 +31,12 @@ _TAG = re.compile(
 )
 _IMPORT = re.compile(r"import\s+(\w+)\s+from\s*['\"](?:!!raw-loader!)?([^'\"]+)")
 _MDX_BLOCK = re.compile(r"^(`{3,})mdx-code-block\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
+_ESCAPED_ID = re.compile(r"(?m)^(#.{1,500}?)\\\{(#[\w.-]+)\\?\} *$")
 _COMMENT = re.compile(r"\{\s*/\*((?:[^*]|\*(?!/))*+)\*/\s*\}")
 _EXPRESSION = re.compile(rf"{FORMULA}|(?<![\\=])\{{(\s*(?:{QUOTED}|`[^`]*+`|[\w.]+)\s*)\}}")
-_BRACES = re.compile(rf"{FORMULA}|{_TAG.pattern}|<!--(?s:.*?)-->|(?<![\\=$])(?P<code>{BRACED})")
+_BRACES = re.compile(
+    rf"{FORMULA}|{_TAG.pattern}|<!--(?s:.*?)(?:-->|\Z)|(?<![\\=$])(?P<code>{BRACED})"
+)
 _RUNS = re.compile(r"=>|&&|\bnew \w|[\w)]\.\w+\(|^\{\s*\w+\(|\?[^:]+:")
 _LITERAL = re.compile(rf"\{{\s*(?:{QUOTED}|`[^`]*+`)\s*\}}")
 _CONTAINERS = re.compile(
@@ -59,7 +62,8 @@ class Mdx:
 
     def convert(self) -> str:
         # Until the tags are expanded, each line stays where the report will say that it is.
-        text = _MDX_BLOCK.sub(r"\n\2", self.page.body)
+        text = fences.aligned(_MDX_BLOCK.sub(r"\n\2", self.page.body))
+        text = outside_code(_ESCAPED_ID, lambda m: f"{m[1]}{{{m[2]}}}", text, False)
         text = programs.without_statements(text, self.statement)
         text = self.text = outside_code(_COMMENT, _comment, text, has_indented_code=False)
         text = self.text = outside_code(
@@ -72,7 +76,7 @@ class Mdx:
         text = outside_code(
             re.compile(r"(?<=[(\"])(?:@site/static|@site|pathname://)(?=/)"), lambda _: "", text
         )
-        return without_indented_code(programs.without_magic_comments(text))
+        return fences.plain(text)
 
     def statement(self, text: str) -> None:
         if imported := _IMPORT.match(text):
@@ -155,6 +159,8 @@ class Mdx:
             return known
         if content is None and not tag.closes_itself:
             return written  # It is text, as in List<T>.
+        if tag.get("description"):  # As in a component for a field or an option.
+            tag.named.setdefault("title", tag.get("name"))
         kept = components.captioned(tag, unindented(content)) or elements.unknown(tag, content)
         self.report(f"<{tag.name}> {elements.outcome(kept)}", tag.start)
         return kept

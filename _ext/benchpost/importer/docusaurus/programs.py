@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.code import Code, fenced_lines
+from benchpost.importer.code import Code
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-MAX_PROGRAM = 200_000
 MAX_NESTING = 24
 
 QUOTED = r""""[^"]*+"|'[^']*+'"""
@@ -27,10 +26,6 @@ _STATEMENT = re.compile(
 _PART = re.compile(
     r"""`[^`]*+`|"[^"\n]*+"|(?<!\w)'[^'\n]*+'|(?P<opens>[({\[])|(?P<closes>[)}\]])"""
     r"|(?P<gap>\n(?=[ \t]*\n)|\Z)"
-)
-# Such lines marked others, and were not shown.
-_MAGIC_COMMENT = re.compile(
-    r"\s*(?://|#|--|%|;|\{?/\*|<!--)\s*highlight-(?:next-line|start|end)\s*(?:\*/\}?|-->)?\s*"
 )
 
 
@@ -50,21 +45,11 @@ def without_statements(text: str, take: Callable[[str], None]) -> str:
 def _end_of_export(text: str, start: int) -> int:
     """The first blank line outside all brackets or, if one stays open, the first of all."""
     depth, gaps = 0, []
-    for part in _PART.finditer(text, start, start + MAX_PROGRAM):
+    following = _STATEMENT.search(text, start)  # None stands inside another.
+    for part in _PART.finditer(text, start, following.start() if following else len(text)):
         depth += bool(part["opens"]) - bool(part["closes"])
         if part["gap"] is not None:
             if depth <= 0:
                 return part.start()
             gaps.append(part.start())
     return gaps[0]
-
-
-def without_magic_comments(text: str) -> str:
-    """Drop the lines of code such as ``// highlight-next-line``."""
-    lines = text.split("\n")
-    in_code = fenced_lines(lines) if "highlight-" in text else set()
-    return "\n".join(
-        line
-        for number, line in enumerate(lines)
-        if not (number in in_code and _MAGIC_COMMENT.fullmatch(line))
-    )

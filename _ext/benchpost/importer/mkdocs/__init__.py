@@ -165,7 +165,19 @@ class MkDocs(Generator):
                 text = maths.with_dollars(text, is_passed_through=True)
             text = inline.convert(text, self.extensions)
             page.body = tidy(headings.with_anchors(text, self.anchors, separator))
+        self._add_titles()
         return {}
+
+    def _add_titles(self) -> None:
+        """A page with no title took its name in the menu, or else that of its file."""
+        named = nav.titles(self.menu())
+        for page in self.site.pages:
+            path = page.source.removeprefix(self.profile.folder)
+            name = re.sub(r"(?:(?:^|/)(?:index|README))?\.\w+$", "", path).rpartition("/")[2]
+            name = re.sub("[-_]", " ", name)
+            if name and page.collection and not headings.has_title(page.body):
+                title = named.get(f"/{path}") or (name.capitalize() if name.islower() else name)
+                page.fields.setdefault("title", title)
 
     def _snippet(self, name: str) -> str | None:
         bases = list_at(self.extensions["snippets"], "base_path") or ["."]

@@ -7,7 +7,7 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
-from benchpost.importer.code import fenced_lines, fences
+from benchpost.importer.code import FENCE, fenced_lines, fences
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -20,6 +20,7 @@ _INDENTED = re.compile(
     r"(?: *(?P<kind>[\w-]+)(?P<rest>[^\"]*?))? *(?:\"(?P<title>.*)\")? *"
 )
 _SLASHED = re.compile(r"(?P<indent> *)(?P<mark>/{3,}) *(?P<kind>[\w-]+) *(?:\|(?P<title>.*))?")
+_ITEM = re.compile(r" *(?:[-*+:]|\d+\.) +")
 _OPTIONS = re.compile(r"\A(?: {4}\w+:.*\n?)+")
 _SNIPPET = re.compile(
     r"^(?P<indent>[ \t>]*)(?P<escape>;?)-+8<-+(?: +(?P<quote>[\"'])(?P<one>.+?)(?P=quote) *$"
@@ -38,9 +39,9 @@ def convert(text: str, depth: int = 0) -> str:
     result, number = [], 0
     while number < len(lines):
         line = lines[number]
-        opening = (
-            None if number in in_code else _INDENTED.fullmatch(line) or _SLASHED.fullmatch(line)
-        )
+        marker = item[0] if (item := _ITEM.match(line)) else ""
+        bare = "" if number in in_code else " " * len(marker) + line[len(marker) :]
+        opening = _INDENTED.fullmatch(bare) or _SLASHED.fullmatch(bare)
         number += 1
         if not opening or depth >= MAX_DEPTH or not (opening["kind"] or opening["title"]):
             result.append(line)
@@ -51,7 +52,8 @@ def convert(text: str, depth: int = 0) -> str:
             block, number = _slashed(opening, content, depth), end + 1
         else:
             block, number = _indented(opening, convert(_dedented(content), depth + 1)), end
-        result.append(textwrap.indent(f"{block}\n", opening["indent"]))
+        block = textwrap.indent(f"{block}\n", opening["indent"])
+        result.append(marker + block.lstrip() if marker else block)
     return "\n".join(result)
 
 
@@ -74,7 +76,7 @@ def _end(lines: list[str], start: int, opening: re.Match[str]) -> int:
         end < len(lines)
         and lines[end].strip()
         and lines[end - 1].strip()
-        and not _INDENTED.fullmatch(lines[end])
+        and not (_INDENTED.fullmatch(lines[end]) or FENCE.fullmatch(lines[end]))
     ):
         end += 1
     return end

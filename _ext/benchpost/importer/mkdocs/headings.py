@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import html
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
-from benchpost.importer.code import outside_code
+from benchpost.importer.code import Code, outside_code
 from benchpost.markdown.slugs import Slugger, slugify
 
 if TYPE_CHECKING:
@@ -16,11 +17,19 @@ if TYPE_CHECKING:
 _HEADING = re.compile(r"(?m)^(#{1,6}+)(?!\d) *(?![#!\s])(.*?\S)(?: +#+)?[ \t]*$")
 _UNSEEN = re.compile(r"`([^`]+)`|\]\([^()]*\)|\]\[[^\]]*\]|<[^<>]*>|\b_+|_+\b")
 _EMOJI = re.compile(r"(?<!\w):[\w+-]+:(?!\w)")
+_TITLE = re.compile(r"(?m)^# |<h1\b|\S *\n=+ *$")
+
+
+def has_title(text: str) -> bool:
+    """Whether a page has a heading of the first level."""
+    code = Code(text, has_indented_code=False)
+    return any(found.start() not in code for found in _TITLE.finditer(text))
 
 
 def with_anchors(text: str, slugs: Slugs, separator: str = "-") -> str:
     """Write out each anchor that is not the one which the new site would make."""
     taken: set[str] = set()
+    repeats: Counter[str] = Counter()
     slugger = Slugger()
 
     def anchored(match: re.Match[str]) -> str:
@@ -31,10 +40,10 @@ def with_anchors(text: str, slugs: Slugs, separator: str = "-") -> str:
         words = html.unescape(
             _UNSEEN.sub(lambda part: re.sub("[<>]", "", part[1] or ""), title)
         ).strip()
-        old = slugs.of(_EMOJI.sub("", words), separator)
+        old = stem = slugs.of(_EMOJI.sub("", words), separator)
         while old in taken or not old:
-            stem, number = re.findall(r"^(.*?)(?:_(\d+))?$", old)[0]
-            old = f"{stem}_{int(number or 0) + 1}"
+            repeats[stem] += 1
+            old = f"{stem}_{repeats[stem]}"
         taken.add(old)
         if old == slugger.unique(slugify(words)) or len(marks) == 1 or title.endswith("}"):
             return f"{marks} {title}"

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import html
 import re
+import textwrap
 from typing import TYPE_CHECKING
 
+from benchpost.importer import elements
 from benchpost.importer.code import fenced_lines, outside_code
 
 if TYPE_CHECKING:
@@ -30,6 +33,10 @@ _ATTRIBUTES = re.compile(
 )
 _SPACED_ADDRESS = re.compile(r"""(?<=\]\()(?:https?|mailto):[^\s()]*+(?: +[^\s()"']++)+(?=\))""")
 _DEFINITION = re.compile(r"""(?m)^ *\[(?!\^)([^\]\n]+)\]: *(?:\n +)?\S+(?: +["'(].*["')])? *$""")
+_BEFORE_FOOTNOTE = re.compile(r"(?<!\])\[(?!\^)([^\[\]]+)\](?=\[\^)")
+_DIAGRAM = re.compile(
+    r"""(?m)^<(pre|div) class=["']mermaid["'][^<>]*>((?:[^<]|<(?!/\1>))*+)</\1>"""
+)
 _ABBREVIATION = re.compile(r"^\*\[([^\]\n]+)\]:(.*)", re.MULTILINE)
 _LANGUAGE_OF_SPAN = re.compile(r"(?<=`)#![\w+-]+ (?=[^`\n]+`)")
 _ANNOTATION = re.compile(r"(?<=\(\d\))!(?=\s*(?:-->|\*/)?$)")
@@ -37,6 +44,7 @@ _ANNOTATION = re.compile(r"(?<=\(\d\))!(?=\s*(?:-->|\*/)?$)")
 
 def convert(text: str, extensions: Collection[str]) -> str:
     """``extensions`` are the short names of those that are on."""
+    text = outside_code(_DIAGRAM, _diagram, text, has_indented_code=False, is_mdx=True)
     text = outside_code(ICON, lambda _: "", text, has_indented_code=False)
     for extension in _MARKS.keys() & set(extensions):
         for tag, pattern in _MARKS[extension].items():
@@ -64,12 +72,21 @@ def _definitions_last(text: str) -> str:
         return ""
 
     text = outside_code(_DEFINITION, taken, text, has_indented_code=False)
+    # To CommonMark, the footnote in "[text][^1]" would be the link's label.
+    text = outside_code(
+        _BEFORE_FOOTNOTE, lambda m: m[0] + "[]" * (" ".join(m[1].lower().split()) in found), text
+    )
     return "\n".join([text.rstrip(), "", *found.values(), ""]) if found else text
 
 
 def _marked(text: str, tag: str, pattern: str) -> str:
     found = re.compile(f"{_FORMULA}|{pattern}")
     return outside_code(found, lambda m: f"<{tag}>{m[1]}</{tag}>" if m[1] else m[0], text)
+
+
+def _diagram(match: re.Match[str]) -> str:
+    source = html.unescape(re.sub("</?code>", "", match[2]))
+    return elements.code("mermaid", textwrap.dedent(source).strip("\n")) + "\n"
 
 
 def _keys(match: re.Match[str]) -> str:

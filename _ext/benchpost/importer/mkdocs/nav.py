@@ -29,6 +29,14 @@ def entries(nav: object, paths: list[str]) -> list[Entry]:
     return found
 
 
+def titles(menu: list[Entry]) -> dict[str, str]:
+    """What the menu calls each address."""
+    found: dict[str, str] = {}
+    for entry in menu:
+        found = titles(entry.children) | {entry.url: entry.title} | found
+    return found
+
+
 def takes_the_rest(nav: object) -> bool:
     """Whether a bare ``...`` put the pages in the menu that it does not name."""
     if isinstance(nav, str):

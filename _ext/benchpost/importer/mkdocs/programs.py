@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 _API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
 _HOOK_MARK = re.compile(r"<!-- *(\w+:)\w")
-_TAG_LIST = re.compile(r"<!-- *material/tags\b.*?-->|^\[TAGS\]$", re.MULTILINE)
+_TAG_LIST = re.compile(r"<!-- *material/tags\b[^<>]*-->|^\[TAGS\]$", re.MULTILINE)
 _EMOJI = re.compile(r"(?<![^\s|(\[*]):[a-z][a-z\d_-]+:(?![^\s|)\]*{.,!])")
 _REFERENCE = re.compile(r"(?<![\w\]\\!])\[((?:[^\[\]\n]|\[\])+)\]\[([^\[\]\s^]*)\]")
 _DEFINITION = re.compile(r"(?m)^ *\[([^\]\n]+)\]:")
 _MACRO = re.compile(
-    r"\{%-? *raw *-?%\}(?P<raw>(?s:.*?))\{%-? *endraw *-?%\}"
+    r"\{%-? *raw *-?%\}(?P<raw>(?s:.*?))(?:\{%-? *endraw *-?%\}|\Z)"
     r"""|\{%-? *set +(?P<variable>\w+) *= *(?P<text>"[^"\n]*"|'[^'\n]*') *-?%\}"""
     r"|\{\{ *(?P<name>[\w.]+) *\}\}|\{\{[^{}\n]*\}\}|\{%(?:[^%]|%(?!\})){0,2000}+%\}"
 )

@@ -67,7 +67,7 @@ def chosen(site: Site, sources: list[str], owner: str, options: Data, key: str) 
             continue
         if found[1] == "pymdownx.slugs.slugify":
             given = mapping_at(mapping_at(options, key), "kwds")
-            form = next((one for one in get_args(Form) if one == given.get("normalize")), "NFC")
+            form: Form = given["normalize"] if given.get("normalize") in get_args(Form) else "NFC"
             return Slugs(text_at(given, "case"), form, is_encoded=flag_at(given, "percent_encode"))
         if found[1] not in _BY_NAME:
             fault = f"{found[1]} does not run, so {key} is taken to be the default"

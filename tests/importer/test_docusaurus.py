@@ -1,0 +1,108 @@
+"""Docusaurus's versions, authors and MDX."""
+
+import pytest
+import yaml
+
+from benchpost.importer.javascript import unpaired_mark
+from tests.importer.sources import page
+
+
+def site(files, docs="{}"):
+    settings = f"url: 'https://a.example', baseUrl: '/', presets: [['classic', {{docs: {docs}}}]]"
+    return {"docusaurus.config.js": f"export default {{{settings}}}", **files}
+
+
+VERSIONS = {
+    "versions.json": '["2.0", "1.0"]',
+    "versioned_docs/version-2.0/a.md": "# A of 2.0",
+    "versioned_docs/version-1.0/a.md": page("# A", slug="/old-a"),
+    "versioned_docs/version-1.0/gone.md": "# Gone",
+}
+
+
+@pytest.mark.parametrize(
+    ("docs", "urls"),
+    [
+        ("{}", ["/docs/1.0/old-a", "/docs/a", "/docs/next/a"]),
+        ("{lastVersion: 'current'}", ["/docs/1.0/old-a", "/docs/2.0/a", "/docs/a"]),
+        ("{versions: {current: {path: 'dev'}}}", ["/docs/1.0/old-a", "/docs/a", "/docs/dev/a"]),
+    ],
+)
+def test_every_version_of_a_page_leads_to_the_current_one(imported, docs, urls):
+    new = imported(site(VERSIONS | {"docs/a.md": "# A"}, docs))
+    assert sorted(new.pages["docs/a.md"].urls) == urls
+    [lost] = [note for note in new.notes if "redirect:" in note]
+    assert "addresses: /docs/1.0/gone;" in lost
+
+
+def test_with_no_current_docs_the_default_version_is_imported(imported):
+    sidebars = '{"main": [{"type": "doc", "id": "a", "label": "First"}]}'
+    new = imported(site(VERSIONS | {"versioned_sidebars/version-2.0-sidebars.json": sidebars}))
+    assert new.body("docs/a.md") == "# A of 2.0"
+    assert "First <docs/a>" in new.body("index.md")
+
+
+def test_a_folder_that_the_sidebar_goes_round_is_in_no_toctree(imported):
+    files = {"docs/a/b/c.md": "# C", "sidebars.js": "export default {main: ['a/b/c']}"}
+    assert sorted(imported(site(files)).pages) == ["docs/a/b/c.md", "index.md"]
+
+
+def test_computed_options_are_reported(imported):
+    [note] = imported(site({}, "{...more()}")).notes
+    assert 'what "..." adds here cannot be worked out' in note
+
+
+def test_a_regular_expression_may_hold_any_mark():
+    assert unpaired_mark("a = {b: /['(/]\\//, c: 1 / 2, d: x.split(/\"/)}") is None
+
+
+def test_an_author_keeps_their_links(imported):
+    listed = "a: {name: A, socials: {github: b, own: 'https://c.example'}}"
+    new = imported(site({"blog/authors.yml": listed}))
+    links = {"GitHub": "https://github.com/b", "Own": "https://c.example"}
+    assert yaml.safe_load(new.site.texts["authors.yml"]) == {"a": {"name": "A", "links": links}}
+    assert new.notes == []
+
+
+DEEP = "{" + '{"a": ' * 12 + '"}"' + "}" * 13
+BUNDLED = f"https://a.example/assets/images/p-{'0' * 32}.png"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("export const A = () => (\n\n<b>It's\n\n</b>\n);\n\nText", "Text", ""),
+        ("A\n\n{items.map((one) => (\n\n<li>{one}</li>\n))}", "A", ":4: component: a program"),
+        ("In {new Date().getYear()}", "In {new Date().getYear()}", ":2: component: an expression"),
+        ("import {v} from './v'\n\n{v} {w}", "{v} {w}", ":4: component: {v} cannot"),
+        (
+            "$\\frac{f(x)}{2}$ `{a => b}` {'a && b'}",
+            "$\\frac{f(x)}{2}$ `{a => b}` a &amp;&amp; b",
+            "",
+        ),
+        ("## B \\{#c}", "## B {#c}", ""),
+        ('<my-tag a="b" />', '<my-tag a="b"></my-tag>', ""),
+        (f"<Schema body={DEEP}>Text</Schema>", "Text", "<Schema>"),
+        ('<Heading as="h2" id="b" children={"A"} />', "## A {#b}", ""),
+        ("<Mermaid value={`graph TD\nA`} />", "```mermaid\ngraph TD\nA\n```", ""),
+        ("<style>{`a > b {top: 0}`}</style>", "<style>a > b {top: 0}</style>", ""),
+        (
+            '<Figure src="/p.png">\n  *A*\n</Figure>',
+            '<figure>\n<img src="/p.png">\n<figcaption><em>A</em></figcaption>\n</figure>',
+            "<Figure>",
+        ),
+        (f"![]({BUNDLED})", "![](/p.png)", ""),
+        (
+            "```js\n// highlight-next-line\na\n      ```\nB <i className='c' />",
+            '```js\na\n```\nB <i class="c"></i>',
+            "",
+        ),
+        ("A\n    ```json\n    1\n\n    2\n    ```", "A\n\n```json\n1\n\n2\n```", ""),
+        ("A\n\n    ```\nb\n```", "A\n\n```\nb\n```", ""),
+        ("- A\n  ```\n  b\n  ```", "- A\n  ```\n  b\n  ```", ""),
+    ],
+)
+def test_mdx(imported, old, new, said):
+    result = imported(site({"docs/a.mdx": f"# A\n{old}\n".encode(), "static/p.png": b""}))
+    assert result.body("docs/a.md").removeprefix("# A").strip() == new
+    assert [said in note for note in result.notes] == [True] * bool(said)

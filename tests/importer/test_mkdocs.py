@@ -1,0 +1,125 @@
+"""MkDocs's options and plugins. The addresses and anchors are those that MkDocs 1.6 writes."""
+
+import pytest
+
+from benchpost.importer.mkdocs import blocks, inline, slugs
+from benchpost.importer.mkdocs.headings import with_anchors
+from benchpost.importer.tidy import tidy
+from tests.importer.sources import page
+
+SLUGIFY = "!!python/object/apply:pymdownx.slugs.slugify"
+
+
+def site(settings, **pages):
+    files = {f"docs/{name.replace('__', '/')}.md": text for name, text in pages.items()}
+    return {"mkdocs.yml": f"site_name: S\n{settings}\n", "docs/index.md": "# Home\n", **files}
+
+
+def blog(options, posts=1):
+    post = page("# Ünï & Straße: 2×", date="2024-03-01", categories="[C]")
+    files = {f"blog__posts__p{number}": post for number in range(posts)}
+    return site(
+        f"plugins:\n- blog:\n    post_url_format: '{{file}}/{{slug}}'\n    {options}", **files
+    )
+
+
+@pytest.mark.parametrize(
+    ("function", "slug"),
+    [
+        (SLUGIFY + " {}", "Ünï--Straße-2"),
+        (SLUGIFY + " {kwds: {case: fold, normalize: NFKD}}", "uni--strasse-2"),
+        ("!!python/name:pymdownx.slugs.gfm", "Ünï--straße-2"),
+        ("!!python/name:markdown.extensions.toc.slugify", "uni-strae-2"),
+        ("!!python/name:markdown.extensions.toc.slugify_unicode", "ünï-straße-2"),
+    ],
+)
+def test_a_slug_follows_the_chosen_function(imported, function, slug):
+    new = imported(blog(f"post_slugify: {function}"))
+    assert new.pages["blogs/p0.md"].urls == [f"/blog/p0/{slug}/"]
+    assert new.notes == []
+
+
+def test_a_slug_function_of_the_site_is_reported(imported):
+    [note] = imported(blog("post_slugify: !!python/name:own.slug")).notes
+    assert note.startswith("mkdocs.yml:5: setting: own.slug does not run")
+
+
+def test_each_kind_of_list_has_its_own_paging(imported):
+    options = "pagination_per_page: 1\n    archive_pagination: false"
+    new = imported(blog(f"{options}\n    categories_pagination_per_page: 2", 3))
+    urls = [*new.site.redirects, *new.pages["blogs/README.md"].urls]
+    later = {"/blog/page/2/", "/blog/page/3/", "/blog/category/c/page/2/"}
+    assert {url for url in urls if "/page/" in url} == later
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## A & b\n## `<c>` _d_", "## A & b {#a-b}\n## `<c>` _d_"),
+        ("## A\n## A\n## A", '## A\n## <a id="a_1"></a>A\n## <a id="a_2"></a>A'),
+        ("##:tada: Done ##", "## :tada: Done {#done}"),
+        ("## 1 - Go", '## <a id="1-go"></a>1 - Go'),
+        ("#123 is fixed\n\n```\n## A & b\n```", "#123 is fixed\n\n```\n## A & b\n```"),
+    ],
+)
+def test_a_heading_keeps_its_anchor(old, new):
+    assert with_anchors(old, slugs.PYTHON_MARKDOWN) == new
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("!!! note\n    a\n```\n# b\n\nc\n```", ":::{note}\n\na\n:::\n\n```\n# b\n\nc\n```"),
+        ("- !!! note\n\n      a", "- :::{note}\n\n  a\n  :::"),
+        ("[a][^1] [b][^1]\n\n[a]: x", "[a][][^1] [b][^1]\n\n[a]: x"),
+        ('[a](mailto:b?c=d e) [f](http://g "h i")', '[a](mailto:b?c=d%20e) [f](http://g "h i")'),
+        (
+            '<pre class="mermaid">\n  graph TD\n  a --&gt; b\n</pre>',
+            "```mermaid\ngraph TD\na --> b\n```",
+        ),
+    ],
+)
+def test_blocks_and_links(old, new):
+    assert tidy(inline.convert(blocks.convert(old), ())).strip() == new
+
+
+@pytest.mark.parametrize(
+    ("setting", "old", "new", "said"),
+    [
+        (
+            "plugins: [autorefs]",
+            "[a][b.c] [d][e.f] g[0][h.i] [J][K]\n\n[e.f]: x",
+            "a [d][e.f] g[0][h.i] [J][K]",
+            "gave",
+        ),
+        ("plugins: [tags]", "a <!-- material/tags -->", "a", "list of tags"),
+        (
+            "markdown_extensions: [pymdownx.emoji]",
+            ":tada: :own: a:b:c",
+            ":tada: :own: a:b:c",
+            ":own:",
+        ),
+        (
+            "plugins: [macros]\nextra: {v: '2'}",
+            "{% set w = 'x' %}{{ w }} `{{ v }} {{ u }}` {% raw %}{{ v }}{% endraw %} {{ f() }}",
+            "x `2 {{ u }}` {{ v }} {{ f() }}",
+            "macros do not run",
+        ),
+    ],
+)
+def test_what_a_plugin_made_is_kept_or_reported_once(imported, setting, old, new, said):
+    result = imported(site(setting, a=f"# A\n{old}"))
+    assert result.body("a.md").split("\n")[1].strip() == new
+    [note] = [note for note in result.notes if note.startswith("docs/")]
+    assert note.startswith("docs/a.md:2: plugin:")
+    assert said in note
+    assert "times" not in note
+
+
+def test_patterns_fill_the_menu_and_name_untitled_pages(imported):
+    settings = "nav:\n- ':material-star: Own': a.md\n- How:\n  - ... | how/*.md\n- ..."
+    new = imported(site(settings, a="Text.", how__b="# B", the_rest="```\n# C\n```"))
+    listed = [line for line in new.body("index.md").split("\n") if line[:1].isalpha()]
+    assert listed == ["Own <a>", "how/b", "the_rest"]
+    titles = [new.pages[name].fields.get("title") for name in ("a.md", "how/b.md", "the_rest.md")]
+    assert (titles, new.notes) == (["Own", None, "The rest"], [])
