@@ -140,13 +140,18 @@ ROWS = "headers: [A, B]\nrows:\n- columns: [1, a|b]\n- columns: [2]"
         ('{{< icon "star" >}} [A](/b)', "[A](/b)"),
         ('{{< img src="/a.png" >}}\n*Text*', '<img src="/a.png">\n\n*Text*'),
         ("{{< katex >}}\n{{< /katex >}}A \\$x\\_1$", "A $x_1$"),
+        (
+            '{{< who name="A" pic="/a.png" web="https://a.example" >}}',
+            '<figure>\n<img src="/a.png">\n'
+            '<figcaption>A · <a href="https://a.example">web</a></figcaption>\n</figure>',
+        ),
         ('{{< member pic="a.png" >}}', '<img src="/m/a.png">'),
         ('{{< imgproc plot Fit "9x9" />}}', '<img src="big-Plot.png">'),
         ('{{< file name="a.png" >}}\n{{< file name="b" >}}', "a.png\n\nb"),
         ('Now {{< badge "new" >}} {{< icon "star" >}}', "Now new <!-- icon -->"),
         (
             '{{< paper title="T" venue="V" pdf="https://a.example" code="https://b.example" >}}',
-            "[T — V](https://a.example) [code](https://b.example)",
+            "[T — V](https://a.example) · [code](https://b.example)",
         ),
         ('<p>\n{{< go text="Go" link="/b" >}}\n</p>', '<p>\n<a href="/b">Go</a>\n</p>'),
         (
@@ -202,3 +207,10 @@ def test_a_folder_of_settings_is_read_whole(imported):
     assert result.settings["html_baseurl"] == "https://old.example/"
     assert "Code <https://a.example>" in result.body("index.md")
     assert not [note for note in result.notes if "this Hugo site" in note]
+
+
+def test_no_mount_or_address_puts_a_file_outside_the_new_site(hugo):
+    files = {"content/posts/a/index.md": page(url="/../../a/"), "content/posts/a/b.csv": b""}
+    mounts = 'module.mounts = [{source = "art", target = "static/../../up"}]'
+    result = hugo(files | {"art/p.png": b""}, mounts)
+    assert [asset.dest for asset in result.site.assets.values()] == ["a/b.csv"]

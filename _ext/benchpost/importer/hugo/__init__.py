@@ -148,7 +148,7 @@ class Hugo(Generator):
             if "passthrough" not in passes:
                 text = maths.without_escapes(text)
             text = maths.with_dollars(text, is_passed_through=has_maths)
-            text = maths.with_plain_dollars(text) if has_maths else text
+            text = maths.with_plain_dollars(text) if has_maths or "$$" in text else text
             if page.is_html:
                 page.body = html_as_markdown(text)
             else:

@@ -32,9 +32,9 @@ class Mounts:
     def files(self, mount: Data) -> Iterator[tuple[str, str]]:
         """The source of each file, and its path below the component's folder."""
         top = posixpath.normpath(posixpath.join(self.folder, text_at(mount, "source")))
-        inner = text_at(mount, "target").strip("/").partition("/")[2]
+        inner = _target(mount).partition("/")[2]
         if not self.site.holds(top):
-            is_theme = "node_modules/" in top and text_at(mount, "target").startswith("static")
+            is_theme = "node_modules/" in top and _target(mount).startswith("static")
             if mount in list_at(self.module, "mounts") and not is_theme:
                 text = f"the mounted {top} is not in the folder; copy it in and import again"
                 self.report(text_at(mount, "source"), text)
@@ -69,9 +69,13 @@ def language_of(mount: Data) -> str:
     return str(next(iter([*list_at(mount, "lang"), *list_at(matrix, "languages")]), "")).lower()
 
 
+def _target(mount: object) -> str:
+    return posixpath.normpath(text_at(mount, "target")).strip("/")
+
+
 def _mounts_at(module: Data, component: str) -> list[Data]:
     mounts = list_at(module, "mounts")
-    return [one for one in mounts if text_at(one, "target").strip("/").split("/")[0] == component]
+    return [one for one in mounts if _target(one).partition("/")[0] == component]
 
 
 def _is_included(mount: Data, path: str) -> bool:

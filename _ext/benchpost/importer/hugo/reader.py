@@ -218,7 +218,7 @@ class Reader:
         ):
             inner = path.removeprefix(f"{owner.path}/")
             url = f"{owner.page.urls[0].removesuffix('.html').rstrip('/')}/{inner}"
-            url = "" if owner.page.is_draft else url
+            url = "" if owner.page.is_draft else posixpath.normpath("/" + url.lstrip("/"))
             dest = posixpath.join(posixpath.dirname(owner.page.dest), inner)
         if not language.is_default and (not owner or dest in self.places):
             dest = f"{language.code}/{dest}"

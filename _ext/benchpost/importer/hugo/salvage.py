@@ -51,8 +51,11 @@ def kept(tag: Tag, content: str | None, template: str = "") -> str:
         for key, url in named.items()
         if is_web_address(url) and url not in text.replace("&amp;", "&")
     ]
-    gap = "\n\n" if text.startswith("\n") else " "
-    return gap.join(filter(None, (text, " ".join(links))))
+    if links and "</figcaption>" in text and content is None:
+        more = elements.inline_html(" · ".join(["", *links]))
+        return text.replace("</figcaption>", f" {more}</figcaption>")
+    gap = "\n\n" if text.startswith("\n") else " · "
+    return gap.join(filter(None, (text, " · ".join(links))))
 
 
 def _is_path(value: str) -> bool:
