@@ -39,7 +39,7 @@ _CARRIED = (
     r"baseurl|title|copyright|author|locale|languagecode|(?:disable)?languages|defaultcontent\w+|\w+dir|permalinks"
     r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
     r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|ignorefiles|minify|enable(?:emoji|gitinfo)"
-    r"|params\.(?:math|katex|mathjax|author|description|copyright|mainsections|mermaid|navbar|links"
+    r"|params\.(?:math|katex|mathjax|author|description|copyright|mainsections|mermaid|navbar|links|label"
     r"|social\w*|(?:navbar)?logos?|favicon|github_repo|footer\.social\w*)"
 )
 _TEXTS = "baseurl title contentdir"
