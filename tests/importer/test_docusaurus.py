@@ -47,6 +47,17 @@ def test_a_folder_that_the_sidebar_goes_round_is_in_no_toctree(imported):
     assert sorted(imported(site(files)).pages) == ["docs/a/b/c.md", "index.md"]
 
 
+def test_a_blog_at_the_root_is_the_home_page(imported):
+    menu = "themeConfig: {navbar: {items: [{to: '/', label: 'Posts'}]}}"
+    settings = (
+        f"url: 'https://a.example', presets: [['a', {{blog: {{routeBasePath: '/'}}}}]], {menu}"
+    )
+    files = {"docusaurus.config.js": f"export default {{{settings}}}", "blog/2024-01-02-a.md": "A"}
+    new = imported(files)
+    assert "{news}" in new.body("index.md")
+    assert new.notes == []
+
+
 def test_computed_options_are_reported(imported):
     [note] = imported(site({}, "{...more()}")).notes
     assert 'what "..." adds here cannot be worked out' in note
@@ -81,6 +92,9 @@ BUNDLED = f"https://a.example/assets/images/p-{'0' * 32}.png"
             "",
         ),
         ("## B \\{#c}", "## B {#c}", ""),
+        ("<Demo lang='py' code={`\n  a\n  b`} />", "```py\na\nb\n```", "<Demo>"),
+        ('<Field name="a" description="B." />', "a B.", "<Field>"),
+        ('<video\n  title="a"\n  muted\n></video>', '<video title="a" muted=""></video>', ""),
         ('<my-tag a="b" />', '<my-tag a="b"></my-tag>', ""),
         (f"<Schema body={DEEP}>Text</Schema>", "Text", "<Schema>"),
         ('<Heading as="h2" id="b" children={"A"} />', "## A {#b}", ""),

@@ -44,6 +44,19 @@ def test_a_slug_function_of_the_site_is_reported(imported):
     assert note.startswith("mkdocs.yml:5: setting: own.slug does not run")
 
 
+def test_a_share_picture_is_found_by_its_address(imported):
+    post = page("# A", date="2024-03-01", image="blog/own/a.png")
+    new = imported(
+        site("plugins: [blog]", blog__posts__a=post) | {"docs/blog/posts/own/a.png": b""}
+    )
+    assert (new.pages["blogs/a.md"].fields["image"], new.notes) == ("/blogs/own/a.png", [])
+
+
+def test_authors_that_are_no_mapping_are_reported(imported):
+    [note] = imported(site("plugins: [blog]") | {"docs/blog/.authors.yml": "- a"}).notes
+    assert note.startswith("docs/blog/.authors.yml:1: left_out: it holds no lines")
+
+
 def test_each_kind_of_list_has_its_own_paging(imported):
     options = "pagination_per_page: 1\n    archive_pagination: false"
     new = imported(blog(f"{options}\n    categories_pagination_per_page: 2", 3))

@@ -122,6 +122,10 @@ def optional_yaml(site: Site, source: str) -> Data:
     except InputError as error:
         site.note(source, "left_out", error.problem.text, error.problem.line or 1)
         return {}
+    if values and not isinstance(values, dict):
+        site.note(
+            source, "left_out", "it holds no lines of 'key: value'; correct it and import again"
+        )
     return values if isinstance(values, dict) else {}
 
 

@@ -18,6 +18,8 @@ from benchpost.importer.javascript import declared, evaluated
 from benchpost.importer.model import (
     BLOG,
     BLOG_INDEX,
+    HOME,
+    Page,
     first_text,
     list_at,
     mapping_at,
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.model import Data, Site
 
 # Settings that are carried over, or whose work the import or the new site does.
 _CARRIED = (
@@ -99,6 +101,9 @@ class Docusaurus(Generator):
             reader.read(f"pages/{top}" if content.kind != "blog" and top == f"{BLOG}/" else top)
         for name in map(str, list_at(self.values, "staticDirectories") or ["static"]):
             self.site.add_static_files(files_in(self.site, top := folder_at(self.root, name)), top)
+        is_home_free = not any(page.urls == ["/"] for page in self.site.pages)
+        if is_home_free and any(not blog.content.route for blog in self.blogs):
+            self.site.pages.append(Page(dest=HOME, urls=["/"]))  # It will list the posts.
         self.keep_addresses_as_feed_ids()
         for reader in self.docs:
             versions.keep_addresses(self.site, self.root, reader)

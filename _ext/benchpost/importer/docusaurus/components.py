@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from typing import TYPE_CHECKING
 
 from benchpost.importer import elements
+from benchpost.importer.tags import unindented
 
 if TYPE_CHECKING:
     from benchpost.importer.tags import Tag
 
+_CODE = re.compile(r"(?i)code|snippet|source")
 _FIGURE = re.compile(r"\w*(?:Figure|Image|Img|Picture)\w*")
 
 
@@ -43,8 +46,19 @@ def block(tag: Tag, text: str) -> str | None:
     return None
 
 
-def captioned(tag: Tag, text: str) -> str | None:
-    """A site's own figure, whose content is its caption."""
+def own(tag: Tag, content: str | None) -> str:
+    """What can be kept of a site's own component."""
+    text = unindented(content)
+    if tag.get("description"):  # As in one for a field or an option.
+        tag.named.setdefault("title", tag.get("name"))
+    samples = (value for key, value in tag.named.items() if _CODE.search(key) and "\n" in value)
+    if (sample := next(samples, "")) and not text:
+        return elements.code(tag.get("language", "lang"), textwrap.dedent(sample).strip("\n"))
+    return _captioned(tag, text) or elements.unknown(tag, content)
+
+
+def _captioned(tag: Tag, text: str) -> str | None:
+    """A figure whose content is its caption."""
     is_caption = text and not re.search(r"\n\s*\n|<img|!\[", text)
     if is_caption and _FIGURE.fullmatch(tag.name) and elements.PICTURE.search(tag.get("src")):
         return elements.figure(tag, tag.get("src"), text)

@@ -159,15 +159,13 @@ class Mdx:
             return known
         if content is None and not tag.closes_itself:
             return written  # It is text, as in List<T>.
-        if tag.get("description"):  # As in a component for a field or an option.
-            tag.named.setdefault("title", tag.get("name"))
-        kept = components.captioned(tag, unindented(content)) or elements.unknown(tag, content)
+        kept = components.own(tag, content)
         self.report(f"<{tag.name}> {elements.outcome(kept)}", tag.start)
         return kept
 
     def element(self, tag: Tag, content: str | None, written: str) -> str:
         closing = f"</{tag.name}>"
-        if re.search(r"=\s*\{|\sclassName=|\n\s*\n", written):
+        if re.search(r"=\s*\{|\sclassName=|\n", written):
             names = {"className": "class", "htmlFor": "for"}
             pairs = (
                 (names.get(key, key.lower()), html.escape(value))

@@ -62,6 +62,10 @@ class Reader:
                 if notebook.read(self.site):
                     self.add_page(notebook.page, path)
                     notebook.add_pictures(self.site)
+        served = {asset.url for asset in self.site.assets.values()}
+        for page in self.site.pages:  # Templates put the site's address before this.
+            if (url := f"/{text_at(page.fields, 'image')}") in served:
+                page.fields["image"] = url
 
     def blog_of(self, path: str) -> Blog | None:
         return next((blog for blog in self.blogs if path.startswith(blog.post_folder)), None)
