@@ -16,16 +16,17 @@ if TYPE_CHECKING:
 
 _HAN_AND_KANA = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _PUNCTUATION = "、。\u3008-\u3011\u3014-\u301b！（），．：；？［］｛｝"
-LETTER = re.compile(f"[{_HAN_AND_KANA}\uac00-\ud7af]")
+# Such sets are slow to compile, so that waits until a text needs one.
+LETTER = f"[{_HAN_AND_KANA}\uac00-\ud7af]"
 _MARK = re.compile(f"[{_PUNCTUATION}]")
 # Korean has spaces between its words.
 _UNSPACED = f"[{_HAN_AND_KANA}{_PUNCTUATION}]"
-_BREAK = re.compile(f"(?<={_UNSPACED})\n(?={_UNSPACED})")
+_BREAK = f"(?<={_UNSPACED})\n(?={_UNSPACED})"
 _STARS = re.compile(r"\*\*+")
 _SCHEME = re.compile(r"(?<![A-Za-z0-9])https?$")
 # Brackets and list commas may be part of a title, as in an address at Wikipedia.
-_ADDRESS = re.compile(rf"(?:{LETTER.pattern}(?:（[^\s（）]*）|、)?|[^\s<“”{_PUNCTUATION}])*+")
-_LETTER_AFTER_ASCII = re.compile(rf"(?<=[A-Za-z0-9]){LETTER.pattern}")
+_ADDRESS = rf"(?:{LETTER}(?:（[^\s（）]*）|、)?|[^\s<“”{_PUNCTUATION}])*+"
+_LETTER_AFTER_ASCII = rf"(?<=[A-Za-z0-9]){LETTER}"
 
 
 def strong(state: StateInline, silent: bool) -> bool:
@@ -45,7 +46,7 @@ def strong(state: StateInline, silent: bool) -> bool:
 
 
 def _may_enclose(inner: str, outer: str) -> bool:
-    return not inner.isspace() and bool(LETTER.match(outer) or _MARK.match(inner))
+    return not inner.isspace() and bool(re.match(LETTER, outer) or _MARK.match(inner))
 
 
 def bound_autolinks(md: MarkdownIt) -> None:
@@ -62,14 +63,14 @@ def _bounded(autolink: RuleFuncInlineType, start: str) -> RuleFuncInlineType:
         if silent or not state.src.startswith(start, state.pos):
             return False
         source, limit, pending = state.src, state.posMax, state.pending
-        address = _ADDRESS.match(source, state.pos, limit)
+        address = re.compile(_ADDRESS).match(source, state.pos, limit)
         assert address
         state.posMax = address.end()
         is_link = autolink(state, silent)
         if not is_link and start == "://" and (scheme := _SCHEME.search(pending[-6:])):
             first = state.pos - len(scheme[0])
             # No space sets it off from the words before it, so none need follow it.
-            if words := _LETTER_AFTER_ASCII.search(source, state.pos, state.posMax):
+            if words := re.compile(_LETTER_AFTER_ASCII).search(source, state.pos, state.posMax):
                 state.posMax = words.start()
             state.src, state.pos = source[first : state.posMax], len(scheme[0])
             state.posMax = len(state.src)
@@ -89,10 +90,10 @@ def join_lines(state: StateCore) -> None:
         parts = [child for child in token.children if not child.nesting and not _is_empty(child)]
         for before, part, after in zip([None, *parts], parts, [*parts[1:], None], strict=False):
             if part.type == "text":
-                part.content = _BREAK.sub("", part.content)
+                part.content = re.sub(_BREAK, "", part.content)
             elif part.type == "softbreak" and before and after:
                 is_text = before.type == after.type == "text"
-                if is_text and _BREAK.search(f"{before.content[-1:]}\n{after.content[:1]}"):
+                if is_text and re.search(_BREAK, f"{before.content[-1:]}\n{after.content[:1]}"):
                     part.type = "text"
 
 

@@ -43,10 +43,7 @@ _TIME = (
     r" ?(?:(?P<utc>z|utc|gmt)|[a-z]{2,4}t)?"
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?)?)?"
 )
-_WRITTEN = [
-    *(re.compile(_WEEKDAY + form + _TIME) for form in _DAY_FORMS),
-    *map(re.compile, _MONTH_FORMS),
-]
+_WRITTEN = [*(_WEEKDAY + form + _TIME for form in _DAY_FORMS), *_MONTH_FORMS]
 
 # Stricter than the above, since names also hold versions and sizes.
 _PATH_YEAR, _PATH_MONTH = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>0[1-9]|1[0-2])"
@@ -63,8 +60,8 @@ _MONTH_IN_PATH = (
     rf"{_PATH_MONTH}[-_]{_PATH_YEAR}",
 )
 _IN_PATH = [
-    *(re.compile(rf"(?<![^-/_ ]){form}(?![^-/._ ])") for form in _DAY_IN_PATH),
-    *(re.compile(rf"(?<![^/]){form}(?![^-/._ ])") for form in _MONTH_IN_PATH),
+    *(rf"(?<![^-/_ ]){form}(?![^-/._ ])" for form in _DAY_IN_PATH),
+    *(rf"(?<![^/]){form}(?![^-/._ ])" for form in _MONTH_IN_PATH),
 ]
 
 
@@ -139,7 +136,7 @@ def parse_date(text: str) -> PostDate:
     shown = " ".join(text.split())[:_MAX_LENGTH]
     plain = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", shown).lower())
     for form in _WRITTEN:
-        if match := form.fullmatch(plain):
+        if match := re.fullmatch(form, plain):
             return _build(match, shown)
     raise _unknown(shown)
 
@@ -157,7 +154,7 @@ def latest_reading(text: str) -> PostDate | None:
 def date_in_path(path: str) -> PostDate | None:
     """The date in a file's path, if it has one. Raises as ``parse_date`` does."""
     for form in _IN_PATH:
-        if matches := list(form.finditer(path)):
+        if matches := list(re.finditer(form, path)):
             return _build(matches[-1], matches[-1][0])
     return None
 

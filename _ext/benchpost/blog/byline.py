@@ -111,7 +111,7 @@ def _shown(app: Sphinx, post: Post) -> object:
     near = neighbours(env)[post.docname]
     others = (near.older, near.newer, *near.related, *catalogue(env).versions(post)[1:])
     return (
-        post,
+        post.digest,
         [one and (one.title, one.lang, one.status, cards.target_of(env, one)) for one in others],
         post.elsewhere and locate(env, post.docname, post.elsewhere),
         [list(links) for links in app.emit(BYLINE_LINKS, post)],

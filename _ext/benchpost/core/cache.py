@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
+from jinja2 import FileSystemBytecodeCache
 from sphinx.application import ENV_PICKLE_FILENAME
 from sphinx.util.logging import getLogger
 
@@ -36,6 +37,12 @@ def folder(owner: Sphinx | Builder | BuildEnvironment) -> Path:
 def records(owner: Sphinx | Builder) -> Path:
     """Where the ledger is kept. It is discarded along with Sphinx's environment."""
     return folder(owner) / "ledger"
+
+
+def compiled_templates(owner: Builder, name: str) -> FileSystemBytecodeCache:
+    """Where a Jinja environment keeps its compiled templates between builds."""
+    (compiled := records(owner) / name).mkdir(parents=True, exist_ok=True)
+    return FileSystemBytecodeCache(str(compiled))
 
 
 class _Guard:

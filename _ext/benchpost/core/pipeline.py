@@ -75,6 +75,7 @@ ADAPT_TO_BUILDER = Step("builder-inited")
 PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has replaced the part.
 
 # Survey: decide from paths and front matter what is published, and what must be read.
+APPLY_PATCHES = Step("env-get-outdated", 0)
 LOCK_CACHE = Step("env-get-outdated", 0)
 SKIP_BUILT_COPIES = Step("env-get-outdated", 4)
 LEAVE_OUT_STRAYS = Step("env-get-outdated", 5)  # Before they are surveyed as pages.
@@ -84,7 +85,6 @@ CHECK_TOCTREES = Step("env-get-outdated", 20)  # They may name what has just bee
 RECHECK_WARNINGS = Step("env-get-outdated", 900)  # Once it is known whether anything changed.
 
 # Read: turn each changed source into a doctree.
-APPLY_PATCHES = Step("env-before-read-docs", 0)
 PREPARE_READING = Step("env-before-read-docs")
 REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will not be read.
 CHOOSE_JOBS = Step("env-before-read-docs", 1000)  # From the final number of pages.

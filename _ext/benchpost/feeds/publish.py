@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.util.logging import getLogger
 
-from benchpost.base.files import digest_of
+from benchpost.base.files import bytes_digest
 from benchpost.base.problems import Kind, Problem
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
@@ -65,7 +65,7 @@ def _write_feeds(app: Sphinx) -> None:
     _report_shared_ids(app.env)
     kept, channels = Kept(app), all_channels(app.env)
     body = cache(kept.get)
-    version = cache(lambda docname: digest_of(body(docname)))
+    version = cache(lambda docname: bytes_digest(body(docname).encode()))
     entry = cache(lambda docname: entry_of(app.builder, catalogue(app.env).by_docname[docname]))
 
     @cache

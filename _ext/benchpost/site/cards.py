@@ -69,7 +69,7 @@ def shown(env: BuildEnvironment, post: Post) -> object:
     """All that a card depends on, for ``PAGE_INPUTS``."""
     hrefs = [run.href for runs in post.excerpt for run in runs if run.href]
     return (
-        post,
+        post.digest,
         pictures.shown(env, post.image),
         target_of(env, post),
         [

@@ -75,7 +75,7 @@ def is_draft(values: Values) -> bool:
 
 def is_in_drafts_folder(path: str) -> bool:
     """Whether a path from the source folder leads through ``_drafts``, as Jekyll names it."""
-    return "_drafts" in PurePath(path).parent.parts
+    return "_drafts" in path and "_drafts" in PurePath(path).parent.parts
 
 
 def draft_slip(matter: FrontMatter, source: str) -> Problem | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from benchpost.base.files import digest_of
 from benchpost.base.languages import primary
 
 if TYPE_CHECKING:
@@ -128,6 +129,11 @@ class Post:
         """The excerpt as plain text."""
         lines = (plain_text(runs) for runs in self.excerpt)
         return " ".join(" ".join(lines).split())
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for all its fields, among the inputs of the many pages that show it."""
+        return digest_of(self)
 
     @property
     def affiliations(self) -> tuple[str, ...]:

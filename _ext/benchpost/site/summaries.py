@@ -22,22 +22,23 @@ MAX_WRITTEN = 5000
 WORDS_A_MINUTE = 230
 CHARACTERS_A_MINUTE = 400
 
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]+")
-_WIDE = re.compile(r"[\u2e80-\ud7ff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003134f]")
+# These two are slow to compile, and text in ASCII needs neither.
+_UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]+"
+_WIDE = r"[\u2e80-\ud7ff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003134f]"
 _SENTENCE_END = re.compile(r"(?<=[\w)\]”]{2}[.!?])(?<!\bal\.)(?<!\bvs\.)(?=\s+[A-Z])|(?<=[。！？])")
 
 
 def minutes_to_read(text: str) -> int:
     """The reading time, counting Chinese and Japanese by characters and the rest by words."""
-    characters = 0 if text.isascii() else sum(map(len, _UNSPACED.findall(text)))
-    spaced = _UNSPACED.sub(" ", text) if characters else text
+    characters = 0 if text.isascii() else sum(map(len, re.findall(_UNSPACED, text)))
+    spaced = re.sub(_UNSPACED, " ", text) if characters else text
     minutes = len(spaced.split()) / WORDS_A_MINUTE + characters / CHARACTERS_A_MINUTE
     return max(1, math.floor(minutes + 0.5))
 
 
 def width(text: str) -> int:
     """The length of a text, in which a CJK character counts twice."""
-    return len(text) + len(_WIDE.findall(text))
+    return len(text) + (0 if text.isascii() else len(re.findall(_WIDE, text)))
 
 
 def tidy(runs: Iterable[Run]) -> tuple[Run, ...]:

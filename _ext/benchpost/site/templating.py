@@ -13,7 +13,7 @@ from sphinx.errors import ExtensionError
 
 from benchpost.base.labels import translate, translate_plural
 from benchpost.base.problems import Kind, Problem
-from benchpost.core import ledger
+from benchpost.core import cache, ledger
 from benchpost.core.compat import builder_of
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
@@ -37,6 +37,7 @@ def _templates(env: BuildEnvironment) -> Environment:
         loader=ChoiceLoader([FileSystemLoader(_user_folders(env), "utf-8-sig"), built_in]),
         autoescape=True,
         auto_reload=False,
+        bytecode_cache=cache.compiled_templates(builder_of(env), "own-templates"),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -16,6 +16,7 @@ from benchpost.speed import (
     highlighting,
     idle,
     parser_settings,
+    paths,
     sidebar,
     text,
     theme,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 _PATCHES = (
     *(asset_tags, collector, debugging, document, highlighting),
-    *(idle, parser_settings, sidebar, text, theme, visitors),
+    *(idle, parser_settings, paths, sidebar, text, theme, visitors),
 )
 
 

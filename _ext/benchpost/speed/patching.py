@@ -17,13 +17,14 @@ def patch(app: Sphinx, owner: object, name: str, replace: Callable[[Any], object
     """While ``app`` builds, a class's or module's attribute is ``replace(what it was)``."""
     undo = ExitStack()
 
-    def apply(*_: object) -> None:
+    def apply(*_: object) -> list[str]:
         stock = getattr(owner, name, None)
         if name in vars(owner):
             undo.callback(setattr, owner, name, stock)
         else:
             undo.callback(delattr, owner, name)
         setattr(owner, name, replace(stock))
+        return []
 
     pipeline.APPLY_PATCHES.connect(app, apply)
     pipeline.UNDO_PATCHES.connect(app, lambda *_: undo.close())

@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
-from jinja2 import FileSystemBytecodeCache, pass_environment
+from jinja2 import pass_environment
 from sphinx import addnodes
 from sphinx.builders.html._assets import _CascadingStyleSheet
 
@@ -56,8 +56,7 @@ def _has_too_few_headings(stock: Callable[[Builder, str], bool]) -> Callable[[Bu
 
 def _adapt_templates(app: Sphinx) -> None:
     if templates := getattr(getattr(app.builder, "templates", None), "environment", None):
-        (compiled := cache.folder(app) / "templates").mkdir(exist_ok=True)
-        templates.bytecode_cache = FileSystemBytecodeCache(str(compiled))
+        templates.bytecode_cache = cache.compiled_templates(app.builder, "theme-templates")
         templates.filters["attr"] = _attribute_filter(templates.filters["attr"])
     if hasattr(furo := sys.modules.get("furo"), "has_not_enough_items_to_show_toc"):
         patch(app, furo, "has_not_enough_items_to_show_toc", _has_too_few_headings)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import error
-from benchpost.benchmarks.readers import delimited, documents, grid, records, tools, workbooks
+from benchpost.benchmarks.readers import delimited, documents, grid, records, workbooks
 from benchpost.benchmarks.readers.source import MAX_MEGABYTES, Source, text_of
 from benchpost.benchmarks.readers.stacking import Part, stacked
 
@@ -60,6 +60,8 @@ def read(source: Source) -> Table:
 
 
 def _read_text(text: str, source: Source) -> Table:
+    from benchpost.benchmarks.readers import tools  # Most builds read no results.
+
     if assignment := _ASSIGNMENT.match(text):
         text = text[assignment.end() :].rstrip("; \n")
     if _JSON_START.match(text):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from benchpost.base import backslashes, cjk, dollars, emoji
@@ -100,7 +101,7 @@ def put_to_sleep(md: MarkdownIt) -> None:
 def wake(md: MarkdownIt, text: str) -> None:
     """Turn on the rules that a text may need, before it is parsed."""
     names = [name for name, signs in _SIGNS.items() if any(sign in text for sign in signs)]
-    names += _CJK_RULES if not text.isascii() and cjk.LETTER.search(text) else ()
+    names += _CJK_RULES if not text.isascii() and re.search(cjk.LETTER, text) else ()
     disabled = md.options["myst_config"].disable_syntax
     if names := [name for name in names if name not in disabled]:
         md.enable(names, ignoreInvalid=True)

@@ -69,12 +69,18 @@ def _add_tags(app: Sphinx, name: str, template: str, context: dict[str, Any], _:
     context["pageurl"] = page.url or None
 
 
-def _descriptions(app: Sphinx) -> dict[str, Description]:
-    return (
-        {name: _describe(app, name) for name in app.env.all_docs} if is_website(app.builder) else {}
-    )
+def _inputs(app: Sphinx) -> dict[str, object]:
+    """What ``_describe`` depends on, besides the settings."""
+    if not is_website(app.builder):
+        return {}
+    pages = {**other_pages(app.env), **catalogue(app.env).by_docname}
+    pictures = {name: share_picture(app.env, name) for name in app.env.all_docs}
+    return {
+        name: (name in pages and pages[name].digest, picture and (picture.path, picture.size))
+        for name, picture in pictures.items()
+    }
 
 
 def register(app: Sphinx) -> None:
-    app.connect(PAGE_INPUTS, _descriptions)
+    app.connect(PAGE_INPUTS, _inputs)
     pipeline.DESCRIBE_PAGE.connect(app, _add_tags)

@@ -71,11 +71,13 @@ class SearchIndex(IndexBuilder):
         """The whole index, once it is written."""
         self._numbered: list[str] = []
         self._postings: list[postings.Postings] = [{}, {}]
+        self._texts: dict[str, str] = {}
+        """What ``as_text`` made of each of those. An edit changes few."""
         self._fresh: dict[str, tuple[postings.Weighted, postings.Weighted]] = {}
 
     def load(self, stream: Any, format: Any) -> None:
         """Take the last build's index from the cache, as ``searchindex.js`` has no weights."""
-        self.pages, self._postings = pickle.loads(self.path.read_bytes())
+        self.pages, self._postings, self._texts = pickle.loads(self.path.read_bytes())
         self._numbered = list(self.pages)
 
     def prune(self, docnames: Iterable[str]) -> None:
@@ -123,8 +125,11 @@ class SearchIndex(IndexBuilder):
             postings.add(merged, ((number, terms[place]) for number, terms in fresh))
             self._postings[place] = {term: merged[term] for term in sorted(merged)}
         self._numbered, self._fresh = list(self.pages), {}
-        write_atomically(self.path, pickle.dumps((self.pages, self._postings)))
-        return Merged(self.pages, *(postings.as_text(p, len(numbers)) for p in self._postings))
+        texts = [postings.as_text(one, len(numbers), self._texts) for one in self._postings]
+        pairs = zip(self._postings, texts, strict=True)
+        self._texts = {one[term]: text[term] for one, text in pairs for term in one}
+        write_atomically(self.path, pickle.dumps((self.pages, self._postings, self._texts)))
+        return Merged(self.pages, *texts)
 
     def _json(self) -> str:
         """Sphinx's format, which other themes and tools read."""

@@ -69,10 +69,10 @@ def add(postings: Postings, pages: Iterable[tuple[int, Weighted]]) -> None:
         postings[term] = "".join(sorted(_POSTING.findall(earlier) + fresh) if earlier else fresh)
 
 
-def as_text(postings: Postings, page_count: int) -> dict[str, str]:
-    """Each term's postings for a browser, as in ``0a17q``."""
+def as_text(postings: Postings, page_count: int, known: Mapping[str, str]) -> dict[str, str]:
+    """Each term's postings for a browser, as in ``0a17q``. ``known`` has some, by postings."""
     table = _table(map(str, range(page_count)))
-    return {term: pages.translate(table) for term, pages in postings.items()}
+    return {term: known.get(pages) or pages.translate(table) for term, pages in postings.items()}
 
 
 def as_sphinx_json(texts: Mapping[str, str]) -> str:
