@@ -58,6 +58,11 @@ def test_a_blog_at_the_root_is_the_home_page(imported):
     assert new.notes == []
 
 
+def test_a_broken_list_of_versions_is_reported(imported):
+    [note] = imported(site({"versions.json": '// Ours\n["1.0"]'})).notes
+    assert note.startswith("versions.json:1: left_out: it holds no list")
+
+
 def test_computed_options_are_reported(imported):
     [note] = imported(site({}, "{...more()}")).notes
     assert 'what "..." adds here cannot be worked out' in note

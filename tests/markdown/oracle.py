@@ -46,6 +46,10 @@ def reference(markdown):
 def losses(markdown, build, name):
     """What the page ``name`` lacks, and no warning of that page accounts for."""
     expected, page = reference(markdown), build.body(name)
+    # GitHub draws these too, and then shows none of their source.
+    diagrams = expected.select("code.language-mermaid")
+    for source in diagrams[: len(page.select("img[alt^=Diagram]:not(.only-dark)"))]:
+        source.extract()
     formulas = build.doctree(name).findall(lambda n: isinstance(n, nodes.math | nodes.math_block))
     tex = " ".join(formula.astext() for formula in formulas)
     lost = [*_words(expected, page, tex), *_pictures(expected, page), *_links(expected, page)]

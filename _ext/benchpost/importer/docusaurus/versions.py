@@ -24,8 +24,11 @@ def paths(site: Site, root: str, docs: Content) -> dict[str, str]:
     except InputError as error:
         site.note(source, "left_out", error.problem.text, error.problem.line or 1)
         listed = []
+    if not isinstance(listed, list):
+        site.note(source, "left_out", "it holds no list of versions; correct it and import again")
+        listed = []
     options = docs.options
-    names = [one for one in listed if isinstance(one, str)] if isinstance(listed, list) else []
+    names = [one for one in listed if isinstance(one, str)]
     names = [] if flag_at(options, "disableVersioning") else names
     names += [CURRENT] * flag_at(options, "includeCurrentVersion", True)
     only = list_at(options, "onlyIncludeVersions")
