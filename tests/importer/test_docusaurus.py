@@ -48,13 +48,14 @@ def test_a_folder_that_the_sidebar_goes_round_is_in_no_toctree(imported):
 
 
 def test_a_blog_at_the_root_is_the_home_page(imported):
-    menu = "themeConfig: {navbar: {items: [{to: '/', label: 'Posts'}]}}"
+    menu = "themeConfig: {navbar: {items: [{to: '/'}, {href: 'https://b.org', 'aria-label': 'B'}]}}"
     settings = (
         f"url: 'https://a.example', presets: [['a', {{blog: {{routeBasePath: '/'}}}}]], {menu}"
     )
     files = {"docusaurus.config.js": f"export default {{{settings}}}", "blog/2024-01-02-a.md": "A"}
     new = imported(files)
     assert "{news}" in new.body("index.md")
+    assert "B <https://b.org>" in new.body("index.md")
     assert new.notes == []
 
 

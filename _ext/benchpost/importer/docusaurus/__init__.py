@@ -262,5 +262,6 @@ def _entries(value: object, docs: Reader | None, depth: int) -> list[Entry]:
         ]
     page = docs.ids.get(first_text(value, "id", "link.id")) if docs else None
     url = page.urls[0] if page else first_text(value, "to", "href")
-    title = text_at(value, "label") or (text_at(page.data, "sidebar_label") if page else "")
+    title = first_text(value, "label", "aria-label", "title")
+    title = title or (text_at(page.data, "sidebar_label") if page else "")
     return [Entry(title, url, _entries(value.get("items"), docs, depth + 1))]
