@@ -28,6 +28,7 @@ def blog(options, posts=1):
     [
         (SLUGIFY + " {}", "Ünï--Straße-2"),
         (SLUGIFY + " {kwds: {case: fold, normalize: NFKD}}", "uni--strasse-2"),
+        (SLUGIFY + " {kwds: {percent_encode: true}}", "%25C3%259Cn%25C3%25AF--Stra%25C3%259Fe-2"),
         ("!!python/name:pymdownx.slugs.gfm", "Ünï--straße-2"),
         ("!!python/name:markdown.extensions.toc.slugify", "uni-strae-2"),
         ("!!python/name:markdown.extensions.toc.slugify_unicode", "ünï-straße-2"),

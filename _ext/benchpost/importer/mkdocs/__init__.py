@@ -133,7 +133,7 @@ class MkDocs(Generator):
             self.keep_addresses_as_feed_ids()
 
     def in_feed(self, path: str) -> str:
-        return quote(path)
+        return quote(path, safe="/%")
 
     def listings(self) -> Iterator[tuple[str, str]]:
         published = set(listings.published(self.site))

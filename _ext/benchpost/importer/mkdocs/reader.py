@@ -40,6 +40,7 @@ class Reader:
 
     def address(self, path: str) -> str:
         """``path`` is from the docs folder, with no suffix."""
+        path = path.replace("%", "%25")  # It was in the file's name, so it is no escape.
         folder, name = posixpath.split(path)
         if name in ("index", "README"):
             return f"/{folder}/".replace("//", "/")
