@@ -130,6 +130,11 @@ def test_what_a_plugin_made_is_kept_or_reported_once(imported, setting, old, new
     assert "times" not in note
 
 
+def test_a_link_that_a_plugin_resolved_may_wrap(imported):
+    new = imported(site("plugins: [autorefs]", a="# A\nSee[\n`b` c][d.e]."))
+    assert new.body("a.md") == "# A\nSee\n`b` c."
+
+
 def test_patterns_fill_the_menu_and_name_untitled_pages(imported):
     settings = "nav:\n- ':material-star: Own': a.md\n- How:\n  - ... | how/*.md\n- ..."
     new = imported(site(settings, a="Text.", how__b="# B", the_rest="```\n# C\n```"))

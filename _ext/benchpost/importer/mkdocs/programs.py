@@ -20,7 +20,9 @@ _API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
 _HOOK_MARK = re.compile(r"<!-- *(\w+:)\w")
 _TAG_LIST = re.compile(r"<!-- *material/tags\b[^<>]*-->|^\[TAGS\]$", re.MULTILINE)
 _EMOJI = re.compile(r"(?<![^\s|(\[*]):[a-z][a-z\d_-]+:(?![^\s|)\]*{.,!])")
-_REFERENCE = re.compile(r"(?<![\w\]\\!])\[((?:[^\[\]\n]|\[\])+)\]\[([^\[\]\s^]*)\]")
+_REFERENCE = re.compile(
+    r"(?<![\]\\!])(?!(?<=\w)\[\w)\[((?:[^\[\]]|\[\]){1,300})\]\[([^\[\]\s^]*)\]"
+)
 _DEFINITION = re.compile(r"(?m)^ *\[([^\]\n]+)\]:")
 _MACRO = re.compile(
     r"\{%-? *raw *-?%\}(?P<raw>(?s:.*?))(?:\{%-? *endraw *-?%\}|\Z)"
