@@ -12,6 +12,7 @@ from pypdf import PdfReader
 from benchpost.pdf.fonts import packaged_folders
 from benchpost.pdf.render.bulk import bulk
 from benchpost.pdf.typesetting import LIBRARY
+from tests.pdf.printed import print_book
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,15 @@ def test_columns_are_measured_with_the_templates_rules_for_tables_and_cells(page
         is-wider(body => { show table: it => text(tracking: 1em, it); body })
         is-wider(body => { show table.cell: set text(tracking: 1em); body })
     """)
+
+
+def test_a_templates_rule_for_cells_is_given_whole_cells_while_they_are_measured(site):
+    rule = "show table.cell: it => if calc.even(it.y) { pad(..it.inset, upper(it.body)) }"
+    site.configure(benchpost_pdf_template="own.typ")
+    files = {"own.typ": f"#let book(info, body) = {{ {rule} else {{ it }}; body }}"}
+    book = print_book(site, {**files, "index.md": "# Home\n\n| head |\n|-|\n| cell |"})
+    assert book.warnings == []
+    assert "HEAD cell" in book.text
 
 
 @pytest.mark.parametrize(

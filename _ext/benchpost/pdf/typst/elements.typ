@@ -1,5 +1,5 @@
 // What the pages are made of, apart from code, tables and maths.
-#import "settings.typ": fallback-fonts
+#import "settings.typ": fallback-fonts, replacement
 
 #let muted = rgb("#5b6270")
 #let wash = rgb(20, 40, 90, 4.5%)
@@ -73,7 +73,8 @@
   show "✅": set text(fill: tones.success)
   show "❌": set text(fill: tones.danger)
   show figure: set block(breakable: true)
-  show <measured>: it => it.children.first()
+  // A user's rules for cells may need what only a grid gives them, such as their row.
+  show <measured>: it => if replacement == none { it.children.first() } else { it }
   show outline: it => { show <note-mark>: none; it }
   body
 }

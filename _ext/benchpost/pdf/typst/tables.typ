@@ -21,11 +21,12 @@
 )
 
 // The width in ems of a cell that holds the widest of `bodies`. They are measured in a table, so
-// that the template's rules for tables apply; `base` then saves laying out its grid.
+// that the template's rules for tables apply; `base` saves laying out its grid if it can.
 #let widest(bodies) = if bodies == () { 0 } else {
   let size = type-sizes.first()
   let lines = { set par(justify: false); text(size: size, bodies.join(linebreak())) }
-  measure([#table(stroke: none, inset: 0pt, lines)<measured>]).width / size + 2 * padding.em + 0.05
+  let probe = [#table(stroke: none, inset: (x: 0pt, y: padding), lines)<measured>]
+  measure(probe).width / size + 2 * padding.em + 0.05
 }
 
 // For each column, in ems: its widest word, its widest body cell, and its widest cell of all.
