@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from benchpost.base import yamltree
 from benchpost.base.problems import InputError, Kind, Problem
@@ -45,7 +44,6 @@ def parse(source: str) -> FrontMatter:
     return FrontMatter()
 
 
-@lru_cache(maxsize=1)  # A page is asked for its front matter just before it is parsed.
 def _parse_block(source: str, start: int, *known: Problem) -> FrontMatter:
     has_keys = bool(_FIRST_KEY.match(source, start))
     closing = _CLOSING.search(source, start)

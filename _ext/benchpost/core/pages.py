@@ -91,7 +91,8 @@ def language_of(env: BuildEnvironment, docname: str) -> str:
 
 def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
     """The preview reads an edited page again between builds."""
-    _known_front_matter(app.env).pop(docname, None)
+    if app.config.benchpost_preview:
+        _known_front_matter(app.env).pop(docname, None)
 
 
 def register(app: Sphinx) -> None:

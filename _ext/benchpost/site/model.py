@@ -80,6 +80,10 @@ class Run:
     plain: str = ""
     """For a formula, whose ``text`` is TeX, how plain text shows it."""
 
+    def saying(self, text: str) -> Run:
+        """The same with another text. ``dataclasses.replace`` is several times slower."""
+        return Run(text, self.styles, self.href, self.role, self.plain)
+
 
 def plain_text(runs: Iterable[Run]) -> str:
     """The text without what is struck out, which would read as current."""

@@ -100,6 +100,8 @@ def _is_marker(node: nodes.Node) -> bool:
 
 
 def _above_marker(doctree: nodes.document, roles: list[nodes.Element]) -> Excerpt:
+    if not any(map(_is_marker, doctree.findall(nodes.comment))):
+        return ()
     above: list[tuple[str, nodes.Node]] = []
     for block in _blocks(doctree):
         if isinstance(block, nodes.paragraph | nodes.block_quote):
@@ -151,7 +153,7 @@ def _runs(parent: nodes.Node, look: Run, roles: list[nodes.Element]) -> Iterator
         if _is_marker(node):
             return
         if not isinstance(node, nodes.Element):
-            yield replace(look, text=node.astext())
+            yield look.saying(node.astext())
         elif isinstance(node, _NOT_QUOTED) or node.get("tag") == "del":
             continue
         elif _is_role(node):

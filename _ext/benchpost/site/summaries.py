@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -25,6 +24,7 @@ CHARACTERS_A_MINUTE = 400
 # These two are slow to compile, and text in ASCII needs neither.
 _UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]+"
 _WIDE = r"[\u2e80-\ud7ff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003134f]"
+_SPACE = re.compile(r"\s\s+|[^\S ]")
 _SENTENCE_END = re.compile(r"(?<=[\w)\]”]{2}[.!?])(?<!\bal\.)(?<!\bvs\.)(?=\s+[A-Z])|(?<=[。！？])")
 
 
@@ -45,16 +45,16 @@ def tidy(runs: Iterable[Run]) -> tuple[Run, ...]:
     """Collapse white space, and join neighbouring runs of the same style."""
     result: list[Run] = []
     for run in runs:
-        text = re.sub(r"\s+", " ", run.text)
+        text = _SPACE.sub(" ", run.text)
         if not result or result[-1].text.endswith(" "):
             text = text.lstrip()
-        if result and not run.role and replace(result[-1], text=text) == replace(run, text=text):
+        if result and not run.role and result[-1].saying(text) == run.saying(text):
             text = result.pop().text + text
         if text or run.href:
-            result.append(replace(run, text=text))
+            result.append(run.saying(text))
     while result and result[-1].text.endswith(" "):
         last = result.pop()
-        result += [replace(last, text=last.text.rstrip())] if last.text.strip() else []
+        result += [last.saying(last.text.rstrip())] if last.text.strip() else []
     return tuple(result)
 
 
@@ -73,7 +73,7 @@ def shorten(runs: tuple[Run, ...]) -> tuple[Run, ...]:
     for run in runs:
         is_cut = len(run.text) > room
         if not (is_cut and ("math" in run.styles or run.role)):
-            kept.append(replace(run, text=run.text[:room]))
+            kept.append(run.saying(run.text[:room]))
         room -= len(run.text)
         if room <= 0:
             break
@@ -90,7 +90,7 @@ def from_markdown(text: str) -> Excerpt:
 def _flatten(parts: inline.Inline, outer: Run) -> Iterator[Run]:
     for part in parts:
         if isinstance(part, str):
-            yield replace(outer, text=part)
+            yield outer.saying(part)
         elif part.tag == "br":
             yield Run(" ")
         else:

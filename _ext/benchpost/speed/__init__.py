@@ -15,10 +15,10 @@ from benchpost.speed import (
     document,
     highlighting,
     idle,
+    nodes,
     parser_settings,
     paths,
     sidebar,
-    text,
     theme,
     visitors,
 )
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 _PATCHES = (
-    *(asset_tags, collector, debugging, document, highlighting),
-    *(idle, parser_settings, paths, sidebar, text, theme, visitors),
+    *(asset_tags, collector, debugging, document, highlighting, idle),
+    *(nodes, parser_settings, paths, sidebar, theme, visitors),
 )
 
 

@@ -28,9 +28,9 @@ class _Tags:
 
     def _remembering(self, folder: str, make: Callable[[Any], str]) -> Callable[[Any], str]:
         def tag(asset: object) -> str:
-            if (folder, asset) not in self.known:
-                self.known[folder, asset] = make(asset)
-            return self.known[folder, asset]
+            if (known := self.known.get((folder, asset))) is None:
+                known = self.known[folder, asset] = make(asset)
+            return known
 
         return tag
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress, islice, repeat
 from operator import attrgetter, contains, is_, itemgetter
 from typing import TYPE_CHECKING, Any
@@ -99,7 +99,9 @@ class _Census:
         self.lists = list(map(_children_of, elements))
         self.copies = list(map(list, self.lists))
         self.types = list(map(type, elements))
-        self.classes = {base for kind in set(self.types) for base in kind.__mro__}
+        self.distinct_types = frozenset(self.types)
+        self.classes = _with_bases(self.distinct_types)
+        self.found: dict[object, list[_Entry]] = {}
 
     def is_current(self) -> bool:
         return list(map(_children_of, self.elements)) == self.copies
@@ -113,8 +115,20 @@ class _Census:
     def of_class(self, kinds: tuple[type[Any], ...]) -> list[_Entry]:
         if self.classes.isdisjoint(kinds):
             return []
-        wanted = {kind for kind in set(self.types) if issubclass(kind, kinds)}
-        return list(compress(self.entries, map(wanted.__contains__, self.types)))
+        if kinds not in self.found:
+            is_wanted = _subclasses(self.distinct_types, kinds).__contains__
+            self.found[kinds] = list(compress(self.entries, map(is_wanted, self.types)))
+        return self.found[kinds]
+
+
+@lru_cache(maxsize=64)  # Many pages have the same types of node.
+def _with_bases(types: frozenset[type]) -> frozenset[type]:
+    return frozenset(base for kind in types for base in kind.__mro__)
+
+
+@lru_cache(maxsize=1024)
+def _subclasses(types: frozenset[type], kinds: tuple[type, ...]) -> frozenset[type]:
+    return frozenset(kind for kind in types if issubclass(kind, kinds))
 
 
 @cache

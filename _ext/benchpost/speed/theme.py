@@ -57,6 +57,8 @@ def _has_too_few_headings(stock: Callable[[Builder, str], bool]) -> Callable[[Bu
 def _adapt_templates(app: Sphinx) -> None:
     if templates := getattr(getattr(app.builder, "templates", None), "environment", None):
         templates.bytecode_cache = cache.compiled_templates(app.builder, "theme-templates")
+        templates.auto_reload = False  # Each include would look up its file's date.
+        pipeline.PREPARE_WRITING.connect(app, lambda *_: templates.cache.clear())
         templates.filters["attr"] = _attribute_filter(templates.filters["attr"])
     if hasattr(furo := sys.modules.get("furo"), "has_not_enough_items_to_show_toc"):
         patch(app, furo, "has_not_enough_items_to_show_toc", _has_too_few_headings)

@@ -1,4 +1,4 @@
-"""Most text has nothing to escape or unescape. Seeing that is quicker than docutils' trying."""
+"""Shortcuts for the usual case in the docutils methods that run for every node."""
 
 from __future__ import annotations
 
@@ -17,20 +17,32 @@ if TYPE_CHECKING:
 
 
 def _astext(stock: Callable[[nodes.Text], str]) -> Callable[[nodes.Text], str]:
+    """Most text has no null, with which docutils marks an escape."""
     return lambda text: stock(text) if "\0" in text else text[:]
 
 
 def _encode(stock: Callable[[HTMLTranslator, str], str]) -> Callable[[HTMLTranslator, str], str]:
-    table = dict(HTMLTranslator.special_characters)
+    """Most text has nothing to escape, and a search says so sooner than ``str.translate``."""
+    table = HTMLTranslator.special_characters
     is_special = re.compile(f"[{re.escape(''.join(map(chr, table)))}]").search
 
     def encode(translator: HTMLTranslator, text: str) -> str:
-        is_usual = type(text) is str and translator.special_characters == table
+        is_usual = type(text) is str and translator.special_characters is table
         return text if is_usual and not is_special(text) else stock(translator, text)
 
     return encode
 
 
+def _setup_child(parent: nodes.Node, child: nodes.Node) -> None:
+    """docutils climbs the tree to the document up to four times."""
+    child.parent = parent  # type: ignore[assignment]
+    if (document := parent.document) is not None:
+        child.document = document
+        child.source = document.current_source if child.source is None else child.source
+        child.line = document.current_line if child.line is None else child.line
+
+
 def register(app: Sphinx) -> None:
+    patch(app, nodes.Node, "setup_child", lambda _: _setup_child)
     patch(app, nodes.Text, "astext", _astext)
     patch(app, HTMLTranslator, "encode", _encode)
