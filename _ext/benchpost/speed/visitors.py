@@ -42,7 +42,8 @@ class _Methods(dict[type, "_Method"]):
     def __missing__(self, kind: type) -> _Method:
         method = None
         for each in kind.__mro__[: self.classes_tried]:
-            if method := getattr(self.visitor, self.prefix + each.__name__, None):
+            # Python remembers where it found an attribute only if its name is interned.
+            if method := getattr(self.visitor, sys.intern(self.prefix + each.__name__), None):
                 break
         found = self[kind] = method or self.fallback
         return found

@@ -17,6 +17,7 @@ from benchpost.markdown.rules import (
     lookalikes,
     positions,
     variables,
+    wrapping,
 )
 from benchpost.markdown.tokens import MAX_NESTING
 
@@ -88,6 +89,7 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     core.push("html", convert_html)
     core.push("leftovers", leftovers.report_leftovers)
     core.push("cjk_lines", cjk.join_lines)
+    core.push("wrapping", wrapping.join_wrapped_text)
     put_to_sleep(md)
 
 
