@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,8 @@ class Tool:
 
 
 def benchpost() -> Tool:
+    # pip has compiled the other tools, but leaves a package that is installed as editable.
+    compileall.compile_dir(ROOT / "_ext", quiet=1)
     versions = _versions(sys.executable, "benchpost", "Sphinx")
     command = (sys.executable, "-m", "benchpost", "build")
     return Tool(BENCHPOST, "benchpost", command, "_build/html", versions, is_incremental=True)

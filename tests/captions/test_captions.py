@@ -50,7 +50,9 @@ CASES = {
     "mentions": f"""
         # Figure 1 in a heading
 
-        See Fig. 2(b), Figures 1 and 2, `Figure 1`, Figure 12, Table 1 of our paper and Table 7.
+        See Fig. 2(b), Figures 1 and 2, `Figure 1`, Figure 12, Table 1
+        of our paper and Table
+        7.
         It makes the figure 2x smaller.
 
         {A}
@@ -157,7 +159,7 @@ def test_mentions_link(pages):
         ("2", "#second"),
     ]
     lost = unmatched(pages.build.doctree("mentions"))
-    assert [mention.text for mention in lost] == ["Figure 12", "Table 7"]
+    assert [mention.text for mention in lost] == ["Figure 12", "Table\n7"]
 
 
 def test_numref_reaches_any_page(pages):

@@ -16,9 +16,10 @@ from benchpost.cli.site import build_site, source_argument, strict_option
     "-j",
     "--jobs",
     type=click.IntRange(min=1),
+    default=1,
     metavar="N",
-    help="Processes to use. By default, several when there are many pages to read and 4 cores.",
+    help="Processes to use. One is the default, as more seldom save time.",
 )
-def command(source: Path, strict: bool, jobs: int | None) -> None:
+def command(source: Path, strict: bool, jobs: int) -> None:
     """Build the website into SRC/_build/html."""
     raise SystemExit(build_site(source, "html", strict=strict, jobs=jobs).statuscode)

@@ -87,7 +87,6 @@ RECHECK_WARNINGS = Step("env-get-outdated", 900)  # Once it is known whether any
 # Read: turn each changed source into a doctree.
 PREPARE_READING = Step("env-before-read-docs")
 REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will not be read.
-CHOOSE_JOBS = Step("env-before-read-docs", 1000)  # From the final number of pages.
 START_PAGE = Step("source-read", 0)
 CHECK_SOURCE = Step("source-read", 10)  # Before another extension changes the text.
 TAKE_CITATIONS = Step("source-read")

@@ -107,13 +107,13 @@ def _read_author(entry: Value, key: str, post: Values, directory: Directory) -> 
             post.complain(key, "an author has no name", "write a name, or a mapping with 'name:'")
         return None
     author = directory.find(name)
-    looks_like_key = name.islower() and " " not in name
+    looks_like_key = directory.keys and name.islower() and " " not in name
     if not author and looks_like_key and (remedy := did_you_mean(name, directory.keys, "")):
         post.complain(key, f'authors.yml has no "{name}"', remedy, Kind.AUTHORS)
     author = author or Author(name)
-    author = replace(author, affiliations=affiliations or author.affiliations)
-    described = _describe(replace(author, equal_contribution=written.endswith("*")), details)
-    return replace(described, name=author.name)
+    affiliations = affiliations or author.affiliations
+    author = replace(author, affiliations=affiliations, equal_contribution=written.endswith("*"))
+    return replace(_describe(author, details), name=author.name) if details.fields else author
 
 
 def _describe(author: Author, values: Values, keys: tuple[str, ...] = _KEYS) -> Author:

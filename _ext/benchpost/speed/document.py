@@ -112,7 +112,7 @@ class _Census:
         has_places = self.classes.isdisjoint(kinds) or all(map(is_, lists, self.lists))
         return has_places and lists == self.copies
 
-    def of_class(self, kinds: tuple[type[Any], ...]) -> list[_Entry]:
+    def of_class(self, kinds: tuple[type, ...]) -> list[_Entry]:
         if self.classes.isdisjoint(kinds):
             return []
         if kinds not in self.found:

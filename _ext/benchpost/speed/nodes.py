@@ -35,7 +35,7 @@ def _encode(stock: Callable[[HTMLTranslator, str], str]) -> Callable[[HTMLTransl
 
 def _setup_child(parent: nodes.Node, child: nodes.Node) -> None:
     """docutils climbs the tree to the document up to four times."""
-    child.parent = parent  # type: ignore[assignment]
+    child.parent = parent
     if (document := parent.document) is not None:
         child.document = document
         child.source = document.current_source if child.source is None else child.source

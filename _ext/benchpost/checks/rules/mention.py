@@ -46,7 +46,7 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
         if not known.issuperset(number.rstrip("abcdefgh").split("-")):
             message = f"the text mentions {series} {number}, which the page does not have"
             remedy = f"correct the number, or give that {series} a caption"
-            line = line_with(mention.node.parent, mention.text)
+            line = line_with(mention.node.parent, mention.text.partition("\n")[0])
             yield Problem(Kind.MENTION, message, remedy, line), mention.node
 
 

@@ -71,7 +71,7 @@ class SearchIndex(IndexBuilder):
         """The whole index, once it is written."""
         self._numbered: list[str] = []
         self._postings: list[postings.Postings] = [{}, {}]
-        self._texts: dict[str, str] = {}
+        self._texts: list[postings.Postings] = [{}, {}]
         """What ``as_text`` made of each of those. An edit changes few."""
         self._fresh: dict[str, tuple[postings.Weighted, postings.Weighted]] = {}
 
@@ -123,13 +123,11 @@ class SearchIndex(IndexBuilder):
         for place, earlier in enumerate(self._postings):
             merged = postings.renumbered(earlier, kept)
             postings.add(merged, ((number, terms[place]) for number, terms in fresh))
-            self._postings[place] = {term: merged[term] for term in sorted(merged)}
+            self._postings[place] = merged = {term: merged[term] for term in sorted(merged)}
+            self._texts[place] = postings.as_text(merged, len(numbers), earlier, self._texts[place])
         self._numbered, self._fresh = list(self.pages), {}
-        texts = [postings.as_text(one, len(numbers), self._texts) for one in self._postings]
-        pairs = zip(self._postings, texts, strict=True)
-        self._texts = {one[term]: text[term] for one, text in pairs for term in one}
         write_atomically(self.path, pickle.dumps((self.pages, self._postings, self._texts)))
-        return Merged(self.pages, *texts)
+        return Merged(self.pages, *self._texts)
 
     def _json(self) -> str:
         """Sphinx's format, which other themes and tools read."""

@@ -7,6 +7,7 @@ its weight. ``str.translate`` then renumbers or formats them many times faster t
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from json.encoder import encode_basestring_ascii as quoted
 from typing import TYPE_CHECKING
@@ -48,13 +49,12 @@ def renumbered(postings: Postings, numbers: Sequence[int | None]) -> Postings:
     gone = [chr(_FIRST_PAGE + old) for old, new in enumerate(numbers) if new is None]
     has_moved = any(new not in (old, None) for old, new in enumerate(numbers))
     table = _table(_GONE if new is None else chr(_FIRST_PAGE + new) for new in numbers)
-    is_affected = re.compile(f"[{_GONE}{''.join(gone)}]").search
-    result = {}
-    for term, pages in postings.items():
-        is_kept = not has_moved and not is_affected(pages)
-        if kept := pages if is_kept else _GONE_POSTING.sub("", pages.translate(table)):
-            result[term] = kept
-    return result
+    if has_moved:
+        kept = (_GONE_POSTING.sub("", pages.translate(table)) for pages in postings.values())
+    else:  # As after an edit. Translating would take far longer.
+        of_gone = re.compile(f"[{_GONE}{''.join(gone)}].")
+        kept = (of_gone.sub("", pages) for pages in postings.values())
+    return {term: pages for term, pages in zip(postings, kept, strict=True) if pages}
 
 
 def add(postings: Postings, pages: Iterable[tuple[int, Weighted]]) -> None:
@@ -65,14 +65,22 @@ def add(postings: Postings, pages: Iterable[tuple[int, Weighted]]) -> None:
         for term, letter in zip(terms, letters, strict=True):
             added[term].append(posting[letter])
     for term, fresh in added.items():
-        earlier = postings.get(term)
-        postings[term] = "".join(sorted(_POSTING.findall(earlier) + fresh) if earlier else fresh)
+        if not (earlier := postings.get(term)):
+            postings[term] = "".join(fresh)
+        elif len(fresh) == 1:
+            place = 2 * bisect(earlier[::2], fresh[0][0])
+            postings[term] = earlier[:place] + fresh[0] + earlier[place:]
+        else:
+            postings[term] = "".join(sorted(_POSTING.findall(earlier) + fresh))
 
 
-def as_text(postings: Postings, page_count: int, known: Mapping[str, str]) -> dict[str, str]:
-    """Each term's postings for a browser, as in ``0a17q``. ``known`` has some, by postings."""
+def as_text(postings: Postings, page_count: int, last: Postings, texts: Postings) -> Postings:
+    """Each term's postings for a browser, as in ``0a17q``. ``texts`` is what ``last`` gave."""
     table = _table(map(str, range(page_count)))
-    return {term: known.get(pages) or pages.translate(table) for term, pages in postings.items()}
+    return {
+        term: texts[term] if pages == last.get(term) else pages.translate(table)
+        for term, pages in postings.items()
+    }
 
 
 def as_sphinx_json(texts: Mapping[str, str]) -> str:
