@@ -83,3 +83,48 @@ def test_a_notebooks_first_cell_may_hold_front_matter(imported):
         ["GPU"],
         "# One\n",
     )
+
+
+def test_redirects_are_read_from_rediraffes_file(imported):
+    rules = (
+        "# Moved\n'old one.md' \"mid.ipynb\"\nmid.ipynb posts/First_One/index.rst\n"
+        "a.md b.md\nb.md a.md\nalone.md\n"
+    )
+    conf = CONF + "rediraffe_redirects = 'moved.txt'"
+    result = imported(SITE | {"conf.py": conf, "moved.txt": rules})
+    for url in ("/old one.html", "/mid.html"):
+        assert result.site.redirects[url] == "blogs/First_One/index"
+    places = [note.split(": ")[0] for note in result.notes if ": redirect: " in note]
+    assert len(places) == 3
+    assert places[-1] == "moved.txt:6"
+
+
+def test_a_missing_file_of_redirects_is_reported(imported):
+    result = imported(SITE | {"conf.py": CONF + "rediraffe_redirects = 'moved.txt'"})
+    assert any("moved.txt cannot be read" in note for note in result.notes)
+
+
+def test_an_address_without_a_scheme_keeps_its_feed_ids(imported):
+    result = imported({"conf.py": CONF.replace("https://old", "old"), "posts/a.rst": POST})
+    assert result.settings["html_baseurl"] == "https://old.example/"
+    assert result.pages["blogs/a.rst"].fields["feed_id"] == "old.example/posts/a.html"
+
+
+def test_unknown_roles_are_reported_by_name(imported):
+    rst = (
+        "A\n=\n\n:cite:p:`x` :py:func:`f` :func:`f` :pr:`1` :red:`r` ``:no:`x` `` :kbd:`k`\n\n"
+        ".. role:: red\n\nCode::\n\n   :no:`x`\n\n.. :no:`x`\n\n.. note:: :user:`a`\n"
+    )
+    myst = (
+        "# B\n\n{user}`a` {bdg-info}`b` `{no}` and `x` note:no:`x`\n\n```\n{no}`x`\n```\n\n"
+        "````{note}\n{emoji}`x`\n```{eval-rst}\n:user:`b`\n```\n````\n"
+    )
+    conf = CONF + "extlinks = {'pr': ('https://a.example/%s', '%s')}"
+    result = imported({"conf.py": conf, "a.rst": rst.encode(), "b.md": myst.encode()})
+    notes = [note for note in result.notes if "the role" in note]
+    assert [note.partition(" needs")[0] for note in notes] == [
+        'a.rst:4: directive: the role "cite:p"',
+        'a.rst:14: directive: the role "user"',
+        'b.md:10: directive: the role "emoji"',
+    ]
+    assert notes[1].endswith("(3 times; also at b.md:3, b.md:12)")

@@ -214,3 +214,8 @@ def test_no_mount_or_address_puts_a_file_outside_the_new_site(hugo):
     mounts = 'module.mounts = [{source = "art", target = "static/../../up"}]'
     result = hugo(files | {"art/p.png": b""}, mounts)
     assert [asset.dest for asset in result.site.assets.values()] == ["a/b.csv"]
+
+
+def test_a_link_title_names_a_page_in_the_sidebar(hugo):
+    result = hugo({"content/about.md": page(title="All about us", linkTitle="About")})
+    assert "About <about>" in result.body("index.md")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchpost.importer.mkdocs import blocks, inline, slugs
+from benchpost.importer.mkdocs import blocks, inline, lists, slugs
 from benchpost.importer.mkdocs.headings import with_anchors
 from benchpost.importer.tidy import tidy
 from tests.importer.sources import page
@@ -142,3 +142,43 @@ def test_patterns_fill_the_menu_and_name_untitled_pages(imported):
     assert listed == ["Own <a>", "how/b", "the_rest"]
     titles = [new.pages[name].fields.get("title") for name in ("a.md", "how/b.md", "the_rest.md")]
     assert (titles, new.notes) == (["Own", None, "The rest"], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1. a\n  ```\n  x\n\n   y\n  ```\n2. b", "1. a\n   ```\n   x\n\n    y\n   ```\n2. b"),
+        ("1. a\n  - b\n    - c\n\n  - d\n2. e", "1. a\n   - b\n     - c\n\n   - d\n2. e"),
+        ("- a\n\n      text\n      more", "- a\n\n  text\n  more"),
+        ("- a\n\n        ```\n        x\n        ```", "- a\n\n  ```\n  x\n  ```"),
+        ("100. a\n\n    b", "100. a\n\n     b"),
+        ("1. a\n\n  outside", None),
+        ("- a\n\n    b\n\n        code", None),
+        ("- a\n  - b\n\n    c", None),
+        ("a\n\n    1. code\n      - code", None),
+        ("```\n1. a\n  - b\n```", None),
+        ("* * *\n\n      code", None),
+    ],
+)
+def test_an_items_content_stays_in_it(old, new):
+    assert lists.reindent(old) == (new or old)
+
+
+def test_an_extension_lets_two_spaces_nest(imported):
+    new = imported(site("markdown_extensions: [mdx_truly_sane_lists]", a="# A\n1. a\n\n  b\n"))
+    assert (new.body("a.md"), new.notes) == ("# A\n1. a\n\n   b", [])
+
+
+@pytest.mark.parametrize("text", [r"1\~2,3\~4", r"~2,3\~4", r"a\^b\^c", r"\==a=="])
+def test_an_escaped_mark_is_text(text):
+    assert inline.convert(text, ["tilde", "caret", "mark"]) == text
+
+
+def test_an_id_may_hold_a_slash():
+    assert inline.convert("## A {#b/c-1.2}", []) == '## A <a id="b/c-1.2"></a>'
+
+
+def test_macros_come_from_the_script_for_maths(imported):
+    script = r"window.MathJax = {tex: {macros: {norm: ['\\|#1\\|', 1]}}}; document$.subscribe(f)"
+    new = imported(site("extra_javascript: [js/maths.js]") | {"docs/js/maths.js": script})
+    assert new.settings["mathjax3_config"] == {"tex": {"macros": {"norm": [r"\|#1\|", 1]}}}

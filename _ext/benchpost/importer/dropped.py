@@ -38,6 +38,8 @@ _BY_TOPIC = {
     r"footer(?:$|.*link)|social|_username": 'add any links to "footer_icons" in html_theme_options',
     r"redirects?\b": "add the addresses that you need to benchpost_redirects",
 }
+_HOST_FILES = ("netlify.toml", "vercel.json", "firebase.json")
+_HOST_RULE = re.compile(r'(?m)^[ \t]*\[\[redirects\]\]|"redirects"\s*:\s*\[\s*\{')
 _OTHERWISE = "they steered the old generator or theme; set in conf.py what you miss"
 
 
@@ -74,6 +76,17 @@ def _is_on(value: object) -> bool:
     if isinstance(value, dict):
         return any(map(_is_on, value.values()))
     return bool(value) and str(value).lower() != "false"
+
+
+def note_host_redirects(site: Site, settings_file: str) -> None:
+    """Report the rules that a host read from the repository's top or the site's."""
+    for folder in {"", posixpath.dirname(settings_file.replace("config/_default/", ""))}:
+        for source in (posixpath.join(folder, name) for name in _HOST_FILES):
+            text = site.read_text(source) or ""
+            if rule := _HOST_RULE.search(text):
+                remedy = "keep them at your host, or add their addresses to benchpost_redirects"
+                line = text.count("\n", 0, rule.start()) + 1
+                site.note(source, "redirect", f"the host's redirects are not read; {remedy}", line)
 
 
 def note_folder(site: Site, folder: str, text: str, but: Iterable[str] = ()) -> None:

@@ -121,6 +121,10 @@ class Generator:
         """A number or text that orders a page among its siblings, or ""."""
         return ""
 
+    def label(self, page: Page) -> str:
+        """A page's name in the sidebar, if that is not its title."""
+        return ""
+
     def menu(self) -> list[Entry]:
         """What leads the sidebar."""
         return []

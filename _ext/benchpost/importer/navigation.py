@@ -134,6 +134,8 @@ class Navigation:
 
     def add_missing(self, parent: Page, entry: Entry, caption: str) -> None:
         path = entry.url.removeprefix(self.profile.baseurl)
+        if url_key(path) == "search":
+            return  # Every page has a search box.
         names = (entry.title, url_key(entry.url))
         if any(map(_BLOG_WORDS.fullmatch, names)) and any(p.is_post for p in self.site.pages):
             listings.blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
@@ -143,7 +145,8 @@ class Navigation:
             self.add_line(parent, entry.title or path, url, caption)
         else:
             text = f'the menu entry "{entry.title}" leads to {entry.url}, which is no page'
-            source, line = place_of(self.site, self.generator.menu_files(), entry.url)
+            files = [*self.generator.menu_files(), self.profile.path]
+            source, line = place_of(self.site, files, entry.url)
             self.site.note(source, "left_out", f"{text}; if it matters, add it to a toctree", line)
 
     def add_page(
@@ -155,6 +158,7 @@ class Navigation:
             page.fields["orphan"] = "true"
             return
         self.placed.add(page)
+        title = title or self.generator.label(page)
         path = posixpath.relpath(f"/{page.docname}", posixpath.dirname(f"/{parent.dest}"))
         self.add_line(parent, title, f"/{page.docname}" if path.startswith("..") else path, caption)
 

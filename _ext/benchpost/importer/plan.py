@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from benchpost import starter
 from benchpost.base.urls import ABSOLUTE
-from benchpost.importer import listings, macros, metadata, news, places, posts, settings
+from benchpost.importer import dropped, listings, macros, metadata, news, places, posts, settings
 from benchpost.importer.generator import Generator
 from benchpost.importer.links import Links
 from benchpost.importer.model import BLOG, Page, Site, text_at
@@ -55,6 +55,7 @@ def plan(source: Path) -> Site:
         Navigation(site, generator, links).build()
     macros.carry_over(site, generator.profile)
     generator.note_leftovers()
+    dropped.note_host_redirects(site, generator.profile.path)
     metadata.note_author_details(site)
     places.drop_clashing_urls(site)
 

@@ -10,13 +10,13 @@ from urllib.parse import quote
 
 from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings
-from benchpost.importer.ablog import lists
+from benchpost.importer.ablog import lists, redirects, roles
 from benchpost.importer.ablog.bodies import Converter
 from benchpost.importer.ablog.conf import read_settings
 from benchpost.importer.ablog.reader import Reader, is_placeholder
 from benchpost.importer.generator import Generator, Profile, links_in, split_address
 from benchpost.importer.model import BLOG_FRONT, HOME, first_text, list_at, mapping_at, text_at
-from benchpost.importer.sources import as_data, folder_at, note_wrong_types, place_of
+from benchpost.importer.sources import as_data, folder_at, note_wrong_types
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -70,11 +70,13 @@ class ABlog(Generator):
         own = {
             name.removesuffix("_url"): url for name, url in options.items() if name.endswith("_url")
         }
+        address = first("blog_baseurl", "html_baseurl")
+        self.missing_scheme = "https://" if re.match(r"[\w-]+\.\w", address) else ""
         self.profile = Profile(
             path,
             folder,
             [],
-            *split_address(first("blog_baseurl", "html_baseurl")),
+            *split_address(self.missing_scheme + address),
             title=first("project", "blog_title"),
             author=first("author"),
             copyright=first("copyright"),
@@ -115,27 +117,11 @@ class ABlog(Generator):
 
     def read(self) -> None:
         self.reader.read()
-        pages = {self.reader.docname(page): page for page in self.site.pages}
-        for key in ("redirects", "rediraffe_redirects"):
-            for old, new in mapping_at(self.values, key).items():
-                names = (
-                    posixpath.join(folder, re.sub(r"\.(?:html|md|rst)$|#.*", "", str(new)))
-                    for folder in (posixpath.dirname(old), "")
-                )
-                found = (pages.get(posixpath.normpath(name).strip("/")) for name in names)
-                if page := next(filter(None, found), None):
-                    page.urls.append(self.reader.address(re.sub(r"\.(?:md|rst)$", "", old)))
-                elif is_web_address(str(new)):
-                    self.site.redirects[self.reader.address(old)] = new
-                else:
-                    source, line = place_of(self.site, [self.profile.path], old)
-                    self.site.note(
-                        source,
-                        "redirect",
-                        f"{old} leads to {new}, which is no page; use redirect_from",
-                        line,
-                    )
+        redirects.keep(self.site, self.reader, self.profile.path)
         self.keep_addresses_as_feed_ids()
+        for page in self.site.pages:  # ABlog took the address as it was written.
+            if feed_id := text_at(page.fields, "feed_id"):
+                page.fields["feed_id"] = feed_id.removeprefix(self.missing_scheme)
         home = self.site.page_at(HOME)
         self.has_toctrees = bool(home and (home.is_rst or "toctree" in home.body))
 
@@ -172,6 +158,7 @@ class ABlog(Generator):
             links, {k: v for k, v in labels.items() if k not in declared}, manuals
         )
         for page in pages:
+            roles.note_unknown(self.site, page, self.values)
             page.body = converter.convert(page)
         return {}
 

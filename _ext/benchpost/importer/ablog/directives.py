@@ -28,6 +28,7 @@ KNOWN = re.compile(
 _RST = re.compile(r"( *)\.\. +(?:\|[^|]+\| +)?([\w:-]+?) ?::(?: +(.*))?")
 _MYST = re.compile(r"( *)(`{3,}|~{3,}|:{3,}) *\{([\w:-]+)\} *(.*)")
 _OPTION = re.compile(r":([\w-]+):(?: +(.*))?")
+_MAX_DEPTH = 16
 _HOLDS_CODE = ("code", "code-block", "sourcecode", "parsed-literal", "raw", "code-cell")
 
 
@@ -65,18 +66,44 @@ def replace(text: str, is_rst: bool, change: Callable[[Directive], str | None]) 
     return text if is_rst else re.sub(r"(?m)^(`{3,})\{eval-rst\}\s*^\1$", "", text)
 
 
+def languages(lines: list[str], is_rst: bool, depth: int = 0) -> list[str]:
+    """For each line "rst" or "myst", or "" if it is code or a comment."""
+    found = ["rst" if is_rst else "myst"] * len(lines)
+    for start, end in () if is_rst else fences(lines):
+        opening = _MYST.fullmatch(lines[start])
+        if not opening or opening[3] in _HOLDS_CODE or depth >= _MAX_DEPTH:
+            found[start:end] = [""] * (end - start)
+        else:
+            inner = languages(lines[start + 1 : end - 1], opening[3] == "eval-rst", depth + 1)
+            found[start:end] = ["", *inner, ""][: end - start]
+    for number, line in enumerate(lines if is_rst else ()):
+        directive = _RST.fullmatch(line.rstrip())
+        holds_code = directive[2] in _HOLDS_CODE if directive else line.rstrip().endswith("::")
+        is_comment = not directive and re.match(r" *\.\. +[^\[]", line)
+        if found[number] and (holds_code or is_comment):
+            start, end = number + (not is_comment), _end_of_block(lines, number)
+            found[start:end] = [""] * (end - start)
+    return found
+
+
+def _end_of_block(lines: list[str], number: int) -> int:
+    """The end line of what is indented below a line of reStructuredText."""
+    inside = " " * (len(lines[number]) - len(lines[number].lstrip()) + 1)
+    end = number + 1
+    for at in range(number + 1, len(lines)):
+        if lines[at].strip() and not lines[at].startswith((inside, "\t")):
+            break
+        end = at + 1 if lines[at].strip() else end
+    return end
+
+
 def _in_rst(lines: list[str], offset: int) -> Iterator[tuple[Directive, int]]:
     code_ends = 0
     for number, line in enumerate(lines):
         opening = _RST.fullmatch(line.rstrip())
         if number < code_ends or not (opening or line.rstrip().endswith("::")):
             continue
-        inside = " " * (len(line) - len(line.lstrip()) + 1)
-        end = number + 1
-        for at in range(number + 1, len(lines)):
-            if lines[at].strip() and not lines[at].startswith((inside, "\t")):
-                break
-            end = at + 1 if lines[at].strip() else end
+        end = _end_of_block(lines, number)
         if not opening or opening[2] in _HOLDS_CODE:
             code_ends = end
         if opening:

@@ -14,7 +14,7 @@ from benchpost.importer.docusaurus import authors, config, versions
 from benchpost.importer.docusaurus.mdx import Mdx
 from benchpost.importer.docusaurus.reader import Reader, kebab_case
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.javascript import declared, evaluated
+from benchpost.importer.javascript import Unknown, declared, evaluated
 from benchpost.importer.model import (
     BLOG,
     BLOG_INDEX,
@@ -200,6 +200,9 @@ class Docusaurus(Generator):
     def rank(self, page: Page) -> str:
         return text_at(page.data, "sidebar_position") or page.source
 
+    def label(self, page: Page) -> str:
+        return text_at(page.data, "sidebar_label")
+
     def menu(self) -> list[Entry]:
         entries = []
         for reader in self.docs:
@@ -213,7 +216,11 @@ class Docusaurus(Generator):
         return entries
 
     def closing_menu(self) -> list[Entry]:
-        return _entries(mapping_at(self.theme, "navbar").get("items"), None, 0)
+        items = mapping_at(self.theme, "navbar").get("items")
+        for line in _computed_lines(items):
+            text = "these menu entries are known only by running the file; add them to a toctree"
+            self.site.tally(self.profile.path, "setting", text, line)
+        return _entries(items, None, 0)
 
     def authors(self) -> Data:
         known: Data = {}
@@ -263,5 +270,15 @@ def _entries(value: object, docs: Reader | None, depth: int) -> list[Entry]:
     page = docs.ids.get(first_text(value, "id", "link.id")) if docs else None
     url = page.urls[0] if page else first_text(value, "to", "href")
     title = first_text(value, "label", "aria-label", "title")
-    title = title or (text_at(page.data, "sidebar_label") if page else "")
     return [Entry(title, url, _entries(value.get("items"), docs, depth + 1))]
+
+
+def _computed_lines(items: object, depth: int = 0) -> Iterator[int]:
+    """The line of each item of the navigation bar, or address of one, that code makes."""
+    if isinstance(items, Unknown):
+        yield items.line
+    elif isinstance(items, dict):
+        yield from _computed_lines([items.get(key) for key in ("items", "to", "href")], depth)
+    elif isinstance(items, list) and depth < 4:
+        for item in items:
+            yield from _computed_lines(item, depth + 1)

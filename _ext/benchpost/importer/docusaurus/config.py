@@ -133,4 +133,6 @@ def contents(values: Data) -> list[Content]:
         for kind in _USUAL_PLACES
         if preset.get(kind) != "false"
     ]
+    # A site's plugin with no options only adds to the preset's.
+    own = [one for one in own if one.options or preset.get(one.kind) == "false"]
     return list({content.path: content for content in [*usual, *own]}.values())

@@ -147,7 +147,10 @@ class Reader:
         values = optional_yaml(self.site, source)
         title = text_at(values, "label") or without_numbers(posixpath.basename(folder))
         category = Page(source, self.new_path(posixpath.join(folder, "index.md")), "pages")
-        category.data = {"sidebar_position": text_at(values, "position")}
+        category.data = {
+            "sidebar_position": text_at(values, "position"),
+            "label": text_at(values, "label"),
+        }
         category.fields = {"title": title}
         link = mapping_at(values, "link")
         if text_at(link, "type") == "generated-index":
@@ -188,6 +191,8 @@ class Reader:
         for dest, category in known.items():
             if index := by_dest.get(dest):
                 index.data["sidebar_position"] = category.data["sidebar_position"]
+                label = text_at(category.data, "label")
+                index.data["sidebar_label"] = label or text_at(index.data, "sidebar_label")
                 index.urls += category.urls
             else:
                 self.site.pages.append(category)

@@ -14,6 +14,7 @@ from benchpost.importer.sources import files_in, folder_at, load_yaml
 
 if TYPE_CHECKING:
     from benchpost.importer.docusaurus.config import Content
+    from benchpost.importer.model import Page
 
 
 def paths(site: Site, root: str, docs: Content) -> dict[str, str]:
@@ -51,10 +52,11 @@ def to_import(site: Site, root: str, content: Content) -> Content:
 
 
 def keep_addresses(site: Site, root: str, imported: Reader) -> None:
-    """Match the pages by address, or else by id, and report those that have no successor."""
+    """Match the pages by address, id or file, and report those that have no successor."""
     docs = imported.content
     own = {page: list(page.urls) for page in imported.all_pages()}
     by_url = {url_key(url): page for page, urls in own.items() for url in urls}
+    by_file = {_file_key(page): page for page in site.pages if page.dest.startswith(imported.top)}
     for name, path in paths(site, root, docs).items():
         old = imported
         if name != docs.version:
@@ -66,12 +68,18 @@ def keep_addresses(site: Site, root: str, imported: Reader) -> None:
             for url in own.get(page, page.urls):
                 address = imported.address(f"{path}/{url.removeprefix(docs.route)}")
                 successor = by_url.get(url_key(url)) or imported.ids.get(ids.get(page, ""))
+                successor = successor or by_file.get(_file_key(page))
                 if not successor:
                     lost.append(address)
                 elif url_key(address) not in by_url:
                     successor.urls.append(address)
         if old is not imported and old.pages:
             _report(site, old.folder.rstrip("/"), docs.version, lost)
+
+
+def _file_key(page: Page) -> str:
+    """The same for a page that grew into a folder."""
+    return page.docname.lower().removesuffix("/index")
 
 
 def _report(site: Site, folder: str, imported: str, lost: list[str]) -> None:

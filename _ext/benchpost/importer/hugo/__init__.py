@@ -161,6 +161,9 @@ class Hugo(Generator):
     def rank(self, page: Page) -> str:
         return text_at(page.data, "weight")
 
+    def label(self, page: Page) -> str:
+        return text_at(page.data, "linktitle")
+
     def menu(self) -> list[Entry]:
         menus = mapping_at(self.settings, "menu") | mapping_at(self.settings, "menus")
         items = [*list_at(menus, "main"), *list_at(mapping_at(self.settings, "params"), "navbar")]

@@ -13,7 +13,7 @@ from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, maths, metadata
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
 from benchpost.importer.jekyll import html_blocks
-from benchpost.importer.mkdocs import blocks, headings, inline, nav, slugs
+from benchpost.importer.mkdocs import blocks, headings, inline, lists, nav, slugs
 from benchpost.importer.mkdocs.programs import Programs
 from benchpost.importer.mkdocs.reader import Reader
 from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
@@ -40,7 +40,7 @@ _CARRIED = (
     r"|plugins\.(?:blog|tags|search|meta|rss|redirects|i18n|mkdocs-jupyter|mknotebooks|minify|social|offline|optimize)"
     r"|markdown_extensions\.(?:abbr|admonition|attr_list|def_list|footnotes|md_in_html|toc|tables|meta"
     r"|arithmatex|betterem|caret|details|emoji|highlight|inlinehilite|keys|mark|snippets|superfences"
-    r"|tabbed|tasklist|tilde|tab|caption|html|codehilite|fenced_code|extra|sane_lists)"
+    r"|tabbed|tasklist|tilde|tab|caption|html|codehilite|fenced_code|extra|\w*sane_lists)"
 )
 _TEXTS = "site_name site_url docs_dir INHERIT"
 _GROUPS = "nav plugins markdown_extensions extra"
@@ -160,6 +160,7 @@ class MkDocs(Generator):
             text = blocks.convert(
                 re.sub(r"(?m)^[ \t]*\t", lambda tabs: tabs[0].expandtabs(4), text)
             )
+            text = lists.reindent(text, nests_by_two="mdx_truly_sane_lists" in self.extensions)
             text = html_blocks.unindent(text)
             if "arithmatex" in self.extensions:
                 text = maths.with_dollars(text, is_passed_through=True)

@@ -17,12 +17,12 @@ ICON = re.compile(r":(?:material|octicons|fontawesome|simple)-[\w-]+:(?:\{[^{}\n
 
 _FORMULA = r"\$\$[^$]*\$\$|\$[^$\n]+\$|\]\([^()\s]*\)|<[^<>\n]*>|\bhttps?://\S+|\[\^[^\]\n]*\]"
 _MARKS = {
-    "mark": {"mark": r"(?<![=\w])==(?![\s=])([^=\n]+)(?<!\s)=="},
-    "caret": {"ins": r"\^\^(?!\s)([^^\n]+)(?<!\s)\^\^", "sup": r"\^([^\s^]+)\^"},
-    "tilde": {"sub": r"(?<!~)~([^\s~]+)~(?!~)"},
+    "mark": {"mark": r"(?<![=\w])==(?![\s=])([^=\n]+)(?<![\s\\])=="},
+    "caret": {"ins": r"\^\^(?!\s)([^^\n]+)(?<![\s\\])\^\^", "sup": r"\^([^\s^]+)(?<!\\)\^"},
+    "tilde": {"sub": r"(?<!~)~([^\s~]+)(?<!\\)~(?!~)"},
 }
 _KEYS = re.compile(r"(?<![\w+])\+\+([\w\"-]+(?:\+[\w\"-]+)*)\+\+")
-_ATTRIBUTE = r"""[.#][\w:.+-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download|data-[\w-]+"""
+_ATTRIBUTE = r"""[.#][\w:.+/-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']+)|download|data-[\w-]+"""
 _PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n)){1,4000}?"
 # In TeX, "_{k=0}" is a subscript.
 _TEX = rf"\$\${_PARAGRAPH}\$\$|\\begin\{{{_PARAGRAPH}\\end\{{|\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)"
@@ -80,7 +80,7 @@ def _definitions_last(text: str) -> str:
 
 
 def _marked(text: str, tag: str, pattern: str) -> str:
-    found = re.compile(f"{_FORMULA}|{pattern}")
+    found = re.compile(rf"{_FORMULA}|\\.|{pattern}")
     return outside_code(found, lambda m: f"<{tag}>{m[1]}</{tag}>" if m[1] else m[0], text)
 
 
