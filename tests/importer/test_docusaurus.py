@@ -177,3 +177,38 @@ def test_the_hosts_redirects_are_reported(imported):
     files = {"netlify.toml": "[build]\n[[redirects]]\n", "vercel.json": '{"redirects": []}'}
     [note] = imported(site(files)).notes
     assert note.startswith("netlify.toml:2: redirect: the host's redirects are not read")
+
+
+def test_html_in_the_footer_is_reported(imported):
+    settings = (
+        "export default {url: 'https://a.example', themeConfig: {footer: {links: [\n"
+        "{title: 'Legal', items: [{html: '<p>Terms</p>'}]}]}}}"
+    )
+    [note] = imported({"docusaurus.config.js": settings}).notes
+    assert note.startswith("docusaurus.config.js:2: setting: not carried over: the footer's HTML")
+
+
+def without_blog(plugins):
+    settings = (
+        "export default {url: 'https://a.example', presets: [['classic', {blog: false}]],"
+        f" plugins: [{plugins}]}}"
+    )
+    return {"docusaurus.config.js": settings, "blog/2024-01-02-a.md": "# A"}
+
+
+def test_a_wrapped_blog_plugin_is_known_by_its_options(imported):
+    plugins = "[wrap, {showReadingTime: true}], ['./log', {blogTitle: 'L', routeBasePath: 'log'}]"
+    result = imported(without_blog(plugins))
+    assert result.pages["blogs/2024-01-02-a.md"].urls == ["/blog/2024/01/02/a"]
+    assert not any("left_out" in note for note in result.notes)
+
+
+def test_posts_that_no_plugin_reads_are_reported(imported):
+    notes = imported(without_blog("wrap")).notes
+    assert notes[0].startswith("blog:1: left_out: no plugin is seen to read these pages, 1 in all")
+
+
+def test_imports_may_share_a_line(imported):
+    text = "# A\n\nimport T from '@theme/Tabs'; import p from '/p.png';\n\n<img src={p} />"
+    result = imported(site({"docs/a.mdx": text, "static/p.png": b""}))
+    assert result.body("docs/a.md") == '# A\n\n<img src="/p.png"/>'

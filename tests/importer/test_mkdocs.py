@@ -182,3 +182,9 @@ def test_macros_come_from_the_script_for_maths(imported):
     script = r"window.MathJax = {tex: {macros: {norm: ['\\|#1\\|', 1]}}}; document$.subscribe(f)"
     new = imported(site("extra_javascript: [js/maths.js]") | {"docs/js/maths.js": script})
     assert new.settings["mathjax3_config"] == {"tex": {"macros": {"norm": [r"\|#1\|", 1]}}}
+
+
+def test_an_undated_page_among_posts_is_reported(imported):
+    pages = {"blog__a": page("# A", date="2024-03-01"), "blog__b": "# B", "blog__index": "# Blog"}
+    [note] = imported(site("site_url: https://a.example", **pages)).notes
+    assert note.startswith("docs/blog/b.md:1: date: with no date, this is a page")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings
-from benchpost.importer.docusaurus import authors, config, versions
+from benchpost.importer.docusaurus import authors, config, menus, versions
 from benchpost.importer.docusaurus.mdx import Mdx
 from benchpost.importer.docusaurus.reader import Reader, kebab_case
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.javascript import Unknown, declared, evaluated
+from benchpost.importer.javascript import declared, evaluated
 from benchpost.importer.model import (
     BLOG,
     BLOG_INDEX,
@@ -26,7 +26,7 @@ from benchpost.importer.model import (
     text_at,
 )
 from benchpost.importer.places import url_key
-from benchpost.importer.sources import files_in, folder_at, optional_yaml
+from benchpost.importer.sources import files_in, folder_at, optional_yaml, place_of
 from benchpost.importer.tidy import tidy
 
 if TYPE_CHECKING:
@@ -212,15 +212,15 @@ class Docusaurus(Generator):
             values = [evaluated(text, {})] if path.endswith(".json") else declared(text).values()
             found = [one for one in values if isinstance(one, dict)]
             for sidebar in found[-1].values() if found else ():
-                entries += _entries(sidebar, reader, 0)
+                entries += menus.entries(sidebar, reader)
         return entries
 
     def closing_menu(self) -> list[Entry]:
         items = mapping_at(self.theme, "navbar").get("items")
-        for line in _computed_lines(items):
+        for line in menus.computed_lines(items):
             text = "these menu entries are known only by running the file; add them to a toctree"
             self.site.tally(self.profile.path, "setting", text, line)
-        return _entries(items, None, 0)
+        return menus.entries(items, None)
 
     def authors(self) -> Data:
         known: Data = {}
@@ -246,39 +246,18 @@ class Docusaurus(Generator):
             _CARRIED,
             r"themeConfig|presets|plugins|presets\.theme",
         )
+        config.note_unread_folders(self.site, self.root, self.values)
+        columns = list_at(mapping_at(self.theme, "footer"), "links")
+        items = [
+            *columns,
+            *(i for c in columns if isinstance(c, dict) for i in list_at(c, "items")),
+        ]
+        if any(isinstance(item, dict) and "html" in item for item in items):
+            source, line = place_of(self.site, [self.profile.path], "html", after="footer")
+            text = "not carried over: the footer's HTML; put what it said in _templates/page.html"
+            self.site.note(source, "setting", text, line)
         dropped.note_folder(
             self.site,
             f"{self.root}src/theme",
             "the theme replaces these components: {}; redo them in _templates",
         )
-
-
-def _entries(value: object, docs: Reader | None, depth: int) -> list[Entry]:
-    """The items of a sidebar, or of the navigation bar."""
-    if depth > 8:
-        return []
-    if isinstance(value, list):
-        return [entry for item in value for entry in _entries(item, docs, depth + 1)]
-    if isinstance(value, str):
-        value = {"type": "doc", "id": value}
-    if not isinstance(value, dict):
-        return []
-    if not value.keys() & {"type", "label", "to", "href"}:  # Titles, each above its items.
-        return [
-            Entry(title, "", _entries(items, docs, depth + 1)) for title, items in value.items()
-        ]
-    page = docs.ids.get(first_text(value, "id", "link.id")) if docs else None
-    url = page.urls[0] if page else first_text(value, "to", "href")
-    title = first_text(value, "label", "aria-label", "title")
-    return [Entry(title, url, _entries(value.get("items"), docs, depth + 1))]
-
-
-def _computed_lines(items: object, depth: int = 0) -> Iterator[int]:
-    """The line of each item of the navigation bar, or address of one, that code makes."""
-    if isinstance(items, Unknown):
-        yield items.line
-    elif isinstance(items, dict):
-        yield from _computed_lines([items.get(key) for key in ("items", "to", "href")], depth)
-    elif isinstance(items, list) and depth < 4:
-        for item in items:
-            yield from _computed_lines(item, depth + 1)

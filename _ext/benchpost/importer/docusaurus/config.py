@@ -10,7 +10,7 @@ from benchpost.base import files
 from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.javascript import Unknown, declared, unpaired_mark
 from benchpost.importer.model import list_at, mapping_at, text_at
-from benchpost.importer.sources import note_wrong_types
+from benchpost.importer.sources import files_in, folder_at, note_wrong_types
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 CURRENT = "current"
 
 _USUAL_PLACES = {"blog": ("blog", "blog"), "docs": ("docs", "docs"), "pages": ("src/pages", "")}
+_TELLING_OPTIONS = {
+    "blog": re.compile(r"blog[A-Z]\w+|showReadingTime|feedOptions|postsPerPage"),
+    "docs": re.compile(r"sidebar(?:Path|Collaps\w+|ItemsGenerator)|lastVersion"),
+}
 # The settings on which pages and addresses depend.
 _NEEDED = re.compile(
     r"title|url|baseUrl|trailingSlash|i18n|presets|plugins|staticDirectories|\.\.\."
@@ -135,4 +139,29 @@ def contents(values: Data) -> list[Content]:
     ]
     # A site's plugin with no options only adds to the preset's.
     own = [one for one in own if one.options or preset.get(one.kind) == "false"]
-    return list({content.path: content for content in [*usual, *own]}.values())
+    found = {content.path: content for content in [*usual, *own]}
+    for content in _wrapped(values):
+        found.setdefault(content.path, content)
+    return list(found.values())
+
+
+def _wrapped(values: Data) -> list[Content]:
+    """A site's own plugin may wrap that for a blog or docs. Its options tell."""
+    return [
+        Content(kind, options)
+        for name, options in plugins(values, "plugins")
+        for kind, telling in _TELLING_OPTIONS.items()
+        if name.startswith((".", "(code")) and any(map(telling.fullmatch, options))
+    ]
+
+
+def note_unread_folders(site: Site, root: str, values: Data) -> None:
+    """Report the usual folders of posts and docs if no plugin that we know reads them."""
+    read = tuple(folder_at(root, content.path) for content in contents(values))
+    for name in ("blog", "docs"):
+        sources = files_in(site, folder_at(root, name))
+        pages = [one for one in sources if one.endswith((".md", ".mdx"))]
+        if pages and not any(page.startswith(read) for page in pages):
+            text = f"no plugin is seen to read these pages, {len(pages)} in all"
+            remedy = f"if they were published, name the folder in the preset's {name}"
+            site.note(root + name, "left_out", f"{text}; {remedy} and import again")

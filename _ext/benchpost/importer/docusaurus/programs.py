@@ -18,8 +18,9 @@ for _ in range(MAX_NESTING):
     BRACED = rf"""\{{(?:`[^`]*+`|"(?:[^"\\\n]|\\.)*+"|[^{{}}]|{BRACED})*+\}}"""
 FORMULA = r"\$\$[^$]*\$\$|\$[^$\n]+\$"
 
+_IMPORT = r"import\s+(?:[\w{*][^'\";]{0,999}?\sfrom\s*)?['\"][^'\"\n]+['\"];?[ \t]*"
 _STATEMENT = re.compile(
-    r"^(?:import\s+(?:[\w{*][^'\";]{0,999}?\sfrom\s*)?['\"][^'\"\n]+['\"];?[ \t]*(?://.*)?$"
+    rf"^(?:(?:{_IMPORT})++(?://.*)?$"
     r"|(?P<export>export\s+(?:const|let|var|function|async|class|default)\b))",
     re.MULTILINE,
 )
@@ -36,7 +37,9 @@ def without_statements(text: str, take: Callable[[str], None]) -> str:
     for match in _STATEMENT.finditer(text):
         if match.start() >= done and match.start() not in code:
             end = _end_of_export(text, match.end()) if match["export"] else match.end()
-            take(statement := text[match.start() : end])
+            statement = text[match.start() : end]
+            for one in [statement] if match["export"] else re.findall(_IMPORT, statement):
+                take(one)
             parts += [text[done : match.start()], "\n" * statement.count("\n")]
             done = end
     return "".join([*parts, text[done:]])

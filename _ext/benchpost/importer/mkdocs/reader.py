@@ -63,10 +63,20 @@ class Reader:
                 if notebook.read(self.site):
                     self.add_page(notebook.page, path)
                     notebook.add_pictures(self.site)
+        self.note_undated()
         served = {asset.url for asset in self.site.assets.values()}
         for page in self.site.pages:  # Templates put the site's address before this.
             if (url := f"/{text_at(page.fields, 'image')}") in served:
                 page.fields["image"] = url
+
+    def note_undated(self) -> None:
+        """With no blog plugin, only its date makes a page a post."""
+        if self.blogs or not any(page.is_post for page in self.site.pages):
+            return
+        for page in (page for page in self.site.pages if not page.is_post):
+            if _BLOG_FOLDER.match(page.dest) and not page.dest.endswith("/index.md"):
+                text = "with no date, this is a page; to make it a post, add one and import again"
+                self.site.tally(page.source, "date", text)
 
     def blog_of(self, path: str) -> Blog | None:
         return next((blog for blog in self.blogs if path.startswith(blog.post_folder)), None)
