@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from benchpost.base.problems import InputError
 from benchpost.benchmarks.charts.describe import alt_text
 from benchpost.benchmarks.charts.plan import chart_of
-from benchpost.benchmarks.charts.svg import NARROW, standalone_svg
+from benchpost.benchmarks.charts.svg import NARROW
 from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.export import to_csv
 from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.options import Option
+from tests.benchmarks.charts.drawn import standalone_svg
 from tests.benchmarks.tables import make, quote, shown
 
 WORDS = words_for("en")

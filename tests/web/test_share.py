@@ -1,6 +1,7 @@
 """The picture that a shared link shows."""
 
 import io
+import zlib
 from dataclasses import replace
 
 import pytest
@@ -102,6 +103,13 @@ def test_any_title_stays_inside_the_card(title):
     image = Image.open(io.BytesIO(draw(replace(CARD, title=title))))
     left, top, right, bottom = image.getbbox()
     assert min(left, top, 1200 - right, 630 - bottom) >= 10
+
+
+def test_a_card_has_a_sound_checksum_and_smooth_letters():
+    data = draw(CARD)
+    rows = zlib.decompress(data[data.index(b"IDAT") + 4 : data.index(b"IEND") - 8])
+    assert len(rows) == 630 * (1 + 1200 // 2)
+    assert len(Image.open(io.BytesIO(data)).getcolors()) == 16
 
 
 def test_what_no_font_has_is_not_drawn_as_boxes():

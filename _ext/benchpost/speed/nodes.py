@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from docutils.writers._html_base import HTMLTranslator
@@ -33,6 +33,21 @@ def _encode(stock: Callable[[HTMLTranslator, str], str]) -> Callable[[HTMLTransl
     return encode
 
 
+def _starttag(stock: Callable[..., str]) -> Callable[..., str]:
+    """Most tags have no attribute."""
+
+    def starttag(
+        translator: HTMLTranslator, node: Any, tagname: str, *args: Any, **options: Any
+    ) -> str:
+        own = getattr(node, "attributes", None)
+        if options or len(args) > 1 or not own or own.get("classes") or own.get("ids"):
+            return stock(translator, node, tagname, *args, **options)
+        suffix: str = args[0] if args else "\n"
+        return f"<{tagname.lower()}>{suffix}"
+
+    return starttag
+
+
 def _setup_child(parent: nodes.Node, child: nodes.Node) -> None:
     """docutils climbs the tree to the document up to four times."""
     child.parent = parent
@@ -46,3 +61,4 @@ def register(app: Sphinx) -> None:
     patch(app, nodes.Node, "setup_child", lambda _: _setup_child)
     patch(app, nodes.Text, "astext", _astext)
     patch(app, HTMLTranslator, "encode", _encode)
+    patch(app, HTMLTranslator, "starttag", _starttag)

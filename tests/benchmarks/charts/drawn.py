@@ -28,8 +28,12 @@ def plan(source, chart, **options):
     return chart_of(make(source, **options), given, WORDS)
 
 
+def standalone_svg(chart, width=svg.WIDE):
+    return svg.as_file(svg.draw(chart, width, "bp"))
+
+
 def drawn(source, chart, width=svg.WIDE, **options):
-    return Drawn(svg.standalone_svg(plan(source, chart, **options), width))
+    return Drawn(standalone_svg(plan(source, chart, **options), width))
 
 
 def number(text):

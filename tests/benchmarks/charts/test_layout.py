@@ -7,7 +7,15 @@ from pytest import approx  # noqa: PT013
 
 from benchpost.benchmarks.charts import svg
 from benchpost.benchmarks.charts.describe import alt_text
-from tests.benchmarks.charts.drawn import LINES, Drawn, drawn, number, plan, table_of
+from tests.benchmarks.charts.drawn import (
+    LINES,
+    Drawn,
+    drawn,
+    number,
+    plan,
+    standalone_svg,
+    table_of,
+)
 from tests.benchmarks.tables import problem
 
 SOURCE = table_of(
@@ -103,7 +111,7 @@ def test_no_text_collides_or_is_clipped(seed):
         for panels in ({}, {"panels": "Model"}):
             planned = plan(source, chart, labels="Model, Engine, Batch", **panels)
             for width in (svg.WIDE, svg.NARROW):
-                assert Drawn(svg.standalone_svg(planned, width)).faults() == [], (
+                assert Drawn(standalone_svg(planned, width)).faults() == [], (
                     chart,
                     panels,
                     width,
@@ -192,7 +200,7 @@ def test_panels_of_unlike_units_have_their_own_axes():
 
 def test_billions_of_bytes_are_not_marked_as_bytes():
     chart = plan(table_of(("N", "size_bytes"), ("a", 2 * 10**9), ("b", 4 * 10**9)), "column")
-    drawing = svg.standalone_svg(chart)
+    drawing = standalone_svg(chart)
     assert ">4G<" in drawing
     assert ">4B<" not in drawing
 
@@ -200,5 +208,5 @@ def test_billions_of_bytes_are_not_marked_as_bytes():
 @pytest.mark.parametrize(("count", "is_said"), [(3, False), (80, True)])
 def test_a_chart_says_so_if_labels_have_no_room(count, is_said):
     source = table_of(("Batch", "X", "Y"), *((n, n + 0.5, 2.5 * n) for n in range(1, count + 1)))
-    drawing = svg.standalone_svg(plan(source, "scatter of Y over X"))
+    drawing = standalone_svg(plan(source, "scatter of Y over X"))
     assert ("where there is room" in drawing) == is_said

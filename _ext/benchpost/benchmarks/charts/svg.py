@@ -21,11 +21,6 @@ _GUTTER = 24
 _LEAST_PANEL = 220
 
 
-def standalone_svg(chart: Chart, width: int = WIDE) -> str:
-    """The chart as a file of its own, dark on white."""
-    return as_file(draw(chart, width, "bp"))
-
-
 def as_file(canvas: Canvas, top: int = 0, bottom: int | None = None) -> str:
     """A drawing, or a strip of it, that needs no page around it."""
     bottom = bottom or canvas.height
