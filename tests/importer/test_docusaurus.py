@@ -32,7 +32,7 @@ def test_every_version_of_a_page_leads_to_the_current_one(imported, docs, urls):
     new = imported(site(VERSIONS | {"docs/a.md": "# A"}, docs))
     assert sorted(new.pages["docs/a.md"].urls) == urls
     [lost] = [note for note in new.notes if "redirect:" in note]
-    assert "addresses: /docs/1.0/gone;" in lost
+    assert "version: /docs/1.0/gone;" in lost
 
 
 def test_with_no_current_docs_the_default_version_is_imported(imported):
@@ -152,7 +152,7 @@ def test_a_versions_page_is_matched_by_its_file(imported):
     result = imported(site(files))
     assert "/docs/other" in result.pages["docs/Pod.md"].urls
     assert result.pages["docs/plugins/index.md"].urls == ["/docs/plugins"]
-    assert not any("lacks" in note for note in result.notes)
+    assert not any("match no page" in note for note in result.notes)
 
 
 def test_a_plugin_without_options_leaves_the_blogs_alone(imported):
@@ -212,3 +212,17 @@ def test_imports_may_share_a_line(imported):
     text = "# A\n\nimport T from '@theme/Tabs'; import p from '/p.png';\n\n<img src={p} />"
     result = imported(site({"docs/a.mdx": text, "static/p.png": b""}))
     assert result.body("docs/a.md") == '# A\n\n<img src="/p.png"/>'
+
+
+def test_a_moved_page_is_matched_if_its_name_and_title_single_it_out(imported):
+    files = {
+        "versions.json": '["1.0"]',
+        "versioned_docs/version-1.0/old/metrics.md": "# Metrics",
+        "versioned_docs/version-1.0/old/intro.md": "# Intro",
+        "docs/new/metrics.md": page(title="Metrics"),
+        "docs/new/intro.md": "# Intro",
+        "docs/other/intro.md": "# Intro",
+    }
+    result = imported(site(files))
+    assert "/docs/old/metrics" in result.pages["docs/new/metrics.md"].urls
+    assert any("current version: /docs/old/intro;" in note for note in result.notes)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -52,23 +55,25 @@ def to_import(site: Site, root: str, content: Content) -> Content:
 
 
 def keep_addresses(site: Site, root: str, imported: Reader) -> None:
-    """Match the pages by address, id or file, and report those that have no successor."""
+    """Match the pages by address, id, file or name, and report those that have no successor."""
     docs = imported.content
     own = {page: list(page.urls) for page in imported.all_pages()}
     by_url = {url_key(url): page for page, urls in own.items() for url in urls}
     by_file = {_file_key(page): page for page in site.pages if page.dest.startswith(imported.top)}
+    by_name = _by_name(imported.pages)
     for name, path in paths(site, root, docs).items():
         old = imported
         if name != docs.version:
             old = Reader(Site(site.root), root, replace(docs, version=name), "", imported.slash)
             old.read(imported.top)
         ids = {page: identifier for identifier, page in old.ids.items()}
+        moved = {page: by_name.get(key) for key, page in _by_name(old.pages).items()}
         lost = []
         for page in (page for page in old.all_pages() if not page.is_draft):
             for url in own.get(page, page.urls):
                 address = imported.address(f"{path}/{url.removeprefix(docs.route)}")
                 successor = by_url.get(url_key(url)) or imported.ids.get(ids.get(page, ""))
-                successor = successor or by_file.get(_file_key(page))
+                successor = successor or by_file.get(_file_key(page)) or moved.get(page)
                 if not successor:
                     lost.append(address)
                 elif url_key(address) not in by_url:
@@ -82,9 +87,21 @@ def _file_key(page: Page) -> str:
     return page.docname.lower().removesuffix("/index")
 
 
+def _by_name(pages: list[Page]) -> dict[tuple[str, str], Page]:
+    """The pages that their file name and title single out, in whichever folder."""
+    keys = {}
+    for page in pages:
+        heading = re.search(r"(?m)^# +(.*\S)", page.body)
+        if title := text_at(page.data, "title") or (heading[1] if heading else ""):
+            keys[page] = posixpath.basename(_file_key(page)), title.casefold()
+    counts = Counter(keys.values())
+    return {key: page for page, key in keys.items() if counts[key] == 1}
+
+
 def _report(site: Site, folder: str, imported: str, lost: list[str]) -> None:
     text = f"only the {imported} version is imported, and this one's addresses lead to its pages"
     site.tally(folder, "left_out", f"{text}; publish other versions as builds of their own")
     if lost:
-        text = f"pages that the {imported} version lacks lose their addresses: {', '.join(lost)}"
-        site.note(folder, "redirect", f"{text}; copy them in, or use redirect_from")
+        remedy = "add each to its successor's redirect_from, or copy its page in"
+        text = f"these addresses match no page of the {imported} version: {', '.join(lost)}"
+        site.note(folder, "redirect", f"{text}; {remedy}")
