@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from benchpost.base import files, frontmatter, yamltree
-from benchpost.base.problems import InputError
+from benchpost.base.problems import InputError, Problem
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 
 if TYPE_CHECKING:
@@ -156,6 +156,10 @@ class Site:
 
     def note(self, path: str, kind: str, text: str, line: int = 1) -> None:
         self.notes.append(Note(path, line, kind, text))
+
+    def note_unreadable(self, path: str, problem: Problem) -> None:
+        """Report a file that is left out because reading it met this problem."""
+        self.note(path, "left_out", problem.text, problem.line or 1)
 
     def tally(self, path: str, kind: str, text: str, line: int = 1, subject: str = "") -> None:
         """Like ``note``, but all places with the same subject, or else text, share one line.

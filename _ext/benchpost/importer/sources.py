@@ -120,7 +120,7 @@ def optional_yaml(site: Site, source: str) -> Data:
     try:
         values = load_yaml(site.root / source) if site.holds(source) else None
     except InputError as error:
-        site.note(source, "left_out", error.problem.text, error.problem.line or 1)
+        site.note_unreadable(source, error.problem)
         return {}
     if values and not isinstance(values, dict):
         site.note(

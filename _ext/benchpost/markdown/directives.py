@@ -25,13 +25,17 @@ _ADDRESS_OPTION = re.compile(r"^:(?:link|target|img-top|img-bottom):.*", re.MULT
 
 
 class DirectiveRenderer(BoxRenderer):
+    def knows_directive(self, name: str) -> bool:
+        """Whether docutils, Sphinx or an extension has a directive of this name."""
+        return directives.directive(name, self.language_module_rst, self.document)[0] is not None
+
     def render_directive(
         self, token: SyntaxTreeNode, name: str, arguments: str, **kwargs: Any
     ) -> None:
         """Show an unknown directive's text as code, as GitHub does. MyST warns of its name."""
         super().render_directive(token, name, arguments, **kwargs)
         text = f"{arguments}\n{token.content}".strip("\n")
-        if text and not directives.directive(name, self.language_module_rst, self.document)[0]:
+        if text and not self.knows_directive(name):
             block = nodes.literal_block(text, text, language="none")
             self.add_line_and_source_path(block, token)
             self.current_node.append(block)

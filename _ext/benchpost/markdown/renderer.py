@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, unquote_plus
 
 from docutils import nodes
-from docutils.parsers.rst import directives
 from myst_parser.warnings_ import MystWarnings
 
 from benchpost.base.urls import ABSOLUTE
@@ -220,7 +219,7 @@ class Renderer(DirectiveRenderer):
         """``{r, echo=FALSE}`` and ``{python}`` are code, as R Markdown and Quarto write it."""
         if not re.match(r"\s*\{\S+\}(?:\s|$)", info):
             return False
-        if ":" in info or directives.directive(name, self.language_module_rst, self.document)[0]:
+        if ":" in info or self.knows_directive(name):
             return True
         return languages.lexer_name(name) == "none"  # Last, as it may import Pygments' plugins.
 

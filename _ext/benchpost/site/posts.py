@@ -57,6 +57,11 @@ def other_pages(env: BuildEnvironment) -> dict[str, Post]:
     return _pages(env).others
 
 
+def all_pages(env: BuildEnvironment) -> dict[str, Post]:
+    """Posts, their translations and the other pages, by name."""
+    return {**other_pages(env), **catalogue(env).by_docname}
+
+
 def layout(env: BuildEnvironment) -> Layout:
     """The blog's folders, and the names of its generated pages."""
     return Layout.of(env.config.benchpost_blog_dirs)

@@ -26,7 +26,7 @@ def paths(site: Site, root: str, docs: Content) -> dict[str, str]:
     try:
         listed = load_yaml(site.root / source) if site.holds(source) else []
     except InputError as error:
-        site.note(source, "left_out", error.problem.text, error.problem.line or 1)
+        site.note_unreadable(source, error.problem)
         listed = []
     if not isinstance(listed, list):
         site.note(source, "left_out", "it holds no list of versions; correct it and import again")

@@ -36,7 +36,7 @@ def authors(site: Site, folder: str, contents: list[Content]) -> Data:
         try:
             data = config.load(site, source)
         except InputError as error:
-            site.note(source, "left_out", error.problem.text, error.problem.line or 1)
+            site.note_unreadable(source, error.problem)
             continue
         stem = posixpath.splitext(posixpath.basename(source))[0]
         listed = data if stem == "authors" and isinstance(data, dict) else {stem: data}

@@ -38,7 +38,7 @@ def read_data_files(site: Site, config: Config) -> Data:
         try:
             branch[last] = (_load_table if suffix in _DELIMITERS else load_yaml)(site.root / source)
         except InputError as error:
-            site.note(source, "left_out", error.problem.text, error.problem.line or 1)
+            site.note_unreadable(source, error.problem)
     return found
 
 

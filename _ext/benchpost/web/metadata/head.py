@@ -14,7 +14,7 @@ from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.settings import site_url
 from benchpost.site.model import Post
-from benchpost.site.posts import catalogue, other_pages
+from benchpost.site.posts import all_pages, catalogue, other_pages
 from benchpost.web.metadata.tags import Description, json_ld, meta_tags
 from benchpost.web.share import share_picture
 
@@ -73,7 +73,7 @@ def _inputs(app: Sphinx) -> dict[str, object]:
     """What ``_describe`` depends on, besides the settings."""
     if not is_website(app.builder):
         return {}
-    pages = {**other_pages(app.env), **catalogue(app.env).by_docname}
+    pages = all_pages(app.env)
     pictures = {name: share_picture(app.env, name) for name in app.env.all_docs}
     return {
         name: (name in pages and pages[name].digest, picture and (picture.path, picture.size))

@@ -46,12 +46,11 @@ def packed(weights: Mapping[str, str]) -> Weighted:
 
 def renumbered(postings: Postings, numbers: Sequence[int | None]) -> Postings:
     """``numbers`` gives each page its new number, or ``None`` to remove it."""
-    gone = [chr(_FIRST_PAGE + old) for old, new in enumerate(numbers) if new is None]
-    has_moved = any(new not in (old, None) for old, new in enumerate(numbers))
-    table = _table(_GONE if new is None else chr(_FIRST_PAGE + new) for new in numbers)
-    if has_moved:
+    if any(new not in (old, None) for old, new in enumerate(numbers)):
+        table = _table(_GONE if new is None else chr(_FIRST_PAGE + new) for new in numbers)
         kept = (_GONE_POSTING.sub("", pages.translate(table)) for pages in postings.values())
     else:  # As after an edit. Translating would take far longer.
+        gone = (chr(_FIRST_PAGE + old) for old, new in enumerate(numbers) if new is None)
         of_gone = re.compile(f"[{_GONE}{''.join(gone)}].")
         kept = (of_gone.sub("", pages) for pages in postings.values())
     return {term: pages for term, pages in zip(postings, kept, strict=True) if pages}

@@ -20,7 +20,7 @@ from benchpost.site.cards import short_names
 from benchpost.site.header import read_image
 from benchpost.site.model import Post
 from benchpost.site.outline import Outline, Outlines
-from benchpost.site.posts import catalogue, other_pages
+from benchpost.site.posts import all_pages
 from benchpost.site.survey import page_values
 from benchpost.web.share.model import HEIGHT, WIDTH, Card, font_files
 
@@ -56,7 +56,7 @@ def share_picture(env: BuildEnvironment, page: str) -> SharePicture | None:
 
 @known_from(Phase.RESOLVE)
 def _chosen(env: BuildEnvironment) -> dict[str, SharePicture]:
-    pages = {**other_pages(env), **catalogue(env).by_docname}
+    pages = all_pages(env)
     if not site_url(env.config):
         return {n: one for n, page in pages.items() if (one := _remote(page.image))}
     chosen = {_ANY_GENERATED_PAGE: _made(env, Post("", env.config.project))}

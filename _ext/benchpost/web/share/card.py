@@ -126,6 +126,7 @@ def _lines(text: str, style: _Style, most: int) -> list[str]:
 
 @lru_cache(maxsize=32)
 def _text(line: str, style: _Style) -> _Strip:
+    # Two extra columns make the byte with which PNG starts each row.
     image = Image.new("P", (_ROW_BYTES * 8 // _BITS, style.line_height))
     pen, x, baseline = ImageDraw.Draw(image), _MARGIN + 1.0, style.line_height * 3 // 4
     for character in line:
