@@ -8,9 +8,9 @@ import click
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
-from benchpost.base.problems import Kind
 from benchpost.cli import main
 from benchpost.core.settings import SETTINGS
+from benchpost.util.problems import Kind
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

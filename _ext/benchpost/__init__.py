@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -22,35 +20,16 @@ _PARTS = (
     "news",
     "benchmarks",
     "graphics",
-    "web",
+    "html",
     "pdf",
-    "speed",
+    "core.speed",
 )
-# Extensions that have moved, and that a conf.py may still name.
-_MOVED = {
-    "blog.feeds": "feeds",
-    "blog.posts": "site.posts",
-    "links": "site.links",
-    "links.redirects": "site.redirects",
-    "web.asset_tags": "speed",
-    "web.highlighting": "speed",
-    "web.sidebar": "speed",
-}
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Load every part."""
-    return _load(app, *_PARTS)
-
-
-def _load(app: Sphinx, *parts: str) -> ExtensionMetadata:
     from benchpost.core import METADATA  # Not at the top: the command line starts without Sphinx.
 
-    for part in parts:
+    for part in _PARTS:
         app.setup_extension(f"benchpost.{part}")
     return METADATA
-
-
-for _old, _new in _MOVED.items():
-    sys.modules[f"benchpost.{_old}"] = _alias = ModuleType(f"benchpost.{_old}")
-    vars(_alias)["setup"] = lambda app, part=_new: _load(app, part)

@@ -5,7 +5,6 @@ from textwrap import dedent
 
 import pytest
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks import readers, steps
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.display.words import words_for
@@ -13,6 +12,7 @@ from benchpost.benchmarks.model import Role
 from benchpost.benchmarks.options import Option
 from benchpost.benchmarks.quotes import answer, parse_quote
 from benchpost.benchmarks.readers import pipes
+from benchpost.util.problems import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"
 OPTION_LINE = 99

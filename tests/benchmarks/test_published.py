@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchpost.base.problems import Kind
+from benchpost.util.problems import Kind
 from tests.benchmarks.tables import make, quote, shown
 from tests.sites import CORPUS, needs_corpus
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks.charts.describe import alt_text
 from benchpost.benchmarks.charts.plan import chart_of
 from benchpost.benchmarks.charts.svg import NARROW
@@ -15,6 +14,7 @@ from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.export import to_csv
 from benchpost.benchmarks.display.words import words_for
 from benchpost.benchmarks.options import Option
+from benchpost.util.problems import InputError
 from tests.benchmarks.charts.drawn import standalone_svg
 from tests.benchmarks.tables import make, quote, shown
 

@@ -1,7 +1,7 @@
 import pytest
 
-from benchpost.base.problems import Kind
 from benchpost.benchmarks import steps
+from benchpost.util.problems import Kind
 from tests.benchmarks.tables import OPTION_LINE, make, problem, quote, shown
 
 TWO = """

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.base.dates import PostDate, date_in_path, parse_date
-from benchpost.base.problems import InputError
+from benchpost.util.dates import PostDate, date_in_path, parse_date
+from benchpost.util.problems import InputError
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from benchpost.base.formulas import as_text
 from benchpost.graphics.maths import dialect, formula, mathml
+from benchpost.util.formulas import as_text
 from tests.blog.helpers import post, texts, titles
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from benchpost.base import frontmatter
-from benchpost.base.problems import Kind
-from benchpost.base.values import Values
 from benchpost.site.authors import Directory, parse_directory
 from benchpost.site.header import is_draft, read_header
 from benchpost.site.model import Author, slug
+from benchpost.util import frontmatter
+from benchpost.util.problems import Kind
+from benchpost.util.values import Values
 
 ORCID = "0000-0002-1825-0097"  # ORCID's own example record.
 AUTHORS = f"""

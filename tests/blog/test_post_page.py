@@ -1,9 +1,9 @@
 import pytest
 
-from benchpost.base.dates import parse_date
 from benchpost.blog.citation import Citation
 from benchpost.blog.neighbours import find_neighbours
 from benchpost.site.model import Author, Catalogue, Post, newest_first
+from benchpost.util.dates import parse_date
 from tests.blog.helpers import post, texts
 from tests.sites import Site
 

@@ -1,8 +1,8 @@
 import pytest
 
-from benchpost.base.dates import parse_date
-from benchpost.base.languages import parse_language
 from benchpost.site.translations import Candidate, pair
+from benchpost.util.dates import parse_date
+from benchpost.util.languages import parse_language
 from tests.sites import CORPUS, needs_corpus
 
 

@@ -3,8 +3,8 @@
 import pytest
 from sphinx.errors import ExtensionError
 
-from benchpost.base import frontmatter
 from benchpost.site.header import draft_slip
+from benchpost.util import frontmatter
 
 DRAFT = "---\ndate: 2024-01-02\ndraft: true\n---\n# SECRET\n"
 ROUTES = {

@@ -3,9 +3,9 @@
 import pytest
 from click.testing import CliRunner
 
-from benchpost.base.problems import InputError
 from benchpost.checks import old_urls
 from benchpost.cli import main
+from benchpost.util.problems import InputError
 from tests.sites import Site
 
 SITEMAP = """<?xml version="1.0"?>

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 from click.testing import CliRunner
 
-from benchpost.base import frontmatter
 from benchpost.cli import main
+from benchpost.util import frontmatter
 
 
 def new(site, kind, title, *options):

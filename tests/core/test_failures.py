@@ -9,9 +9,9 @@ import sys
 import pytest
 from sphinx.errors import ExtensionError
 
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.core.session import sphinx_session
 from benchpost.serve.notices import from_error
+from benchpost.util.problems import InputError, Kind, Problem
 
 HEAD = 'extensions = ["benchpost"]\n'
 UNUSABLE = [
@@ -32,7 +32,7 @@ def handler(statement):
     return f"""{HEAD}
 def fail(app):
     import errno
-    from benchpost.base.problems import InputError, Kind, Problem
+    from benchpost.util.problems import InputError, Kind, Problem
     {statement}
 
 def setup(app):

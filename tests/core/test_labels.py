@@ -6,7 +6,7 @@ import pytest
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
-from benchpost.base.labels import FOLDER, translate, translate_plural
+from benchpost.util.labels import FOLDER, translate, translate_plural
 
 LANGUAGES = ("de", "es", "fr", "ja", "ko", "zh")
 IN_PYTHON = {"translate": (1,), "translatable": (1,), "translate_plural": (1, 2)}
@@ -16,7 +16,7 @@ IN_TEMPLATES = {"_": (1,), "ngettext": (1, 2)}
 @cache
 def labels_in_use():
     package = FOLDER.parent.parent
-    python = (path for path in package.rglob("*.py") if b"base.labels import" in path.read_bytes())
+    python = (path for path in package.rglob("*.py") if b"util.labels import" in path.read_bytes())
     found = [one for path in python for one in extract_from_file("python", path, IN_PYTHON)]
     for path in package.glob("site/templates/*.html"):
         found += extract_from_file("jinja2.ext:babel_extract", path, IN_TEMPLATES)

@@ -5,7 +5,6 @@ import re
 import pytest
 from sphinx.errors import ExtensionError
 
-import benchpost
 from benchpost.core import pipeline
 from benchpost.core.state import TooEarlyError
 from tests.sites import ROOT
@@ -38,10 +37,3 @@ def test_the_steps_of_an_event_are_listed_in_the_order_in_which_they_run():
     for event in {step.event for step in steps}:
         priorities = [step.priority for step in steps if step.event == event]
         assert priorities == sorted(priorities), event
-
-
-@pytest.mark.parametrize(("old", "new"), benchpost._MOVED.items())
-def test_a_moved_extension_loads_by_its_old_name(site, old, new):
-    build = site.configure(extensions=["myst_parser", f"benchpost.{old}"]).build("dummy")
-    assert f"benchpost.{new}" in build.app.extensions
-    assert build.warnings == []

@@ -1,7 +1,7 @@
 import pytest
 
-from benchpost.base.urls import rebase
 from benchpost.blog.rendering import move_links
+from benchpost.util.urls import rebase
 
 TEXT = ' href="text" &lt;a src="b"'
 

@@ -1,8 +1,8 @@
 import pytest
 
-from benchpost.base import frontmatter, yamltree
-from benchpost.base.files import decode
-from benchpost.base.problems import InputError, Kind
+from benchpost.util import frontmatter, yamltree
+from benchpost.util.files import decode
+from benchpost.util.problems import InputError, Kind
 
 
 def load(text):

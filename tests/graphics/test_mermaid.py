@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from benchpost.base.problems import InputError
 from benchpost.graphics import mermaid
+from benchpost.util.problems import InputError
 
 KINDS = [
     "flowchart LR\nWord -->|a & b < c| B",

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.base.problems import InputError
 from benchpost.graphics.maths import dialect, formula, mathml
 from benchpost.graphics.maths.macros import expand, from_mathjax
+from benchpost.util.problems import InputError
 
 
 def convert(tex, macros=None):

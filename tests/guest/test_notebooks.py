@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from benchpost.base import notebooks
-from benchpost.base.problems import InputError
+from benchpost.util import notebooks
+from benchpost.util.problems import InputError
 from tests.pdf.printed import Printed, print_book
 from tests.sites import Site, picture
 

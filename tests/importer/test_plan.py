@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from benchpost.base import frontmatter
 from benchpost.importer import plan
+from benchpost.util import frontmatter
 from tests.importer import themes
 from tests.importer.sources import page, write
 

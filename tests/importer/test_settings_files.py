@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from benchpost.base.problems import InputError
+from benchpost.util.problems import InputError
 from tests.importer.sources import page
 
 HUGO = {"hugo.toml": 'baseURL = "https://old.example/"\n', "content/posts/a.md": page(title="A")}

@@ -4,12 +4,12 @@ import subprocess
 
 import pytest
 
-from benchpost.base.problems import InputError
 from benchpost.importer import maths, plan
 from benchpost.importer.docusaurus.reader import kebab_case
 from benchpost.importer.javascript import Unknown, declared, evaluated
 from benchpost.importer.mkdocs import blocks, inline
 from benchpost.importer.tidy import tidy
+from benchpost.util.problems import InputError
 from tests.importer.sources import page, write
 
 HUGO = {"hugo.toml": 'baseURL = "https://a.example/"\n'}

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from benchpost.base import yamltree
-from benchpost.base.problems import Kind
 from benchpost.site.redirects import old_urls
 from benchpost.site.redirects.paths import OldPath, read_paths
 from benchpost.site.redirects.plan import Redirect, assign_files
+from benchpost.util import yamltree
+from benchpost.util.problems import Kind
 from tests.news.samples import link_post, post
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from benchpost.base import inline
-from benchpost.base.dates import PostDate
-from benchpost.base.inline import Span
-from benchpost.base.problems import Kind
 from benchpost.news import entries
 from benchpost.site.authors import Directory
+from benchpost.util import inline
+from benchpost.util.dates import PostDate
+from benchpost.util.inline import Span
+from benchpost.util.problems import Kind
 
 FIRST = "- date: 2024-01-01\n  title: First\n"
 LAST = '- date: 2024-01-03\n  title: "Last"\n'

@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchpost.base import inline
 from benchpost.news.readme.markdown import markdown
+from benchpost.util import inline
 from tests.sites import Site, picture
 
 TEXT = "Now ~~2x~~ $x^2$ for $5 or 6$ :tada: www.example.com"

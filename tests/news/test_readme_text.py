@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from benchpost.base.inline import Span, plain_text, spans
-from benchpost.base.problems import InputError
 from benchpost.news.readme.files import find_readme
 from benchpost.news.readme.markdown import markdown
 from benchpost.news.readme.markers import END, START, fill_blocks, find_blocks
+from benchpost.util.inline import Span, plain_text, spans
+from benchpost.util.problems import InputError
 
 GITHUB = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 

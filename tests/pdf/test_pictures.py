@@ -8,9 +8,9 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw
 
 from benchpost.pictures import paper, raster
+from tests.html.test_pictures import photograph, saved
 from tests.pdf.printed import Printed, print_book
 from tests.sites import picture
-from tests.web.test_pictures import photograph, saved
 
 PAGE = """
     # Home

@@ -16,7 +16,6 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.logging import suppress_logging
 from sphinx.util.nodes import make_refnode
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks import caption, lookup, store
 from benchpost.benchmarks.chart_node import chart_node
 from benchpost.benchmarks.model import error
@@ -26,6 +25,7 @@ from benchpost.benchmarks.steps.reshape import filtered
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -34,10 +34,10 @@ if TYPE_CHECKING:
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.problems import Problem
     from benchpost.benchmarks.directive import BenchmarkDirective
     from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.options import Options
+    from benchpost.util.problems import Problem
 
     _Index = Callable[[], dict[str, list[tuple[str, store.Benchmark]]]]
 

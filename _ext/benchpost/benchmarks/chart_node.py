@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import error
 from benchpost.graphics.svg import builds_website, drawing
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem, did_you_mean
-from benchpost.base.yamltree import Fields
 from benchpost.benchmarks.options import NAMES, Option
 from benchpost.core.pages import front_matter
 from benchpost.core.reporting import report
 from benchpost.core.settings import setting_problem
+from benchpost.util.problems import Kind, Problem, did_you_mean
+from benchpost.util.yamltree import Fields
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -11,7 +11,6 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
-from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.benchmarks import caption, defaults, loading, steps
 from benchpost.benchmarks.chart_node import chart_node
 from benchpost.benchmarks.display import legend
@@ -26,6 +25,7 @@ from benchpost.benchmarks.table import table_group
 from benchpost.core import pipeline
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.benchmarks import borrowed, caption
 from benchpost.benchmarks.directive import AnyOption, BenchmarkDirective
 from benchpost.benchmarks.options import CHART, NAMES, Option
 from benchpost.core.nodes import details, summary
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import MEGABYTE, is_file
-from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import patterns, readers, steps, syntax
 from benchpost.benchmarks.model import Cell, Role, error
 from benchpost.benchmarks.options import PROVENANCE
 from benchpost.benchmarks.readers import grid
 from benchpost.site.links.paths import names_in
+from benchpost.util.files import MEGABYTE, is_file
+from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence

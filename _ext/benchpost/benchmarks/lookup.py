@@ -6,16 +6,16 @@ import unicodedata
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import syntax
 from benchpost.benchmarks.model import Role, error
 from benchpost.benchmarks.units import split_header
+from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from benchpost.base.problems import InputError
     from benchpost.benchmarks.model import Cell, Column, Table
+    from benchpost.util.problems import InputError
 
 _NAMES_LISTED = 8
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.benchmarks.column_names import is_named, split_suffix
 from benchpost.benchmarks.units import split_header
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
-from benchpost.base.problems import InputError
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.about import about_cell, heading
@@ -19,6 +18,7 @@ from benchpost.benchmarks.steps.comparisons import FORMS, compared, styled
 from benchpost.benchmarks.steps.footers import summed_up
 from benchpost.benchmarks.steps.scales import decimals_in
 from benchpost.benchmarks.steps.summaries import AGGREGATES
+from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence

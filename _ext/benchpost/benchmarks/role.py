@@ -19,7 +19,6 @@ from sphinx.util.docutils import SphinxRole
 from sphinx.util.logging import suppress_logging
 from sphinx.util.nodes import make_refnode
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks import lookup, store
 from benchpost.benchmarks.display import legend
 from benchpost.benchmarks.display.words import words_for
@@ -32,6 +31,7 @@ from benchpost.core.pages import FILL_ROLES, language_of
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
 from benchpost.site.cards import badges, page_status, status_label
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 UNKNOWN = "??"
 

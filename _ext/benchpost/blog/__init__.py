@@ -26,7 +26,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
     app.setup_extension("benchpost.site.links")
     app.setup_extension("benchpost.site.posts")
-    app.setup_extension("benchpost.feeds")
+    app.setup_extension("benchpost.blog.feeds")
     app.setup_extension("benchpost.notebooks")
     app.setup_extension("benchpost.references")
     for module in (

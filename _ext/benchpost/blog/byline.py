@@ -11,7 +11,6 @@ from urllib.parse import quote
 
 from sphinx.util.osutil import relative_uri
 
-from benchpost.base.languages import own_name
 from benchpost.blog.citation import Citation
 from benchpost.blog.neighbours import Neighbours, find_neighbours
 from benchpost.blog.rendering import below_title
@@ -29,6 +28,7 @@ from benchpost.site.model import slug
 from benchpost.site.posts import catalogue, layout
 from benchpost.site.survey import survey
 from benchpost.site.templating import fill
+from benchpost.util.languages import own_name
 
 if TYPE_CHECKING:
     from docutils import nodes

@@ -12,8 +12,6 @@ from sphinx.util import docname_join
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.matching import patmatch
 
-from benchpost.base.docnames import is_folder_page
-from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
@@ -22,6 +20,8 @@ from benchpost.core.store import PageStore
 from benchpost.site import cards
 from benchpost.site.posts import catalogue, other_pages
 from benchpost.site.survey import survey
+from benchpost.util.docnames import is_folder_page
+from benchpost.util.problems import Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

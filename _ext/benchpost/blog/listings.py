@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.labels import translatable, translate
+from benchpost.util.labels import translatable, translate
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

@@ -13,8 +13,6 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util import docname_join
 from sphinx.util.nodes import explicit_title_re
 
-from benchpost.base.files import digest_of
-from benchpost.base.labels import translate
 from benchpost.blog.listings import TITLE
 from benchpost.blog.pages import has_blog
 from benchpost.core import compat, pipeline
@@ -27,6 +25,8 @@ from benchpost.site.links.targets import Page
 from benchpost.site.posts import introduction, layout
 from benchpost.site.survey import survey
 from benchpost.site.templating import fill
+from benchpost.util.files import digest_of
+from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING, Any
 from docutils.utils import new_document
 from sphinx.util.logging import suppress_logging
 
-from benchpost.base.files import digest_of
-from benchpost.base.labels import translate
 from benchpost.blog import listings
 from benchpost.blog.profiles import portraits
 from benchpost.blog.rendering import below_title, move_links, to_html
@@ -28,6 +26,8 @@ from benchpost.site.links.targets import Output, uri
 from benchpost.site.posts import catalogue, introduction, layout, other_pages
 from benchpost.site.survey import survey
 from benchpost.site.templating import fill, user_templates_digest
+from benchpost.util.files import digest_of
+from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

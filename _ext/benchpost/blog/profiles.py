@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.core import pipeline
 from benchpost.core.pages import FORMULA_TEXT
 from benchpost.core.pipeline import Phase
@@ -15,6 +14,7 @@ from benchpost.site import pictures, summaries
 from benchpost.site.links.targets import Attachment, Dead, attach, locate
 from benchpost.site.model import Post
 from benchpost.site.posts import catalogue
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

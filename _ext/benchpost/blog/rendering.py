@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
-from benchpost.base.urls import ABSOLUTE, map_urls
+from benchpost.util.urls import ABSOLUTE, map_urls
 
 if TYPE_CHECKING:
     from docutils import nodes

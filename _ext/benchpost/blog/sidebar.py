@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx import addnodes
 
-from benchpost.base.files import digest_of
-from benchpost.base.labels import translatable, translate
 from benchpost.blog.listings import most_used
 from benchpost.core import pipeline
 from benchpost.core.builders import is_website
@@ -20,6 +18,8 @@ from benchpost.site import cards
 from benchpost.site.links.targets import Page, uri_if_any
 from benchpost.site.posts import catalogue, introduction, layout
 from benchpost.site.templating import fill
+from benchpost.util.files import digest_of
+from benchpost.util.labels import translatable, translate
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -10,13 +10,13 @@ from sphinx.errors import NoUri
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.captions.hosted import References, shown
 from benchpost.captions.numbering import Numbered
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report, source_of
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

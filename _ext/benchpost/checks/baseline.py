@@ -15,9 +15,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.checks.places import source_lines
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

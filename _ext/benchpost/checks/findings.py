@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind
+from benchpost.util.problems import Kind
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

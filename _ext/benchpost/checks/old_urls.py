@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.checks.findings import Finding
 from benchpost.core.settings import site_url
 from benchpost.site.links.index import addresses
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

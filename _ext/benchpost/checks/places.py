@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 from benchpost.core.reporting import source_of
+from benchpost.util import files
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -7,9 +7,9 @@ from importlib import import_module
 import click
 
 from benchpost import __version__
-from benchpost.base.problems import InputError
 from benchpost.core.failures import describe_os_error
 from benchpost.core.session import escape_unprintable
+from benchpost.util.problems import InputError
 
 # Each module has a click command named ``command``, and is imported only when it is wanted.
 _MODULES = {

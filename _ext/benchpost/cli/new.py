@@ -10,9 +10,9 @@ from pathlib import Path
 
 import click
 
-from benchpost.base.docnames import is_folder_page
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.cli.site import source_argument
+from benchpost.util.docnames import is_folder_page
+from benchpost.util.problems import InputError, Kind, Problem
 
 _MAX_NAME_CHARACTERS = 60  # Of up to four bytes each, within the 255 that a file name may have.
 _BODIES = {

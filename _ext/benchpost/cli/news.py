@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from benchpost.base.files import write_atomically
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.cli.site import source_argument
 from benchpost.core.session import sphinx_session
+from benchpost.util.files import write_atomically
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from benchpost.base.docnames import FOLDER_PAGES
-from benchpost.base.problems import did_you_mean
 from benchpost.cli.site import build_site, source_argument, strict_option
+from benchpost.util.docnames import FOLDER_PAGES
+from benchpost.util.problems import did_you_mean
 
 _SUFFIXES = (".md", ".markdown", ".rst", ".ipynb")
 

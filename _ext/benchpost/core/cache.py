@@ -16,9 +16,9 @@ from jinja2 import FileSystemBytecodeCache
 from sphinx.application import ENV_PICKLE_FILENAME
 from sphinx.util.logging import getLogger
 
-from benchpost.base.files import content_digest, write_atomically
 from benchpost.core import pipeline
 from benchpost.core.toolchain import site_code, toolchain
+from benchpost.util.files import content_digest, write_atomically
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -12,7 +12,7 @@ from sphinx import application
 from sphinx.domains.std import StandardDomain
 from sphinx.util.tags import Tags
 
-from benchpost.base import files
+from benchpost.util import files
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Set

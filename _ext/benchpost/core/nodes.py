@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.labels import translate
 from benchpost.core.pages import language_of
+from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -5,13 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base import files, frontmatter, notebooks
-from benchpost.base.frontmatter import FrontMatter
-from benchpost.base.languages import parse_language
-from benchpost.base.problems import InputError
 from benchpost.core import pipeline
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
+from benchpost.util import files, frontmatter, notebooks
+from benchpost.util.frontmatter import FrontMatter
+from benchpost.util.languages import parse_language
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -12,7 +12,7 @@ from enum import IntEnum
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
-from benchpost.base.problems import InputError
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable

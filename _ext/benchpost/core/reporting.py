@@ -12,13 +12,13 @@ from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx.util.logging import get_node_location, getLogger
 
-from benchpost.base.yamltree import Items
 from benchpost.core.pages import front_matter
+from benchpost.util.yamltree import Items
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 logger = getLogger(__name__)
 

@@ -7,11 +7,11 @@ from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.core import pipeline, sphinx_settings
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.conf_file import assignments
 from benchpost.core.reporting import report
+from benchpost.util.problems import Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

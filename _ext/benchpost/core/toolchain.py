@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import content_digest, digest_of
+from benchpost.util.files import content_digest, digest_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

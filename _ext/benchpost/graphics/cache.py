@@ -15,8 +15,8 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from benchpost import __version__
-from benchpost.base.files import write_atomically
 from benchpost.core.cache import folder as cache_folder
+from benchpost.util.files import write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -14,8 +14,6 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.i18n import search_image_for_language
 from sphinx.util.nodes import NodeMatcher
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Problem
 from benchpost.core import METADATA, pipeline
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
@@ -23,6 +21,8 @@ from benchpost.core.settings import set_default
 from benchpost.graphics import mermaid
 from benchpost.graphics.cache import cached
 from benchpost.graphics.svg import builds_website, themed_images
+from benchpost.util import files
+from benchpost.util.problems import InputError, Problem
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

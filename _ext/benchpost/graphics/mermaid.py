@@ -9,9 +9,9 @@ import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from benchpost.base.labels import translate
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.graphics.mermaid_repairs import repaired
+from benchpost.util.labels import translate
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

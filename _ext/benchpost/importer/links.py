@@ -7,12 +7,12 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from benchpost.base.urls import ABSOLUTE
 from benchpost.importer.code import Code
 from benchpost.importer.model import BLOG, MEDIA, Asset
 from benchpost.importer.places import OWN_FILES, url_key
 from benchpost.importer.repository import readings
 from benchpost.importer.sources import visible
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -7,13 +7,13 @@ import re
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import PostDate, parse_date
-from benchpost.base.problems import InputError
 from benchpost.importer.code import fenced
 from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX, HOME, Page, text_at
 from benchpost.importer.places import SPHINX_PAGES, url_key
 from benchpost.site.layout import Layout
 from benchpost.site.model import slug
+from benchpost.util.dates import PostDate, parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.generator import Generator

@@ -7,8 +7,8 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer.model import flag_at, list_at, text_at
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from benchpost.base import files, frontmatter, yamltree
-from benchpost.base.problems import InputError, Problem
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
+from benchpost.util import files, frontmatter, yamltree
+from benchpost.util.problems import InputError, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping

@@ -9,12 +9,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer import listings
 from benchpost.importer.code import fenced
 from benchpost.importer.model import BLOG, HOME, Page, flag_at, text_at
 from benchpost.importer.places import url_key
 from benchpost.importer.sources import place_of
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from benchpost.importer.generator import Entry, Generator

@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from benchpost.base.dates import parse_date
-from benchpost.base.problems import InputError
 from benchpost.importer.code import Code, fenced
+from benchpost.util.dates import parse_date
+from benchpost.util.problems import InputError
 
 _NEWS_TITLE = re.compile(
     r"\bnews\b|\bupdates\b|what.s new|announcements|新闻|动态|ニュース|お知らせ", re.IGNORECASE

@@ -9,10 +9,10 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.base import files, frontmatter, yamltree
-from benchpost.base.problems import InputError
 from benchpost.importer.code import fenced
 from benchpost.importer.model import Page, first_text
+from benchpost.util import files, frontmatter, yamltree
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site

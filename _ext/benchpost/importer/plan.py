@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost import starter
-from benchpost.base.urls import ABSOLUTE
 from benchpost.importer import dropped, listings, macros, metadata, news, places, posts, settings
 from benchpost.importer.generator import Generator
 from benchpost.importer.links import Links
@@ -16,6 +15,7 @@ from benchpost.importer.navigation import Navigation
 from benchpost.importer.output import as_yaml
 from benchpost.importer.recognise import find_sites
 from benchpost.importer.repository import Repository
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import date_in_path
-from benchpost.base.problems import InputError
 from benchpost.importer.model import BLOG, Asset, list_at, text_at
 from benchpost.importer.news import plain
 from benchpost.importer.sources import walk
 from benchpost.site import git, translations
+from benchpost.util.dates import date_in_path
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

@@ -10,10 +10,10 @@ from collections import Counter
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer.generator import Entry
 from benchpost.importer.model import BLOG, HOME, Page
 from benchpost.importer.sources import place_of
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

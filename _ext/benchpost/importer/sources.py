@@ -8,9 +8,9 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from benchpost.base import files, yamltree
-from benchpost.base.problems import InputError, Kind
 from benchpost.importer.model import mapping_at
+from benchpost.util import files, yamltree
+from benchpost.util.problems import InputError, Kind
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

@@ -9,11 +9,11 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from myst_parser.mdit_to_docutils.base import token_line
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.core.nodes import details, summary
 from benchpost.core.reporting import report
 from benchpost.markdown.html.rendering import HtmlRenderer
 from benchpost.markdown.rules.boxes import KINDS
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from benchpost.base.yamltree import plain
+from benchpost.util.yamltree import plain
 
 if TYPE_CHECKING:
-    from benchpost.base.frontmatter import FrontMatter
+    from benchpost.util.frontmatter import FrontMatter
 
 MYST_KEYS = frozenset({"myst", "substitutions", "html_meta"})
 SHOWN_KEYS = ("dedication", "abstract")

@@ -6,11 +6,11 @@ import re
 
 from docutils import nodes
 
-from benchpost.base.docnames import title_from_path
 from benchpost.captions.text import text_of
 from benchpost.core.nodes import html_block
 from benchpost.markdown.slugs import slugify
 from benchpost.site.host import is_hosts
+from benchpost.util.docnames import title_from_path
 
 _ABOVE_THE_TITLE = (nodes.meta, nodes.field_list, nodes.substitution_definition)
 _UNSEEN = (nodes.Invisible, nodes.system_message, *_ABOVE_THE_TITLE)

@@ -11,9 +11,6 @@ from myst_parser.config.main import merge_file_level
 from myst_parser.parsers.mdit import create_md_parser
 from myst_parser.parsers.sphinx_ import MystParser
 
-from benchpost.base import frontmatter, yamltree
-from benchpost.base.backslashes import PAGE
-from benchpost.base.problems import Kind, Problem
 from benchpost.captions.adopt import AdoptCaptions
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
@@ -24,6 +21,9 @@ from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
 from benchpost.markdown.tokens import REPORT, SOURCE
 from benchpost.site import host
+from benchpost.util import frontmatter, yamltree
+from benchpost.util.backslashes import PAGE
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from myst_parser.config.main import MdParserConfig
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.frontmatter import FrontMatter
+    from benchpost.util.frontmatter import FrontMatter
 
 _TOML = re.compile(r"\+\+\+\s*\n[\w-]+ *=")
 

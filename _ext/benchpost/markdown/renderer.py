@@ -13,7 +13,6 @@ from urllib.parse import unquote, unquote_plus
 from docutils import nodes
 from myst_parser.warnings_ import MystWarnings
 
-from benchpost.base.urls import ABSOLUTE
 from benchpost.core.compat import is_set_by_user, relative_to_including_page
 from benchpost.core.nodes import checkbox, html_inline, line_break, styled_image
 from benchpost.core.reporting import report
@@ -22,13 +21,14 @@ from benchpost.markdown.directives import DirectiveRenderer
 from benchpost.markdown.slugs import Slugger, slugify
 from benchpost.markdown.tokens import SOURCE
 from benchpost.site.links.index import pending_link
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import MutableMapping, Sequence
 
     from markdown_it.tree import SyntaxTreeNode
 
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 _ONE_SCHEME_ONLY = re.compile(r"#gh-(light|dark)-mode-only$")
 _VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)$", re.IGNORECASE)

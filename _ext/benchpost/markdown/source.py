@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError
 from benchpost.core import compat
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, megabytes_allowed
 from benchpost.core.reporting import report
+from benchpost.util import files
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

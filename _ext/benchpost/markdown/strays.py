@@ -12,14 +12,14 @@ from sphinx.util import docname_join
 from sphinx.util.logging import getLogger
 from sphinx.util.matching import patfilter
 
-from benchpost.base import files
-from benchpost.base.docnames import FOLDER_PAGES, READMES
-from benchpost.base.problems import InputError
 from benchpost.core.compat import builder_of
 from benchpost.core.conf_file import assignments
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
 from benchpost.site import host
 from benchpost.site.layout import Layout
+from benchpost.util import files
+from benchpost.util.docnames import FOLDER_PAGES, READMES
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
 
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 MAX_NESTING = 60
 

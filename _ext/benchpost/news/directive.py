@@ -10,7 +10,6 @@ from docutils.parsers.rst import directives
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
@@ -21,6 +20,7 @@ from benchpost.news.gather import news
 from benchpost.news.query import OPTIONS, Query, parse_query
 from benchpost.news.rendering import Renderer
 from benchpost.site import cards, pictures
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -6,19 +6,19 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.base import inline
-from benchpost.base.problems import Kind, Problem, did_you_mean
-from benchpost.base.values import Values, one_line
-from benchpost.base.yamltree import Fields, Items, Scalar
 from benchpost.news.salvage import load_list
 from benchpost.site.authors import read_authors
+from benchpost.util import inline
+from benchpost.util.problems import Kind, Problem, did_you_mean
+from benchpost.util.values import Values, one_line
+from benchpost.util.yamltree import Fields, Items, Scalar
 
 if TYPE_CHECKING:
-    from benchpost.base.dates import PostDate
-    from benchpost.base.inline import Inline
-    from benchpost.base.yamltree import Value
     from benchpost.site.authors import Directory
     from benchpost.site.model import Author
+    from benchpost.util.dates import PostDate
+    from benchpost.util.inline import Inline
+    from benchpost.util.yamltree import Value
 
 MAX_LEVELS = 4
 MAX_ENTRIES = 5_000

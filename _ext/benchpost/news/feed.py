@@ -7,31 +7,31 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from benchpost.base.inline import plain_text
-from benchpost.base.labels import translate
-from benchpost.base.problems import InputError
-from benchpost.base.values import one_line
+from benchpost.blog.feeds import formats
+from benchpost.blog.feeds.channels import Channel, absolute_url, feed_of, page_url, people
+from benchpost.blog.feeds.discovery import announce
+from benchpost.blog.feeds.model import Entry, stable_id
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
 from benchpost.core.settings import site_url
-from benchpost.feeds import formats
-from benchpost.feeds.channels import Channel, absolute_url, feed_of, page_url, people
-from benchpost.feeds.discovery import announce
-from benchpost.feeds.model import Entry, stable_id
 from benchpost.graphics.maths import to_mathml
 from benchpost.news.directive import Requests
 from benchpost.news.gather import news, news_file
 from benchpost.news.query import Query
+from benchpost.util.inline import plain_text
+from benchpost.util.labels import translate
+from benchpost.util.problems import InputError
+from benchpost.util.values import one_line
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from sphinx.application import Sphinx
 
-    from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.site.links.targets import Target
+    from benchpost.util.inline import Inline
 
 
 def _channels(app: Sphinx) -> list[Channel]:

@@ -12,10 +12,6 @@ from urllib.parse import unquote
 from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
-from benchpost.base import files
-from benchpost.base.docnames import FOLDER_PAGES
-from benchpost.base.languages import normalise
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.core import pipeline
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
@@ -30,6 +26,10 @@ from benchpost.site.links.index import addresses
 from benchpost.site.links.targets import Attachment, Dead, Page, attach, locate
 from benchpost.site.posts import catalogue
 from benchpost.site.survey import Surveyor, survey
+from benchpost.util import files
+from benchpost.util.docnames import FOLDER_PAGES
+from benchpost.util.languages import normalise
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import is_web_address
 from benchpost.core import compat, pipeline
 from benchpost.news.gather import news, news_file
 from benchpost.site.links.targets import External
 from benchpost.site.survey import page_header
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from benchpost.base.inline import Span, map_links, spans
-from benchpost.base.problems import Kind, Problem
 from benchpost.news.model import Item
 from benchpost.site.links.model import Dead, External, Page
+from benchpost.util.inline import Span, map_links, spans
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
 
-    from benchpost.base.inline import Inline
     from benchpost.news.entries import Entry
     from benchpost.site.links.model import Target
+    from benchpost.util.inline import Inline
 
 _SCHEMES = ("http://", "https://", "//", "mailto:", "ftp://", "tel:", "irc:", "ircs:", "matrix:")
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from benchpost.base.inline import Span, map_links
+from benchpost.util.inline import Span, map_links
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping
 
-    from benchpost.base.dates import PostDate
-    from benchpost.base.inline import Inline
     from benchpost.site.links.model import Target
     from benchpost.site.model import Author, Post, Status
+    from benchpost.util.dates import PostDate
+    from benchpost.util.inline import Inline
 
 
 @dataclass(frozen=True)

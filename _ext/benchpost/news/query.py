@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.languages import parse_language, primary
-from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.news.entries import split_names
 from benchpost.news.merge import subject
 from benchpost.site.model import slug
+from benchpost.util.languages import parse_language, primary
+from benchpost.util.problems import Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping

@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.inline import plain_text
-from benchpost.base.labels import translate
 from benchpost.core.nodes import details, summary
 from benchpost.news.gather import news_file
 from benchpost.site.cards import Cards
 from benchpost.site.links.targets import uri_if_any
 from benchpost.site.model import Post
 from benchpost.site.phrases import place_formulas, to_node
+from benchpost.util.inline import plain_text
+from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from sphinx.builders import Builder
 
-    from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
+    from benchpost.util.inline import Inline
 
 
 class Renderer:

@@ -7,9 +7,9 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import pairwise
 
-from benchpost.base import yamltree
-from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.yamltree import Items, Value
+from benchpost.util import yamltree
+from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.yamltree import Items, Value
 
 MAX_ATTEMPTS = 5
 

@@ -10,8 +10,6 @@ import yaml
 from myst_nb.core.read import create_nb_reader
 from myst_nb.sphinx_ import Parser as NotebookParser
 
-from benchpost.base import notebooks
-from benchpost.base.problems import InputError
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import front_matter
 from benchpost.core.reporting import report
@@ -19,6 +17,8 @@ from benchpost.markdown import metadata, outline
 from benchpost.markdown.parser import Parser as MarkdownParser
 from benchpost.notebooks.outputs import add_printable_tables
 from benchpost.site.survey import survey
+from benchpost.util import notebooks
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -9,8 +9,8 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.matching import patmatch
 
-from benchpost.base.labels import translate
 from benchpost.site.posts import catalogue
+from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

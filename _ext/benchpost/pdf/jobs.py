@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from sphinx.util.logging import getLogger
 from sphinx.util.osutil import relpath
 
-from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.reporting import report
@@ -24,6 +23,7 @@ from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
 from benchpost.pdf.manuscript import Manuscript
 from benchpost.pdf.settings import read_options
 from benchpost.site.survey import survey
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -10,7 +10,6 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.display import status_iterator
 
-from benchpost.base.labels import translate
 from benchpost.core.pages import language_of
 from benchpost.core.settings import site_url
 from benchpost.pdf import metadata
@@ -33,13 +32,14 @@ from benchpost.pdf.syntax import (
 from benchpost.pdf.terms import index_of_terms
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
 from benchpost.site.posts import catalogue
+from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from benchpost.base.problems import Problem
     from benchpost.pdf.builder import PdfBuilder
     from benchpost.pdf.contents import Entry
+    from benchpost.util.problems import Problem
 
 # Beyond this the contents list only the pages; the bookmarks always hold every heading.
 _MOST_CONTENTS_LINES = 150

@@ -7,9 +7,9 @@ import re
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import PostDate
 from benchpost.pdf.syntax import Code, array, call, dictionary, optional_string, string, unprinted
 from benchpost.site.model import Author
+from benchpost.util.dates import PostDate
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

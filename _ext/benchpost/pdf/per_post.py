@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 from sphinx.util.display import status_iterator
 from sphinx.util.logging import suppress_logging
 
-from benchpost.base.files import digest_of
-from benchpost.base.problems import InputError
 from benchpost.core import ledger
 from benchpost.core.compat import building_with
 from benchpost.core.settings import site_url
@@ -17,6 +15,8 @@ from benchpost.pdf.builder import PdfBuilder
 from benchpost.pdf.jobs import fail, manuscript_for
 from benchpost.pdf.settings import read_options, template_files
 from benchpost.site.posts import catalogue
+from benchpost.util.files import digest_of
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Set

@@ -11,10 +11,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from benchpost.base.files import MEGABYTE, bytes_digest
 from benchpost.pdf import svg
 from benchpost.pictures import cache, paper, raster
 from benchpost.pictures.sizes import pixels
+from benchpost.util.files import MEGABYTE, bytes_digest
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.core.reporting import report
 from benchpost.core.settings import setting_problem
 from benchpost.pdf.typesetting import Options
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

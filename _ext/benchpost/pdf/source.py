@@ -6,13 +6,13 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Problem
+from benchpost.util.problems import Problem
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from benchpost.base.problems import Kind
     from benchpost.pdf.syntax import Code
+    from benchpost.util.problems import Kind
 
 # Strings hold no raw line end, so a page's text cannot pass for a mark.
 _MARK = re.compile(r"/\*(\d+)\*/")

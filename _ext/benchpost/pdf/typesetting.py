@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.pdf import fonts
 from benchpost.pdf.source import Place, Source
 from benchpost.pdf.syntax import array, string, unprinted
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence

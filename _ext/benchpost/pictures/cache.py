@@ -14,9 +14,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from benchpost.base.files import content_digest, digest_of, write_atomically
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
+from benchpost.util.files import content_digest, digest_of, write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence

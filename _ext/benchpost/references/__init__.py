@@ -13,10 +13,10 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import CustomReSTDispatcher, ReferenceRole
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.core import METADATA, pipeline
 from benchpost.core.reporting import report
 from benchpost.site.survey import page_header
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

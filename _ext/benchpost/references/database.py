@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from pybtex import errors
 from pybtex.database.input.bibtex import Parser
 
-from benchpost.base import files
-from benchpost.base.problems import Kind, Problem
+from benchpost.util import files
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -19,13 +19,13 @@ from sphinxcontrib.bibtex.style.referencing import format_references
 from sphinxcontrib.bibtex.style.template import SphinxReferenceInfo
 from sphinxcontrib.bibtex.transforms import node_text_transform
 
-from benchpost.base.labels import translate
-from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.core.compat import written_in_conf
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.references import database
 from benchpost.site.survey import page_values
+from benchpost.util.labels import translate
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from pybtex.database import Entry

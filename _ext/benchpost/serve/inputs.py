@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from sphinx.util.nodes import clean_astext
 
-from benchpost.base.files import content_digest
 from benchpost.serve.model import SourcePage
 from benchpost.site.survey import survey
+from benchpost.util.files import content_digest
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Set

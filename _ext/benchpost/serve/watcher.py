@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import watchfiles
 
-from benchpost.base.files import content_digest
+from benchpost.util.files import content_digest
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable

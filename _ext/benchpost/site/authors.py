@@ -6,18 +6,18 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base import yamltree
-from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
-from benchpost.base.urls import is_web_address
-from benchpost.base.values import Values, one_line
-from benchpost.base.yamltree import Fields, Items, Scalar
 from benchpost.site import profiles
 from benchpost.site.model import Author
+from benchpost.util import yamltree
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
+from benchpost.util.urls import is_web_address
+from benchpost.util.values import Values, one_line
+from benchpost.util.yamltree import Fields, Items, Scalar
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.base.yamltree import Value
+    from benchpost.util.yamltree import Value
 
 _KEYS = ("name", "affiliation", "affiliations", "url", "orcid", "equal_contribution")
 _ORCID = re.compile(r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I)

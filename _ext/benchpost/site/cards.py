@@ -8,10 +8,6 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.inline import Span
-from benchpost.base.labels import translatable, translate
-from benchpost.base.languages import direction, own_name, primary
-from benchpost.base.urls import host_name, is_web_address
 from benchpost.core.builders import is_website
 from benchpost.core.nodes import html_block, html_inline
 from benchpost.core.pages import generated, language_of
@@ -22,6 +18,10 @@ from benchpost.site.links.targets import External, Page, locate, uri_if_any
 from benchpost.site.model import slug
 from benchpost.site.phrases import place_formulas, to_node
 from benchpost.site.survey import survey
+from benchpost.util.inline import Span
+from benchpost.util.labels import translatable, translate
+from benchpost.util.languages import direction, own_name, primary
+from benchpost.util.urls import host_name, is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -29,9 +29,9 @@ if TYPE_CHECKING:
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.dates import PostDate
     from benchpost.site.links.targets import Target
     from benchpost.site.model import Author, Post, Run, Status, Translation
+    from benchpost.util.dates import PostDate
 
 MAX_NAMES = 3
 THUMBNAIL = "bp-thumbnail"

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import write_atomically
+from benchpost.util.files import write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

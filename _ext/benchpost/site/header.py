@@ -8,20 +8,20 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import latest_reading
-from benchpost.base.problems import Kind, Problem
-from benchpost.base.urls import is_web_address
-from benchpost.base.values import FLAGS, one_line
-from benchpost.base.yamltree import Fields, Scalar
 from benchpost.site.authors import read_authors
 from benchpost.site.model import slug
+from benchpost.util.dates import latest_reading
+from benchpost.util.problems import Kind, Problem
+from benchpost.util.urls import is_web_address
+from benchpost.util.values import FLAGS, one_line
+from benchpost.util.yamltree import Fields, Scalar
 
 if TYPE_CHECKING:
-    from benchpost.base.dates import PostDate
-    from benchpost.base.frontmatter import FrontMatter
-    from benchpost.base.values import Values
     from benchpost.site.authors import Directory
     from benchpost.site.model import Author
+    from benchpost.util.dates import PostDate
+    from benchpost.util.frontmatter import FrontMatter
+    from benchpost.util.values import Values
 
 SUMMARY_KEYS = ("summary", "excerpt", "description")
 

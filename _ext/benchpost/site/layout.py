@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.docnames import is_folder_page
-from benchpost.base.languages import split_suffix
+from benchpost.util.docnames import is_folder_page
+from benchpost.util.languages import split_suffix
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from benchpost.base.files import digest_of
-from benchpost.base.languages import primary
+from benchpost.util.files import digest_of
+from benchpost.util.languages import primary
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from benchpost.base.dates import PostDate
-    from benchpost.base.inline import Tag
+    from benchpost.util.dates import PostDate
+    from benchpost.util.inline import Tag
 
 Status: TypeAlias = Literal["published", "draft", "scheduled"]
 

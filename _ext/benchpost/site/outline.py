@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx import addnodes
 
-from benchpost.base import formulas
 from benchpost.core.nodes import details, embed
 from benchpost.core.store import PageStore
 from benchpost.site import summaries
 from benchpost.site.model import Run, plain_text
 from benchpost.site.phrases import NODES
+from benchpost.util import formulas
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.base.inline import Tag
     from benchpost.site.model import Excerpt
+    from benchpost.util.inline import Tag
 
 _STYLES: dict[type[nodes.Node], Tag] = {kind: tag for tag, kind in NODES.items()}
 _UNSEEN = (nodes.Invisible, nodes.raw, nodes.system_message)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base import formulas
-from benchpost.base.inline import Span, Tag, plain_text
-from benchpost.base.urls import ABSOLUTE
 from benchpost.core.nodes import html_inline, line_break
+from benchpost.util import formulas
+from benchpost.util.inline import Span, Tag, plain_text
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.urls import ABSOLUTE, is_web_address
-from benchpost.base.yamltree import Items
 from benchpost.core import ledger
 from benchpost.core.images import picture_path
 from benchpost.core.pages import front_matter
 from benchpost.site.links.index import addresses
 from benchpost.site.links.paths import differs_in_case, spelled_on_disk, wrong_case
+from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.urls import ABSOLUTE, is_web_address
+from benchpost.util.yamltree import Items
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment

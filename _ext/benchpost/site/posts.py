@@ -9,11 +9,6 @@ from typing import TYPE_CHECKING
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import getLogger
 
-from benchpost.base.docnames import READMES, title_from_path
-from benchpost.base.languages import normalise
-from benchpost.base.problems import InputError, Kind
-from benchpost.base.urls import is_web_address
-from benchpost.base.values import Values
 from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.pages import FILL_ROLES, FORMULA_TEXT, FORWARDS, LANGUAGE, language_of
@@ -28,6 +23,11 @@ from benchpost.site.model import Catalogue, Excerpt, Post, Run, Status, newest_f
 from benchpost.site.outline import Outline, Outlines, outline
 from benchpost.site.sphinx_labels import TranslateAdmonitions
 from benchpost.site.survey import page_values, survey
+from benchpost.util.docnames import READMES, title_from_path
+from benchpost.util.languages import normalise
+from benchpost.util.problems import InputError, Kind
+from benchpost.util.urls import is_web_address
+from benchpost.util.values import Values
 
 if TYPE_CHECKING:
     from docutils import nodes

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import host_name, is_web_address
-from benchpost.base.values import one_line
 from benchpost.site.model import Profile
+from benchpost.util.urls import host_name, is_web_address
+from benchpost.util.values import one_line
 
 if TYPE_CHECKING:
-    from benchpost.base.values import Values
+    from benchpost.util.values import Values
 
 # Each key, then the names that Material for MkDocs and Docusaurus have for it.
 _PICTURE = ("picture", "avatar", "image_url")

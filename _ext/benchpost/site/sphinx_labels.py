@@ -12,11 +12,11 @@ from docutils import nodes
 from sphinx.locale import admonitionlabels
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from benchpost.base.languages import normalise, primary
 from benchpost.core import pipeline
 from benchpost.core.builders import has_site_urls
 from benchpost.core.compat import builder_of
 from benchpost.core.pages import language_of
+from benchpost.util.languages import normalise, primary
 
 
 @cache

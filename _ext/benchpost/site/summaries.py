@@ -7,8 +7,8 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from benchpost.base import inline
 from benchpost.site.model import Run
+from benchpost.util import inline
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

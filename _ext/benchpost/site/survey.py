@@ -10,11 +10,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base import files, languages, notebooks
-from benchpost.base.dates import date_in_path, parse_date
-from benchpost.base.frontmatter import FrontMatter
-from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.values import Values
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.pages import front_matter, megabytes_allowed
 from benchpost.core.pipeline import Phase
@@ -33,12 +28,17 @@ from benchpost.site.layout import Layout
 from benchpost.site.model import Post, Translation
 from benchpost.site.outline import Outlines
 from benchpost.site.unread import unread_posts
+from benchpost.util import files, languages, notebooks
+from benchpost.util.dates import date_in_path, parse_date
+from benchpost.util.frontmatter import FrontMatter
+from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.values import Values
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.dates import PostDate
     from benchpost.site.model import Status
+    from benchpost.util.dates import PostDate
 
 _AUTHORS_FILES = ("authors.yml", "authors.yaml", ".authors.yml")
 _DRAFT = re.compile(r"^draft:[ \t]*(?:true|yes)\b", re.IGNORECASE | re.MULTILINE)

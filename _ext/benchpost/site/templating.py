@@ -11,12 +11,12 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 from markupsafe import Markup, escape
 from sphinx.errors import ExtensionError
 
-from benchpost.base.labels import translate, translate_plural
-from benchpost.base.problems import Kind, Problem
 from benchpost.core import cache, ledger
 from benchpost.core.compat import builder_of
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
+from benchpost.util.labels import translate, translate_plural
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment

@@ -8,13 +8,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.docnames import is_folder_page
-from benchpost.base.languages import hinted_language, primary, split_suffix
+from benchpost.util.docnames import is_folder_page
+from benchpost.util.languages import hinted_language, primary, split_suffix
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.base.dates import PostDate
+    from benchpost.util.dates import PostDate
 
 # Short hints that are no English word or abbreviation, and so count even with nothing to pair.
 _PLAIN_HINT = re.compile(r"zh|ja|ko|cn|jp|.{4,}|[^a-z]+", re.IGNORECASE)

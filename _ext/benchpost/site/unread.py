@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from sphinx.util.matching import Matcher
 
-from benchpost.base.problems import Kind, Problem
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

@@ -14,9 +14,6 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import new_document
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.values import Values
 from benchpost.core import pipeline
 from benchpost.core.pages import IS_UNPUBLISHED, MAX_PAGE_MEGABYTES, read_front_matter
 from benchpost.core.pipeline import Phase
@@ -24,6 +21,9 @@ from benchpost.core.reporting import report
 from benchpost.core.state import known_from
 from benchpost.site.header import is_draft, is_in_drafts_folder
 from benchpost.site.survey import survey
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.values import Values
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

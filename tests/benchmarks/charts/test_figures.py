@@ -104,7 +104,7 @@ def test_a_crash_while_drawing_costs_only_that_chart(site, monkeypatch):
 
 
 def test_a_feed_shows_the_picture_alone(pages):
-    from benchpost.feeds.content import feed_html
+    from benchpost.blog.feeds.content import feed_html
 
     html = feed_html(str(pages["own"]), "https://example.org/own.html")
     assert "<svg" not in html

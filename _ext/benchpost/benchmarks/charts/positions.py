@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import parse_date
-from benchpost.base.problems import InputError
 from benchpost.benchmarks.charts.model import Spacing
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.units import NUMBER
+from benchpost.util.dates import parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.charts.encoding import Encoding, is_measured
 from benchpost.benchmarks.charts.kinds import KINDS
 from benchpost.benchmarks.model import Role, error
+from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from benchpost.benchmarks.charts.model import Kind

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from benchpost.base.labels import translatable, translate
+from benchpost.util.labels import translatable, translate
 
 _PHRASES = {
     "lower": translatable("Lower is better."),

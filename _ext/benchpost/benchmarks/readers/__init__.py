@@ -6,11 +6,11 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.readers import delimited, documents, grid, records, workbooks
 from benchpost.benchmarks.readers.source import MAX_MEGABYTES, Source, text_of
 from benchpost.benchmarks.readers.stacking import Part, stacked
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -10,13 +10,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import Cell, error
 from benchpost.benchmarks.ordering import version_rank
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.readers import grid
 from benchpost.benchmarks.readers.decimal_marks import with_commas_in_text, with_decimal_points
 from benchpost.benchmarks.units import known_unit, split_header
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError
 from benchpost.benchmarks.model import error
+from benchpost.util import files
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -27,9 +27,9 @@ from benchpost.benchmarks.steps import (
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.options import Options
+    from benchpost.util.problems import Problem
 
 MAX_ROWS = 10_000
 MAX_COLUMNS = 100

@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError, did_you_mean
 from benchpost.benchmarks import lookup, stats, syntax
 from benchpost.benchmarks.display.numbers import style_of
 from benchpost.benchmarks.model import (
@@ -30,12 +29,13 @@ from benchpost.benchmarks.steps.baselines import Place, baselines_of, has_baseli
 from benchpost.benchmarks.steps.scales import MAX_DECIMALS
 from benchpost.benchmarks.steps.typed import checked, namesake, with_derived
 from benchpost.benchmarks.units import PERCENT, POINTS, TIMES, split_header
+from benchpost.util.problems import InputError, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
+    from benchpost.util.problems import Problem
 
 FORMS = ("speedup", "gain", "relative", "ratio", "change", "reduction", "difference")
 DIRECTED = ("speedup", "gain", "relative")

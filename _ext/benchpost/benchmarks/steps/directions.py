@@ -7,12 +7,12 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import did_you_mean
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.column_names import is_named
 from benchpost.benchmarks.model import Better, Role, comparable, error
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.units import COUNTS, NUMBER, split_header
+from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

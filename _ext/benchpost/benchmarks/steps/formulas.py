@@ -34,8 +34,8 @@ from benchpost.benchmarks.units import (
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
-    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
+    from benchpost.util.problems import Problem
 
 
 def added(table: Table, text: str, *, warn: Callable[[Problem], None]) -> Table:

@@ -19,8 +19,8 @@ from benchpost.benchmarks.units import split_header
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
+    from benchpost.util.problems import Problem
 
 _SPREADS = ("sd", "ci95")
 _PERCENTILE = re.compile(r"[pP]?(100|\d{1,2}(?:\.\d{1,4})?)")

@@ -17,8 +17,8 @@ from benchpost.benchmarks.steps.typed import namesake, with_derived
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from benchpost.base.problems import Problem
     from benchpost.benchmarks.model import Table
+    from benchpost.util.problems import Problem
 
 KINDS = ("mean", "median", "geomean")
 AGGREGATES: dict[str, Callable[[Sequence[float]], float]] = {

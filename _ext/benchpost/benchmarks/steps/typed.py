@@ -6,12 +6,12 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.benchmarks.display.numbers import digits, with_unit
 from benchpost.benchmarks.lookup import fold
 from benchpost.benchmarks.model import Role, describe, error
 from benchpost.benchmarks.readers.grid import with_unit_assumed
 from benchpost.benchmarks.units import NUMBER, PERCENT, POINTS, counting, split_header
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable

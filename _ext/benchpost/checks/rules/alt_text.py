@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind, Problem
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.checks.places import source_lines
 from benchpost.core.reporting import source_of
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.files import MEGABYTE
-from benchpost.base.problems import Kind, Problem
+from benchpost.util.files import MEGABYTE
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.checks.characters import hidden_in_code
 from benchpost.checks.places import first_line_of_code
 from benchpost.checks.syntax import SampleError, json_sample, toml_sample, yaml_sample
 from benchpost.checks.syntax.transcript import sample_in
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

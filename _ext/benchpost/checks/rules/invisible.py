@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.checks import characters
 from benchpost.checks.places import first_line_of_code
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

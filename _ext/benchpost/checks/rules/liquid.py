@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.checks.places import line_with
 from benchpost.checks.prose import passages, prose
 from benchpost.markdown.rules.leftovers import LIQUID_REMEDY
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

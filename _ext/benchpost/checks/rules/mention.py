@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.captions.mentions import unmatched
 from benchpost.captions.numbering import Numbers, follows_sphinx
 from benchpost.checks.places import line_with
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -5,10 +5,10 @@ from __future__ import annotations
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.core.pages import front_matter
 from benchpost.core.reporting import silenced_in
 from benchpost.core.settings import setting_problem
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -6,7 +6,7 @@ import os
 import stat
 import time
 
-from benchpost.base.files import content_digest, digest_of
+from benchpost.util.files import content_digest, digest_of
 
 # File systems keep times no finer than this, so a second write within it may leave no trace.
 _CLOCK_TICK_NANOSECONDS = 2_000_000_000

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import write_atomically
-from benchpost.base.problems import Kind, Problem
+from benchpost.util.files import write_atomically
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -7,13 +7,13 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import digest_of
 from benchpost.core import compat, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.ledger import record
 from benchpost.core.ledger.copies import copies
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
+from benchpost.util.files import digest_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

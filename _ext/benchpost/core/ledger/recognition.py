@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import digest_of
 from benchpost.core import cache
+from benchpost.util.files import digest_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import bytes_digest, digest_of, write_atomically
-from benchpost.base.problems import InputError
 from benchpost.core import cache, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
@@ -19,13 +17,15 @@ from benchpost.core.ledger.digests import Digests
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
+from benchpost.util.files import bytes_digest, digest_of, write_atomically
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 
 def _manifest_of(builder: Builder) -> manifest.Manifest:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.files import digest_of
 from benchpost.core import pipeline
 from benchpost.core.ledger import record
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.core.store import PageStore
+from benchpost.util.files import digest_of
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

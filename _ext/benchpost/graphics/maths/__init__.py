@@ -10,8 +10,6 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.math import get_node_equation_number
 
-from benchpost.base import formulas
-from benchpost.base.problems import InputError
 from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.ledger import PAGE_INPUTS
@@ -23,6 +21,8 @@ from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.page import Cited, Maths, TypesetPage, cited_numbers
 from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
 from benchpost.site.host import is_host
+from benchpost.util import formulas
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

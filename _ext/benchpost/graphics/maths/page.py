@@ -12,13 +12,13 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import NodeMatcher
 
-from benchpost.base.problems import InputError
 from benchpost.core import pipeline
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
 from benchpost.graphics.maths import dialect, formula, mathml
 from benchpost.graphics.maths.macros import expand
 from benchpost.graphics.maths.settings import is_renderer, site_macros
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings
 from benchpost.importer.ablog import lists, redirects, roles
 from benchpost.importer.ablog.bodies import Converter
@@ -17,6 +16,7 @@ from benchpost.importer.ablog.reader import Reader, is_placeholder
 from benchpost.importer.generator import Generator, Profile, links_in, split_address
 from benchpost.importer.model import BLOG_FRONT, HOME, first_text, list_at, mapping_at, text_at
 from benchpost.importer.sources import as_data, folder_at, note_wrong_types
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

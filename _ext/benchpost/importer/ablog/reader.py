@@ -11,9 +11,6 @@ from typing import TYPE_CHECKING
 
 from sphinx.util.matching import Matcher
 
-from benchpost.base import files
-from benchpost.base.dates import parse_date
-from benchpost.base.problems import InputError
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 from benchpost.importer import metadata
 from benchpost.importer.ablog import directives
@@ -21,6 +18,9 @@ from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, Page, list_at, tex
 from benchpost.importer.notebooks import Notebook
 from benchpost.importer.sources import files_in, folder_at, read_leniently
 from benchpost.site.header import rst_fields
+from benchpost.util import files
+from benchpost.util.dates import parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site

@@ -6,9 +6,9 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer.model import mapping_at, text_at
 from benchpost.importer.sources import place_of
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

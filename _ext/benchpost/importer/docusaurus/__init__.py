@@ -8,7 +8,6 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings
 from benchpost.importer.docusaurus import authors, config, menus, versions
 from benchpost.importer.docusaurus.mdx import Mdx
@@ -28,6 +27,7 @@ from benchpost.importer.model import (
 from benchpost.importer.places import url_key
 from benchpost.importer.sources import files_in, folder_at, optional_yaml, place_of
 from benchpost.importer.tidy import tidy
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

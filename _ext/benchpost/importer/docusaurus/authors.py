@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer import metadata
 from benchpost.importer.model import mapping_at
 from benchpost.importer.sources import optional_yaml
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site

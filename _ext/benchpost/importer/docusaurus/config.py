@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.javascript import Unknown, declared, unpaired_mark
 from benchpost.importer.model import list_at, mapping_at, text_at
 from benchpost.importer.sources import files_in, folder_at, note_wrong_types
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Site

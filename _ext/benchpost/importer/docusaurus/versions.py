@@ -8,12 +8,12 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError
 from benchpost.importer.docusaurus.config import CURRENT
 from benchpost.importer.docusaurus.reader import Reader
 from benchpost.importer.model import Site, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.places import url_key
 from benchpost.importer.sources import files_in, folder_at, load_yaml
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.docusaurus.config import Content

@@ -9,10 +9,10 @@ import tomllib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.model import list_at, mapping_at, text_at
 from benchpost.importer.sources import as_data, deep_merge, load_yaml
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data, Page, Site

@@ -6,11 +6,11 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError
 from benchpost.importer import metadata
 from benchpost.importer.hugo import config
 from benchpost.importer.model import first_text, list_at
 from benchpost.importer.sources import files_in
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.hugo.permalinks import Content

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.base import yamltree
-from benchpost.base.problems import InputError, Kind
-from benchpost.base.urls import is_web_address
 from benchpost.importer import elements
 from benchpost.importer.model import first_text, list_at
 from benchpost.importer.sources import as_data
 from benchpost.importer.tags import Tag, unindented
+from benchpost.util import yamltree
+from benchpost.util.problems import InputError, Kind
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data

@@ -6,7 +6,6 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import ABSOLUTE
 from benchpost.importer.generator import Entry, Generator, Profile, links_in
 from benchpost.importer.jekyll import bodies, front_matter, leftovers, menus, newsdata, plugins
 from benchpost.importer.jekyll.config import CONFIG_FILES, Config
@@ -15,6 +14,7 @@ from benchpost.importer.jekyll.listings import LISTING_LAYOUT, is_listing
 from benchpost.importer.jekyll.reader import Reader
 from benchpost.importer.listings import blog_front, home
 from benchpost.importer.model import HOME, first_text, list_at, mapping_at, text_at
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

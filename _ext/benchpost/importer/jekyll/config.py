@@ -11,9 +11,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.model import Data, list_at, mapping_at, text_at
 from benchpost.importer.sources import deep_merge, load_yaml
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Site

@@ -7,10 +7,10 @@ import io
 import posixpath
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind, Problem
 from benchpost.importer.model import mapping_at
 from benchpost.importer.sources import load_yaml, walk
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base.urls import ABSOLUTE
 from benchpost.importer.jekyll import filters
 from benchpost.importer.jekyll.conditions import holds
 from benchpost.importer.jekyll.terms import TERM, look_up
 from benchpost.importer.jekyll.values import UnconvertibleError, as_list, as_text
 from benchpost.importer.model import text_at
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data

@@ -8,8 +8,6 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
 
-from benchpost.base.dates import parse_date
-from benchpost.base.problems import InputError
 from benchpost.importer.jekyll.permalinks import slugify
 from benchpost.importer.jekyll.values import (
     UNKNOWN,
@@ -21,6 +19,8 @@ from benchpost.importer.jekyll.values import (
     is_true,
     member,
 )
+from benchpost.util.dates import parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable

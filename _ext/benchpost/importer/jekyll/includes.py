@@ -7,8 +7,8 @@ from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.base.urls import is_web_address
 from benchpost.importer.model import list_at, text_at
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from benchpost.importer.model import Data

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.base.dates import parse_date
-from benchpost.base.problems import InputError
 from benchpost.importer.model import NEWS, Page, flag_at, list_at, text_at
+from benchpost.util.dates import parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config

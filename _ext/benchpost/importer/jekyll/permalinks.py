@@ -9,9 +9,9 @@ from datetime import UTC
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.dates import PostDate, parse_date
-from benchpost.base.problems import InputError
 from benchpost.importer.model import text_at
+from benchpost.util.dates import PostDate, parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from datetime import datetime

@@ -8,8 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.urls import is_web_address
 from benchpost.importer import dropped, listings, maths, metadata
 from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
 from benchpost.importer.jekyll import html_blocks
@@ -26,6 +24,8 @@ from benchpost.importer.sources import (
     place_of,
 )
 from benchpost.importer.tidy import tidy
+from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -6,8 +6,8 @@ import re
 from html import unescape
 from typing import TYPE_CHECKING
 
-from benchpost.base.backslashes import is_plainly_math
-from benchpost.base.dollars import MATH
+from benchpost.util.backslashes import is_plainly_math
+from benchpost.util.dollars import MATH
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

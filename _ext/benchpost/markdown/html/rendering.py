@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
 
-from benchpost.base.urls import ABSOLUTE
 from benchpost.captions.attach import attach_caption
 from benchpost.core.nodes import details, embed, html_block, html_inline, summary
 from benchpost.site.links.index import pending_link
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode

@@ -6,12 +6,12 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.markdown.html import blocks, inlines, nesting
 from benchpost.markdown.html.skeleton import Skeleton
 from benchpost.markdown.html.tags import TAG, Vocabulary
 from benchpost.markdown.html.tree import TreeReader
 from benchpost.markdown.tokens import MAX_NESTING, inline, line_of, partner, report
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

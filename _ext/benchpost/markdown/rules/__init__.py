@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.base import backslashes, cjk, dollars, emoji
 from benchpost.markdown.html import unbroken
 from benchpost.markdown.html.rule import convert_html, parse_marked_html
 from benchpost.markdown.rules import (
@@ -20,6 +19,7 @@ from benchpost.markdown.rules import (
     wrapping,
 )
 from benchpost.markdown.tokens import MAX_NESTING
+from benchpost.util import backslashes, cjk, dollars, emoji
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

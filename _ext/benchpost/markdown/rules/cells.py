@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from markdown_it.rules_block import table as github_table
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.markdown.tokens import line_of, report
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.backslashes import is_plainly_math
-from benchpost.base.problems import Kind, Problem
-from benchpost.base.urls import ABSOLUTE
 from benchpost.markdown.rules.lookalikes import keep_as_text
 from benchpost.markdown.rules.variables import left_in_address
 from benchpost.markdown.tokens import line_of, report
+from benchpost.util.backslashes import is_plainly_math
+from benchpost.util.problems import Kind, Problem
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from markdown_it.rules_block import paragraph
 from mdit_py_plugins.myst_blocks.index import line_comment
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.markdown.tokens import report
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock

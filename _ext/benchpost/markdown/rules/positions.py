@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem
 from benchpost.markdown.tokens import MAX_NESTING, line_of, report
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore

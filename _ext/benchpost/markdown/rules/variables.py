@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem, did_you_mean
 from benchpost.markdown.tokens import report
+from benchpost.util.problems import Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.news import gather
 from benchpost.news.query import OPTIONS, parse_query
 from benchpost.news.readme.files import find_readme
 from benchpost.news.readme.markdown import news_lines
 from benchpost.news.readme.markers import fill_blocks
 from benchpost.news.readme.urls import readme_url
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment

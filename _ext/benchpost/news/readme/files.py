@@ -6,9 +6,9 @@ import codecs
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from benchpost.base import files
-from benchpost.base.problems import InputError
 from benchpost.news.readme.markers import find_blocks
+from benchpost.util import files
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -6,15 +6,15 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.base.inline import Span, plain_text
+from benchpost.util.inline import Span, plain_text
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from benchpost.base.inline import Inline
     from benchpost.news.model import Item
     from benchpost.news.query import Selection
     from benchpost.site.links.model import Target
+    from benchpost.util.inline import Inline
 
 # An underscore inside a word, and an ampersand that starts no entity, mean nothing.
 _MARKUP = re.compile(r"[\\`*\[\]~$]|(?<![^\W_])_|_(?![^\W_])|!\Z|:(?=[\w+-]+:)")

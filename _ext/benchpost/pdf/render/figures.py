@@ -11,8 +11,6 @@ from urllib.parse import unquote_to_bytes
 
 from docutils import nodes
 
-from benchpost.base import files
-from benchpost.base.problems import InputError, Kind
 from benchpost.core import nodes as own
 from benchpost.pdf import pictures
 from benchpost.pdf.addresses import anchor_name, is_remote
@@ -22,6 +20,8 @@ from benchpost.pdf.render.inline import text_code
 from benchpost.pdf.render.writer import Writer, ancestors, render
 from benchpost.pdf.source import StandIn
 from benchpost.pdf.syntax import Code, call, join, optional_string, string, unprinted
+from benchpost.util import files
+from benchpost.util.problems import InputError, Kind
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from docutils import nodes
 
-from benchpost.base.problems import Kind
 from benchpost.graphics.maths import mathml_of
 from benchpost.pdf import mathml
 from benchpost.pdf.render import code
@@ -12,6 +11,7 @@ from benchpost.pdf.render.inline import text_code
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.source import StandIn
 from benchpost.pdf.syntax import Code, call, string, unprinted
+from benchpost.util.problems import Kind
 
 _REMEDY = "write it more simply; its source is printed instead"
 _SURELY_NARROW = 70

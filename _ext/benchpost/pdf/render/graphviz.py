@@ -8,10 +8,10 @@ from docutils import nodes
 from sphinx.ext.graphviz import graphviz
 from sphinx.ext.inheritance_diagram import inheritance_diagram
 
-from benchpost.base.problems import Kind
 from benchpost.pdf.render.figures import picture
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, call
+from benchpost.util.problems import Kind
 
 
 @render.register

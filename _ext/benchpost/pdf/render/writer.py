@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Literal
 from docutils import nodes
 from docutils.utils import get_source_line
 
-from benchpost.base.problems import Kind
 from benchpost.pdf.addresses import anchor_name, is_remote
 from benchpost.pdf.render.direction import directed
 from benchpost.pdf.source import Place
 from benchpost.pdf.syntax import Code, call, join, string, unprinted
+from benchpost.util.problems import Kind
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.problems import Problem
     from benchpost.pdf.addresses import Addresses
     from benchpost.pdf.pictures import Room
     from benchpost.pdf.source import Source
+    from benchpost.util.problems import Problem
 
 MAX_DEPTH = 30
 """Of nodes within nodes. Typst gives up on the whole file not far beyond it."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
 
-from benchpost.base.problems import Kind, Problem
+from benchpost.util.problems import Kind, Problem
 
 
 def spelled_on_disk(root: Path, path: str) -> str | None:

@@ -9,14 +9,14 @@ from urllib.parse import unquote
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
-from benchpost.base.problems import Kind, Problem, did_you_mean
-from benchpost.base.urls import ABSOLUTE
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
 from benchpost.site.links.index import addresses
 from benchpost.site.links.nearby import Names, named_alike
 from benchpost.site.links.paths import differs_in_case, neighbours, spelled_on_disk, wrong_case
 from benchpost.site.pictures import WEB_SUFFIXES, candidates
+from benchpost.util.problems import Kind, Problem, did_you_mean
+from benchpost.util.urls import ABSOLUTE
 
 _PICTURES = (*WEB_SUFFIXES, ".bmp", ".pdf")
 

@@ -9,9 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.docnames import FOLDER_PAGES
-from benchpost.base.problems import Kind, Problem, did_you_mean
-from benchpost.base.urls import ABSOLUTE
 from benchpost.core.images import picture_path
 from benchpost.core.pages import FORWARDS, generated
 from benchpost.site.links.index import LinkIndex, addresses
@@ -26,6 +23,9 @@ from benchpost.site.links.paths import (
 )
 from benchpost.site.links.syntax import likely_slip_in, mistake_in
 from benchpost.site.redirects import old_urls
+from benchpost.util.docnames import FOLDER_PAGES
+from benchpost.util.problems import Kind, Problem, did_you_mean
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from benchpost.base.problems import Kind, Problem
+from benchpost.util.problems import Kind, Problem
 
 _WRAPPED = re.compile(r"""[(\[<"'“]+(https?://.*?)[)\]>"'”]*""")
 _SCRIPT = re.compile(r"(?:javascript|vbscript):", re.IGNORECASE)

@@ -7,9 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import did_you_mean
-from benchpost.base.urls import is_web_address
-from benchpost.base.yamltree import Scalar
 from benchpost.core import compat
 from benchpost.core.conf_file import assignments
 from benchpost.core.pages import generated
@@ -20,11 +17,14 @@ from benchpost.site.posts import introduction, layout
 from benchpost.site.redirects.paths import read_paths
 from benchpost.site.redirects.plan import SETTING, Redirect
 from benchpost.site.survey import page_header, survey
+from benchpost.util.problems import did_you_mean
+from benchpost.util.urls import is_web_address
+from benchpost.util.yamltree import Scalar
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.base.problems import Problem
+    from benchpost.util.problems import Problem
 
 
 @dataclass

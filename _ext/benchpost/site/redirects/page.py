@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from html import escape
 
-from benchpost.base.labels import translate
-from benchpost.base.languages import normalise
+from benchpost.util.labels import translate
+from benchpost.util.languages import normalise
 
 # A refresh drops the #fragment in some browsers, so it serves only those without JavaScript.
 # The search of Read the Docs indexes only the main element, and so finds nothing here.

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.base.problems import InputError, Kind, Problem
-from benchpost.base.yamltree import Items, Scalar
+from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.yamltree import Items, Scalar
 
 if TYPE_CHECKING:
-    from benchpost.base.yamltree import Value
+    from benchpost.util.yamltree import Value
 
 MAX_PATH_BYTES = 512
 MAX_NAME_BYTES = 200

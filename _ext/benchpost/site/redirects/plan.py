@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.base.problems import Kind, Problem
-from benchpost.base.yamltree import Scalar
 from benchpost.site.redirects.paths import read_paths
+from benchpost.util.problems import Kind, Problem
+from benchpost.util.yamltree import Scalar
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping

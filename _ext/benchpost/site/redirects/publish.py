@@ -10,7 +10,6 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
-from benchpost.base.urls import ABSOLUTE, is_web_address
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.ledger.copies import copies
@@ -23,6 +22,7 @@ from benchpost.site.posts import catalogue, layout
 from benchpost.site.redirects.declared import declared
 from benchpost.site.redirects.page import redirect_page
 from benchpost.site.redirects.plan import assign_files, last_in_chain
+from benchpost.util.urls import ABSOLUTE, is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

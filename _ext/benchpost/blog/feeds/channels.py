@@ -1,0 +1,127 @@
+"""Which feeds a site has, and what is in each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from benchpost.blog.feeds.formats import ATOM_TYPE, JSON_TYPE
+from benchpost.blog.feeds.model import Entry, Feed, Person, stable_id
+from benchpost.core.compat import is_set_by_user
+from benchpost.core.settings import site_url
+from benchpost.site import pictures
+from benchpost.site.cards import target_of
+from benchpost.site.links.targets import Page, uri_if_any
+from benchpost.site.posts import catalogue, layout
+from benchpost.site.survey import page_header
+from benchpost.util.languages import normalise
+from benchpost.util.urls import absolute
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from sphinx.builders import Builder
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.site.links.targets import Target
+    from benchpost.site.model import Author, Post
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A feed's file, from the site's root, and the page that lists the same posts."""
+
+    path: str
+    title: str
+    page: str
+    posts: tuple[Post, ...] = ()
+
+    @property
+    def media_type(self) -> str:
+        return JSON_TYPE if self.path.endswith(".json") else ATOM_TYPE
+
+
+def main_channels(env: BuildEnvironment) -> list[Channel]:
+    posts, where = catalogue(env).posts, layout(env)
+    if not posts or not site_url(env.config):
+        return []
+    paths = (f"{where.root}atom.xml", f"{where.root}feed.json")
+    return [Channel(path, env.config.project, where.index, _latest(env, posts)) for path in paths]
+
+
+def tag_channel(env: BuildEnvironment, slug: str) -> Channel:
+    group, page = catalogue(env).tags[slug], layout(env).tag(slug)
+    title = f"{env.config.project}: {group.name}"
+    return Channel(f"{page}.xml", title, page, _latest(env, group.posts))
+
+
+def all_channels(env: BuildEnvironment) -> list[Channel]:
+    main = main_channels(env)
+    return [*main, *(tag_channel(env, slug) for slug in catalogue(env).tags)] if main else []
+
+
+def _latest(env: BuildEnvironment, posts: Iterable[Post]) -> tuple[Post, ...]:
+    # Atom needs a date, and a made-up one would be worse than waiting for the real one.
+    dated = (post for post in posts if post.date)
+    return tuple(islice(dated, env.config.benchpost_feed_length))
+
+
+def absolute_url(builder: Builder, target: Target | None) -> str:
+    """The URL of a target for use away from the site, or "" if it has none."""
+    if isinstance(target, Page):
+        return page_url(builder, target.name) + (f"#{target.fragment}" if target.fragment else "")
+    url = uri_if_any(builder, "index", target)
+    return url and absolute(site_url(builder.config), url)
+
+
+def feed_of(builder: Builder, channel: Channel, entries: Iterable[Entry]) -> Feed:
+    config = builder.config
+    site = site_url(config)
+    return Feed(
+        id=stable_id(site, channel.path),
+        title=channel.title,
+        url=site + quote(channel.path),
+        page_url=page_url(builder, channel.page),
+        author=config.author if is_set_by_user(config, "author") else config.project,
+        language=normalise(config.language),
+        entries=tuple(entries),
+    )
+
+
+def page_url(builder: Builder, page: str) -> str:
+    return site_url(builder.config) + builder.get_target_uri(page)
+
+
+def written_id(env: BuildEnvironment, post: Post) -> str:
+    """The ``feed_id`` by which subscribers know a post from before it moved, or ""."""
+    return page_header(env, post.docname).text("feed_id")
+
+
+def entry_of(builder: Builder, post: Post) -> Entry:
+    """A post's entry, still without content."""
+    assert post.date
+    env = builder.env
+    url = absolute_url(builder, target_of(env, post))
+    return Entry(
+        id=written_id(env, post) or stable_id(site_url(env.config), post.docname),
+        title=post.title,
+        url=url or page_url(builder, layout(env).index),
+        published=post.date.instant,
+        updated=max(post.date.instant, (post.updated or post.date).instant),
+        summary=post.summary,
+        authors=people(post.authors),
+        tags=post.tags,
+        image=picture_url(env, post.image),
+        language=post.lang,
+    )
+
+
+def people(authors: Iterable[Author]) -> tuple[Person, ...]:
+    return tuple(Person(author.name, author.url) for author in authors)
+
+
+def picture_url(env: BuildEnvironment, image: str) -> str:
+    path = pictures.site_path(env, image)
+    return site_url(env.config) + path if image in env.images else path

@@ -1,0 +1,114 @@
+"""Benchpost's design, laid over Furo. Other themes get only the title and the copy buttons."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sphinx.builders.html import StandaloneHTMLBuilder
+
+from benchpost.core import METADATA, compat, ledger, pipeline
+from benchpost.core.settings import set_default
+from benchpost.html.look import font
+from benchpost.site.host import is_host
+from benchpost.util.urls import host_name
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.builders import Builder
+    from sphinx.config import Config
+    from sphinx.util.typing import ExtensionMetadata
+
+_STYLESHEET = "benchpost-look.css"
+_STYLES = ("variables", "frame", "text", "blocks", "cards", "direction", "print")
+_AFTER_FURO_BEFORE_USER = 700
+_ACCESSIBLE = {
+    # Safari gives no focus to a box just because it scrolls.
+    '"highlight"><pre>': '"highlight"><pre tabindex="0">',
+    '<div class="table-wrapper': '<div tabindex="0" class="table-wrapper',
+    # docutils gives a citation a role that ARIA has withdrawn.
+    ' role="doc-biblioentry">': ' role="listitem">',
+    # Sphinx makes a toctree's caption a heading of no level.
+    '"caption" role="heading">': '"caption" role="heading" aria-level="2">',
+}
+# The start of a link around nothing but a picture with no alternative text.
+_NAMELESS_LINK = re.compile(
+    r'<a(?![^>]* (?:aria-label|title)=)[^>]* href="(?P<href>[^"]+)"[^>]*+'
+    r'(?=>\s*<img(?=[^>]* alt="")[^>]*>\s*</a>)'
+)
+
+
+def _set_defaults(app: Sphinx, config: Config) -> None:
+    if not is_host(config, app.srcdir):
+        set_default(config, "html_title", f"{config.project} {config.release}".strip())
+    set_default(config, "html_show_copyright", bool(config.copyright))
+    set_default(config, "copybutton_exclude", ".linenos, .gp")
+    if config.html_theme == "furo":
+        set_default(config, "pygments_style", f"{__name__}.syntax.Light")
+        set_default(config, "pygments_dark_style", f"{__name__}.syntax.Dark")
+        # The look styles the button itself, which saves a request.
+        compat.remove_stylesheet(app, "copybutton.css")
+
+
+def _is_furo(builder: Builder) -> bool:
+    return isinstance(builder, StandaloneHTMLBuilder) and builder.get_theme_config()[0] == "furo"
+
+
+def _load_stylesheet(app: Sphinx) -> None:
+    if _is_furo(app.builder):
+        app.add_css_file(_STYLESHEET, priority=_AFTER_FURO_BEFORE_USER)
+
+
+def _write_assets(app: Sphinx, builder: Builder) -> None:
+    """Before any page is written, as pages name the stylesheet by its checksum."""
+    if not _is_furo(builder):
+        return
+    folder = Path(__file__).parent / "styles"
+    parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
+    if _has_our_font(app):
+        ledger.write_output(app, f"_static/{font.FILE_NAME}", font.web_font(app.env))
+        parts.insert(0, font.RULE.encode())
+    ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
+
+
+def _has_our_font(app: Sphinx) -> bool:
+    variables = app.config.html_theme_options.get("light_css_variables") or {}
+    return _is_furo(app.builder) and "font-stack" not in variables
+
+
+def _preload_font(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    """A font that arrives after the first paint wraps the title anew, and the page jumps."""
+    if _has_our_font(app):
+        url = context["pathto"](f"_static/{font.FILE_NAME}", resource=True)
+        link = f'<link rel="preload" href="{url}" as="font" type="font/woff" crossorigin>'
+        context["metatags"] = f"{context.get('metatags', '')}\n{link}"
+
+
+def _make_accessible(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    for key in context.keys() & {"body", "furo_navigation_tree"}:
+        for markup, better in _ACCESSIBLE.items():
+            context[key] = context[key].replace(markup, better)
+    if ' alt=""' in context.get("body", ""):
+        context["body"] = _NAMELESS_LINK.sub(_name_link, context["body"])
+
+
+def _name_link(link: re.Match[str]) -> str:
+    """Name it after where it leads, as its author has said nothing else about it."""
+    name = host_name(link["href"]) or link["href"].rstrip("/").rpartition("/")[2]
+    return f'{link[0]} aria-label="{name}"'
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
+    app.setup_extension("sphinx_copybutton")
+    pipeline.SET_THEME_DEFAULTS.connect(app, _set_defaults)
+    pipeline.ADAPT_TO_BUILDER.connect(app, _load_stylesheet)
+    pipeline.PREPARE_WRITING.connect(app, _write_assets)
+    pipeline.DECORATE_PAGE.connect(app, _preload_font)
+    pipeline.MAKE_ACCESSIBLE.connect(app, _make_accessible)
+    return METADATA
