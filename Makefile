@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+SLOW := browser or corpus or e2e
 
-.PHONY: html pdf serve check linkcheck test lint bench pins clean
+.PHONY: html pdf serve check linkcheck test test-slow lint bench pins clean
 
 html: $(VENV)/.site  ## Build the website into _build/html; warnings are errors
 	$(BIN)/benchpost build --strict
@@ -19,8 +20,11 @@ check: $(VENV)/.site  ## Look for mistakes, offline
 linkcheck: $(VENV)/.site  ## Visit every external link
 	$(BIN)/sphinx-build -b linkcheck . _build/linkcheck
 
-test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses auto
+test: $(VENV)/.dev  ## Run the quick tests
+	$(BIN)/pytest --numprocesses auto -m "not ($(SLOW))"
+
+test-slow: $(VENV)/.dev  ## Run the others: browser, end-to-end and corpus tests
+	$(BIN)/pytest --numprocesses auto -m "$(SLOW)"
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -7,10 +7,20 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import settings
 
-from tests.sites import Site
+from tests.sites import CORPUS, Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before -m selects by marker.
+def pytest_collection_modifyitems(items):
+    no_corpus = pytest.mark.skip(reason="set BENCHPOST_CORPUS to a checkout of DeepSpeed")
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        if item.get_closest_marker("corpus") and not CORPUS.is_dir():
+            item.add_marker(no_corpus)
 
 
 @pytest.fixture(autouse=True)

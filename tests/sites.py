@@ -18,9 +18,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 ROOT = Path(__file__).parent.parent
 CORPUS = Path(os.environ.get("BENCHPOST_CORPUS", ROOT.parent / "shared/corpus/deepspeed"))
-needs_corpus = pytest.mark.skipif(
-    not CORPUS.is_dir(), reason="set BENCHPOST_CORPUS to a checkout of DeepSpeed"
-)
+needs_corpus = pytest.mark.corpus
 
 
 def picture(kind="PNG", size=(40, 20), colour="teal"):

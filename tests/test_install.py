@@ -15,7 +15,10 @@ import pytest
 
 from tests.sites import ROOT
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs make and bin/python")
+pytestmark = [
+    pytest.mark.e2e,
+    pytest.mark.skipif(os.name == "nt", reason="runs make and bin/python"),
+]
 
 
 def run(*command, cwd):

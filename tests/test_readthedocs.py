@@ -17,7 +17,10 @@ from pypdf import PdfReader
 
 from tests.sites import ROOT
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
+pytestmark = [
+    pytest.mark.e2e,
+    pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell"),
+]
 
 ADDRESS = "https://demo.example.org/en/stable/"
 GIT = "git -c user.name=Test -c user.email=test@example.org -c commit.gpgsign=false"

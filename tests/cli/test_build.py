@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.e2e
+
 
 def build(*arguments):
     command = [sys.executable, "-m", "benchpost", "build", *arguments]

@@ -81,6 +81,7 @@ def test_other_packages_start_afresh(site, monkeypatch):
     assert site.build().app.fresh_env_used
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("event", ["env-updated", "html-collect-pages", "build-finished"])
 def test_a_killed_build_is_repaired_even_if_its_edit_is_undone(site, event):
     (site.src / "conf.py").write_text((site.src / "conf.py").read_text() + KILL)
@@ -97,6 +98,7 @@ def test_a_killed_build_is_repaired_even_if_its_edit_is_undone(site, event):
     assert_equals_a_clean_build(site, into="src/_build")
 
 
+@pytest.mark.e2e
 def test_a_second_build_waits_for_the_first(site):
     with FileLock(site.src / "_build/doctrees/benchpost/lock"):
         second = command(site)
@@ -108,6 +110,7 @@ def test_a_second_build_waits_for_the_first(site):
     assert_equals_a_clean_build(site, into="src/_build")
 
 
+@pytest.mark.e2e
 def test_a_change_to_the_sites_own_code_starts_afresh(site):
     conf = """
         import sys, pathlib

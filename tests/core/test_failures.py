@@ -99,6 +99,7 @@ def test_a_full_disk_says_so(site):
     assert from_error(error, site.src).text.startswith("a.html: the disk is full")
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("form", ["text", "json"])
 def test_a_console_that_is_not_utf8(site, form):
     site.write({"index.md": "# Home\n\n[A post](速é.md)\n"})

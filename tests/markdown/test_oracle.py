@@ -102,6 +102,7 @@ def test_the_examples_of_the_specification(tmp_path):
     assert lost_in(cases, build_all(tmp_path, cases)) == {}
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("folder", list(map(Path, SITES)), ids=lambda folder: folder.name)
 def test_real_sites(tmp_path, folder):
     if not folder.is_dir():

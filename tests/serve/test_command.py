@@ -9,7 +9,10 @@ import pytest
 from tests.serve.previews import Preview, eventually, post, refusal, request
 from tests.sites import Site, picture
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+pytestmark = [
+    pytest.mark.e2e,
+    pytest.mark.skipif(sys.platform == "win32", reason="it sends signals"),
+]
 
 HOME = "# Home\n\n```{toctree}\n:glob:\n\ntutorials/*\n```\n\n```{news}\n```\n"
 TABLE = "```{benchmark} Times\n:data: ../../results/times.csv\n```"

@@ -21,7 +21,10 @@ from pypdf import PdfReader
 from tests.site.articles import blocks, source
 from tests.sites import ROOT
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the lessons use a POSIX shell")
+pytestmark = [
+    pytest.mark.e2e,
+    pytest.mark.skipif(os.name == "nt", reason="the lessons use a POSIX shell"),
+]
 
 LESSONS = "tutorials/benchpost"
 # The first runs until it is stopped, and the second needs a host.
