@@ -9,10 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sphinx.util.logging import getLogger
+
 from benchpost.benchmarks import patterns, readers, steps, syntax
 from benchpost.benchmarks.model import Cell, Role, error
 from benchpost.benchmarks.options import PROVENANCE
 from benchpost.benchmarks.readers import grid
+from benchpost.benchmarks.redaction import redact
 from benchpost.site.links.paths import names_in
 from benchpost.util.files import MEGABYTE, is_file
 from benchpost.util.problems import did_you_mean
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
 
     from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.options import Options
+
+logger = getLogger(__name__)
 
 MAX_TOTAL_MEGABYTES = 200
 
@@ -60,7 +65,10 @@ def load(env: BuildEnvironment, options: Options) -> Table:
                 _check_alike(parts[0], table, file.match.path)
             is_listed = file.is_listed or bool(file.label)
             parts.append(readers.Part(table, name, file.match.fields, is_listed))
-        return readers.stacked(parts, merges_runs="runs" in options)
+        table, hidden = redact(readers.stacked(parts, merges_runs="runs" in options))
+    for note in hidden:
+        logger.info("%s: %s", env.doc2path(env.docname, base=False), note)
+    return table
 
 
 def _path_of(env: BuildEnvironment, name: str) -> Path:

@@ -129,7 +129,9 @@ def matching_cells(columns: Sequence[Column], written: str) -> dict[int, int]:
     """Each row that has this text in one of the columns, with the index of that column."""
 
     def matches(cell: Cell, test: Callable[[str], bool]) -> bool:
-        return test(cell.text) or bool(cell.former_text and test(cell.former_text))
+        return test(cell.text) or any(
+            map(test, filter(None, (cell.former_text, cell.private_text)))
+        )
 
     for test in _tests(written):
         found = {

@@ -79,6 +79,8 @@ class Cell:
     markup: str = ""
     """The source of a cell typed in the page. Text from a data file has none."""
     former_text: str = ""
+    private_text: str = ""
+    """The text before it was redacted. Options may name a row by it, and nothing shows it."""
     remark: str = ""
     """What follows the leading number."""
     better: Better | None = None

@@ -14,10 +14,13 @@ from sphinx.util.osutil import relative_uri
 from benchpost.benchmarks.store import Benchmarks
 from benchpost.core import ledger, pipeline
 from benchpost.core.compat import builder_of
+from benchpost.core.pipeline import Phase
+from benchpost.core.state import known_from
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
+    from sphinx.environment import BuildEnvironment
     from sphinx.writers.html5 import HTML5Translator
 
 
@@ -80,6 +83,9 @@ class AdaptToWebsite(SphinxPostTransform):
         builder, docname = builder_of(self.env), self.env.docname
         if docname not in Benchmarks.of(self.env) and builder.name != "singlehtml":
             return
+        shown = _shown_downloads(self.env)
+        pages = Benchmarks.of(self.env) if builder.name == "singlehtml" else [docname]
+        shown |= {b.csv_path: False for page in pages for b in Benchmarks.of(self.env)[page]}
         for node in list(self.document.findall(nodes.Element)):
             if "bp-benchmark-table" in node["classes"] and isinstance(node, nodes.table):
                 for entry in node.findall(nodes.entry) if node["names"] else ():
@@ -89,6 +95,7 @@ class AdaptToWebsite(SphinxPostTransform):
                 for row in node.findall(nodes.row):
                     row[:] = [self.scoped(entry) for entry in row if isinstance(entry, nodes.entry)]
             elif "csv_path" in node.attributes and _offers_downloads(builder):
+                shown[node["csv_path"]] = True
                 page = "" if builder.name == "singlehtml" else builder.get_target_uri(docname)
                 uri = relative_uri(page, quote(node["csv_path"]))
                 link = addnodes.download_reference("", node["csv_text"], refuri=uri)
@@ -98,12 +105,20 @@ class AdaptToWebsite(SphinxPostTransform):
         return scoped_entry("", *entry.children, scope=_scope(entry), **entry.attributes)
 
 
+@known_from(Phase.RESOLVE)
+def _shown_downloads(env: BuildEnvironment) -> dict[str, bool]:
+    """For each CSV of the pages that this build has written, whether its page links to it."""
+    return {}
+
+
 def _write_downloads(app: Sphinx) -> None:
+    """Write the CSV of each table that is shown. A page that was not rewritten keeps its own."""
     if not _offers_downloads(app.builder):
         return
+    shown, earlier = _shown_downloads(app.env), ledger.of(app.env).manifest.listed
     for benchmarks in Benchmarks.of(app.env).values():
         for benchmark in benchmarks:
-            if benchmark.csv_path:
+            if shown.get(benchmark.csv_path, benchmark.csv_path in earlier):
                 ledger.write_output(app, benchmark.csv_path, benchmark.csv)
 
 

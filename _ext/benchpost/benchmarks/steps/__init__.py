@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from benchpost.benchmarks import lookup, syntax
 from benchpost.benchmarks.model import Role, error
 from benchpost.benchmarks.options import Option
+from benchpost.benchmarks.redaction import forget_private_text
 from benchpost.benchmarks.steps import (
     arrange,
     baselines,
@@ -84,7 +85,7 @@ def finish(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
     step("decimals", scales.with_decimals)
     _check_limit(len(table.shown), MAX_COLUMNS, "columns", "choose fewer with :columns:")
     step("summary", footers.added)
-    return table
+    return forget_private_text(table)
 
 
 def _named_as_results(table: Table, options: Options) -> set[str]:
