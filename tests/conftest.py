@@ -1,12 +1,15 @@
 import gc
+import logging
 import os
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import jinja2
 import pytest
 from hypothesis import settings
 
+from benchpost.core.session import tune_collector
 from tests.sites import CORPUS, Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -21,6 +24,31 @@ def pytest_collection_modifyitems(items):
             item.add_marker("browser")
         if item.get_closest_marker("corpus") and not CORPUS.is_dir():
             item.add_marker(no_corpus)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_each_template_once():
+    """Compiling the theme's templates is half the time of a small build."""
+    compile_template, compiled = jinja2.Environment.compile, {}
+
+    def compile_once(env, source, name=None, filename=None, *args, **kwargs):
+        escapes = env.autoescape(name) if callable(env.autoescape) else env.autoescape
+        options = (type(env), env.lexer, escapes, *env.extensions, *env.filters)
+        key = (source, name, filename, options, args, *kwargs.items())
+        if key not in compiled:
+            compiled[key] = compile_template(env, source, name, filename, *args, **kwargs)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jinja2.Environment, "compile", compile_once)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _skip_needless_work():
+    """Drop the debug records that no test reads, and collect garbage as the commands do."""
+    logging.disable(logging.DEBUG)
+    tune_collector()
 
 
 @pytest.fixture(autouse=True)
