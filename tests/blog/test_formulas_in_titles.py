@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchpost.graphics.maths import dialect, formula, mathml
+from benchpost.graphics.maths import dialect, mathml
 from benchpost.util.formulas import as_text
 from tests.blog.helpers import post, texts, titles
 
@@ -24,7 +24,7 @@ from tests.blog.helpers import post, texts, titles
     ],
 )
 def test_a_formula_as_text(tex, text):
-    rows = formula.parse(dialect.read(tex))
+    rows = mathml.parse_rows(dialect.read(tex))
     assert as_text(mathml.convert(rows, display=False, numbers={})) == text
 
 

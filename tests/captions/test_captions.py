@@ -1,6 +1,6 @@
 import pytest
 
-from benchpost.captions.mentions import unmatched
+from benchpost.captions.mentions import unmatched_mentions
 from tests.sites import Pages
 
 TABLE = "| A |\n|---|\n| 1 |"
@@ -158,7 +158,7 @@ def test_mentions_link(pages):
         ("Figures 1", "#figure-1"),
         ("2", "#second"),
     ]
-    lost = unmatched(pages.build.doctree("mentions"))
+    lost = unmatched_mentions(pages.build.doctree("mentions"))
     assert [mention.text for mention in lost] == ["Figure 12", "Table\n7"]
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchpost.captions.labels import read_label
-from benchpost.captions.sequence import faults, fill
+from benchpost.captions.numbering import fill_numbers, find_numbering_problems
 
 
 @pytest.mark.parametrize(
@@ -54,12 +54,12 @@ def test_prose(text):
 
 
 def test_counted_numbers_go_around_typed_ones():
-    assert fill(["", "3", "", "2", ""]) == ["1", "3", "4", "2", "5"]
+    assert fill_numbers(["", "3", "", "2", ""]) == ["1", "3", "4", "2", "5"]
 
 
 @given(st.lists(st.sampled_from(["", "", "1", "2", "3", "7", "A1"])))
 def test_typed_numbers_are_kept_and_counted_ones_never_clash(typed):
-    numbers = fill(typed)
+    numbers = fill_numbers(typed)
     for wanted, number in zip(typed, numbers, strict=True):
         assert number == wanted if wanted else numbers.count(number) == 1
 
@@ -69,4 +69,6 @@ def test_typed_numbers_are_kept_and_counted_ones_never_clash(typed):
     [("1 2 3", []), ("2 1", []), ("1a 1b 2", []), ("2 3", [0]), ("1 3", [1]), ("1 1 2", [1])],
 )
 def test_repeats_and_gaps(numbers, blamed):
-    assert [position for position, _ in faults(numbers.split(), numbers.split())] == blamed
+    assert [
+        position for position, _ in find_numbering_problems(numbers.split(), numbers.split())
+    ] == blamed

@@ -1,6 +1,6 @@
 import pytest
 
-from benchpost.checks.characters import hidden_in_code, hidden_in_prose
+from benchpost.checks.rules.invisible import hidden_in_code, hidden_in_prose
 
 
 @pytest.mark.parametrize(

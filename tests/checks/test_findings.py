@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 from benchpost.checks import baseline
-from benchpost.checks.findings import Finding
-from benchpost.checks.formats import FORMATS
+from benchpost.checks.findings import FORMATS, Finding
 
 
 def test_a_message_cannot_break_out_of_its_line(tmp_path, monkeypatch):

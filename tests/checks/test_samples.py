@@ -5,8 +5,13 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.checks.syntax import SampleError, json_sample, toml_sample, yaml_sample
-from benchpost.checks.syntax.transcript import sample_in
+from benchpost.checks.rules.samples import (
+    SampleError,
+    sample_in,
+    validate_json,
+    validate_toml,
+    validate_yaml,
+)
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False)
@@ -16,9 +21,9 @@ VALUES = st.recursive(
 )  # fmt: skip
 
 
-def error_in(module, text, **options):
+def error_in(validate, text, **options):
     try:
-        module.validate(text, **options)
+        validate(text, **options)
     except SampleError as error:
         return error
     return None
@@ -52,7 +57,7 @@ def error_in(module, text, **options):
     ],
 )
 def test_deliberate_json_fragments_pass(text):
-    assert error_in(json_sample, text) is None
+    assert error_in(validate_json, text) is None
 
 
 @pytest.mark.parametrize(
@@ -88,75 +93,75 @@ def test_deliberate_json_fragments_pass(text):
     ],
 )
 def test_json_errors_are_located(text, line, said):
-    error = error_in(json_sample, text)
+    error = error_in(validate_json, text)
     assert error.line == line
     assert said in f"{error.message}; {error.remedy}"
 
 
 def test_trailing_commas_can_be_allowed():
-    assert error_in(json_sample, '{"a": 1,}', allow_trailing_commas=True) is None
+    assert error_in(validate_json, '{"a": 1,}', allow_trailing_commas=True) is None
 
 
 @given(VALUES, st.sampled_from([None, 2]))
 def test_whatever_the_libraries_write_passes(value, indent):
-    assert error_in(json_sample, json.dumps(value, indent=indent, ensure_ascii=False)) is None
-    assert error_in(yaml_sample, yaml.safe_dump(value)) is None
+    assert error_in(validate_json, json.dumps(value, indent=indent, ensure_ascii=False)) is None
+    assert error_in(validate_yaml, yaml.safe_dump(value)) is None
 
 
 @given(st.lists(VALUES.filter(lambda value: value not in ("...", "…")), min_size=2, max_size=4))
 def test_a_dropped_comma_is_always_found(values):
     members = [f'"k{n}": {json.dumps(value)}' for n, value in enumerate(values)]
-    assert error_in(json_sample, "{\n" + ",\n".join(members[:-1]) + f"\n{members[-1]}}}").line == (
-        len(members) + 1
-    )
+    assert error_in(
+        validate_json, "{\n" + ",\n".join(members[:-1]) + f"\n{members[-1]}}}"
+    ).line == (len(members) + 1)
 
 
 @given(st.text("{}[]<>:,.=|\"'\\#/*-$% \t\na1", max_size=30))
 def test_any_text_gives_a_line_of_its_own_or_passes(text):
-    for module in (json_sample, yaml_sample, toml_sample):
-        error = error_in(module, text)
+    for validate in (validate_json, validate_yaml, validate_toml):
+        error = error_in(validate, text)
         assert error is None or 1 <= error.line <= text.count("\n") + 1
 
 
 @pytest.mark.parametrize(
-    ("module", "text"),
+    ("validate", "text"),
     [
-        (yaml_sample, "a:\n  ...\n  b: 1\n...\nc: 2"),
-        (yaml_sample, "...\n    deep: 1\n  shallow: 2\ntop: 3"),
-        (yaml_sample, "a: !Ref x\nb: *defined_elsewhere\n---\nc: <value>"),
-        (yaml_sample, "{{- if .on }}\nimage: {{ .name }}:{{ .tag }}\n{{- end }}"),
-        (yaml_sample, "run: ${{ matrix.os }}"),
-        (yaml_sample, "---\ntitle: A post\n---\n\nSome prose: with: colons\n* and more"),
-        (toml_sample, '[tool]\n...\nname = <name>\nlist = ["a", ...]\nt = { a = 1, ... }'),
-        (toml_sample, "[tool.<one>]\na = ...\n[tool.<two>]\na = 1"),
-        (toml_sample, "[a]\n# Before\nb = 1\n# After\nb = 2\n\n[a]\nc = { d = 1, .. }"),
-        (toml_sample, '+++\ntitle = "A post"\n+++'),
+        (validate_yaml, "a:\n  ...\n  b: 1\n...\nc: 2"),
+        (validate_yaml, "...\n    deep: 1\n  shallow: 2\ntop: 3"),
+        (validate_yaml, "a: !Ref x\nb: *defined_elsewhere\n---\nc: <value>"),
+        (validate_yaml, "{{- if .on }}\nimage: {{ .name }}:{{ .tag }}\n{{- end }}"),
+        (validate_yaml, "run: ${{ matrix.os }}"),
+        (validate_yaml, "---\ntitle: A post\n---\n\nSome prose: with: colons\n* and more"),
+        (validate_toml, '[tool]\n...\nname = <name>\nlist = ["a", ...]\nt = { a = 1, ... }'),
+        (validate_toml, "[tool.<one>]\na = ...\n[tool.<two>]\na = 1"),
+        (validate_toml, "[a]\n# Before\nb = 1\n# After\nb = 2\n\n[a]\nc = { d = 1, .. }"),
+        (validate_toml, '+++\ntitle = "A post"\n+++'),
     ],
 )
-def test_deliberate_yaml_and_toml_fragments_pass(module, text):
-    assert error_in(module, text) is None
+def test_deliberate_yaml_and_toml_fragments_pass(validate, text):
+    assert error_in(validate, text) is None
 
 
 @pytest.mark.parametrize(
-    ("module", "text", "line"),
+    ("validate", "text", "line"),
     [
-        (yaml_sample, "a:\n    b: 1\n  c: 2", 3),
-        (yaml_sample, "a: 1\nb: c: d", 2),
-        (yaml_sample, "a:\n\tb: 1", 2),
-        (yaml_sample, 'a: "open\nb: 1\nc: 2', 1),
-        (yaml_sample, "a: 1\nb 2\nc: 3", 2),
-        (yaml_sample, "a: 1\n...\nb: c: d", 3),
-        (yaml_sample, "---\na: 1\n---\nb: 1\nc: d: e", 5),
-        (yaml_sample, "[" * 5000, 1),
-        (toml_sample, "[a]\nb = text", 2),
-        (toml_sample, '...\nb = [\n"x"\n"y"]', 4),
-        (toml_sample, "a = 1\na = 2", 2),
-        (toml_sample, "a = 1\n\na = 2\nb = x", 4),
-        (toml_sample, "a = " + "[" * 5000, 1),
+        (validate_yaml, "a:\n    b: 1\n  c: 2", 3),
+        (validate_yaml, "a: 1\nb: c: d", 2),
+        (validate_yaml, "a:\n\tb: 1", 2),
+        (validate_yaml, 'a: "open\nb: 1\nc: 2', 1),
+        (validate_yaml, "a: 1\nb 2\nc: 3", 2),
+        (validate_yaml, "a: 1\n...\nb: c: d", 3),
+        (validate_yaml, "---\na: 1\n---\nb: 1\nc: d: e", 5),
+        (validate_yaml, "[" * 5000, 1),
+        (validate_toml, "[a]\nb = text", 2),
+        (validate_toml, '...\nb = [\n"x"\n"y"]', 4),
+        (validate_toml, "a = 1\na = 2", 2),
+        (validate_toml, "a = 1\n\na = 2\nb = x", 4),
+        (validate_toml, "a = " + "[" * 5000, 1),
     ],
 )
-def test_yaml_and_toml_errors_are_located(module, text, line):
-    assert error_in(module, text).line == line
+def test_yaml_and_toml_errors_are_located(validate, text, line):
+    assert error_in(validate, text).line == line
 
 
 @pytest.mark.parametrize(
@@ -171,6 +176,6 @@ def test_yaml_and_toml_errors_are_located(module, text, line):
     ],
 )
 def test_a_sample_is_found_in_a_transcript_or_a_diff(language, text, line):
-    module = json_sample if language == "JSON" else yaml_sample
-    error = error_in(module, sample_in(text, language))
+    validate = validate_json if language == "JSON" else validate_yaml
+    error = error_in(validate, sample_in(text, language))
     assert (error and error.line) == line

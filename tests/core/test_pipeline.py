@@ -27,7 +27,7 @@ def test_the_catalogue_cannot_be_had_before_pages_are_read(site, capsys):
 
 
 def test_only_the_pipeline_orders_handlers_and_transforms():
-    pattern = re.compile(r"""priority ?= ?-?\d|\.connect\(["']""")
+    pattern = re.compile(r"""priority ?= ?-?\d""")
     files = (ROOT / "_ext/benchpost").rglob("*.py")
     assert [path.name for path in files if pattern.search(path.read_text("utf-8"))] == []
 

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.graphics.maths import dialect, formula, mathml
-from benchpost.graphics.maths.macros import expand, from_mathjax
+from benchpost.graphics.maths import dialect, mathml
+from benchpost.graphics.maths.tex import expand, from_mathjax
 from benchpost.util.problems import InputError
 
 
 def convert(tex, macros=None):
-    rows = formula.parse(expand(dialect.read(tex), macros or {}))
+    rows = mathml.parse_rows(expand(dialect.read(tex), macros or {}))
     return mathml.convert(rows, display=True, numbers={})
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchpost.markdown.slugs import slugify
+from benchpost.markdown.anchors import slugify
 from tests.sites import Pages
 
 OUTLINES = {

@@ -29,7 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         website,
     )
 
-    for part in ("core", "captions.numbering", "graphics.svg"):
+    for part in ("core", "captions", "graphics.svg"):
         app.setup_extension(f"benchpost.{part}")
     for module in (store, directive, figure, chart_node, borrowed, caption, role, website):
         module.register(app)

@@ -1,33 +1,48 @@
-"""Make real captions of those that authors typed above or below a table or picture."""
+"""Turn paragraphs such as "Table 1: Results" into the caption of a neighbouring table or picture.
+
+The table or picture is the caption's *subject*. Captions are first given their own paragraphs,
+then paired with subjects, then moved into them.
+"""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
+from sphinx.util.nodes import NodeMatcher
 
-from benchpost.captions.attach import attach_caption
+from benchpost.captions.doctree import (
+    GRAPHICS,
+    attach_caption,
+    drop_start,
+    is_graphic,
+    is_picture,
+    text_of,
+    trim,
+    unwrap,
+)
 from benchpost.captions.labels import Label, read_label
 from benchpost.captions.numbering import caption_of
-from benchpost.captions.pairing import Block, pair
-from benchpost.captions.splitting import split_at_pictures
-from benchpost.captions.text import drop_start, is_picture, text_of, trim, unwrap
 from benchpost.core import pipeline
 from benchpost.core.nodes import details, html_block, summary
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
 _PANEL_LABEL_LENGTH = 60
 _SKIPPED = (nodes.Invisible, nodes.system_message)
 
 
 class AdoptCaptions(SphinxTransform):
+    """Attach each typed caption to its subject, and store its label as ``typed_label``."""
+
     default_priority = pipeline.ADOPT_CAPTIONS
 
     def apply(self, **kwargs: object) -> None:
-        split_at_pictures(self.document)
+        _split_at_pictures(self.document)
         captions = []
         for node in list(filter(_may_be_a_caption, self.document.findall(nodes.TextElement))):
             if isinstance(node, nodes.paragraph):
@@ -36,8 +51,10 @@ class AdoptCaptions(SphinxTransform):
                 _take_label(node.parent, node, label)
         for paragraph in captions:
             _separate_from_subject(paragraph)
-        for flow in {id(flow): flow for flow in map(_flow_of, captions)}.values():
-            _adopt_in(flow)
+        for container in {
+            id(container): container for container in map(_container_of, captions)
+        }.values():
+            _adopt_in(container)
         if captions and (marks := self.document.autofootnote_refs):
             # A caption has moved above its table, and footnotes are numbered in this order.
             in_order = self.document.findall(nodes.footnote_reference)
@@ -63,7 +80,7 @@ def _label_of(node: nodes.Node) -> Label | None:
 def _separate_from_subject(paragraph: nodes.paragraph) -> None:
     """Give a caption its own paragraph where no blank line set it off."""
     parent = paragraph.parent
-    if isinstance(parent, nodes.entry) and len(parent) == 1 and _leave_last_row(parent):
+    if isinstance(parent, nodes.entry) and len(parent) == 1 and _move_out_of_last_row(parent):
         return
     read = [i for i, child in enumerate(paragraph.children) if text_of(child).strip()]
     before, after = paragraph.children[: read[0]], paragraph.children[read[-1] + 1 :]
@@ -78,8 +95,12 @@ def _separate_from_subject(paragraph: nodes.paragraph) -> None:
             parent.insert(parent.index(paragraph) + side, pictures)
 
 
-def _leave_last_row(entry: nodes.entry) -> bool:
-    """A line right under a table is read as its last row. A lone picture may be the only other."""
+def _move_out_of_last_row(entry: nodes.entry) -> bool:
+    """Move a caption out of a table's last row, and return True if it was moved.
+
+    Markdown reads a line directly under a table as one more row. A table that is left with a
+    single picture is replaced by that picture.
+    """
     row = entry.parent
     table = row.parent.parent.parent
     is_alone = row[0] is entry and not any(text_of(c) or is_picture(c) for c in row.children[1:])
@@ -101,15 +122,15 @@ def _leave_last_row(entry: nodes.entry) -> bool:
 
 
 def _is_wrapper(node: nodes.Node) -> bool:
-    """Whether a caption and its subject are still neighbours across this node's edge."""
+    """True for a div or quotation that does not separate a caption from its subject."""
     if isinstance(node, nodes.block_quote):
         return len(node) == 1
     return isinstance(node, html_block) and not isinstance(node, details)
 
 
-def _flow_of(node: nodes.Element) -> nodes.Element:
+def _container_of(node: nodes.Element) -> nodes.Element:
     parent = node.parent
-    return _flow_of(parent) if _is_wrapper(parent) else parent
+    return _container_of(parent) if _is_wrapper(parent) else parent
 
 
 def _blocks_in(parent: nodes.Element) -> Iterator[nodes.Element]:
@@ -121,7 +142,7 @@ def _blocks_in(parent: nodes.Element) -> Iterator[nodes.Element]:
 
 
 def _is_panels(node: nodes.Element) -> bool:
-    """A div of several pictures with no more than a few words each, such as "(a) before"."""
+    """True for a div of several pictures with a few words each, such as "(a) before"."""
     pictures = sum(1 for _ in node.findall(nodes.image)) if _is_wrapper(node) else 0
     if pictures < 2 or len(text_of(node)) > pictures * _PANEL_LABEL_LENGTH:
         return False
@@ -130,34 +151,39 @@ def _is_panels(node: nodes.Element) -> bool:
     )
 
 
-def _describe(node: nodes.Element) -> Block:
+def _describe(node: nodes.Element) -> _Block:
     group = node.attributes.pop("caption_group", id(node.parent) if _is_wrapper(node.parent) else 0)
     if label := _label_of(node):
-        return Block("caption", label.series, group)
+        return _Block("caption", label.series, group)
     if isinstance(node, nodes.table) and caption_of(node) is None:
-        return Block("subject", "figure" if _holds_pictures(node) else "table", group)
+        return _Block("subject", "figure" if _holds_pictures(node) else "table", group)
     if isinstance(node, nodes.paragraph | nodes.image | nodes.reference | nodes.raw) and is_picture(
         node
     ):
-        return Block("subject", "figure", group)
-    return Block("subject", "figure", group) if _is_panels(node) else Block("other")
+        return _Block("subject", "figure", group)
+    return _Block("subject", "figure", group) if _is_panels(node) else _Block("other")
 
 
 def _holds_pictures(table: nodes.table) -> bool:
     return any(map(is_picture, table.findall(nodes.entry)))
 
 
-def _adopt_in(flow: nodes.Element) -> None:
-    members = list(_blocks_in(flow))
+def _adopt_in(container: nodes.Element) -> None:
+    members = list(_blocks_in(container))
     blocks = [_describe(member) for member in members]
-    pairs = pair(blocks)
+    pairs = _pair(blocks)
     taken = set(pairs.values())
     for at, paragraph in enumerate(members):
         label = _label_of(paragraph) if blocks[at].role == "caption" else None
         if label and at in pairs:
             subjects = [members[i] for i in sorted(_with_siblings(members, at, pairs[at], taken))]
             _adopt(subjects, paragraph, label)
-        elif label and label.is_certain and label.number and not isinstance(flow, nodes.list_item):
+        elif (
+            label
+            and label.is_certain
+            and label.number
+            and not isinstance(container, nodes.list_item)
+        ):
             paragraph["typed_label"] = label
             paragraph["is_lone_caption"] = True
 
@@ -165,7 +191,7 @@ def _adopt_in(flow: nodes.Element) -> None:
 def _with_siblings(
     members: list[nodes.Element], at: int, subject: int, taken: set[int]
 ) -> Iterator[int]:
-    """Pictures that share a div with their caption are all its subject."""
+    """The index of the subject, and of the pictures next to it in the caption's div."""
     yield subject
     parent, step = members[at].parent, subject - at
     while (
@@ -205,7 +231,7 @@ def _take_label(captioned: nodes.Element, caption: nodes.TextElement, label: Lab
 
 
 def _remove_with_wrappers(node: nodes.Element, captioned: nodes.Element) -> None:
-    """Targets just above a caption go above its subject, which is what they point to."""
+    """Remove a caption and any wrappers left empty. Labels above it move above its subject."""
     parent = node.parent
     end = start = parent.index(node)
     while start and isinstance(parent[start - 1], nodes.target):
@@ -221,3 +247,103 @@ def _remove_with_wrappers(node: nodes.Element, captioned: nodes.Element) -> None
 def _is_empty_wrapper(node: nodes.Element) -> bool:
     is_wrapper = isinstance(node, html_block | nodes.block_quote)
     return is_wrapper and not node.children and "html_id" not in node
+
+
+def _split_at_pictures(document: nodes.document) -> None:
+    """Split each paragraph in which text, a picture and a caption follow line by line."""
+    graphics = filter(is_graphic, NodeMatcher(*GRAPHICS).findall(document))
+    holders = {id(p): p for p in map(_paragraph_of, graphics) if p is not None}
+    for paragraph in holders.values():
+        runs = _text_and_picture_runs(paragraph)
+        if len(runs) < 3 or not any(map(_is_caption, runs[2:])):
+            continue
+        paragraph[:] = runs[0]
+        rest = [nodes.paragraph("", "", *run, classes=paragraph["classes"]) for run in runs[1:]]
+        line = paragraph.line
+        for previous, part in pairwise([paragraph, *rest]):
+            line = line and line + text_of(previous).count("\n")
+            part.source, part.line = paragraph.source, line
+        for part in (paragraph, *rest):
+            part["caption_group"] = id(paragraph)
+            trim(part)
+        after = paragraph.parent.index(paragraph) + 1
+        paragraph.parent[after:after] = rest
+
+
+def _paragraph_of(node: nodes.Node) -> nodes.paragraph | None:
+    while isinstance(node, nodes.Inline):
+        node = node.parent
+    return node if isinstance(node, nodes.paragraph) and not isinstance(node, summary) else None
+
+
+def _text_and_picture_runs(paragraph: nodes.paragraph) -> list[list[nodes.Node]]:
+    """Alternating runs of text and of pictures. Other nodes join the run that follows."""
+    runs: list[list[nodes.Node]] = []
+    waiting: list[nodes.Node] = []
+    were_pictures = None
+    for child in paragraph.children:
+        waiting.append(child)
+        if (are_pictures := is_picture(child)) or text_of(child).strip():
+            if were_pictures and not are_pictures and not _starts_a_line(waiting):
+                waiting[:0] = runs.pop() if len(runs) > 1 else []  # An icon, within a sentence.
+            elif are_pictures != were_pictures:
+                runs.append([])
+            runs[-1] += waiting
+            waiting, were_pictures = [], are_pictures
+    if runs:
+        runs[-1] += waiting
+    return runs
+
+
+def _starts_a_line(run: list[nodes.Node]) -> bool:
+    return "".join(map(text_of, run)).lstrip(" ").startswith("\n")
+
+
+def _is_caption(run: list[nodes.Node]) -> bool:
+    return read_label("".join(map(text_of, run))) is not None
+
+
+_ABOVE, _BELOW = -1, 1
+
+
+@dataclass(frozen=True)
+class _Block:
+    """What pairing needs to know about one block of a page."""
+
+    role: str
+    """``caption``, ``subject`` or ``other``."""
+    series: str = ""
+    group: int = 0
+    """Blocks that the author put in one paragraph or div share a group; 0 is none."""
+
+
+def _pair(blocks: Sequence[_Block]) -> dict[int, int]:
+    """Decide which neighbour each caption belongs to: a map from caption index to subject index."""
+    pairs: dict[int, int] = {}
+    taken: set[int] = set()
+
+    def choices(at: int) -> list[int]:
+        near = (i for i in (at + _ABOVE, at + _BELOW) if 0 <= i < len(blocks) and i not in taken)
+        fits = {i: _fit(blocks[at], blocks[i]) for i in near if blocks[i].role == "subject"}
+        return [i for i, fit in fits.items() if fit == max(fits.values())]
+
+    def assign(at: int, subject: int) -> None:
+        pairs[at] = subject
+        taken.add(subject)
+
+    captions = [at for at, block in enumerate(blocks) if block.role == "caption"]
+    # Best fits first, so that a caption with no subject of its own takes no other's.
+    for least in ((True, True), (True, False), (False, True), (False, False)):
+        for at in [*captions, *reversed(captions)]:
+            found = [] if at in pairs else choices(at)
+            if len(found) == 1 and _fit(blocks[at], blocks[found[0]]) >= least:
+                assign(at, found[0])
+    usual_side = _BELOW if sum(subject - at for at, subject in pairs.items()) > 0 else _ABOVE
+    for at in captions:
+        if at not in pairs and (found := choices(at)):
+            assign(at, at + usual_side if len(found) > 1 else found[0])
+    return pairs
+
+
+def _fit(caption: _Block, subject: _Block) -> tuple[bool, bool]:
+    return bool(caption.group) and caption.group == subject.group, caption.series == subject.series

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import NodeMatcher
 
-from benchpost.captions.numbering import SERIES, Numbers, caption_of
+from benchpost.captions.numbering import caption_of
 from benchpost.core import pipeline
-from benchpost.core.assets import add_static_folder
 from benchpost.core.compat import builder_of
 from benchpost.core.nodes import html_block
 
 if TYPE_CHECKING:
-    from sphinx.application import Sphinx
-    from sphinx.environment import BuildEnvironment
+    pass
 
 
 class ShowLabels(SphinxPostTransform):
+    """Start each caption with its label, such as "Table 1"."""
+
     default_priority = pipeline.SHOW_CAPTION_LABELS
 
     def is_supported(self) -> bool:
@@ -33,9 +32,9 @@ class ShowLabels(SphinxPostTransform):
 
 
 class WrapTables(SphinxPostTransform):
-    """Put each table in a box that scrolls, by keyboard too.
+    """Wrap each table in a scrolling box that can take keyboard focus.
 
-    Furo has made such a box by now, and given it a second copy of the table's ids.
+    This replaces Furo's wrapper, which duplicates the table's ids.
     """
 
     default_priority = pipeline.WRAP_TABLES
@@ -53,27 +52,3 @@ class WrapTables(SphinxPostTransform):
                 old = parent if is_wrapped else node
                 old.parent.replace(old, box)
                 box.append(node)
-
-
-def _restore_sphinx_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """Otherwise Sphinx finds every page's numbers changed, and rewrites it."""
-    env.toc_fignumbers = env.domaindata[Numbers.name].get("sphinx", {})
-    return []
-
-
-def _hide_sphinx_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """With ``numfig = True`` Sphinx counts too. Only other extensions' nodes need that."""
-    numbers = env.domaindata[Numbers.name]["sphinx"] = env.toc_fignumbers
-    env.toc_fignumbers = {
-        docname: {series: ids for series, ids in page.items() if series not in SERIES}
-        for docname, page in numbers.items()
-    }
-    return []
-
-
-def register(app: Sphinx) -> None:
-    app.add_post_transform(ShowLabels)
-    app.add_post_transform(WrapTables)
-    pipeline.RESTORE_FIGURE_NUMBERS.connect(app, _restore_sphinx_numbers)
-    pipeline.HIDE_FIGURE_NUMBERS.connect(app, _hide_sphinx_numbers)
-    add_static_folder(app, Path(__file__).parent / "static")

@@ -11,7 +11,7 @@ _WORDS = {
     "code-block": "Listing",
 }
 WORD = "(?i:" + "|".join(f"(?P<{key.replace('-', '_')}>{x})" for key, x in _WORDS.items()) + ")"
-# A letter names a part, but "2x" is a ratio.
+# "2a" is a part of figure 2, but "2x" is a ratio.
 NUMBER = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}(?![\w-]))*(?:[a-w](?![a-z]))?|[IVX]+\b|[A-Z]\b"
 
 # Asterisks are left as text where emphasis is unclosed, or touches CJK punctuation.
@@ -28,6 +28,8 @@ _CJK_SENTENCE = re.compile(
 
 @dataclass(frozen=True)
 class Label:
+    """The label at the start of a caption."""
+
     series: str
     """What is counted: ``table``, ``figure`` or ``code-block``."""
     number: str
@@ -36,14 +38,15 @@ class Label:
     length: int
     """How many characters the label and its separator take."""
     is_certain: bool
-    """Whether punctuation sets it off. If not, only a neighbouring subject makes it a caption."""
+    """True if punctuation follows it. Otherwise it is a caption only next to a table or picture."""
 
 
 def series_of(match: re.Match[str]) -> str:
+    """The series that the ``WORD`` in a match names."""
     return next(series for series in _WORDS if match[series.replace("-", "_")])
 
 
-def normal(number: str) -> str:
+def normalise_number(number: str) -> str:
     """One spelling for "３" and "3", and for "2(a)" and "2a"."""
     return re.sub(r"\d+", lambda digits: str(int(digits[0])), re.sub(r"[\s()]", "", number))
 
@@ -59,7 +62,7 @@ def read_label(text: str) -> Label | None:
             return None
     elif not separator and rest and not (match["space"] and _reads_as_a_title(rest)):
         return None
-    number = normal((match["number"] or "") + (match["part"] or ""))
+    number = normalise_number((match["number"] or "") + (match["part"] or ""))
     label = " ".join(match["label"].split())
     return Label(series_of(match), number, label, match.end(), is_certain=bool(separator))
 

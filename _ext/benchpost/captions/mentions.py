@@ -10,7 +10,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
-from benchpost.captions.labels import NUMBER, WORD, normal, series_of
+from benchpost.captions.labels import NUMBER, WORD, normalise_number, series_of
 from benchpost.captions.numbering import Numbers, follows_sphinx
 from benchpost.core import pipeline
 from benchpost.core.nodes import summary
@@ -43,6 +43,8 @@ _NOT_PROSE = (
 
 @dataclass(frozen=True)
 class Mention:
+    """A reference such as "Table 2" in a text node."""
+
     series: str
     number: str
     text: str
@@ -62,15 +64,17 @@ def mentions(doctree: nodes.Element) -> Iterator[Mention]:
             if not match["number"][0].isdigit() and not re.search(r"^[A-Z]\S*\s", match[0]):
                 continue  # "FigureS", "table I made".
             series = series_of(match)
-            yield Mention(series, normal(match["number"]), match[0], node, *match.span())
+            yield Mention(series, normalise_number(match["number"]), match[0], node, *match.span())
             is_plural, last = re.match(r"\w+s\b", match[0]), match
             while is_plural and (further := _FURTHER.match(node, last.end())):
                 last, number = further, further["number"]
-                yield Mention(series, normal(number), number, node, *further.span("number"))
+                yield Mention(
+                    series, normalise_number(number), number, node, *further.span("number")
+                )
 
 
 def _is_in_a_file_name(match: re.Match[str]) -> bool:
-    """As in "run/fig1.jpg" and "kv_table3.json", but not in "Fig1/Fig2"."""
+    """True in "run/fig1.jpg" and "kv_table3.json", but not in "Fig1/Fig2"."""
     if not match[0].isascii() or len(match[0].split()) > 1:
         return False
     before, after = match.string[: match.start()][-1:], match.string[match.end() : match.end() + 40]
@@ -78,7 +82,7 @@ def _is_in_a_file_name(match: re.Match[str]) -> bool:
     return is_joined or bool(re.match(r"[_/](?![A-Z])|[\w-]*\.[a-z]{2,5}\b", after, re.ASCII))
 
 
-def unmatched(doctree: nodes.document) -> list[Mention]:
+def unmatched_mentions(doctree: nodes.document) -> list[Mention]:
     """The mentions of tables and figures that the page does not have."""
     return [mention for mention in mentions(doctree) if mention.number[0].isdigit()]
 
@@ -96,6 +100,8 @@ def _is_prose(text: nodes.Text) -> bool:
 
 
 class LinkMentions(SphinxTransform):
+    """Replace each mention with a link, if the page has that table or figure."""
+
     default_priority = pipeline.LINK_MENTIONS
 
     def apply(self, **kwargs: object) -> None:
@@ -105,7 +111,7 @@ class LinkMentions(SphinxTransform):
         for id_, numbered in Numbers.of(self.env)[self.env.docname].items():
             if numbered.number:
                 ids.setdefault((numbered.series, numbered.number), id_)
-                ids.setdefault((numbered.series, _without_part(numbered.number)), id_)
+                ids.setdefault((numbered.series, _strip_part_letter(numbered.number)), id_)
         by_text: dict[int, list[Mention]] = {}
         for mention in mentions(self.document) if ids else ():
             by_text.setdefault(id(mention.node), []).append(mention)
@@ -116,7 +122,7 @@ class LinkMentions(SphinxTransform):
             text.parent[index : index + 1] = list(_linked(text, found, ids))
 
 
-def _without_part(number: str) -> str:
+def _strip_part_letter(number: str) -> str:
     return re.sub(r"(?<=\d)[a-z]$", "", number)
 
 
@@ -125,7 +131,7 @@ def _linked(
 ) -> Iterator[nodes.Node]:
     done = 0
     for mention in found:
-        keys = ((mention.series, n) for n in (mention.number, _without_part(mention.number)))
+        keys = ((mention.series, n) for n in (mention.number, _strip_part_letter(mention.number)))
         if id_ := next((ids[key] for key in keys if key in ids), None):
             yield nodes.Text(text[done : mention.start])
             yield nodes.reference("", mention.text, refid=id_, internal=True)

@@ -15,19 +15,19 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import clean_astext
 
-from benchpost.captions import sequence
-from benchpost.core import METADATA, pipeline
+from benchpost.core import pipeline
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.store import PageStore
 from benchpost.site.host import is_hosts
 from benchpost.site.sphinx_labels import sphinx_translations
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
-    from sphinx.application import Sphinx
+    from collections.abc import Iterator, Sequence
+
     from sphinx.environment import BuildEnvironment
-    from sphinx.util.typing import ExtensionMetadata
 
     from benchpost.captions.labels import Label
 
@@ -52,7 +52,7 @@ class Numbers(PageStore[dict[str, Numbered]]):
 
 
 class Unnumbered(PageStore[bool]):
-    """The pages of a host that do not rely on Benchpost's numbers."""
+    """The pages of an existing site that do not use Benchpost's numbers."""
 
     name = "benchpost-unnumbered"
 
@@ -63,6 +63,7 @@ def follows_sphinx(env: BuildEnvironment, docname: str) -> bool:
 
 
 def caption_of(node: nodes.Element) -> nodes.TextElement | None:
+    """A table's title, or the caption of a figure or listing."""
     return next((c for c in node.children if isinstance(c, nodes.title | nodes.caption)), None)
 
 
@@ -77,9 +78,9 @@ def _series(node: nodes.Node) -> str:
 
 
 class NumberCaptions(SphinxTransform):
-    """Set ``caption_label`` and an id on all that has a caption.
+    """Set ``caption_label`` and an id on every node that has a caption.
 
-    A ``typed_label`` on a paragraph is a caption that has no subject: it only holds its number.
+    A paragraph with a ``typed_label`` is a caption without a subject. It only reserves its number.
     """
 
     default_priority = pipeline.NUMBER_CAPTIONS
@@ -98,8 +99,9 @@ class NumberCaptions(SphinxTransform):
             self.number(series, members)
 
     def number(self, series: str, members: list[nodes.Element]) -> None:
+        """Number the members of one series, and report repeated or skipped numbers."""
         typed: list[Label | None] = [node.attributes.pop("typed_label", None) for node in members]
-        numbers = sequence.fill([label.number if label else "" for label in typed])
+        numbers = fill_numbers([label.number if label else "" for label in typed])
         pattern = _pattern(self.env, series)
         labels = []
         for node, label, number in zip(members, typed, numbers, strict=True):
@@ -117,13 +119,13 @@ class NumberCaptions(SphinxTransform):
                 node["caption_key"] = (self.env.docname, node["ids"][0])
             title = "" if caption is None else clean_astext(caption)
             self.by_id.update(dict.fromkeys(node["ids"], Numbered(series, number, text, title)))
-        for position, problem in sequence.faults(numbers, labels):
+        for position, problem in find_numbering_problems(numbers, labels):
             node = members[position]
             report(self.env, problem, caption_of(node) or node)
 
     def give_id(self, node: nodes.Element, wanted: str) -> None:
         """Add an id such as ``table-1``, in place of a meaningless one that docutils made up."""
-        if not is_hosts(self.env, self.env.docname):  # A host has published those.
+        if not is_hosts(self.env, self.env.docname):  # An existing site has published those.
             named = {self.document.nameids.get(name) for name in node["names"]}
             node["ids"] = [i for i in node["ids"] if i in named or not re.fullmatch(r"id\d+", i)]
         while self.document.ids.setdefault(wanted, node) is not node:
@@ -146,14 +148,43 @@ def _pattern(env: BuildEnvironment, series: str) -> str:
     return "Figure %s" if is_stock else pattern
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.captions import display, hosted, numref
+def _integer_part(number: str) -> int | None:
+    """2 for "2" and "2b"; None for schemes such as "A1" and "2.1", which are not counted."""
+    match = re.fullmatch(r"(\d+)[a-z]?", number)
+    return int(match[1]) if match else None
 
-    app.setup_extension("benchpost.core")
-    app.add_domain(Numbers)
-    app.add_transform(NumberCaptions)
-    app.add_latex_package("caption", "labelformat=empty")  # LaTeX would add numbers of its own.
-    display.register(app)
-    hosted.register(app)
-    numref.register(app)
-    return METADATA
+
+def fill_numbers(typed: Sequence[str]) -> list[str]:
+    """Replace each "" with the next number that the author has not typed."""
+    taken = set(map(_integer_part, typed))
+    numbers, last = [], 0
+    for number in typed:
+        if number:
+            last = _integer_part(number) or last
+        else:
+            while (last := last + 1) in taken:
+                pass
+            taken.add(last)
+        numbers.append(number or str(last))
+    return numbers
+
+
+def find_numbering_problems(
+    numbers: Sequence[str], labels: Sequence[str]
+) -> Iterator[tuple[int, Problem]]:
+    """Each repeated or skipped number, with the position of the caption to blame."""
+    present = set(map(_integer_part, numbers)) | {0}
+    seen = set()
+    for position, (number, label) in enumerate(zip(numbers, labels, strict=True)):
+        whole = _integer_part(number)
+        if number in seen:
+            remedy = "renumber it, or leave out the number to have it counted"
+            yield position, Problem(Kind.CAPTION, f'"{label}" is used twice', remedy)
+        elif whole and whole - 1 not in present:
+            present.add(whole - 1)
+            message = f'there is "{label}" but no number {whole - 1}'
+            yield (
+                position,
+                Problem(Kind.CAPTION, message, "renumber it, or add the missing caption"),
+            )
+        seen.add(number)

@@ -10,11 +10,10 @@ from sphinx.errors import NoUri
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
-from benchpost.captions.hosted import References, shown
 from benchpost.captions.numbering import Numbered
+from benchpost.captions.numfig import References, shown_numbers
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
-from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report, source_of
 from benchpost.util.problems import Kind, Problem
 
@@ -31,15 +30,17 @@ def _numrefs(doctree: nodes.Element) -> Iterator[addnodes.pending_xref]:
 
 def _look_up(env: BuildEnvironment, label: str) -> tuple[str, str, Numbered | None]:
     docname, id_ = env.domains.standard_domain.anonlabels.get(label, ("", ""))
-    return docname, id_, shown(env, docname).get(id_)
+    return docname, id_, shown_numbers(env, docname).get(id_)
 
 
-def _record(app: Sphinx, doctree: nodes.document) -> None:
+def record_references(app: Sphinx, doctree: nodes.document) -> None:
+    """Store a page's ``{numref}`` roles."""
     if found := [(node["reftarget"], *source_of(node)) for node in _numrefs(doctree)]:
         References.of(app.env)[app.env.docname] = found
 
 
-def _check(app: Sphinx) -> dict[str, list[object]]:
+def check_references(app: Sphinx) -> dict[str, list[object]]:
+    """Report references to things with no number, and return each page's targets."""
     inputs: dict[str, list[object]] = {}
     for docname, references in sorted(References.of(app.env).items()):
         for label, path, line in references:
@@ -52,6 +53,8 @@ def _check(app: Sphinx) -> dict[str, list[object]]:
 
 
 class ResolveNumbers(SphinxPostTransform):
+    """Replace each ``{numref}`` with a link. Sphinx resolves those that are left."""
+
     default_priority = pipeline.RESOLVE_NUMBERS
 
     def run(self, **kwargs: object) -> None:
@@ -72,9 +75,3 @@ def _text(node: addnodes.pending_xref, numbered: Numbered) -> str:
         return numbered.label or numbered.title or node.astext()
     text = node.astext().replace("%s", numbered.number).replace("{number}", numbered.number)
     return text.replace("{name}", numbered.title)
-
-
-def register(app: Sphinx) -> None:
-    app.add_post_transform(ResolveNumbers)
-    pipeline.RECORD_REFERENCES.connect(app, _record)
-    app.connect(PAGE_INPUTS, _check)

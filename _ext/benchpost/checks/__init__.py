@@ -1,1 +1,1 @@
-"""Find the mistakes in a site: all that a build warns of, and what the rules add."""
+"""``benchpost check``: every warning of a build, plus rules that a build does not apply."""

@@ -33,6 +33,8 @@ _ORIGIN = re.compile(r"(?:https?:)?//[^/]*", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class OldUrl:
+    """An address of the old site, and where it is listed."""
+
     url: str
     path: Path
     line: int
@@ -101,6 +103,6 @@ def unserved(app: Sphinx, old_urls: Iterable[OldUrl]) -> Iterator[Finding]:
 
 
 def _files_at(path: str) -> list[str]:
-    """The files with which a static host answers."""
+    """The files that a static host may serve for a path."""
     index = posixpath.join(path, "index.html")
     return [index] if path.endswith("/") else [path, index, f"{path}.html"]

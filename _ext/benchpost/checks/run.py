@@ -18,7 +18,7 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 
 from benchpost.checks import rules
-from benchpost.checks.findings import Finding, each_once
+from benchpost.checks.findings import Finding, deduplicate
 from benchpost.checks.old_urls import unserved
 from benchpost.core.reporting import LoggedWarning, silenced_in
 from benchpost.core.session import sphinx_session
@@ -61,10 +61,10 @@ class _RecordedBuild(Sphinx):
 
 
 def check_site(source: Path, old_urls: Iterable[OldUrl] = ()) -> list[Finding]:
-    """Everything wrong with a site. Raises ``InputError`` if it cannot be built at all.
+    """Build a site and return its findings. Raises ``InputError`` if it cannot be built.
 
-    No cache is used: a cached page keeps warnings, such as of a repeated label, whose cause in
-    another page is gone.
+    The build uses no cache: a cached page can keep a warning, such as a duplicate label, whose
+    cause on another page is gone.
     """
     recorder = _Recorder()
     with (
@@ -78,7 +78,7 @@ def check_site(source: Path, old_urls: Iterable[OldUrl] = ()) -> list[Finding]:
             app.build()
         finally:
             logging.getLogger(NAMESPACE).removeHandler(recorder)
-        return each_once([*_findings(app, recorder.records), *unserved(app, old_urls)])
+        return deduplicate([*_findings(app, recorder.records), *unserved(app, old_urls)])
 
 
 def _findings(app: Sphinx, records: list[logging.LogRecord]) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchpost.checks.formats import FORMATS, shown_path
+from benchpost.checks.findings import FORMATS, shown_path
 from benchpost.cli.site import source_argument
 
 _BASELINE = "check-baseline.json"

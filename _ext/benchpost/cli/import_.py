@@ -40,7 +40,7 @@ def command(source: Path, dest: Path) -> None:
 
     The site may be made with Jekyll, Hugo, Docusaurus, MkDocs or ABlog.
     """
-    from benchpost.checks.formats import one_line
+    from benchpost.checks.findings import one_line
     from benchpost.importer import output, plan
 
     _refuse_wrong_folders(source, dest)

@@ -89,7 +89,6 @@ PREPARE_READING = Step("env-before-read-docs")
 REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will not be read.
 START_PAGE = Step("source-read", 0)
 CHECK_SOURCE = Step("source-read", 10)  # Before another extension changes the text.
-TAKE_CITATIONS = Step("source-read")
 GUARD_INCLUDE = Step("include-read", 0)
 # Transforms:
 SPEED_UP_DOCUMENT = 1  # Before any other searches it.
@@ -101,7 +100,7 @@ DRAW_CHARTS = 395  # Every table of the page is known; a chart may be quoted.
 FILL_QUOTES = 400  # Before headings and captions are copied elsewhere.
 ASSIGN_ANCHORS = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
 LIST_REFERENCES = 730  # Headings have their ids; Sphinx has listed site-wide citations, at 619.
-SETTLE_TYPOGRAPHY = 740  # Sphinx curls quotes at 750.
+LIMIT_SMART_QUOTES = 740  # Sphinx curls quotes at 750.
 CLAIM_OWN_LINKS = 845  # After docutils has given named references their URLs.
 FIND_PICTURES = 846  # After substitutions are made; Sphinx collects pictures at 880.
 GUARD_FILES = 847  # Pictures have their paths, and nothing has been collected.
@@ -110,7 +109,6 @@ FIND_UNNUMBERED = 869  # While captions still have the labels that were typed.
 NUMBER_CAPTIONS = 870  # Labels have reached their nodes; nothing has recorded ids yet.
 LINK_MENTIONS = 871  # They need the numbers.
 # Sphinx emits doctree-read as a transform, at 880:
-RECORD_REFERENCES = Step("doctree-read")
 RECORD_OUTLINE = Step("doctree-read", 850)  # Sphinx has given pictures their final paths.
 RECORD_PAGE = Step("doctree-read", 900)  # As other extensions have left it.
 JOIN_CAPTIONS = 885  # Labels and links have taken their text from the caption by now.

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA, pipeline
-from benchpost.graphics.maths.settings import site_macros
+from benchpost.graphics.maths.page import site_macros
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
 
-# Their owners use these only in writing, so a change would not have the pages read again.
+# We use these while reading, but their own extensions do not re-read pages when they change.
 _USED_IN_READING = (
     "html_math_renderer",
     "mermaid_output_format",
@@ -22,15 +22,14 @@ _USED_IN_READING = (
 _DERIVED_SETTING = "graphics_reading_settings"
 
 
-def _reading_settings(config: Config) -> str:
-    return repr(([config[name] for name in _USED_IN_READING], site_macros(config)))
-
-
 def _derive_setting(app: Sphinx, config: Config) -> None:
-    config[_DERIVED_SETTING] = _reading_settings(config)
+    config[_DERIVED_SETTING] = repr(
+        ([config[name] for name in _USED_IN_READING], site_macros(config))
+    )
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    """Load the extensions for SVG drawings, diagrams and maths."""
     for part in ("svg", "diagrams", "maths"):
         app.setup_extension(f"{__name__}.{part}")
     app.add_config_value(_DERIVED_SETTING, "", "env", str)

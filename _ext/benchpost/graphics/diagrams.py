@@ -34,12 +34,12 @@ _CARD_COLOURS = {False: "#ffffff", True: "#1a1c1e"}
 
 
 def is_renderer(config: Config) -> bool:
-    """Whether the website shows our drawings. Other outputs always do."""
+    """True if the website shows our SVG drawings, as every other output does."""
     return bool(config.mermaid_output_format == "svg")
 
 
 class Diagram(SphinxDirective):
-    """A paragraph, or with a caption a figure, that holds a light and a dark image."""
+    """The ``mermaid`` directive: a light and a dark image, in a figure if it has a caption."""
 
     has_content = True
     optional_arguments = 1
@@ -54,12 +54,12 @@ class Diagram(SphinxDirective):
             written = code = self.read_source()
             code = self._with_options(written)
             shown: list[nodes.Element] = [*self._draw(code)]
-            problem = mermaid.omission(written)
+            problem = mermaid.find_unsupported(written)
         except InputError as error:
             shown, problem = [self._undrawn(written)], error.problem
         problem = problem and self._located(problem, written)
         if not is_renderer(self.config):
-            # Mermaid itself may know better, so the problem waits for an output that lacks it.
+            # The browser may draw it correctly, so only the other outputs report the problem.
             shown[0].attributes.update(mermaid=self._upstream_attributes(code), problem=problem)
         elif problem:
             report(self.env, problem)
@@ -71,6 +71,7 @@ class Diagram(SphinxDirective):
         return [block]
 
     def read_source(self) -> str:
+        """The Mermaid code, from the directive's body or its file."""
         if not self.arguments:
             return "\n".join(self.content)
         if self.content:
@@ -129,7 +130,7 @@ class Diagram(SphinxDirective):
         return replace(problem, path=Path(path) if path else None, line=line)
 
     def _lines_before_body(self) -> int:
-        """Between the opening line and the diagram. MyST counts from the one, docutils from 0."""
+        """The number of option lines. MyST's offset is relative, and docutils' is absolute."""
         is_docutils = self.block_text.lstrip().startswith("..")
         return self.content_offset - self.lineno if is_docutils else self.content_offset
 
@@ -154,6 +155,8 @@ class Diagram(SphinxDirective):
 
 
 class ClassDiagram(Diagram):
+    """The ``autoclasstree`` directive."""
+
     has_content = False
     required_arguments = 1
     optional_arguments = 100
@@ -171,7 +174,7 @@ def _marked(document: nodes.document) -> list[nodes.Element]:
     return list(NodeMatcher(nodes.Element, mermaid=Any).findall(document))
 
 
-class _HandOver(SphinxPostTransform):
+class _DrawInBrowser(SphinxPostTransform):
     """Let sphinxcontrib-mermaid draw on the website, as the user asked."""
 
     default_priority = pipeline.SETTLE_UNDRAWN_DIAGRAMS
@@ -180,14 +183,14 @@ class _HandOver(SphinxPostTransform):
         for node in _marked(self.document):
             parent = node.parent
             if isinstance(node, nodes.image):
-                del parent[parent.index(node) + 1]  # Its dark twin.
+                del parent[parent.index(node) + 1]  # The dark version.
             replaced = parent if isinstance(parent, nodes.paragraph) else node
             diagram = upstream.mermaid(**node["mermaid"], ids=replaced["ids"])
             replaced.parent.replace(replaced, diagram)
 
 
 class _ReportUndrawn(SphinxPostTransform):
-    """Outside the website, nothing else will draw what mmdr could not."""
+    """Report diagrams that mmdr could not draw, in outputs with no browser to draw them."""
 
     default_priority = pipeline.SETTLE_UNDRAWN_DIAGRAMS
 
@@ -203,13 +206,14 @@ def _set_defaults(app: Sphinx, config: Config) -> None:
 
 def _adapt_to_builder(app: Sphinx) -> None:
     if not is_renderer(app.config):
-        app.add_post_transform(_HandOver if builds_website(app.builder) else _ReportUndrawn)
+        app.add_post_transform(_DrawInBrowser if builds_website(app.builder) else _ReportUndrawn)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    """Replace sphinxcontrib-mermaid's directives."""
     app.setup_extension("sphinxcontrib.mermaid")
     app.add_directive("mermaid", Diagram, override=True)
     app.add_directive("autoclasstree", ClassDiagram, override=True)
     pipeline.SET_DEFAULTS.connect(app, _set_defaults)
-    pipeline.ADAPT_TO_BUILDER.connect(app, _adapt_to_builder)
+    app.connect("builder-inited", _adapt_to_builder)
     return METADATA

@@ -1,4 +1,4 @@
-"""Cut a font down for the web."""
+"""Subset a font for the web."""
 
 from __future__ import annotations
 

@@ -8,8 +8,8 @@ import math
 import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
+from unicodedata import east_asian_width
 
-from benchpost.graphics.mermaid_repairs import repaired
 from benchpost.util.labels import translate
 from benchpost.util.problems import InputError, Kind, Problem
 
@@ -41,6 +41,7 @@ _ROOT = re.compile(r"<svg\b[^>]*>")
 
 
 def error(message: str, remedy: str) -> InputError:
+    """The error for a diagram that cannot be drawn."""
     return InputError(Problem(Kind.DIAGRAM, f"cannot draw the diagram: {message}", remedy))
 
 
@@ -66,13 +67,14 @@ def _unset(source: str, config: Mapping[str, object]) -> dict[str, object]:
 
 
 def with_defaults(source: str, config: Mapping[str, object]) -> str:
-    """The source with those settings that it does not make itself."""
+    """The source, plus each setting of ``config`` that it does not already set."""
     head, body = _split(source)
     config = _unset(source, config)
     return f"{head}%%{{init: {json.dumps(config, default=str)}}}%%\n{body}" if config else source
 
 
 def with_title(source: str, title: str) -> str:
+    """The source with this title in its front matter."""
     head, body = _split(source)
     others = [line for line in head.strip().split("\n")[1:-1] if not line.startswith("title:")]
     return "\n".join(
@@ -81,7 +83,7 @@ def with_title(source: str, title: str) -> str:
 
 
 def has_own_colours(source: str) -> bool:
-    """Whether the author chose colours, which were then chosen for one background."""
+    """True if the author set colours, which may then suit only one background."""
     fills = re.search(
         r"(?:^|;)[ \t]*(?:(?:style|classDef)\b.*\bfill\s*:|(?:rect|box)\s+rgb)", source, re.M
     )
@@ -89,14 +91,14 @@ def has_own_colours(source: str) -> bool:
 
 
 def is_legible(source: str, theme: str) -> bool:
-    """Whether all of this type of diagram can be seen in the theme, on a dark page."""
+    """False for the types of diagram that Mermaid's dark theme draws partly in black."""
     lines = map(str.strip, _DIRECTIVE.sub("", _split(source)[1]).splitlines())
     first = next((line for line in lines if line and not line.startswith("%%")), "")
     return theme != "dark" or not _LOST_IN_THE_DARK.match(first)
 
 
-def omission(source: str) -> Problem | None:
-    """The first thing in the labels that a drawing will not show as it was meant."""
+def find_unsupported(source: str) -> Problem | None:
+    """A problem for the first label with maths or a picture, which mmdr cannot draw."""
     remedy = 'use plain text, or set mermaid_output_format = "raw" to draw in the browser'
     for number, line in enumerate(source.splitlines(), 1):
         if line.lstrip().startswith("%%"):
@@ -120,12 +122,12 @@ def draw(source: str) -> str:
     if failure:
         reason = re.sub(r"^Diagram parse error \(.*?\): ", "", " ".join(failure.split()))
         raise error(reason[:1].lower() + reason[1:300].rstrip("."), "correct its Mermaid syntax")
-    svg = repaired(_TODAY_MARKER.sub("", svg), source)
+    svg = _repair(_TODAY_MARKER.sub("", svg), source)
     return _ROOT.sub(_sized, _LABEL_BACKGROUND.sub(r"\1rgb(\2)", svg), count=1)
 
 
 def faulty_line(source: str) -> int | None:
-    """The line of a syntax error, which mmdr does not give: the first that brings it on."""
+    """The line of a syntax error. mmdr gives none, so bisect on prefixes of the source."""
     failure = _render(source)[1] if len(source) <= MAX_CHARACTERS else ""
     if not failure.startswith("Diagram parse error"):
         return None
@@ -164,7 +166,7 @@ def _sized(root: re.Match[str]) -> str:
 
 
 def on_card(svg: str, colour: str) -> str:
-    """The drawing on a background of its own."""
+    """The drawing on a rounded background of this colour."""
     x, y, width, height = _view_box(svg)
     box = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"'
     card = f'<rect {box} rx="6" style="fill:{colour};stroke:none"/>'
@@ -192,3 +194,40 @@ def description(svg: str, lang: str = "en") -> str:
     if not words:
         return translate("Diagram", lang)
     return translate("Diagram: {words}", lang, words=words[:300] + "…" * bool(words[300:]))
+
+
+_MILESTONE_RULE = re.compile(r"\.milestone\{transform:[^}]*\}")
+_MILESTONE = re.compile(r'(<rect [^>]*)(class="task [^"]*\bmilestone\b)')
+_RADAR_LABEL = re.compile(r'<text x="(-?[\d.]+)"[^>]*class="radarAxisLabel">([^<]*)')
+_VIEW_BOX = re.compile(r'viewBox="0 0 ([\d.]+) ')
+_RADAR_FONT_PIXELS = 12
+_VALUE_FORMAT = re.compile(r"""valueFormat["']?\s*:\s*["']?(,?\.\d[%f])["']?\s*(?:[,}]|$)""", re.M)
+_TREEMAP_VALUE = re.compile(r'(<text class="treemap(?:Section)?Value"[^>]*>)(\d[\d,]*\.?\d*)<')
+
+
+def _repair(svg: str, source: str) -> str:
+    """Fix where mmdr differs from Mermaid: milestones, radar labels and treemap values."""
+    # mmdr's CSS rule has no unit for the angle, which browsers need. Typst rejects units.
+    svg = _MILESTONE_RULE.sub(".milestone{}", svg)
+    svg = _MILESTONE.sub(r'\1transform="rotate(45) scale(0.8)" \2', svg)
+    if wanted := _VALUE_FORMAT.search(source):
+        svg = _TREEMAP_VALUE.sub(
+            lambda value: f"{value[1]}{float(value[2].replace(',', '')):{wanted[1]}}<", svg
+        )
+    return _with_room_for_labels(svg)
+
+
+def _with_room_for_labels(svg: str) -> str:
+    """Widen a radar chart to fit its labels, which an ``<img>`` would clip."""
+    reaches = [
+        abs(float(x)) + _label_width(html.unescape(text)) for x, text in _RADAR_LABEL.findall(svg)
+    ]
+    if not reaches or not (box := _VIEW_BOX.search(svg)):
+        return svg
+    margin = max(0, round(max(reaches) - float(box[1]) / 2))
+    return svg.replace(box[0], f'viewBox="{-margin} 0 {float(box[1]) + 2 * margin:g} ', 1)
+
+
+def _label_width(text: str) -> float:
+    """An overestimate in pixels, since the reader's font is unknown."""
+    return _RADAR_FONT_PIXELS * sum(1 if east_asian_width(c) in "WF" else 0.7 for c in text)

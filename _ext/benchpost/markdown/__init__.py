@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
 
-# Those that leave ordinary GitHub Markdown as it is.
+# The MyST extensions that do not change how ordinary GitHub Markdown is read.
 _MYST_EXTENSIONS = (
     "alert",
     "amsmath",
@@ -44,22 +44,25 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    """Replace MyST's parser with Benchpost's."""
+    from benchpost.captions.mentions import LinkMentions
     from benchpost.core import compat
     from benchpost.core.assets import add_static_folder
     from benchpost.markdown import source, strays
     from benchpost.markdown.decomposed import DecomposedProject
-    from benchpost.markdown.typography import SettleTypography
+    from benchpost.markdown.typography import LimitSmartQuotes
 
-    if "myst_nb" not in app.extensions:  # It has set MyST up, and has taken ".md".
+    if "myst_nb" not in app.extensions:  # MyST-NB sets up MyST and registers ".md" itself.
         app.setup_extension("myst_parser")
     for extension in ("benchpost.site.links", "benchpost.captions", "benchpost.notebooks"):
         app.setup_extension(extension)
     app.add_source_suffix(".markdown", "markdown")
     pipeline.SET_DEFAULTS.connect(app, _configure)
-    app.add_transform(SettleTypography)
+    app.add_transform(LimitSmartQuotes)
+    app.add_transform(LinkMentions)
     compat.find_pages_with(DecomposedProject)
     pipeline.LEAVE_OUT_STRAYS.connect(app, strays.leave_out)
-    pipeline.PREPARE_READING.connect(app, source.read_leniently)
+    app.connect("env-before-read-docs", source.read_leniently)
     pipeline.CHECK_SOURCE.connect(app, source.check_source)
     add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

@@ -1,4 +1,4 @@
-"""MyST's directives and roles, changed where they would lose what was written."""
+"""Changes to MyST's directives and roles, so that they lose nothing that was written."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ _ADDRESS_OPTION = re.compile(r"^:(?:link|target|img-top|img-bottom):.*", re.MULT
 
 
 class DirectiveRenderer(BoxRenderer):
+    """Shows unknown directives and roles as text, and fills variables in addresses."""
+
     def knows_directive(self, name: str) -> bool:
         """Whether docutils, Sphinx or an extension has a directive of this name."""
         return directives.directive(name, self.language_module_rst, self.document)[0] is not None
@@ -48,19 +50,19 @@ class DirectiveRenderer(BoxRenderer):
             # The lines of the table keep their numbers.
             content = wrapped[2] + "\n" * wrapped[1].count("\n") + content[wrapped.end() :]
         if name in _TAKE_AN_ADDRESS:
-            first_line = self.with_values(first_line, position)
+            first_line = self.substitute(first_line, position)
         if "{{" in content and (options := re.match(_OPTIONS, content)):
-            filled = _ADDRESS_OPTION.sub(lambda m: self.with_values(m[0], position), options[0])
+            filled = _ADDRESS_OPTION.sub(lambda m: self.substitute(m[0], position), options[0])
             content = filled + content[options.end() :]
         made = super().run_directive(name, first_line, content, position, *args, **kwargs)
         if ":img-" in content:
             self.locate_pictures(made, content, position)
         return made
 
-    def with_values(self, address: str, line: int) -> str:
+    def substitute(self, address: str, line: int) -> str:
         """An address with its substitutions made. One that is not defined is reported."""
-        address = variables.fill_address(address, self.md_config.substitutions)
-        if problem := variables.left_in_address(address):
+        address = variables.substitute_in_address(address, self.md_config.substitutions)
+        if problem := variables.find_unfilled_variable(address):
             report(self.sphinx_env, replace(problem, line=line), Path(self.document["source"]))
         return address
 

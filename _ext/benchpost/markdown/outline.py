@@ -6,18 +6,18 @@ import re
 
 from docutils import nodes
 
-from benchpost.captions.text import text_of
+from benchpost.captions.doctree import text_of
 from benchpost.core.nodes import html_block
-from benchpost.markdown.slugs import slugify
+from benchpost.markdown.anchors import slugify
 from benchpost.site.host import is_hosts
 from benchpost.util.docnames import title_from_path
 
 _ABOVE_THE_TITLE = (nodes.meta, nodes.field_list, nodes.substitution_definition)
-_UNSEEN = (nodes.Invisible, nodes.system_message, *_ABOVE_THE_TITLE)
+_INVISIBLE = (nodes.Invisible, nodes.system_message, *_ABOVE_THE_TITLE)
 
 
-def settle_title(document: nodes.document, title: str) -> None:
-    """Give a page its one title. A host's page keeps its outline, unless it names a title."""
+def ensure_title(document: nodes.document, title: str) -> None:
+    """Give a page one title. An existing site's page is left alone unless it sets ``title``."""
     env = document.settings.env
     has_heading = any(isinstance(node, nodes.section) for node in document.children)
     if title or not has_heading or not is_hosts(env, env.docname):
@@ -25,7 +25,7 @@ def settle_title(document: nodes.document, title: str) -> None:
 
 
 def put_under_one_title(document: nodes.document, title: str, docname: str) -> None:
-    """The title is the one given, else the first heading, else comes from the page's path."""
+    """Nest the page in one section, titled by ``title``, the first heading or the page's path."""
     children = list(document.children)
     first = next((node for node in children if isinstance(node, nodes.section)), None)
     if first is None or (title and _words(title) != _words(text_of(first[0]))):
@@ -35,7 +35,7 @@ def put_under_one_title(document: nodes.document, title: str, docname: str) -> N
     else:
         top, cut = first, children.index(first)
         start = cut
-        while start and isinstance(children[start - 1], _UNSEEN):
+        while start and isinstance(children[start - 1], _INVISIBLE):
             start -= 1  # Labels of the title.
         above = [node for node in children[:start] if _stays_above(node)] + children[start:cut]
         before = [node for node in children[:start] if not _stays_above(node)]
@@ -57,20 +57,20 @@ def _new_section(document: nodes.document, title: str) -> nodes.section:
     section = nodes.section("", nodes.title(title, title), permalink=slugify(title) or "top")
     section.source, section.line = document["source"], 1
     env = document.settings.env
-    if not is_hosts(env, env.docname):  # It would take the "id1" that a caption has published.
+    if not is_hosts(env, env.docname):  # There it would take a caption's published "id1".
         document.set_id(section)
     return section
 
 
-def tidy_rules(rules: list[nodes.transition]) -> None:
-    """Markdown allows a rule anywhere; docutils only between the blocks of a section."""
+def fix_transitions(rules: list[nodes.transition]) -> None:
+    """Replace or drop horizontal rules that docutils forbids: it allows them only mid-section."""
     for rule in rules:
         parent = rule.parent
         if not isinstance(parent, nodes.section):
             parent.replace(rule, html_block(tag="hr"))
             continue
         index = parent.index(rule)
-        gone = (*_UNSEEN, nodes.footnote)  # Footnotes move to the end of the page.
+        gone = (*_INVISIBLE, nodes.footnote)  # Footnotes move to the end of the page.
         before = (n for n in reversed(parent.children[:index]) if not isinstance(n, gone))
         if isinstance(next(before), nodes.title | nodes.transition) or _ends_the_page(rule):
             parent.remove(rule)
@@ -78,4 +78,4 @@ def tidy_rules(rules: list[nodes.transition]) -> None:
 
 def _ends_the_page(rule: nodes.transition) -> bool:
     later = rule.findall(include_self=False, descend=False, ascend=True)
-    return all(isinstance(node, (*_UNSEEN, nodes.transition, nodes.footnote)) for node in later)
+    return all(isinstance(node, (*_INVISIBLE, nodes.transition, nodes.footnote)) for node in later)

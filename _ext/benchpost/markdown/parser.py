@@ -1,4 +1,4 @@
-"""The Markdown parser: MyST's, with forgiving front matter, GitHub's rules and one title."""
+"""The Markdown parser: MyST's, with lenient front matter, GitHub's syntax and one title a page."""
 
 from __future__ import annotations
 
@@ -37,6 +37,8 @@ _TOML = re.compile(r"\+\+\+\s*\n[\w-]+ *=")
 
 
 class Parser(MystParser):
+    """Parses a page, or a single translated message, into a document."""
+
     def get_transforms(self) -> list[Any]:
         return [*super().get_transforms(), AdoptCaptions, AssignAnchors]  # type: ignore[no-untyped-call]
 
@@ -54,7 +56,7 @@ class Parser(MystParser):
         if len(head) < matter.line_count:  # The file ends with the front matter.
             head, body = [*head, body], ""
         elif body.startswith("---") and not head:
-            body = body.replace("-", "*", len(body) - len(body.lstrip("-")))  # A rule, then.
+            body = body.replace("-", "*", len(body) - len(body.lstrip("-")))  # A horizontal rule.
         values = metadata.as_text(matter, "\n".join(head[:-1]))
         if is_page:
             env.metadata[env.docname].update(metadata.for_sphinx(values))
@@ -70,16 +72,16 @@ class Parser(MystParser):
             PAGE: body,
             SOURCE: body if is_page else None,
         }
-        rules.wake(md, body)
+        rules.enable_needed(md, body)
         md.render("\n" * len(head) + body, context)
 
         if is_page:
-            # A host's other extensions, such as ABlog, look for front matter in the doctree.
+            # An existing site's extensions, such as ABlog, read front matter from the doctree.
             keys = values if host.reads_markdown(env.config) else metadata.SHOWN_KEYS
             if fields := {key: values[key] for key in keys if values.get(key, "").strip()}:
                 document.insert(0, renderer.dict_to_fm_field_list(fields, "en", line=1))
-            outline.settle_title(document, " ".join(matter.text("title").split()))
-            outline.tidy_rules(renderer.rules_drawn)
+            outline.ensure_title(document, " ".join(matter.text("title").split()))
+            outline.fix_transitions(renderer.transitions)
         if config is env.myst_config:  # type: ignore[attr-defined]
             del md.options["document"], md.renderer  # Or the page would stay in memory.
             _idle_parsers(env).append(md)
@@ -87,7 +89,7 @@ class Parser(MystParser):
 
 @known_from(Phase.SET_UP)
 def _idle_parsers(env: BuildEnvironment) -> list[MarkdownIt]:
-    """Those with the site's own settings. One may be in use, as a page can include another."""
+    """The pool of parsers with the site's settings. An include needs a second one at once."""
     return []
 
 
@@ -96,7 +98,7 @@ def _take_parser(env: BuildEnvironment, config: MdParserConfig) -> MarkdownIt:
     if idle and idle[-1].options["myst_config"] is config:
         md = idle.pop()
         md.renderer = Renderer(md)
-        rules.put_to_sleep(md)
+        rules.disable_optional(md)
     else:
         rules.install(md := create_md_parser(config, Renderer), config)
     return md
@@ -125,7 +127,7 @@ def _page_config(env: BuildEnvironment, matter: FrontMatter, head: list[str]) ->
             config = merge_file_level(config, typed, warn)
         except (yaml.YAMLError, ValueError) as error:
             warn(None, str(error).partition("\n")[0])
-    # Without any, "{{ x }}" is text, as on GitHub.
+    # Without substitutions, "{{ x }}" stays text, as on GitHub.
     if config.substitutions and "substitution" not in config.enable_extensions:
         config = config.copy(enable_extensions={*config.enable_extensions, "substitution"})
     return config

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import replace
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,13 +13,16 @@ from urllib.parse import unquote, unquote_plus
 
 from docutils import nodes
 from myst_parser.warnings_ import MystWarnings
+from pygments.lexers import find_lexer_class_by_name
+from pygments.util import ClassNotFound
+from sphinx.highlighting import lexer_classes, lexers
 
 from benchpost.core.compat import is_set_by_user, relative_to_including_page
 from benchpost.core.nodes import checkbox, html_inline, line_break, styled_image
 from benchpost.core.reporting import report
-from benchpost.markdown import languages, rules, tables
+from benchpost.markdown import rules, tables
+from benchpost.markdown.anchors import Slugger, slugify
 from benchpost.markdown.directives import DirectiveRenderer
-from benchpost.markdown.slugs import Slugger, slugify
 from benchpost.markdown.tokens import SOURCE
 from benchpost.site.links.index import pending_link
 from benchpost.util.urls import ABSOLUTE
@@ -42,18 +46,20 @@ _CODE_TITLE = re.compile(r"""[\s{,]title=(?:"([^"]+)"|'([^']+)')""")
 
 
 class Renderer(DirectiveRenderer):
+    """Turns markdown-it's tokens into docutils nodes."""
+
     def setup_render(self, options: dict[str, Any], env: MutableMapping[str, Any]) -> None:
         super().setup_render(options, env)
         self.slugger = Slugger()
-        self.rules_drawn: list[nodes.transition] = []
+        self.transitions: list[nodes.transition] = []
 
-    # Places
+    # Line numbers
 
     first_line = 0
     """How many lines of the file come before the text that is being parsed."""
 
     is_padded = False
-    """Whether MyST has put a line above a directive's body, which it then counts."""
+    """True if MyST has added a blank line above a directive's body, shifting its line numbers."""
 
     def render_colon_fence(self, token: SyntaxTreeNode) -> None:
         self.is_padded = bool(re.match(r"\s*\{[^.]", token.info)) and token.content[:3] == ":::"
@@ -61,7 +67,7 @@ class Renderer(DirectiveRenderer):
         self.is_padded = False
 
     def nested_render_text(self, text: str, lineno: int, *args: Any, **kwargs: Any) -> None:
-        rules.wake(self.md, text)
+        rules.enable_needed(self.md, text)
         lineno -= self.is_padded and text.startswith(":::")
         self.is_padded = False
         outer, self.first_line = self.first_line, lineno
@@ -76,6 +82,7 @@ class Renderer(DirectiveRenderer):
             node.line = self.first_line + token.meta["line"] + 1
 
     def report(self, document: nodes.document, problem: Problem, line: int) -> None:
+        """Report a problem on a line, counted from 0, of the text being parsed."""
         located = replace(problem, line=self.first_line + line + 1)
         report(document.settings.env, located, Path(document["source"]))
 
@@ -121,7 +128,7 @@ class Renderer(DirectiveRenderer):
             self.render_link_url(token)
             return
         written = relative_to_including_page(self, self.md.normalizeLinkText(href))
-        link = pending_link(self.sphinx_env.docname, self.beside_included_pictures(written))
+        link = pending_link(self.sphinx_env.docname, self.resolve_from_include(written))
         link["refexplicit"] = bool(token.children) and token.info != "auto"
         self.add_line_and_source_path(link, token)
         self.copy_attributes(
@@ -132,12 +139,12 @@ class Renderer(DirectiveRenderer):
         if link["refexplicit"]:
             self.fill(link[0], token)
 
-    def beside_included_pictures(self, written: str) -> str:
+    def resolve_from_include(self, written: str) -> str:
         """Under ``:relative-images:``, a link also finds a file from the included file's folder."""
         if folder := self.md_env.get("relative-images"):
             page = Path(self.sphinx_env.doc2path(self.sphinx_env.docname)).parent
             path = unquote(written.partition("#")[0])
-            # Unlike Path's, these answer for a name that is too long.
+            # Unlike Path's methods, these do not raise for a name that is too long.
             if os.path.isfile(page / folder / path) and not os.path.exists(page / path):  # noqa: PTH110, PTH113
                 return Path(folder, written).as_posix()
         return written
@@ -149,7 +156,7 @@ class Renderer(DirectiveRenderer):
     def render_image(self, token: SyntaxTreeNode) -> None:
         source = str(token.attrs.get("src", ""))
         if formula := _FORMULA.fullmatch(source):
-            if formula["scheme"] != "dark":  # It has a light twin.
+            if formula["scheme"] != "dark":  # The light version is rendered instead.
                 self.add_formula(token, unquote_plus(formula["tex"]).strip().strip("$"))
             return
         if _VIDEO.search(source):
@@ -172,6 +179,7 @@ class Renderer(DirectiveRenderer):
             styled.source, styled.line = plain.source, plain.line
 
     def add_formula(self, token: SyntaxTreeNode, tex: str) -> None:
+        """Render a picture from GitHub's formula service as maths."""
         assert token.token is not None
         token.token.content = tex
         holder = token.parent and token.parent.parent
@@ -183,7 +191,7 @@ class Renderer(DirectiveRenderer):
             self.render_math_inline(token)
 
     def renderInlineAsText(self, tokens: list[SyntaxTreeNode]) -> str:  # noqa: N802
-        """MyST leaves code, maths and line ends out of alternative text."""
+        """Alternative text, including the code, maths and line breaks that MyST leaves out."""
         return "".join(
             " " if token.type.endswith("break") else self._plain(token) for token in tokens
         )
@@ -195,7 +203,7 @@ class Renderer(DirectiveRenderer):
     # Code
 
     def render_fence(self, token: SyntaxTreeNode) -> None:
-        name = languages.written_language(token.info)
+        name = _fence_language(token.info)
         if self.is_directive(token.info, name):
             super().render_fence(token)
         elif name.lower() in self.md_config.fence_as_directive:
@@ -213,35 +221,36 @@ class Renderer(DirectiveRenderer):
                 self.add(nodes.paragraph("", "", label, classes=["bp-code-title"]), token)
             token.token.info = name
             super().render_fence(token)
-            self.settle_language(self.current_node[-1], name)
+            self.set_language(self.current_node[-1], name)
 
     def is_directive(self, info: str, name: str) -> bool:
-        """``{r, echo=FALSE}`` and ``{python}`` are code, as R Markdown and Quarto write it."""
+        """True if a fence is a directive. R Markdown's ``{r, …}`` and ``{python}`` are code."""
         if not re.match(r"\s*\{\S+\}(?:\s|$)", info):
             return False
         if ":" in info or self.knows_directive(name):
             return True
-        return languages.lexer_name(name) == "none"  # Last, as it may import Pygments' plugins.
+        return _lexer_name(name) == "none"  # Last, as it may import Pygments' plugins.
 
-    def settle_language(self, block: nodes.Node, name: str) -> None:
+    def set_language(self, block: nodes.Node, name: str) -> None:
+        """Choose a code block's lexer, and record the language as it was written."""
         assert isinstance(block, nodes.literal_block)
         env = self.sphinx_env
         has_default = env.current_document.highlight_language or is_set_by_user(
             env.config, "highlight_language"
         )
         if name or not has_default:
-            block["language"] = languages.lexer_name(name)
+            block["language"] = _lexer_name(name)
         block["fence_language"] = name
         block["force"] = True  # Fragments and "..." are usual in posts: highlight them anyway.
 
-    # The rest
+    # Other elements
 
     def render_table(self, token: SyntaxTreeNode) -> None:
         tables.render_table(self, token)
 
     def render_hr(self, token: SyntaxTreeNode) -> None:
         self.add(rule := nodes.transition(), token)
-        self.rules_drawn.append(rule)
+        self.transitions.append(rule)
 
     def render_hardbreak(self, token: SyntaxTreeNode) -> None:
         is_literal = isinstance(self.current_node, nodes.literal_block)
@@ -251,7 +260,7 @@ class Renderer(DirectiveRenderer):
         self.add(html_inline(tag="del"), token)
 
     def render_footnote_ref(self, token: SyntaxTreeNode) -> None:
-        """With no definition, ``[^a-z]`` is text."""
+        """Keep a footnote mark with no definition, such as the regex ``[^a-z]``, as text."""
         written, source = f"[^{token.meta['label']}]", self.md_env[SOURCE]
         if source is None or f"{written}:" in source or "{include}" in source:
             super().render_footnote_ref(token)
@@ -280,3 +289,29 @@ def _slug_text(token: SyntaxTreeNode) -> str:
         return token.markup
     is_text = token.type in {"text", "code_inline", "math_inline", "myst_role"}
     return token.content if is_text else ""
+
+
+# GitHub's names that Pygments lacks.
+_ALIASES = {"jsonc": "json", "json5": "json", "yml": "yaml", "txt": "text", "cmd": "batch"}
+
+
+def _fence_language(info: str) -> str:
+    """The name in an info string such as ``Python title="x"``, ``js{1,3}`` or ``c++:main.cc``."""
+    return re.split(r"[\s{}:,]", info.strip().lstrip("{."), maxsplit=1)[0]
+
+
+def _lexer_name(language: str) -> str:
+    """A name that Sphinx can highlight; "none" for an unknown language, as on GitHub."""
+    if language in lexers or language in lexer_classes or language == "default":
+        return language
+    return _pygments_name(language.lower())
+
+
+@cache
+def _pygments_name(language: str) -> str:
+    name = _ALIASES.get(language, language)
+    try:
+        find_lexer_class_by_name(name)
+    except ClassNotFound:
+        return "none"
+    return name

@@ -1,4 +1,4 @@
-"""Read a page whatever its bytes are."""
+"""Read pages in any Unicode encoding, and report bad bytes and oversized files."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def read_leniently(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    """Accept marked UTF-16 and bad bytes, unless the user has chosen an encoding."""
+    """Accept UTF-16 with a byte-order mark, and bad bytes, unless ``source_encoding`` is set."""
     if not compat.is_set_by_user(app.config, "source_encoding"):
         env.settings["input_encoding"] = compat.LENIENT_ENCODING
 

@@ -1,4 +1,4 @@
-"""Keep a host's stray Markdown files, such as a README beside ``conf.py``, from becoming pages."""
+"""Keep an existing site's stray Markdown files, such as its README, from becoming pages."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 logger = getLogger(__name__)
 
-# Sphinx would warn of a stray while reading it, so this has to go by the unparsed text.
+# Sphinx would warn about a stray while reading it, so links are found in the unparsed text.
 _TOCTREE_ENTRY = re.compile(r"^[ \t]*([^\s<>][^\n<>:]*)$", re.MULTILINE)
 _LINK = re.compile(
     r"(?:\]\(|\]: |<|href=.|\b(?:doc|any)[:}]`|\b(?:file|glob|link): +)([^\s<>()`\"'#]+)"
@@ -44,7 +44,7 @@ _OTHER_LISTS_OF_PAGES = ("news.yml", "_toc.yml")
 def leave_out(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> list[str]:
-    """Drop each file that only Benchpost can read, unless it is a post or a page leads to it."""
+    """Drop each file that only Benchpost can read, unless it is a post or a page links to it."""
     strays = _strays(env) if host.has_host(env) else set()
     for docname in sorted(strays):
         logger.info("%s is left out: no page leads to it", env.doc2path(docname, base=False))
@@ -83,7 +83,7 @@ def _text(path: Path) -> str:
 
 
 def _named_by(env: BuildEnvironment, path: str, docnames: set[str]) -> Iterator[str]:
-    """The page names that a file's toctrees and links may mean. No glob means its README."""
+    """The docnames that a file's toctrees and links may refer to. Globs never match a README."""
     text = _text(env.srcdir / path)
     for name in _INCLUDE.findall(text):
         folder = env.srcdir if name.startswith("/") else (env.srcdir / path).parent

@@ -1,4 +1,4 @@
-"""Small tools for markdown-it's token streams."""
+"""Helpers that build and search markdown-it's token streams."""
 
 from __future__ import annotations
 
@@ -29,26 +29,30 @@ def report(state: StateCore | StateBlock, problem: Problem, line: int) -> None:
 
 
 def leaf(type_: str, line: int, content: str = "", **meta: Any) -> Token:
+    """A token with no children."""
     return Token(type_, "", 0, map=[line, line + 1], content=content, meta={"line": line, **meta})
 
 
 def wrap(type_: str, line: int, inner: Iterable[Token], tag: str = "", **meta: Any) -> list[Token]:
+    """``inner`` between a new pair of opening and closing tokens."""
     opening = Token(f"{type_}_open", tag, 1, map=[line, line + 1], meta={"line": line, **meta})
     return rewrap(opening, inner)
 
 
 def rewrap(opening: Token, inner: Iterable[Token]) -> list[Token]:
+    """``inner`` between a copy of ``opening`` and its closing token."""
     closing = Token(opening.type.removesuffix("_open") + "_close", opening.tag, -1)
     return [opening.copy(), *inner, closing]
 
 
 def inline(line: int, children: list[Token]) -> Token:
+    """An ``inline`` token that holds ``children``."""
     content = "".join(child.content for child in children)
     return Token("inline", "", 0, map=[line, line + 1], children=children, content=content)
 
 
 def partner(tokens: Sequence[Token], index: int) -> int:
-    """Where the element that opens or closes at ``index`` closes or opens."""
+    """The index of the token that closes, or opens, the one at ``index``."""
     step = tokens[index].nesting
     depth: int = step
     while depth:
@@ -58,4 +62,5 @@ def partner(tokens: Sequence[Token], index: int) -> int:
 
 
 def line_of(token: Token) -> int:
+    """A token's line in the text being parsed, counted from 0."""
     return int(token.meta.get("line", token.map[0] if token.map else 0))

@@ -1,4 +1,4 @@
-"""Which quotes and dashes are curled, where ``smartquotes`` is not set."""
+"""Decide which quotes and dashes Sphinx converts when ``smartquotes`` is not set."""
 
 from __future__ import annotations
 
@@ -16,10 +16,10 @@ _ESCAPED_HYPHENS = "\0-\0-"  # docutils marks an escaped character with a null.
 _SEPARATOR = " -- "
 
 
-class SettleTypography(SphinxTransform):
-    """The host's pages keep Sphinx's typography; others stay as typed, as on GitHub."""
+class LimitSmartQuotes(SphinxTransform):
+    """Keep smart quotes on an existing site's pages, and leave other pages as typed."""
 
-    default_priority = pipeline.SETTLE_TYPOGRAPHY
+    default_priority = pipeline.LIMIT_SMART_QUOTES
 
     def apply(self, **kwargs: object) -> None:
         env = self.env
@@ -32,12 +32,13 @@ class SettleTypography(SphinxTransform):
             self.protect_flags()
 
     def restore_separators(self) -> None:
-        """Sphinx writes "name -- meaning" in a list of parameters, and counts on the curling."""
+        """Convert the " -- " that Sphinx writes in parameter lists, as smart quotes would have."""
         for body in self.document.findall(nodes.field_body):
             for text in [text for text in body.findall(nodes.Text) if text == _SEPARATOR]:
                 text.parent.replace(text, nodes.Text(" – "))
 
     def protect_flags(self) -> None:
+        """Keep ``--flag`` from becoming ``–flag``."""
         for text in [text for text in self.document.findall(nodes.Text) if _FLAG.search(text)]:
             if isinstance(
                 text.parent, nodes.paragraph | nodes.title | nodes.strong | nodes.emphasis

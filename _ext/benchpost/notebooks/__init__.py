@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.core import METADATA, pipeline
+from benchpost.core import METADATA
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -16,14 +16,15 @@ def _configure(app: Sphinx, config: Config) -> None:
     if "myst_nb" not in app.extensions:
         return
     from benchpost.notebooks.outputs import PRINT_PRIORITIES
-    from benchpost.notebooks.parser import Parser, ParserWithOurReader
+    from benchpost.notebooks.parser import Parser, ParserWithMarkdown
 
-    has_reader = "benchpost.markdown" in app.extensions
-    app.add_source_parser(ParserWithOurReader if has_reader else Parser, override=True)
+    has_markdown = "benchpost.markdown" in app.extensions
+    app.add_source_parser(ParserWithMarkdown if has_markdown else Parser, override=True)
     config.nb_mime_priority_overrides = [*PRINT_PRIORITIES, *config.nb_mime_priority_overrides]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    """Replace MyST-NB's parser, if the site loads that extension."""
     app.setup_extension("benchpost.core")
-    pipeline.CONFIGURE.connect(app, _configure)
+    app.connect("config-inited", _configure)
     return METADATA

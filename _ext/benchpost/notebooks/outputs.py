@@ -1,4 +1,4 @@
-"""Choose, from the forms in which a notebook saved an output, the one to print."""
+"""Choose which MIME type of a notebook's output goes into the PDF."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ PRINT_PRIORITIES = [("pdf", mime_type, rank) for rank, mime_type in enumerate(_P
 
 
 def add_printable_tables(document: nodes.document) -> None:
-    """Give each HTML output that holds a table, as those of pandas do, a form of standard nodes."""
+    """Add a docutils version of each HTML output that holds a table, such as pandas writes."""
     for form in list(document.findall(nodes.container)):
         if form.get("mime_type") != "text/html":
             continue
@@ -27,7 +27,7 @@ def add_printable_tables(document: nodes.document) -> None:
         html.strip_tags(["script", "style", "button"])
         if html.body is None or html.css_first("table") is None:
             continue
-        for element in html.css("[id]"):  # They would be taken twice.
+        for element in html.css("[id]"):  # They would duplicate the HTML version's.
             del element.attrs["id"]
         scratch = new_document(document["source"] + ":output", document.settings)
         # With no blank line, none of it is read as Markdown.

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 
 class Parser(NotebookParser):  # type: ignore[misc]
+    """Reads notebooks, giving those in the blog front matter and a title as any post has."""
+
     def parse(self, inputstring: str, document: nodes.document) -> None:
         env = document.settings.env
         path = env.doc2path(env.docname)
@@ -38,9 +40,11 @@ class Parser(NotebookParser):  # type: ignore[misc]
             self.parse_markdown(inputstring, document)
 
     def parse_markdown(self, inputstring: str, document: nodes.document) -> None:
+        """Parse a file that is not a notebook."""
         super().parse(inputstring, document)
 
     def parse_notebook(self, inputstring: str, document: nodes.document) -> None:
+        """Parse a Jupyter or MyST notebook."""
         env = document.settings.env
         matter, is_post = front_matter(env, env.docname), env.docname in survey(env).posts
         if env.doc2path(env.docname).suffix == notebooks.SUFFIX:
@@ -66,8 +70,8 @@ class Parser(NotebookParser):  # type: ignore[misc]
         add_printable_tables(document)
 
 
-class ParserWithOurReader(Parser):
-    """MyST-NB takes every ``.md`` file, as some are notebooks. The others are for our reader."""
+class ParserWithMarkdown(Parser):
+    """MyST-NB claims every ``.md`` file. This passes plain ones to Benchpost's parser."""
 
     def get_transforms(self) -> list[Any]:
         return MarkdownParser().get_transforms()
@@ -77,7 +81,7 @@ class ParserWithOurReader(Parser):
 
 
 def _with_dates_as_text(source: str, line_count: int) -> str:
-    """MyST-NB saves a Markdown notebook's front matter as JSON, and fails on a date."""
+    """Quote dates in front matter: MyST-NB saves it as JSON, and fails on a date."""
     *head, body = source.split("\n", line_count)
     with suppress(yaml.YAMLError, ValueError):
         if values := yaml.load("\n".join(head[:-1]), metadata.DatelessLoader):

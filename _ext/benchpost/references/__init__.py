@@ -26,7 +26,7 @@ KEY = "bibliography"
 
 
 class _Cite(ReferenceRole):
-    """Stands for a citation until the order of all of them is known."""
+    """A placeholder for a citation, filled in once the page's citations are all known."""
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         kind = self.name.lower().partition(":")[2] or "p"
@@ -42,12 +42,14 @@ class _Dispatcher(CustomReSTDispatcher):
         return super().role(role_name, *args, **kwargs)
 
 
-def _take_citations(app: Sphinx, docname: str, source: list[str]) -> None:
+def _enable_cite_role(app: Sphinx, docname: str, source: list[str]) -> None:
     if KEY in page_header(app.env, docname).fields:
         _Dispatcher().enable()  # Sphinx restores its own after each page.
 
 
 class ListReferences(SphinxTransform):
+    """Fill in the page's citations, and append its list of references."""
+
     default_priority = pipeline.LIST_REFERENCES
 
     def apply(self, **kwargs: object) -> None:
@@ -55,9 +57,9 @@ class ListReferences(SphinxTransform):
         if not citations:
             return
         if find_spec("sphinxcontrib.bibtex"):
-            from benchpost.references.page import Page
+            from benchpost.references.bibliography import Bibliography
 
-            Page(self.env, self.document).cite(citations, KEY)
+            Bibliography(self.env, self.document).cite(citations, KEY)
         else:
             remedy = "install Benchpost with its [references] extra"
             problem = Problem(Kind.CITATION, "citations need sphinxcontrib-bibtex", remedy)
@@ -65,7 +67,8 @@ class ListReferences(SphinxTransform):
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    """Handle ``{cite}`` on the pages that have ``bibliography:``."""
     app.setup_extension("benchpost.core")
     app.add_transform(ListReferences)
-    pipeline.TAKE_CITATIONS.connect(app, _take_citations)
+    app.connect("source-read", _enable_cite_role)
     return METADATA

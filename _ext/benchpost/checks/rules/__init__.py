@@ -7,17 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.checks.rules import (
-    alt_text,
-    comment,
-    image_size,
-    invalid_code,
-    invisible,
-    liquid,
-    mention,
-    suppressions,
-    unparsed_link,
-)
+from benchpost.checks.rules import invisible, markup, mentions, pictures, samples, suppressions
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
 from benchpost.news.readme import readme_problem
@@ -27,21 +17,21 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
 _PAGE_RULES = (
-    invalid_code,
-    invisible,
-    mention,
-    unparsed_link,
-    liquid,
-    comment,
-    alt_text,
-    image_size,
-    suppressions,
+    samples.check_samples,
+    invisible.check_invisible,
+    mentions.check_mentions,
+    markup.check_link_syntax,
+    markup.check_liquid,
+    markup.check_comments,
+    pictures.check_alt_text,
+    pictures.check_image_size,
+    suppressions.check_suppressions,
 )
 
 
 def _check_page(app: Sphinx, doctree: nodes.document) -> None:
     for rule in _PAGE_RULES:
-        for problem, node in rule.check(app.env, doctree):
+        for problem, node in rule(app.env, doctree):
             report(app.env, problem, node)
 
 
@@ -53,5 +43,6 @@ def _check_site(app: Sphinx) -> None:
 
 
 def register(app: Sphinx) -> None:
+    """Apply the rules during this application's build."""
     pipeline.WRITE_FILES.connect(app, _check_site)
     pipeline.RECORD_PAGE.connect(app, _check_page)

@@ -1,4 +1,4 @@
-"""Names in ``suppress_warnings`` that come close to a kind, and so turn nothing off."""
+"""Find misspelt names in ``suppress_warnings``, which turn nothing off."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ _SETTING = "suppress_warnings"
 _CODES = [kind.code for kind in Kind]
 
 
-def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
+def check_suppressions(
+    env: BuildEnvironment, doctree: nodes.document
+) -> Iterator[tuple[Problem, nodes.Node]]:
+    """Report misspelt names in a page's front matter."""
     for name in silenced_in(env, env.docname):
         if (code := _nearest(name)) and code != name.removeprefix("benchpost."):
             line = front_matter(env, env.docname).fields[_SETTING].line
@@ -29,6 +32,7 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
 
 
 def check_settings(app: Sphinx) -> Iterator[Problem]:
+    """Report misspelt names in ``conf.py``."""
     for name in map(str, app.config.suppress_warnings):
         # Sphinx has warnings of the type "image" too.
         if (code := _nearest(name)) and name not in (f"benchpost.{code}", "image"):
@@ -36,7 +40,7 @@ def check_settings(app: Sphinx) -> Iterator[Problem]:
 
 
 def _nearest(name: str) -> str:
-    """A name that is far from every kind may be another extension's."""
+    """The kind that a name resembles, or "" for one that may be another extension's."""
     code = name.removeprefix("benchpost.").lower()
     return "" if "." in code else "".join(get_close_matches(code, _CODES, n=1, cutoff=0.8))
 

@@ -16,10 +16,17 @@ from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pages import FORMULA_TEXT
 from benchpost.core.reporting import report
 from benchpost.core.settings import set_default
-from benchpost.graphics.maths import dialect, font, formula, mathml
-from benchpost.graphics.maths.macros import expand
-from benchpost.graphics.maths.page import Cited, Maths, TypesetPage, cited_numbers
-from benchpost.graphics.maths.settings import RENDERER, is_renderer, site_macros
+from benchpost.graphics.maths import dialect, font, mathml
+from benchpost.graphics.maths.page import (
+    RENDERER,
+    Cited,
+    Maths,
+    TypesetPage,
+    cited_numbers,
+    is_renderer,
+    site_macros,
+)
+from benchpost.graphics.maths.tex import expand
 from benchpost.site.host import is_host
 from benchpost.util import formulas
 from benchpost.util.problems import InputError
@@ -35,13 +42,13 @@ _SYMBOLS_ON_A_PHONE = 20
 
 
 def to_mathml(env: BuildEnvironment, tex: str, display: bool) -> str:
-    """A formula that belongs to no page; raises ``InputError``."""
-    rows = formula.parse(expand(dialect.read(tex), site_macros(env.config)))
+    """Convert a formula that belongs to no page. Raises ``InputError``."""
+    rows = mathml.parse_rows(expand(dialect.read(tex), site_macros(env.config)))
     return mathml.convert(rows, display=display, numbers={})
 
 
 def mathml_of(env: BuildEnvironment, node: Maths) -> str | None:
-    """A node's formula, or None if it is broken. That is reported here or was on reading."""
+    """A node's MathML, or None if its TeX is invalid. The error is reported once."""
     if "mathml" not in node:  # It was made after its page was read.
         try:
             node["mathml"] = to_mathml(env, node.astext(), isinstance(node, nodes.math_block))
@@ -97,7 +104,7 @@ def _choose_renderer(app: Sphinx, config: Config) -> None:
     # Sphinx always loads MathJax, so only conf.py can tell whether that one is wanted.
     has_another = compat.math_renderers(app) - {"mathjax"}
     wants_mathjax = "sphinx.ext.mathjax" in config.extensions or (
-        # Our renderer counts equations by page, and cannot keep a host's numbers.
+        # Our renderer counts equations by page, and cannot keep an existing site's numbers.
         config.numfig and config.math_numfig and is_host(config, app.srcdir)
     )
     if not (config.html_math_renderer or has_another or wants_mathjax):
@@ -109,12 +116,13 @@ def _choose_renderer(app: Sphinx, config: Config) -> None:
 def _ask_for_mathjax(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    """Sphinx loads it only for the formulas of a page's source, and a listing has no source."""
+    """Load MathJax on generated pages too. Sphinx does so only for pages with a source."""
     if 'class="math ' in context.get("body", ""):
         context["has_maths_elements"] = True
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    """Typeset formulas while reading, and publish the maths font if there are any."""
     app.setup_extension("benchpost.core")
     add_static_folder(app, Path(__file__).parent / "static")
     app.add_transform(TypesetPage)
@@ -125,5 +133,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     pipeline.ASK_FOR_MATHJAX.connect(app, _ask_for_mathjax)
     publisher = font.Publisher()
     pipeline.NOTE_RESOLVED_PAGE.connect(app, publisher.note_page)
-    pipeline.WRITE_GENERATED_PAGES.connect(app, publisher.publish)
+    app.connect("html-collect-pages", publisher.publish)
     return METADATA

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from benchpost.graphics.maths.macros import expand, from_mathjax
-from benchpost.graphics.maths.tokens import NEW_ROW, Stream, cut, join, split
+from benchpost.graphics.maths.tex import NEW_ROW, Stream, cut, expand, from_mathjax, join, split
 
 # Commands that only adjust size or spacing have no effect.
 _SIZES = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
@@ -69,6 +68,7 @@ def read(tex: str) -> list[str]:
 
 
 def for_math_core(tokens: list[str]) -> list[str]:
+    """Replace the commands and environments that math-core lacks with equivalents."""
     stream = Stream(expand(tokens, dict(_SUBSTITUTES)))
     result: list[str] = []
     for token in stream:
@@ -116,7 +116,7 @@ def _environment(token: str, stream: Stream) -> list[str]:
 
 
 def _text(command: str, tokens: list[str]) -> list[str]:
-    """Text, closed and opened again around any maths within it."""
+    """A text command, split around any maths inside it."""
     parts = cut([_IN_TEXT[t] if t in (r"\(", r"\)") else t for t in tokens], "$")
     result = []
     for index, part in enumerate(parts):

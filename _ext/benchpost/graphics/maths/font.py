@@ -1,4 +1,4 @@
-"""The maths font, which is large, and so is published only by a site that has a formula."""
+"""Publish the maths font. It is large, so only a site with a formula gets it."""
 
 from __future__ import annotations
 
@@ -11,8 +11,7 @@ from docutils import nodes
 
 from benchpost.core import compat, ledger
 from benchpost.graphics.fonts import woff
-from benchpost.graphics.maths.page import Cited, formulas_in
-from benchpost.graphics.maths.settings import is_renderer
+from benchpost.graphics.maths.page import Cited, formulas_in, is_renderer
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -24,7 +23,7 @@ _STYLESHEET = Path(__file__).parent / "static" / "benchpost-maths.css"
 
 
 def _common_characters() -> str:
-    """The stylesheet says which characters need not wait for the whole font."""
+    """The characters of the small subset, from the stylesheet's ``unicode-range``."""
     return " ".join(re.findall(r"U\+[0-9A-F-]+", _STYLESHEET.read_text("utf-8")))
 
 
@@ -35,21 +34,24 @@ def _common_code_points() -> frozenset[int]:
 
 
 def needs_whole_font(mathml: str) -> bool:
-    """Whether a formula has a rare character. Browsers stretch only those of its first font."""
+    """True if a character is outside the subset. Browsers stretch only from the first font."""
     return not _common_code_points().issuperset(map(ord, mathml.replace("\n", "")))
 
 
 class Publisher:
+    """Writes the font and its subset if any page has a formula."""
+
     def __init__(self) -> None:
         self.has_late_formula = False
 
     def note_page(self, app: Sphinx, doctree: nodes.document, docname: str) -> None:
-        """An extension may add a formula after reading, which no later build would know of."""
+        """Notice a formula that an extension added after reading, which is not in the cache."""
         if any("mathml" not in node for node in formulas_in(doctree)):
             self.has_late_formula = True
             ledger.rewrite_next_time(app, docname)
 
     def publish(self, app: Sphinx) -> tuple[()]:
+        """Write the font files. This handles ``html-collect-pages``, and adds no page."""
         is_needed = bool(Cited.of(app.env)) or self.has_late_formula
         self.has_late_formula = False
         if is_needed and is_renderer(app.config):

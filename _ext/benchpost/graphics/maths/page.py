@@ -15,18 +15,36 @@ from sphinx.util.nodes import NodeMatcher
 from benchpost.core import pipeline
 from benchpost.core.reporting import report, source_of
 from benchpost.core.store import PageStore
-from benchpost.graphics.maths import dialect, formula, mathml
-from benchpost.graphics.maths.macros import expand
-from benchpost.graphics.maths.settings import is_renderer, site_macros
+from benchpost.graphics.maths import dialect, mathml
+from benchpost.graphics.maths.tex import Macro, expand, from_mathjax
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from sphinx.application import Sphinx
+    from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.graphics.maths.formula import Row
+    from benchpost.graphics.maths.mathml import Row
+
+RENDERER = "mathml"
+
+
+def is_renderer(config: Config) -> bool:
+    """True if the website shows our MathML rather than another renderer's output."""
+    return bool(config.html_math_renderer == RENDERER)
+
+
+def site_macros(config: Config) -> dict[str, Macro]:
+    """The site-wide macros, from Sphinx's MathJax settings."""
+    macros = {}
+    for name in ("mathjax3_config", "mathjax4_config"):
+        match getattr(config, name, None):
+            case {"tex": {"macros": definitions}}:
+                macros.update(from_mathjax(definitions))
+    return macros
+
 
 Maths = nodes.math | nodes.math_block
 
@@ -40,7 +58,7 @@ class Cited(PageStore[list[str]]):
 
 
 def cited_numbers(app: Sphinx) -> dict[str, object]:
-    """A page shows the numbers that it cites, which may change on another page."""
+    """The equation numbers that each page cites, so that it is rewritten when one changes."""
     known = app.env.domains.math_domain.equations
     return {name: list(map(known.get, labels)) for name, labels in Cited.of(app.env).items()}
 
@@ -61,10 +79,10 @@ class TypesetPage(SphinxTransform):
         if found or roles:
             Cited.of(self.env)[self.env.docname] = [role["reftarget"] for role in roles]
         if found:
-            _Page(self.env, self.document).typeset(found, roles)
+            _Typesetter(self.env, self.document).typeset(found, roles)
 
 
-class _Page:
+class _Typesetter:
     def __init__(self, env: BuildEnvironment, document: nodes.document) -> None:
         self.env = env
         self.document = document
@@ -88,13 +106,13 @@ class _Page:
     def _parse(self, found: list[Maths]) -> Iterator[tuple[Maths, list[Row]]]:
         for node in found:
             try:
-                rows = formula.parse(expand(dialect.read(node.astext()), self.macros))
+                rows = mathml.parse_rows(expand(dialect.read(node.astext()), self.macros))
                 if isinstance(node, nodes.math_block):
                     self._number(node, rows)
                 yield node, rows
             except InputError as error:
                 if isinstance(node, nodes.math_block):
-                    self._number(node, [formula.Row()])
+                    self._number(node, [mathml.Row()])
                 self._fail(node, error)
 
     def _fail(self, node: Maths, error: InputError) -> None:
@@ -104,7 +122,7 @@ class _Page:
         if self.is_renderer:
             report(self.env, problem)
         else:
-            node["problem"] = problem  # The user's renderer may know better; the PDF does not.
+            node["problem"] = problem  # The user's renderer may cope, but the PDF must report it.
 
     def _number(self, node: nodes.math_block, rows: list[Row]) -> None:
         if not self.is_renderer:

@@ -8,7 +8,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import Code, outside_code
-from benchpost.markdown.slugs import Slugger, slugify
+from benchpost.markdown.anchors import Slugger, slugify
 
 if TYPE_CHECKING:
     from benchpost.importer.mkdocs.slugs import Slugs

@@ -1,6 +1,8 @@
-"""Raw HTML into Markdown tokens.
+"""Convert raw HTML into Markdown tokens.
 
-As on GitHub, the whole page is read as one HTML document, so an element may open and close in
-different Markdown blocks and a browser's rules repair what is unbalanced. ``skeleton`` writes
-the tokens as HTML, a WHATWG parser nests it, and ``blocks`` reads the tree back into tokens.
+As on GitHub, the whole page is read as one HTML document. An element may therefore open and close
+in different Markdown blocks, and a browser's rules repair unbalanced tags.
+
+``skeleton`` writes the tokens as HTML, ``tree`` parses that, ``blocks`` and ``inlines`` turn the
+tree back into tokens, and ``rendering`` makes nodes of those that Markdown lacks.
 """

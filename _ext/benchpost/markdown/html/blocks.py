@@ -1,4 +1,4 @@
-"""The tree's block elements as block tokens."""
+"""Convert block-level HTML elements to block tokens."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 from benchpost.captions.labels import read_label
 from benchpost.markdown.html import inlines
 from benchpost.markdown.html.inlines import anchors, phrase
-from benchpost.markdown.html.nesting import push_down
 from benchpost.markdown.html.tags import HEADINGS
-from benchpost.markdown.html.tree import COMMENT, TEXT, Element
+from benchpost.markdown.html.tree import COMMENT, TEXT, Element, push_down
 from benchpost.markdown.tokens import inline, leaf, rewrap, wrap
 
 if TYPE_CHECKING:
@@ -33,12 +32,14 @@ def flow(elements: list[Element]) -> list[Token]:
         if is_block:
             tokens += [token for member in group for token in _block(member)]
         else:
-            tokens += [token for run in _runs(list(group)) for token in _paragraph(run, None)]
+            tokens += [
+                token for run in _paragraph_runs(list(group)) for token in _paragraph(run, None)
+            ]
     return tokens
 
 
-def _runs(elements: list[Element]) -> list[list[Element]]:
-    """A blank line ends a paragraph, but not a row of pictures."""
+def _paragraph_runs(elements: list[Element]) -> list[list[Element]]:
+    """Split inline content into paragraphs at blank lines, keeping a row of pictures together."""
     runs: list[list[Element]] = []
     follows_text = True
     for is_gap, group in groupby(elements, lambda element: element.is_gap):
@@ -106,8 +107,8 @@ def _heading(element: Element) -> list[Token]:
     return wrap("heading", element.line, body, element.tag)
 
 
-def _like(element: Element, type_: str, inner: list[Token]) -> list[Token]:
-    """The element's own Markdown tokens around ``inner``, or new ones."""
+def _wrap_as(element: Element, type_: str, inner: list[Token]) -> list[Token]:
+    """``inner`` wrapped in the element's original Markdown tokens, or in new ones of ``type_``."""
     return rewrap(element.origin[0], inner) if element.origin else wrap(type_, element.line, inner)
 
 
@@ -123,8 +124,8 @@ def _list(element: Element) -> list[Token]:
     inner = []
     for item in items:
         content = [*anchors(item), *_decorated(item, flow(item.children))]
-        inner += _like(item, "list_item", content)
-    tokens = _like(element, "ordered_list" if element.tag == "ol" else "bullet_list", inner)
+        inner += _wrap_as(item, "list_item", content)
+    tokens = _wrap_as(element, "ordered_list" if element.tag == "ol" else "bullet_list", inner)
     if element.tag == "ol" and not element.origin:
         start = element.attributes.get("start", "")
         tokens[0].markup = "."
@@ -158,7 +159,7 @@ def _pre(element: Element) -> list[Token]:
     return [token]
 
 
-def _take(element: Element, tag: str) -> tuple[Element | None, list[Element]]:
+def _split_off(element: Element, tag: str) -> tuple[Element | None, list[Element]]:
     """The first child of a kind, and the others."""
     found = next((child for child in element.children if child.tag == tag), None)
     return found, [child for child in element.children if child is not found]
@@ -177,7 +178,7 @@ def _has_content(element: Element) -> bool:
 
 
 def _details(element: Element) -> list[Token]:
-    summary, rest = _take(element, "summary")
+    summary, rest = _split_off(element, "summary")
     default = Element(
         "summary", element.line, children=[Element(TEXT, element.line, text="Details")]
     )
@@ -187,8 +188,8 @@ def _details(element: Element) -> list[Token]:
 
 def _figure(element: Element) -> list[Token] | None:
     if "src" in element.attributes:
-        _spell_out_component(element)
-    caption, rest = _take(element, "figcaption")
+        _expand_figure_component(element)
+    caption, rest = _split_off(element, "figcaption")
     if caption is None or not _has_content(caption):
         return None
     for inner in element.descendants():
@@ -199,25 +200,25 @@ def _figure(element: Element) -> list[Token] | None:
     return wrap("figure", element.line, [*content, *_titled("caption", caption)])
 
 
-def _spell_out_component(figure: Element) -> None:
-    """``<Figure src="…">Caption</Figure>``, as MDX sites write it, stands for a picture."""
+def _expand_figure_component(figure: Element) -> None:
+    """Expand MDX's ``<Figure src="…">Caption</Figure>`` into an image and a caption."""
     attributes, line = figure.attributes, figure.line
     written = Element(TEXT, line, text=attributes.pop("caption", ""))
-    own, rest = _take(figure, "figcaption")
+    own, rest = _split_off(figure, "figcaption")
     caption = [own, *rest] if own else [Element("figcaption", line, children=[written, *rest])]
     figure.attributes, figure.children = {}, [Element("img", line, attributes), *caption]
 
 
 def _make_panel(figure: Element) -> None:
-    """A figure inside another has no number, unless its caption gives it one."""
-    caption, _ = _take(figure, "figcaption")
+    """Turn a nested figure into an unnumbered panel, unless its caption has a label."""
+    caption, _ = _split_off(figure, "figcaption")
     if caption and not read_label(caption.plain_text()):
         figure.tag, caption.tag = "div", "p"
         figure.attributes["class"] = f"{figure.attributes.get('class', '')} bp-panel"
 
 
 def _table(element: Element) -> list[Token]:
-    caption, groups = _take(element, "caption")
+    caption, groups = _split_off(element, "caption")
     rows = [(group.tag, row) for group in groups for row in group.children if row.tag == "tr"]
     rows.sort(key=lambda pair: {"thead": 0, "tfoot": 2}.get(pair[0], 1))
     inner = _titled("caption", caption) if caption and _has_content(caption) else []
@@ -255,7 +256,7 @@ def _span(text: str) -> int:
 
 _CONVERTERS: dict[str, Callable[[Element], list[Token] | None]] = {
     **dict.fromkeys(HEADINGS, _heading),
-    "blockquote": lambda element: _like(element, "blockquote", flow(element.children)),
+    "blockquote": lambda element: _wrap_as(element, "blockquote", flow(element.children)),
     "details": _details,
     "dl": _definitions,
     "figure": _figure,

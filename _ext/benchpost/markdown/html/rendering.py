@@ -1,4 +1,4 @@
-"""Nodes for the tokens that only raw HTML gives."""
+"""Render the tokens that come only from raw HTML."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
 
-from benchpost.captions.attach import attach_caption
+from benchpost.captions.doctree import attach_caption
 from benchpost.core.nodes import details, embed, html_block, html_inline, summary
 from benchpost.site.links.index import pending_link
 from benchpost.util.urls import ABSOLUTE
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class HtmlRenderer(SphinxRenderer):
+    """The base of Benchpost's renderers. MyST calls ``render_<type>`` for each token."""
+
     def fill(self, node: nodes.Element, token: SyntaxTreeNode) -> None:
         """Render a token's children into a node."""
         self.add_line_and_source_path(node, token)
@@ -25,6 +27,7 @@ class HtmlRenderer(SphinxRenderer):
             self.render_children(token)
 
     def add(self, node: nodes.Element, token: SyntaxTreeNode) -> None:
+        """Append a node to the current one, and render the token's children into it."""
         self.current_node.append(node)
         self.fill(node, token)
 
@@ -91,6 +94,7 @@ class HtmlRenderer(SphinxRenderer):
         self.add_embed(token, token.content, token.meta["urls"], token.meta["label"])
 
     def add_embed(self, token: SyntaxTreeNode, html: str, urls: list[str], label: str) -> None:
+        """Append a video or frame, with a link to it for outputs that cannot play it."""
         docname = self.sphinx_env.docname
         node = embed(html=html)
         local = self.note_local_files(node, urls)

@@ -1,17 +1,20 @@
-"""Write a token stream as HTML in which every element remembers where it came from."""
+"""Write a token stream as HTML, tagging each element with its source token or line."""
 
 from __future__ import annotations
 
 import re
-from html import escape
+from html import escape, unescape
 from typing import TYPE_CHECKING
 
 from benchpost.core.nodes import VOID_TAGS
-from benchpost.markdown.html.formulas import formulas
 from benchpost.markdown.html.tags import RAW_TEXT, TAG, VERBATIM
 from benchpost.markdown.tokens import leaf, line_of
+from benchpost.util.backslashes import is_plainly_math
+from benchpost.util.dollars import MATH
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from markdown_it.token import Token
 
     from benchpost.markdown.html.tags import Vocabulary
@@ -30,6 +33,8 @@ _COMMENT_OR_TAG = re.compile(rf"<!--(?:-?>|.*?(?:-->|\Z))|{TAG.pattern}|<(?=\S)"
 
 
 class Skeleton:
+    """The page as HTML, in which placeholder elements stand for the Markdown."""
+
     def __init__(self, vocabulary: Vocabulary, *, reads_math: bool) -> None:
         self.reads_math = reads_math
         self.open_code = 0
@@ -42,7 +47,8 @@ class Skeleton:
     def html(self) -> str:
         return "<!doctype html><body>" + "".join(self.parts)
 
-    def stand_in(self, tag: str, tokens: list[Token]) -> None:
+    def add_placeholder(self, tag: str, tokens: list[Token]) -> None:
+        """Add a placeholder element for some Markdown tokens."""
         self.parts.append(f"<{tag} {ORIGIN}={len(self.origins)}>")
         self.origins.append(tokens)
 
@@ -50,7 +56,7 @@ class Skeleton:
         """The opening or closing of a Markdown element, which can hold raw HTML."""
         tag = token.tag or "span"
         if token.nesting == 1:
-            self.stand_in(tag, [token])
+            self.add_placeholder(tag, [token])
         else:
             self.parts.append(f"</{tag}>")
 
@@ -66,7 +72,7 @@ class Skeleton:
             elif token.nesting:
                 self.add_boundary(token)
             else:
-                self.stand_in("img", [token])
+                self.add_placeholder("img", [token])
 
     def add_html(self, token: Token) -> None:
         text, line, done = token.content, line_of(token), 0
@@ -83,12 +89,12 @@ class Skeleton:
             self.parts.append("\n" if self.verbatim else f"<!--{GAP}-->")
 
     def add_text(self, html: str, line: int, *, is_prose: bool) -> None:
-        """Text between tags, in which a script such as MathJax would have found the formulas."""
+        """Add the text between two tags, with a placeholder for each formula in it."""
         done = 0
         if is_prose and self.reads_math and not self.open_code:
-            for start, end, type_, tex in formulas(html):
+            for start, end, type_, tex in _find_formulas(html):
                 self.parts.append(html[done:start])
-                self.stand_in("img", [leaf(type_, line + html.count("\n", 0, start), tex)])
+                self.add_placeholder("img", [leaf(type_, line + html.count("\n", 0, start), tex)])
                 done = end
         self.parts.append(html[done:])
 
@@ -101,6 +107,7 @@ class Skeleton:
         return end and TAG.match(text, end.start())
 
     def rewritten(self, match: re.Match[str], line: int) -> str:
+        """A tag with its line number added, or escaped if it is not markup."""
         if match[0].startswith("<!--"):
             if match[0].endswith("-->"):
                 return match[0]
@@ -120,3 +127,22 @@ class Skeleton:
         if name in VERBATIM:
             self.verbatim = name
         return opening
+
+
+_FORMULA = re.compile(
+    MATH.pattern
+    + r"| \\\((?P<round>(?:(?!\\[()]).)++)\\\) | \\\[(?P<square>(?:(?!\\[\[\]]).)++)\\\]",
+    MATH.flags,
+)
+
+
+def _find_formulas(html: str) -> Iterator[tuple[int, int, str, str]]:
+    """The start, end, token type and TeX of each formula, as in ``<center>$x^2$</center>``."""
+    if "$" not in html and "\\" not in html:
+        return
+    for match in _FORMULA.finditer(html):
+        form = str(match.lastgroup)
+        tex = unescape(match[form]).strip()
+        if is_plainly_math(tex) or re.fullmatch("[A-Za-z]", tex):
+            type_ = "math_inline_double" if form in {"double", "square"} else "math_inline"
+            yield *match.span(), type_, tex

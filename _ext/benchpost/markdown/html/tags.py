@@ -1,4 +1,4 @@
-"""The HTML vocabulary, and the line between a tag and text that looks like one."""
+"""The names of HTML's elements, and how to tell a tag from text that looks like one."""
 
 from __future__ import annotations
 
@@ -59,6 +59,7 @@ class Vocabulary:
         self.paired = {name for closes, name in tags if closes and ("", name) in tags}
 
     def is_markup(self, tag: re.Match[str]) -> bool:
+        """True if a match of ``TAG`` is an HTML tag rather than text."""
         name = tag["name"].lower()
         if tag["name"].istitle() and name != "figure" and _PROPERTY.search(tag["attributes"]):
             return False  # A component such as <Link to="…">, whose content HTML would drop.

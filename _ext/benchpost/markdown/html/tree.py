@@ -1,13 +1,14 @@
-"""The parsed skeleton as a plain tree, no deeper than the limit."""
+"""Parse the skeleton into a tree of limited depth, and rearrange it to fit a doctree."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from benchpost.markdown.html.skeleton import GAP, LINE, ORIGIN
-from benchpost.markdown.html.tags import BLOCKS, OPAQUE
+from benchpost.markdown.html.tags import BLOCKS, HEADINGS, OPAQUE, TABLE_PARTS
 from benchpost.markdown.tokens import MAX_NESTING, line_of
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ _TEXT_ALIGN = re.compile(r"\s*text-align\s*:\s*(left|center|right)\s*;?\s*", re.
 
 @dataclass
 class Element:
+    """An HTML element, text or comment. ``origin`` holds the Markdown that it stands for."""
+
     tag: str
     line: int
     attributes: dict[str, str] = field(default_factory=dict)
@@ -66,7 +69,7 @@ class Element:
 
 
 class TreeReader:
-    """``too_deep`` is the line, if any, from which elements could not keep their nesting."""
+    """Parses a skeleton. ``too_deep`` is the line, if any, at which the depth limit was hit."""
 
     def __init__(self, skeleton: Skeleton, line: int) -> None:
         self.skeleton = skeleton
@@ -81,9 +84,10 @@ class TreeReader:
         return self.with_children(Element("body", self.line), body, depth=0)
 
     def with_children(self, parent: Element, node: LexborNode, depth: int) -> Element:
-        """Divs that only align never nest: unclosed ones pile up by the hundred in real pages.
+        """Add a parsed node's children to ``parent``, and return it.
 
-        Each stretch of content becomes one div with the alignment that is in force there.
+        Divs that only set alignment are flattened, because real pages leave hundreds of them
+        unclosed. Each run of content becomes one div with the alignment that applies to it.
         """
         group = parent
         pending: list[tuple[LexborNode | None, str | None]] = [(node.child, None)]
@@ -135,3 +139,59 @@ def _take_alignment(element: Element) -> str:
         align = styled[1].lower()
         del attributes["style"]
     return {"middle": "center", "justify": "left"}.get(align, align if align in _ALIGNS else "")
+
+
+_LAYOUT = frozenset({"article", "center", "div", "header", "hgroup", "main", "section"})
+
+
+def lift_blocks(elements: list[Element]) -> Iterator[Element]:
+    """Turn ``<a><div>x</div></a>`` into ``<div><a>x</a></div>``: text cannot hold blocks."""
+    for element in elements:
+        if not element.holds_blocks or element.text:
+            yield element
+        elif _is_structure(element):
+            yield replace(element, children=list(lift_blocks(element.children)))
+        else:
+            yield from push_down(element, list(lift_blocks(element.children)))
+
+
+def push_down(wrapper: Element, elements: list[Element]) -> Iterator[Element]:
+    """Put a copy of a text-level element around each run of text."""
+    for is_structure, group in groupby(elements, _is_structure):
+        members = list(group)
+        if is_structure:
+            for block in members:
+                yield replace(block, children=list(push_down(wrapper, block.children)))
+        elif not all(member.is_blank for member in members):
+            yield replace(wrapper, children=members, holds_blocks=False)
+
+
+def _is_structure(element: Element) -> bool:
+    return element.is_block or element.tag in TABLE_PARTS
+
+
+def lift_headings(elements: list[Element]) -> Iterator[Element]:
+    """Close and reopen containers around headings, as only an outermost one starts a section."""
+    for element in elements:
+        if not _is_split(element):
+            yield element
+            continue
+        children = list(lift_headings(element.children))
+        if "id" in element.attributes and all(c.tag in HEADINGS or c.is_blank for c in children):
+            yield replace(element, tag="a", children=[], holds_blocks=False)
+        for is_heading, group in groupby(children, lambda child: child.tag in HEADINGS):
+            members = list(group)
+            if is_heading:
+                yield from members
+            elif not all(member.is_blank for member in members):
+                yield replace(element, children=members)
+
+
+def _is_split(element: Element) -> bool:
+    """True if a container is split at its headings. A styled card with an HTML heading is not."""
+    if element.tag not in _LAYOUT:
+        return False
+    if not element.attributes:
+        return True
+    has_markdown_heading = any(e.origin and e.tag in HEADINGS for e in element.children)
+    return has_markdown_heading or any(e.tag == "h1" for e in element.descendants())

@@ -5,19 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.markdown.html import unbroken
-from benchpost.markdown.html.rule import convert_html, parse_marked_html
-from benchpost.markdown.rules import (
-    addresses,
-    boxes,
-    cells,
-    kramdown,
-    leftovers,
-    lookalikes,
-    positions,
-    variables,
-    wrapping,
-)
+from benchpost.markdown import boxes, tables
+from benchpost.markdown.html.rules import convert_html, parse_html_block, parse_marked_html
+from benchpost.markdown.rules import autolinks, cleanup, kramdown, leftovers, lookalikes, variables
 from benchpost.markdown.tokens import MAX_NESTING
 from benchpost.util import backslashes, cjk, dollars, emoji
 
@@ -29,8 +19,8 @@ if TYPE_CHECKING:
 _ENDED_BY_COMMENT = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
 _ENDS_A_PARAGRAPH: RuleOptionsType = {"alt": ["paragraph"]}
 
-# These rules sleep until a text holds one of their signs, so that plain pages pay nothing.
-_SIGNS = {
+# Optional rules are off until a text contains one of their triggers, to keep plain pages fast.
+_TRIGGERS = {
     "addresses": ("@", "ftp://"),
     "backslash_block": ("\\[",),
     "backslash_math": ("\\(", "\\["),
@@ -43,9 +33,10 @@ _CJK_RULES = ("cjk_strong", "cjk_lines")
 
 
 def install(md: MarkdownIt, config: MdParserConfig) -> None:
+    """Add Benchpost's rules to a parser that MyST has created."""
     md.options["maxNesting"] = MAX_NESTING
     md.block.ruler.at(
-        "html_block", unbroken.html_block, {"alt": ["paragraph", "reference", "blockquote"]}
+        "html_block", parse_html_block, {"alt": ["paragraph", "reference", "blockquote"]}
     )
     md.block.ruler.before(
         "fence",
@@ -70,7 +61,7 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
         ):
             md.block.ruler.before("fence", name, rule, _ENDS_A_PARAGRAPH)
     md.block.ruler.before("fence", "indented_box", boxes.indented_box, _ENDS_A_PARAGRAPH)
-    md.block.ruler.at("table", cells.table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.at("table", tables.parse_table, {"alt": ["paragraph", "reference"]})
     md.inline.ruler.after("text", "shortcode", leftovers.shortcode)
     md.inline.ruler.before("emphasis", "cjk_strong", cjk.strong)
     cjk.bound_autolinks(md)
@@ -81,28 +72,30 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
     core.before("inline", "kramdown_blocks", kramdown.apply_to_blocks)
     if "gfm_autolink_email" in md.inline.ruler.get_active_rules():
         md.disable("gfm_autolink_email")  # It links only the end of an address with "_" in it.
-        core.before("text_join", "addresses", addresses.link_addresses)
+        core.before("text_join", "addresses", autolinks.link_addresses)
     core.push("repeated_comments", lookalikes.allow_repeated_comments)
-    core.push("depth", positions.refuse_deep_nesting)
-    core.push("lines", positions.number_inline_lines)
+    core.push("depth", cleanup.limit_nesting)
+    core.push("lines", cleanup.number_inline_lines)
     core.push("emoji", emoji.replace_shortcodes)
     core.push("html", convert_html)
     core.push("leftovers", leftovers.report_leftovers)
     core.push("cjk_lines", cjk.join_lines)
-    core.push("wrapping", wrapping.join_wrapped_text)
-    put_to_sleep(md)
+    core.push("wrapping", cleanup.join_wrapped_text)
+    disable_optional(md)
 
 
-def put_to_sleep(md: MarkdownIt) -> None:
+def disable_optional(md: MarkdownIt) -> None:
     """Turn off the rules that few texts need."""
     active = {name for names in md.get_active_rules().values() for name in names}
-    if awake := active.intersection([*_SIGNS, *_CJK_RULES]):  # A change drops the rule cache.
-        md.disable(awake)
+    if enabled := active.intersection([*_TRIGGERS, *_CJK_RULES]):  # A change drops the rule cache.
+        md.disable(enabled)
 
 
-def wake(md: MarkdownIt, text: str) -> None:
+def enable_needed(md: MarkdownIt, text: str) -> None:
     """Turn on the rules that a text may need, before it is parsed."""
-    names = [name for name, signs in _SIGNS.items() if any(sign in text for sign in signs)]
+    names = [
+        name for name, triggers in _TRIGGERS.items() if any(trigger in text for trigger in triggers)
+    ]
     names += _CJK_RULES if not text.isascii() and re.search(cjk.LETTER, text) else ()
     disabled = md.options["myst_config"].disable_syntax
     if names := [name for name in names if name not in disabled]:

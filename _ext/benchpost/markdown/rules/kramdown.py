@@ -28,6 +28,7 @@ _ALERTS |= {"warning": "WARNING", "danger": "CAUTION", "caution": "CAUTION"}
 
 
 def attribute_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Block rule: an attribute list on a line of its own."""
     first = state.bMarks[start] + state.tShift[start]
     if not state.src.startswith("{:", first) or state.is_code_block(start):
         return False
@@ -43,6 +44,7 @@ def attribute_line(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 
 def attribute_span(state: StateInline, silent: bool) -> bool:
+    """Inline rule: an attribute list right after a link, picture or other span."""
     match = state.src[state.pos] == "{" and _LIST.match(state.src, state.pos, state.posMax)
     if not match:
         return False
@@ -55,6 +57,7 @@ def attribute_span(state: StateInline, silent: bool) -> bool:
 
 
 def apply_to_blocks(state: StateCore) -> None:
+    """Apply each attribute line to the block that it follows, or else to the next block."""
     done: list[Token] = []
     for_next = ""
     for token in state.tokens:

@@ -1,4 +1,4 @@
-"""Name the markup that readers would see as text: other generators' syntax, and TeX."""
+"""Report markup that readers would see as plain text: other generators' syntax, and TeX."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost.markdown.rules.lookalikes import keep_as_text
-from benchpost.markdown.rules.variables import left_in_address
+from benchpost.markdown.rules.variables import find_unfilled_variable
 from benchpost.markdown.tokens import line_of, report
 from benchpost.util.backslashes import is_plainly_math
 from benchpost.util.problems import Kind, Problem
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class _Syntax:
     name: str
-    signs: tuple[str, ...]
+    triggers: tuple[str, ...]
     """A page with none of these need not be searched."""
     pattern: str
-    """Its group ``what`` is the part that is quoted, once for each page."""
+    """The message quotes its group ``what``."""
     remedy: str = "write it in Markdown, or convert the site with 'benchpost import'"
     kind: Kind = Kind.MARKUP
 
@@ -112,18 +112,18 @@ def shortcode(state: StateInline, silent: bool) -> bool:
 
 def report_leftovers(state: StateCore) -> None:
     """Warn once of each piece of markup that has stayed text, and of variables in links."""
-    syntaxes = [one for one in _SYNTAXES if any(sign in state.src for sign in one.signs)]
+    syntaxes = [one for one in _SYNTAXES if any(trigger in state.src for trigger in one.triggers)]
     has_variables = "{{" in state.src
     if not syntaxes and not has_variables:
         return
-    signs = (sign for one in syntaxes for sign in one.signs)
-    any_sign = re.compile("|".join(map(re.escape, signs)))
+    triggers = (trigger for one in syntaxes for trigger in one.triggers)
+    any_trigger = re.compile("|".join(map(re.escape, triggers)))
     lines = state.src.split("\n")
     places: dict[Problem, list[int]] = {}
     for before, token in zip([None, *state.tokens], state.tokens, strict=False):
         if not token.children or (before and before.type == "preformatted_open"):
             continue
-        if not has_variables and not any_sign.search(token.content):
+        if not has_variables and not any_trigger.search(token.content):
             continue
         text, first = "".join(_prose(token.children)), line_of(token)
         found = list(_in_text(text, syntaxes))
@@ -135,7 +135,7 @@ def report_leftovers(state: StateCore) -> None:
             if hits := [number for number, line in nearby if unescaped.search(line)]:
                 places.setdefault(problem, []).append(hits[0])
     for problem, numbers in places.items():
-        if problem.kind is Kind.LIQUID:  # Just as "check" words it, whose baselines hold these.
+        if problem.kind is Kind.LIQUID:  # Worded as in "check", so baselines match.
             for number in numbers:
                 report(state, problem, number)
             continue
@@ -161,7 +161,7 @@ def _prose(children: list[Token]) -> Iterator[str]:
 def _in_text(text: str, syntaxes: list[_Syntax]) -> Iterator[tuple[Problem, str, int]]:
     """Each problem, with text that its source line must hold and its line in ``text``."""
     for syntax in syntaxes:
-        if not any(sign in text for sign in syntax.signs):
+        if not any(trigger in text for trigger in syntax.triggers):
             continue
         for match in re.finditer(syntax.pattern, text, re.MULTILINE):
             if syntax is _DOLLARS and not is_plainly_math(match["tex"]):
@@ -181,5 +181,5 @@ def _in_addresses(children: list[Token], first: int) -> Iterator[tuple[Problem, 
         address = unquote(str(child.attrs.get("href") or child.attrs.get("src") or ""))
         # A local one is reported as a missing file.
         is_written_link = ABSOLUTE.match(address) and child.info != "auto"
-        if is_written_link and (problem := left_in_address(address)):
+        if is_written_link and (problem := find_unfilled_variable(address)):
             yield problem, "{{", max(0, line_of(child) - first)

@@ -1,4 +1,4 @@
-"""Keep text visible that MyST would swallow as a comment, or as attributes that set nothing."""
+"""Keep text visible that MyST would mistake for a comment or an attribute list."""
 
 from __future__ import annotations
 
@@ -34,18 +34,20 @@ def _text_of(state: StateBlock, line: int) -> str:
 
 
 def braced_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Block rule: a line in braces that sets no known attribute is a paragraph."""
     text = _text_of(state, start)
-    is_idle = (
+    sets_nothing = (
         _BRACED.fullmatch(text)
         and not _BLOCK_ATTRIBUTE.search(text)
         and not (start + 1 < end and _text_of(state, start + 1).startswith(_FENCES))
     )
-    return bool(is_idle or text.startswith(("{%", "{{<", "{{%"))) and paragraph(
+    return bool(sets_nothing or text.startswith(("{%", "{{<", "{{%"))) and paragraph(
         state, start, end, silent
     )
 
 
 def braces(state: StateInline, silent: bool) -> bool:
+    """Inline rule: a Liquid tag or ``{}`` is text."""
     return keep_as_text(_NO_ATTRIBUTES, state, silent)
 
 
@@ -61,12 +63,12 @@ def keep_as_text(pattern: re.Pattern[str], state: StateInline, silent: bool) -> 
 
 
 def comment_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """``%`` means "per cent" after a list's marker, and where a line wrapped after a number."""
+    """Block rule: MyST's ``%`` comment, except after a list marker or a wrapped number."""
     first = state.bMarks[start] + state.tShift[start]
     if not state.src.startswith("%", first):
         return False
     before = state.src[state.src.rfind("\n", 0, first) + 1 : first]
-    # Only a block that is still open asks silently whether this line ends it.
+    # markdown-it sets "silent" when asking whether this line ends an open block.
     follows_number = silent and _text_of(state, start - 1).rstrip()[-1:].isdigit()
     if before.strip(" \t>") or follows_number or (silent and _is_in_code_span(state, start)):
         return False
@@ -78,7 +80,7 @@ def comment_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _is_in_code_span(state: StateBlock, line: int) -> bool:
-    """Whether a span that opens on the lines above closes on this one, as ``%rax`` may."""
+    """True if this line starts inside a code span, as a wrapped ``%rax`` may."""
     first = line
     while first > max(0, line - _MAX_LINES_IN_SPAN) and not state.isEmpty(first - 1):
         first -= 1
@@ -87,6 +89,6 @@ def _is_in_code_span(state: StateBlock, line: int) -> bool:
 
 
 def allow_repeated_comments(state: StateCore) -> None:
-    """``[//]: # (text)`` is a comment by custom, so a second one redefines no link."""
+    """Do not warn of a duplicate link for ``[//]: # (text)``, a common comment idiom."""
     repeats = state.env.get("duplicate_refs", [])
     repeats[:] = (one for one in repeats if one["href"] not in ("", "#"))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 VARIABLES = "benchpost_variables"
-"""The key, in the parser's environment, of the values by their first name."""
+"""The key, in the parser's environment, of the mapping that holds ``site`` and ``page``."""
 
 _VARIABLE = re.compile(r"(?<![\\$])\{\{-?\s*(?P<name>(?:site|page)(?:\.[\w-]+)+)\s*-?\}\}")
 _CODE = r"(?<!`)(`++)(?:(?!\n\s*\n).)+?(?<!`)\1(?!`)|<(code|pre)\b.*?</\2>|<!--.*?-->"
@@ -27,7 +27,7 @@ _CODE_OR_ADDRESS = re.compile(
 )
 
 
-def fill_address(address: str, substitutions: Mapping[str, object]) -> str:
+def substitute_in_address(address: str, substitutions: Mapping[str, object]) -> str:
     """Make MyST's substitutions in an address, where MyST does not."""
 
     def value_of(match: re.Match[str]) -> str:
@@ -36,8 +36,8 @@ def fill_address(address: str, substitutions: Mapping[str, object]) -> str:
     return _SUBSTITUTION.sub(value_of, address)
 
 
-def left_in_address(address: str) -> Problem | None:
-    """The problem of an address that still holds a variable."""
+def find_unfilled_variable(address: str) -> Problem | None:
+    """A problem if an address still holds ``{{ … }}``, else None."""
     if not (left := re.search(r"\{\{.*?\}\}", _VARIABLE.sub("", address))):
         return None
     remedy = "define it in myst_substitutions, or write its value"
@@ -45,12 +45,13 @@ def left_in_address(address: str) -> Problem | None:
 
 
 def substitute(state: StateCore) -> None:
+    """Core rule: fill in the variables in the source text, outside code."""
     has_substitutions = state.md.options["myst_config"].substitutions
     if "{{" not in state.src or not (has_substitutions or _VARIABLE.search(state.src)):
         return
     blocks: list[Token] = []
     state.md.block.parse(state.src, state.md, {}, blocks)
-    # A directive's body comes this way again if it turns out to be Markdown.
+    # Fences are skipped: a directive's body passes through this rule again if it is Markdown.
     code = [t.map for t in blocks if t.map and t.type in {"fence", "colon_fence", "code_block"}]
     lines = state.src.split("\n")
     start = 0
@@ -74,7 +75,7 @@ def _filled(state: StateCore, text: str, first_line: int) -> str:
         return " ".join(value.splitlines()) + "\n" * match[0].count("\n")
 
     def address_of(match: re.Match[str]) -> str:
-        return fill_address(match[0], substitutions) if match["address"] else match[0]
+        return substitute_in_address(match[0], substitutions) if match["address"] else match[0]
 
     text = _CODE_OR_VARIABLE.sub(value_of, text)
     substitutions = state.md.options["myst_config"].substitutions

@@ -22,7 +22,7 @@ _LINK_TAG = re.compile(r"<(/?)(?:a|code|kbd|pre|samp|tt)[\s>]", re.IGNORECASE)
 
 
 def link_addresses(state: StateCore) -> None:
-    """Link those that are still text. An escaped character keeps one from being linked."""
+    """Link each address that is still plain text and has no escaped character."""
     for token in state.tokens:
         if token.children and ("@" in token.content or "ftp://" in token.content):
             token.children = list(_linked(token.children))

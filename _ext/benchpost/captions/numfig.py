@@ -1,4 +1,8 @@
-"""Captions on a host's pages keep Sphinx's numbers under ``numfig``, and have none without it."""
+"""Work alongside Sphinx's own ``numfig`` numbering.
+
+On an existing site's pages, captions keep Sphinx's numbers if ``numfig`` is on, and have no number
+if it is off.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +14,9 @@ from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from benchpost.captions.mentions import mentions
-from benchpost.captions.numbering import Numbered, Numbers, Unnumbered, follows_sphinx
+from benchpost.captions.numbering import SERIES, Numbered, Numbers, Unnumbered, follows_sphinx
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
-from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.core.store import PageStore
@@ -57,8 +60,8 @@ class FindUnnumbered(SphinxTransform):
 
 
 @known_from(Phase.RESOLVE)
-def _relabelled(env: BuildEnvironment) -> dict[str, dict[str, Numbered]]:
-    """The captions whose labels are not those given in reading, by page and id."""
+def relabelled(env: BuildEnvironment) -> dict[str, dict[str, Numbered]]:
+    """The captions whose labels differ from those set while reading, by page and id."""
     labels, counted = env.domains.standard_domain.anonlabels, env.domaindata[Numbers.name]
     cited = {labels.get(ref[0], ("",))[0] for refs in References.of(env).values() for ref in refs}
     pages = {}
@@ -83,12 +86,14 @@ def _as_sphinx_counts(
     return {id_: renumbered.get(one, one) for id_, one in own.items()}
 
 
-def shown(env: BuildEnvironment, docname: str) -> dict[str, Numbered]:
+def shown_numbers(env: BuildEnvironment, docname: str) -> dict[str, Numbered]:
     """A page's tables, figures and listings by id, with the labels that readers see."""
-    return _relabelled(env).get(docname) or Numbers.of(env).get(docname, {})
+    return relabelled(env).get(docname) or Numbers.of(env).get(docname, {})
 
 
 class Relabel(SphinxPostTransform):
+    """Replace the labels set while reading with those from ``shown_numbers``."""
+
     default_priority = pipeline.RELABEL_CAPTIONS
 
     def run(self, **kwargs: object) -> None:
@@ -97,12 +102,12 @@ class Relabel(SphinxPostTransform):
         for node in self.document.findall(nodes.Element) if Unnumbered.of(self.env) else ():
             if "caption_label" in node.attributes and "caption_key" in node.attributes:
                 docname, id_ = node["caption_key"]
-                if (label := shown(self.env, docname)[id_].label) or not keeps_labels:
+                if (label := shown_numbers(self.env, docname)[id_].label) or not keeps_labels:
                     node["caption_label"] = label
 
 
-def _number_equations_of_posts(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """Under ``math_numfig``, Sphinx has no number for an equation that is in no toctree."""
+def number_equations_of_posts(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Number the equations of posts: ``math_numfig`` skips pages that are in no toctree."""
     if env.config.numfig and env.config.math_numfig:
         for label, (docname, number) in env.domains.math_domain.equations.items():
             if docname in survey(env).posts:
@@ -111,10 +116,17 @@ def _number_equations_of_posts(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return []
 
 
-def register(app: Sphinx) -> None:
-    app.add_domain(References)
-    app.add_domain(Unnumbered)
-    app.add_transform(FindUnnumbered)
-    app.add_post_transform(Relabel)
-    pipeline.NUMBER_EQUATIONS_OF_POSTS.connect(app, _number_equations_of_posts)
-    app.connect(PAGE_INPUTS, lambda app: _relabelled(app.env))
+def restore_sphinx_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Put back the hidden numbers, or Sphinx would see a change and rewrite every page."""
+    env.toc_fignumbers = env.domaindata[Numbers.name].get("sphinx", {})
+    return []
+
+
+def hide_sphinx_numbers(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Keep Sphinx from printing a second number. Other extensions' nodes keep theirs."""
+    numbers = env.domaindata[Numbers.name]["sphinx"] = env.toc_fignumbers
+    env.toc_fignumbers = {
+        docname: {series: ids for series, ids in page.items() if series not in SERIES}
+        for docname, page in numbers.items()
+    }
+    return []

@@ -1,4 +1,4 @@
-"""Format one page's citations, and close the page with the works that they name."""
+"""Format one page's citations, and append the list of cited works."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
+from pybtex import errors
+from pybtex.database.input.bibtex import Parser
 from pybtex.exceptions import PybtexError
 from pybtex.plugin import find_plugin
 from pybtex.richtext import Text
@@ -22,8 +24,8 @@ from sphinxcontrib.bibtex.transforms import node_text_transform
 from benchpost.core.compat import written_in_conf
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
-from benchpost.references import database
 from benchpost.site.survey import page_values
+from benchpost.util import files
 from benchpost.util.labels import translate
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
@@ -36,7 +38,9 @@ if TYPE_CHECKING:
 _ANY_BUILDER: Any = SimpleNamespace(name="")
 
 
-class Page:
+class Bibliography:
+    """The BibTeX entries of one page."""
+
     def __init__(self, env: BuildEnvironment, document: nodes.document) -> None:
         self.env, self.document = env, document
         self.backend = Backend()
@@ -67,44 +71,44 @@ class Page:
             self._section().extend(item for _, item in self.listed.values())
 
     def _read(self, key: str) -> bool:
-        """Say whether every file was there."""
-        values, is_whole = page_values(self.env, self.env.docname), True
+        """Load the BibTeX files, and return True if all of them could be read."""
+        values, is_complete = page_values(self.env, self.env.docname), True
         for name in values.texts(key):
             path = Path(self.env.relfn2path(name)[1])
             self.env.note_dependency(path)
             if not path.is_file():
                 remedy = "give its path from the page's folder, or from /"
                 values.complain(key, f'there is no file "{name}"', remedy, Kind.CITATION)
-                is_whole = False
+                is_complete = False
                 continue
             try:
-                entries, problems = database.read(path)
+                entries, problems = _read_bibtex(path)
             except InputError as error:
-                entries, problems, is_whole = [], [error.problem], False
+                entries, problems, is_complete = [], [error.problem], False
             self.entries = {entry.key: entry for entry in entries} | self.entries
             for problem in problems:
                 report(self.env, problem, path)
         for problem in values.problems:
             report(self.env, problem)
-        return is_whole
+        return is_complete
 
     def _targets(self, node: nodes.inline) -> list[CitationTarget]:
         """The works that a citation names, or none if it is wrong."""
         roles = sorted(self.citing_style.role_names())
         if node["cite"] not in roles:
             remedy = did_you_mean(node["cite"], roles, "write cite, cite:p or cite:t")
-            return self._refuse(node, f"there is no role cite:{node['cite']}", remedy)
+            return self._report(node, f"there is no role cite:{node['cite']}", remedy)
         try:
             targets = list(parse_citation_targets(node["keys"]))
         except ValueError:
-            return self._refuse(node, f'"{node["keys"]}" is no list of keys', "put commas between")
+            return self._report(node, f'"{node["keys"]}" is no list of keys', "put commas between")
         for target in targets:
             if target.key not in self.entries:
                 remedy = did_you_mean(target.key, self.entries, "add it, or correct the key")
-                return self._refuse(node, f'the bibliography has no "{target.key}"', remedy)
+                return self._report(node, f'the bibliography has no "{target.key}"', remedy)
         return targets
 
-    def _refuse(self, node: nodes.Node, message: str, remedy: str) -> list[CitationTarget]:
+    def _report(self, node: nodes.Node, message: str, remedy: str) -> list[CitationTarget]:
         report(self.env, Problem(Kind.CITATION, message, remedy), node)
         return []
 
@@ -125,7 +129,7 @@ class Page:
         try:
             return self.style.format_entry(label, entry, SimpleNamespace(entries=self.entries))
         except PybtexError as error:
-            self._refuse(cited_at, f'"{entry.key}" cannot be listed: {error}', "correct the entry")
+            self._report(cited_at, f'"{entry.key}" cannot be listed: {error}', "correct the entry")
             return FormattedEntry(entry.key, Text(entry.fields.get("title", entry.key)), label)
 
     def _fill(self, node: nodes.inline, targets: list[CitationTarget]) -> None:
@@ -140,14 +144,14 @@ class Page:
         try:
             text = format_references(self.citing_style, node["cite"], references)
         except PybtexError as error:
-            self._refuse(node, f"the citation cannot be written: {error}", "correct the entry")
+            self._report(node, f"the citation cannot be written: {error}", "correct the entry")
         else:
             node[:] = text.render(self.backend)
 
     def _section(self) -> nodes.section:
         """The page's last section if it is only a heading, or else a new one."""
         sections = list(self.document.findall(nodes.section))
-        if len(sections) > 1 and all(map(_says_nothing, sections[-1].children)):
+        if len(sections) > 1 and all(map(_is_title_or_invisible, sections[-1].children)):
             return sections[-1]
         title = translate("References", language_of(self.env, self.env.docname))
         section = nodes.section("", nodes.title(title, title))
@@ -163,5 +167,20 @@ class Page:
         self.document.ids[node["ids"][-1]] = node
 
 
-def _says_nothing(node: nodes.Node) -> bool:
+def _is_title_or_invisible(node: nodes.Node) -> bool:
     return isinstance(node, nodes.title | nodes.Invisible)
+
+
+MAX_MEGABYTES = 10
+
+
+def _read_bibtex(path: Path) -> tuple[list[Entry], list[Problem]]:
+    """The valid entries of a file, and a problem for each other one. Raises ``InputError``."""
+    text = files.read_text(path, MAX_MEGABYTES)
+    with errors.capture() as faults:
+        entries = list(Parser().parse_string(text).entries.values())
+    remedy = "correct the entry"
+    return entries, [
+        Problem(Kind.CITATION, f"invalid BibTeX: {e}", remedy, getattr(e, "lineno", 1), path)
+        for e in faults
+    ]

@@ -1,29 +1,77 @@
-"""The markdown-it rules that run the conversion."""
+"""The markdown-it rules that find raw HTML and convert it."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from benchpost.markdown.html import blocks, inlines, nesting
+from markdown_it.rules_block import html_block as commonmark_block
+
+from benchpost.markdown.html import blocks, inlines
 from benchpost.markdown.html.skeleton import Skeleton
 from benchpost.markdown.html.tags import TAG, Vocabulary
-from benchpost.markdown.html.tree import TreeReader
+from benchpost.markdown.html.tree import TreeReader, lift_blocks, lift_headings
 from benchpost.markdown.tokens import MAX_NESTING, inline, line_of, partner, report
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
+
+_OPENING = re.compile(
+    r"<!--(?!-?>)|<(audio|iframe|pre|script|style|svg|textarea|video)(?=[\s>])", re.IGNORECASE
+)
+
+
+def parse_html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Parse an HTML block, keeping a script, style, comment or the like whole.
+
+    CommonMark lets these span blank lines only when they start the block. Inside a ``<div>``, as
+    notebooks and plotting libraries write them, the text after a blank line would be read as
+    Markdown.
+    """
+    is_html = commonmark_block(state, start, end, silent)
+    if silent or not is_html:
+        return is_html
+    position = state.bMarks[start]
+    while opening := _OPENING.search(state.src, position, state.eMarks[state.line - 1]):
+        position = _end_of(opening, state.eMarks[state.line - 1]) or opening.end()
+        last = bisect_left(state.eMarks, position)
+        if last >= end or any(_is_outside(state, line) for line in range(state.line, last + 1)):
+            break
+        if last >= state.line:
+            rest = (n for n in range(last + 1, end) if state.isEmpty(n) or _is_outside(state, n))
+            state.line = next(rest, end)
+    token = state.tokens[-1]
+    token.map = [start, state.line]
+    token.content = state.getLines(start, state.line, state.blkIndent, True)
+    return True
+
+
+def _end_of(opening: re.Match[str], block_end: int) -> int | None:
+    """The end of an element; None if another of its kind, or a later code fence, comes first."""
+    closing = rf"</{opening[1]}\s*>" if opening[1] else "-->"
+    pattern = re.compile(rf"({closing})|({opening[0]}(?![\w-]))|^[ >]*```", re.I | re.MULTILINE)
+    for found in pattern.finditer(opening.string, opening.end()):
+        if found.lastindex or found.start() > block_end:
+            return found.end() if found[1] else None
+    return None
+
+
+def _is_outside(state: StateBlock, line: int) -> bool:
+    return state.sCount[line] < state.blkIndent and not state.isEmpty(line)
+
 
 MAX_TAGS = 50_000
 
 _WRITTEN = "written"
 
-# Raw HTML can end these early, as a </div> inside a list does. Other blocks are sealed.
+# Raw HTML can close these, as a </div> inside a list does. Other blocks are converted separately.
 _IN_SKELETON = frozenset(
     f"{name}_{end}"
     for name in ("blockquote", "bullet_list", "heading", "list_item", "ordered_list", "paragraph")
@@ -38,7 +86,7 @@ _MYST_ADMONITION = re.compile(r"""\s*<div[^>]*class=["'][^"']*\badmonition\b""")
 
 
 def parse_marked_html(state: StateCore) -> None:
-    """Under kramdown, ``<div markdown="1">`` needs no blank line before its Markdown."""
+    """Core rule: parse the content of ``<div markdown="1">`` as Markdown, as kramdown does."""
     done: list[Token] = []
     waiting = state.tokens[::-1]
     while waiting:
@@ -63,6 +111,7 @@ def _dedented(text: str) -> str:
 
 
 def convert_html(state: StateCore) -> None:
+    """Core rule: replace all raw HTML with tokens."""
     html = [token.content for token in _raw_html(state.tokens)]
     if not html:
         return
@@ -80,7 +129,7 @@ def convert_html(state: StateCore) -> None:
 
 
 def _restore_sources(tokens: list[Token]) -> None:
-    """A block's Markdown is its gettext message, by which its translations are found."""
+    """Restore each block's Markdown source, which gettext uses as its message id."""
     for index, opening in enumerate(tokens):
         if (written := opening.meta.pop(_WRITTEN, None)) is not None:
             inside = [t for t in tokens[index : partner(tokens, index)] if t.type == "inline"]
@@ -120,7 +169,7 @@ class _Converter:
             )
         if tokens[0].type == "inline" and not in_cell:
             return [inline(line, inlines.phrase(elements))]
-        return blocks.flow(list(nesting.lift_headings(list(nesting.lift_blocks(elements)))))
+        return blocks.flow(list(lift_headings(list(lift_blocks(elements)))))
 
     def skeleton(self, tokens: list[Token]) -> Skeleton:
         skeleton, index = Skeleton(self.vocabulary, reads_math=self.reads_math), 0
@@ -134,12 +183,12 @@ class _Converter:
                 skeleton.add_html(token)
             else:
                 start, index = index, partner(tokens, index)
-                skeleton.stand_in("hr", self.sealed(tokens[start : index + 1]))
+                skeleton.add_placeholder("hr", self.convert_separately(tokens[start : index + 1]))
             index += 1
         return skeleton
 
-    def sealed(self, tokens: list[Token]) -> list[Token]:
-        """A block in which each cell or body is a document of its own."""
+    def convert_separately(self, tokens: list[Token]) -> list[Token]:
+        """Convert a block in which each cell or body is parsed as a separate HTML document."""
         if len(tokens) == 1:
             return tokens
         inner = tokens[1:-1]
@@ -152,7 +201,7 @@ class _Converter:
         parts, index = [], 0
         while index < len(inner):
             start, index = index, partner(inner, index) + 1
-            parts += self.sealed(inner[start:index])
+            parts += self.convert_separately(inner[start:index])
         return [tokens[0], *parts, tokens[-1]]
 
     def is_for_myst(self, token: Token) -> bool:

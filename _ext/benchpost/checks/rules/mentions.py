@@ -1,4 +1,4 @@
-"""Text that sends the reader to a table or figure which is not there."""
+"""Find text that refers to a table or figure which the page does not have."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.captions.mentions import unmatched
+from benchpost.captions.mentions import unmatched_mentions
 from benchpost.captions.numbering import Numbers, follows_sphinx
-from benchpost.checks.places import line_with
+from benchpost.checks.source_lines import line_with
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from benchpost.captions.mentions import Mention
 
-# What may be meant on a page that numbers nothing. Tables are often pictures, caption and all.
+# What to count on a page with no numbered captions. A table is often a screenshot.
 _CANDIDATES = {"table": (nodes.table, nodes.image), "figure": (nodes.image,)}
 _OWNER_BEFORE = re.compile(
     r"(?:\b(?:paper|report|article|study)['’]s|\btheir|et al\.(?:['’]s|,)) $"
@@ -28,12 +28,15 @@ _OWNER_AFTER = re.compile(r" (?:of|in|from) [A-Z][\w-]+ (?:et al|\(\d{4})")
 _KIND_OF_TABLE = re.compile(r"\b(?:hash|page|look-?up|routing|symbol|embedding|block|database) $")
 
 
-def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Problem, nodes.Node]]:
+def check_mentions(
+    env: BuildEnvironment, doctree: nodes.document
+) -> Iterator[tuple[Problem, nodes.Node]]:
+    """Report the first mention of each missing table or figure."""
     if Numbers.name not in env.domaindata or follows_sphinx(env, env.docname):
         return  # The site loads only a part of Benchpost.
     first = {
         (one.series, one.number): one
-        for one in reversed(unmatched(doctree))
+        for one in reversed(unmatched_mentions(doctree))
         if one.series in _CANDIDATES and not _follows_a_link(one) and not _means_another(one)
     }
     numbered = Numbers.of(env).get(env.docname, {}).values()
@@ -51,7 +54,7 @@ def check(env: BuildEnvironment, doctree: nodes.document) -> Iterator[tuple[Prob
 
 
 def _means_another(mention: Mention) -> bool:
-    """As in "their Table 2", "Table 2 of Lee et al." and "a page table 4 levels deep"."""
+    """True for "their Table 2", "Table 2 of Lee et al." and "a page table 4 levels deep"."""
     before = mention.node[max(0, mention.start - 40) : mention.start].replace("\n", " ")
     after = mention.node[mention.end : mention.end + 60].replace("\n", " ")
     is_a_thing = mention.text.islower() and _KIND_OF_TABLE.search(before)
@@ -59,7 +62,7 @@ def _means_another(mention: Mention) -> bool:
 
 
 def _follows_a_link(mention: Mention) -> bool:
-    """As in "[the paper](…), Table 2", which means the paper's."""
+    """True for "[the paper](…), Table 2", which means the paper's table."""
     siblings = mention.node.parent.children
     index = next(place for place, node in enumerate(siblings) if node is mention.node)
     before = siblings[index - 1] if index else None

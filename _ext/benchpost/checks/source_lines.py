@@ -1,4 +1,4 @@
-"""Where in a source file a node's text stands."""
+"""Find the exact source line of a node's text."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def source_lines(path: Path | None) -> list[str]:
 
 
 def first_line_of_code(block: nodes.Element) -> int:
-    """The line of a block's first line of code, which a directive's options push down."""
+    """The source line on which a block's code starts, below any directive options."""
     path, start = source_of(block)
     start = start or 1
     code = block.astext().split("\n")
