@@ -30,7 +30,7 @@ def test_every_post_is_printed_with_all_its_text_and_pictures(site):
         assert unwanted not in done.stderr
 
     book = Printed(site.root / "pdf/test.pdf")
-    posts = [entry.docname for entry in contents.entries(website.app.env, [])]
+    posts = [entry.docname for entry in contents.chapters(website.app.env, [])]
     starts = [index for level, _, index in book.outline[1:] if level == 0]
     assert len(posts) == len(starts) >= 45
     assert book.outside_margins() == {}

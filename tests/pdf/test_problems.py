@@ -149,7 +149,7 @@ def test_a_second_run_gives_the_same_warnings(broken, book):
 @settings(max_examples=25)
 @given(st.lists(st.text(st.sampled_from('"\\#{}[]$*/u0\n\t é中😀') | st.characters()), max_size=8))
 def test_typst_reads_a_string_back_as_it_was(texts):
-    for literal in (syntax.string, syntax.unprinted):
+    for literal in (syntax.string, syntax.ascii_string):
         code = syntax.array(map(literal, texts))
         read = json.loads(typst.eval(b"", code, ignore_system_fonts=True))
         assert "\n" not in code

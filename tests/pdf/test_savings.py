@@ -10,8 +10,8 @@ from docutils.core import publish_doctree
 from pypdf import PdfReader
 
 from benchpost.pdf.fonts import packaged_folders
-from benchpost.pdf.render.bulk import bulk
 from benchpost.pdf.typesetting import LIBRARY
+from benchpost.pdf.wrapping import size_hint
 from tests.pdf.printed import print_book
 
 
@@ -94,6 +94,6 @@ def test_a_templates_rule_for_cells_is_given_whole_cells_while_they_are_measured
         ("::\n\n  code", None),
     ],
 )
-def test_only_plain_text_has_a_bulk(text, lines):
-    size = bulk(nodes.note("", *publish_doctree(text).children))
+def test_only_plain_text_has_a_size_hint(text, lines):
+    size = size_hint(nodes.note("", *publish_doctree(text).children))
     assert (size and size.lines) == lines

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 _PANEL_LABEL_LENGTH = 60
 _SKIPPED = (nodes.Invisible, nodes.system_message)
 
+_ABOVE, _BELOW = -1, 1
+
 
 class AdoptCaptions(SphinxTransform):
     """Attach each typed caption to its subject, and store its label as ``typed_label``."""
@@ -301,9 +303,6 @@ def _starts_a_line(run: list[nodes.Node]) -> bool:
 
 def _is_caption(run: list[nodes.Node]) -> bool:
     return read_label("".join(map(text_of, run))) is not None
-
-
-_ABOVE, _BELOW = -1, 1
 
 
 @dataclass(frozen=True)

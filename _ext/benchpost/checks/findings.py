@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 _ADVICE = frozenset({Kind.COMMENT.code, Kind.ALT_TEXT.code, Kind.IMAGE_SIZE.code})
 
+JSON_VERSION = 1
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
 
 @dataclass(frozen=True, order=True)
 class Finding:
@@ -44,11 +48,6 @@ def deduplicate(findings: Iterable[Finding]) -> list[Finding]:
         is_about_a_file = finding.kind == Kind.IMAGE_SIZE.code
         unique.setdefault(finding.message if is_about_a_file else finding, finding)
     return list(unique.values())
-
-
-JSON_VERSION = 1
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def one_line(text: str) -> str:

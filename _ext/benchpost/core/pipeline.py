@@ -179,7 +179,7 @@ WRITE_GENERATED_PAGES = Step("html-collect-pages")
 
 # Finish: write the files that are not pages, and remove what is no longer wanted.
 UNDO_PATCHES = Step("build-finished", 0)  # First, as a later handler may fail.
-PRINT = FinalStep("build-finished", 100)
+WRITE_PDFS = FinalStep("build-finished", 100)
 WRITE_FILES = FinalStep("build-finished")
 WRITE_REDIRECTS = FinalStep("build-finished", 600)  # One may be a copy of a feed.
 CLOSE_LEDGER = FinalStep("build-finished", 900)  # Every file has been claimed.

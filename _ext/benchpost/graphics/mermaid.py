@@ -39,6 +39,14 @@ _MATHS = re.compile(r"\$\$(.+?)\$\$")
 _PICTURE = re.compile(r"<img\s|\bimg\s*:\s*[\"']")
 _ROOT = re.compile(r"<svg\b[^>]*>")
 
+_MILESTONE_RULE = re.compile(r"\.milestone\{transform:[^}]*\}")
+_MILESTONE = re.compile(r'(<rect [^>]*)(class="task [^"]*\bmilestone\b)')
+_RADAR_LABEL = re.compile(r'<text x="(-?[\d.]+)"[^>]*class="radarAxisLabel">([^<]*)')
+_VIEW_BOX = re.compile(r'viewBox="0 0 ([\d.]+) ')
+_RADAR_FONT_PIXELS = 12
+_VALUE_FORMAT = re.compile(r"""valueFormat["']?\s*:\s*["']?(,?\.\d[%f])["']?\s*(?:[,}]|$)""", re.M)
+_TREEMAP_VALUE = re.compile(r'(<text class="treemap(?:Section)?Value"[^>]*>)(\d[\d,]*\.?\d*)<')
+
 
 def error(message: str, remedy: str) -> InputError:
     """The error for a diagram that cannot be drawn."""
@@ -194,15 +202,6 @@ def description(svg: str, lang: str = "en") -> str:
     if not words:
         return translate("Diagram", lang)
     return translate("Diagram: {words}", lang, words=words[:300] + "…" * bool(words[300:]))
-
-
-_MILESTONE_RULE = re.compile(r"\.milestone\{transform:[^}]*\}")
-_MILESTONE = re.compile(r'(<rect [^>]*)(class="task [^"]*\bmilestone\b)')
-_RADAR_LABEL = re.compile(r'<text x="(-?[\d.]+)"[^>]*class="radarAxisLabel">([^<]*)')
-_VIEW_BOX = re.compile(r'viewBox="0 0 ([\d.]+) ')
-_RADAR_FONT_PIXELS = 12
-_VALUE_FORMAT = re.compile(r"""valueFormat["']?\s*:\s*["']?(,?\.\d[%f])["']?\s*(?:[,}]|$)""", re.M)
-_TREEMAP_VALUE = re.compile(r'(<text class="treemap(?:Section)?Value"[^>]*>)(\d[\d,]*\.?\d*)<')
 
 
 def _repair(svg: str, source: str) -> str:

@@ -11,6 +11,8 @@ from sphinx.transforms import SphinxTransform
 from benchpost.core import pipeline
 from benchpost.site.host import is_hosts
 
+_UNSAFE = re.compile(r'["<>&]')  # docutils escapes only a node's first id.
+
 
 def slugify(heading: str) -> str:
     """GitHub's slug: lower case, with ``-`` for spaces and no punctuation but ``_`` and ``-``."""
@@ -37,9 +39,6 @@ class Slugger:
             slug = f"{base}-{self._repeats[base]}"
         self._repeats[slug] = 0
         return slug
-
-
-_UNSAFE = re.compile(r'["<>&]')  # docutils escapes only a node's first id.
 
 
 class AssignAnchors(SphinxTransform):

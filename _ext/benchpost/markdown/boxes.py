@@ -44,6 +44,10 @@ _BOX = re.compile(
 _TAB = re.compile(r'===(?P<marks>[+!]{0,2}) +"(?P<title>.+)"')
 _INDENT = 4
 
+# As Docusaurus and VitePress write them, and as Quarto does.
+_COLON_BOX = re.compile(r"(?P<kind>\w+)(?:\[(?P<label>.*)\](?:\{.*\})?|\s+(?P<title>.*))?")
+_CALLOUT = re.compile(r'\{\.callout-(?P<kind>\w+)(?:.*?\btitle="(?P<title>[^"]*)")?.*\}')
+
 
 def titled_alerts(state: StateCore) -> None:
     """Read the alerts that GitHub leaves as quotations: with a title, or of another kind."""
@@ -104,11 +108,6 @@ def indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _title(text: str, line: int) -> list[Token]:
     unparsed = Token("inline", "", 0, map=[line, line + 1], children=[], content=text)
     return wrap("box_title", line, [unparsed]) if text else []
-
-
-# As Docusaurus and VitePress write them, and as Quarto does.
-_COLON_BOX = re.compile(r"(?P<kind>\w+)(?:\[(?P<label>.*)\](?:\{.*\})?|\s+(?P<title>.*))?")
-_CALLOUT = re.compile(r'\{\.callout-(?P<kind>\w+)(?:.*?\btitle="(?P<title>[^"]*)")?.*\}')
 
 
 class BoxRenderer(HtmlRenderer):

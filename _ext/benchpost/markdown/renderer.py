@@ -44,6 +44,9 @@ _FORMULA = re.compile(
 )
 _CODE_TITLE = re.compile(r"""[\s{,]title=(?:"([^"]+)"|'([^']+)')""")
 
+# GitHub's names that Pygments lacks.
+_ALIASES = {"jsonc": "json", "json5": "json", "yml": "yaml", "txt": "text", "cmd": "batch"}
+
 
 class Renderer(DirectiveRenderer):
     """Turns markdown-it's tokens into docutils nodes."""
@@ -289,10 +292,6 @@ def _slug_text(token: SyntaxTreeNode) -> str:
         return token.markup
     is_text = token.type in {"text", "code_inline", "math_inline", "myst_role"}
     return token.content if is_text else ""
-
-
-# GitHub's names that Pygments lacks.
-_ALIASES = {"jsonc": "json", "json5": "json", "yml": "yaml", "txt": "text", "cmd": "batch"}
 
 
 def _fence_language(info: str) -> str:

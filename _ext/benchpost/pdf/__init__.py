@@ -1,4 +1,9 @@
-"""The PDF builder: doctrees to Typst. Only a build that prints imports the rest of the package."""
+"""The PDF output: doctrees are written as Typst, which typesets them.
+
+``output`` decides which files to write, ``manuscript`` assembles each from its pages, ``render``
+turns nodes into Typst code, and ``typesetting`` compiles it. They are imported only by a build
+that writes a PDF.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +12,7 @@ from typing import TYPE_CHECKING
 from benchpost.core import METADATA, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import BYLINE_LINKS
+from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, post_path
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -14,11 +20,6 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
     from benchpost.site.model import Post
-
-
-def post_path(docname: str) -> str:
-    """Where the website keeps a post's PDF."""
-    return f"_pdf/{docname}.pdf"
 
 
 def _prints_posts(app: Sphinx) -> bool:
@@ -30,6 +31,8 @@ def _byline_link(app: Sphinx, post: Post) -> list[tuple[str, str]]:
 
 
 class _Printer:
+    """Writes the PDFs at the end of a build. ``rewritten`` holds the pages that changed."""
+
     def __init__(self) -> None:
         self.rewritten: set[str] = set()
 
@@ -37,21 +40,19 @@ class _Printer:
         self.rewritten.add(docname)
 
     def finish(self, app: Sphinx) -> None:
-        from benchpost.pdf.builder import PdfBuilder
-
         if isinstance(app.builder, PdfBuilder):
-            from benchpost.pdf.jobs import write_pdf
+            from benchpost.pdf.output import write_pdf
 
             write_pdf(app, app.builder)
         elif _prints_posts(app):
-            from benchpost.pdf.per_post import write_posts
+            from benchpost.pdf.output import write_posts
 
             write_posts(app, frozenset(self.rewritten))
         self.rewritten.clear()
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
+    """Add the ``pdf`` builder, and a PDF of each post if the website asks for them."""
     from benchpost.pdf.only import StandInForLatex
 
     app.setup_extension("benchpost.core")
@@ -63,5 +64,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect(BYLINE_LINKS, _byline_link)
     printer = _Printer()
     pipeline.NOTE_RESOLVED_PAGE.connect(app, printer.note_page)
-    pipeline.PRINT.connect(app, printer.finish)
+    pipeline.WRITE_PDFS.connect(app, printer.finish)
     return METADATA

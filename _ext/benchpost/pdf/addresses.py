@@ -1,4 +1,4 @@
-"""Where a link leads on paper: to a place in the same file, or out to the web."""
+"""Resolve links for a PDF: to a place in the same file, or to a URL."""
 
 from __future__ import annotations
 
@@ -15,31 +15,35 @@ _LONGEST_URL = 8000  # Typst refuses more.
 
 
 @dataclass(frozen=True)
-class Jump:
+class InternalLink:
+    """A place in the same PDF."""
+
     docname: str
     fragment: str
 
 
 def is_remote(address: str) -> bool:
+    """True for a URL that names a host."""
     return re.match(r"(?:[A-Za-z][\w+.-]*:)?//", address) is not None
 
 
 def anchor_name(docname: str, fragment: str = "") -> str:
+    """The Typst label for a page, or for an id on it."""
     return f"{docname}#{fragment}"
 
 
 class Addresses:
-    """``pages`` holds the address, from the site's root, of each page in the file."""
+    """Resolves the links of one PDF. ``pages`` maps its docnames to their paths on the site."""
 
     def __init__(self, pages: Mapping[str, str], site_url: str) -> None:
         self.pages = pages
         self.site_url = site_url
         self.unreachable = 0
-        """How many links lead to the site although its address is not known."""
+        """The number of links to the website that were dropped for lack of ``html_baseurl``."""
         self._docnames = {unquote(uri): docname for docname, uri in pages.items()}
 
-    def resolve(self, docname: str, href: str) -> Jump | str | None:
-        """Follow a link as the web page ``docname`` would have it. ``None`` leads nowhere."""
+    def resolve(self, docname: str, href: str) -> InternalLink | str | None:
+        """Where a link on the page ``docname`` leads, or None if it cannot be followed."""
         try:
             parts = urlsplit(href)
         except ValueError:
@@ -50,7 +54,7 @@ class Addresses:
             return _url(href if parts.scheme else f"https:{href}")
         path = unquote(urljoin(f"/{self.pages[docname]}", parts.path)).removeprefix("/")
         if path in self._docnames:
-            return Jump(self._docnames[path], unquote(parts.fragment))
+            return InternalLink(self._docnames[path], unquote(parts.fragment))
         return self._on_site(urljoin(self.site_url + self.pages[docname], href))
 
     def of_file(self, path: str) -> str | None:

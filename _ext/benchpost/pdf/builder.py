@@ -17,8 +17,13 @@ PAGE_SETTING = "benchpost_internal_pdf_page"
 """How ``benchpost pdf --page`` names its page to the builder."""
 
 
+def post_path(docname: str) -> str:
+    """The path of a post's PDF in the website."""
+    return f"_pdf/{docname}.pdf"
+
+
 class PdfBuilder(Builder):
-    """Resolves pages for print. ``jobs.write_pdf`` prints them once Sphinx is done."""
+    """Resolves pages for print. ``output.write_pdf`` writes the file once Sphinx is done."""
 
     name = "pdf"
     format = "pdf"
@@ -30,7 +35,7 @@ class PdfBuilder(Builder):
         "image/jpeg",
         "image/gif",
     ]
-    # Otherwise Sphinx would download the former, and fail on a broken one of the latter.
+    # Otherwise Sphinx would download remote images, and fail on a broken data: URI.
     supported_remote_images = True
     supported_data_uri_images = True
 
@@ -41,7 +46,7 @@ class PdfBuilder(Builder):
         return "all documents"
 
     def get_target_uri(self, docname: str, typ: str | None = None) -> str:
-        """The page's address on the website. Links within the file are found again by it."""
+        """The page's address on the website. ``Addresses`` maps it back to a place in the PDF."""
         if self.website:
             return self.website.get_target_uri(docname, typ)
         suffixes = (self.config.html_link_suffix, self.config.html_file_suffix, ".html")
@@ -51,10 +56,12 @@ class PdfBuilder(Builder):
         """Nothing is written page by page."""
 
     def resolved_doctree(self, docname: str) -> nodes.document:
+        """A page's doctree, with its references resolved for this builder."""
         return self.env.get_and_resolve_doctree(docname, self, tags=self.tags)
 
     @property
     def book_name(self) -> str:
+        """The file name of the whole site's PDF."""
         # Read the Docs wants exactly one dot.
         words = re.findall(r"\w+", self.config.project.lower())
         return f"{'-'.join(words)[:60] or 'book'}.pdf"

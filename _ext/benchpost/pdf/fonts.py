@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.pdf.syntax import array, string, unprinted
+from benchpost.pdf.syntax import array, ascii_string, string
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -37,16 +37,18 @@ _UNDISPLAYED = re.compile(r"could not be displayed.*\n.*\.typ:(\d+):")
 
 @dataclass(frozen=True)
 class FontSet:
+    """Loaded fonts, the families to fall back on, and the characters that they all lack."""
+
     fonts: typst.Fonts
     fallbacks: tuple[str, ...]
     missing: frozenset[str] = frozenset()
 
 
 def choose(characters: Iterable[str], folders: Sequence[Path], *, use_system: bool) -> FontSet:
-    """Fonts for the characters.
+    """Load fonts for the characters.
 
-    The system's are left out unless they are asked for or needed, so that most PDFs are the same
-    on every machine.
+    System fonts are used only if asked for or needed, so that most PDFs are the same on every
+    machine.
     """
     missing = frozenset(character for character in characters if not character.isascii())
     for has_system in (True,) if use_system else (False, True):
@@ -57,6 +59,7 @@ def choose(characters: Iterable[str], folders: Sequence[Path], *, use_system: bo
 
 
 def packaged_folders() -> list[Path]:
+    """The folders of the font packages that are installed."""
     specs = filter(None, map(find_spec, _PACKAGES))
     return [Path(folder) for spec in specs for folder in spec.submodule_search_locations or ()]
 
@@ -80,13 +83,16 @@ def _load_version(folders: tuple[Path, ...], has_system: bool, _version: object)
 
 
 def _lacking(characters: Sequence[str], available: FontSet) -> frozenset[str]:
-    """Ask Typst, as its own fonts have no files to look in. It objects only when writing PDF/A."""
+    """The characters that no font has, found by compiling them as PDF/A, which rejects them.
+
+    Typst's built-in fonts have no files that could be inspected instead.
+    """
     import typst
 
     if not characters:
         return frozenset()
     setup = f"#set text(font: {array(map(string, available.fallbacks))})"
-    lines = [setup, *(f"#{unprinted(character)}" for character in characters)]
+    lines = [setup, *(f"#{ascii_string(character)}" for character in characters)]
     try:
         probe = "\n".join(lines).encode()
         typst.compile(probe, font_paths=available.fonts, pdf_standards="a-2b", pdf_tags=False)
@@ -97,6 +103,7 @@ def _lacking(characters: Sequence[str], available: FontSet) -> frozenset[str]:
 
 
 def describe(character: str) -> str:
+    """A character's code point and name, for a message."""
     name = unicodedata.name(character, "")
     return f"U+{ord(character):04X} {name}".strip() + (f" ({character})" if name else "")
 

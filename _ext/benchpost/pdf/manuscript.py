@@ -1,4 +1,8 @@
-"""A book or a paper as Typst files in a scratch folder."""
+"""Assemble the Typst files of one PDF in a scratch folder.
+
+A *book* is the PDF of the whole site, and a *paper* that of one page. ``typst/template.typ`` has a
+function of each name.
+"""
 
 from __future__ import annotations
 
@@ -14,22 +18,22 @@ from benchpost.core.pages import language_of
 from benchpost.core.settings import site_url
 from benchpost.pdf import metadata
 from benchpost.pdf.addresses import Addresses, anchor_name
+from benchpost.pdf.contents import index_of_terms
 from benchpost.pdf.pictures import Room
-from benchpost.pdf.render.page import Page, plain_page, render_page
+from benchpost.pdf.render.page import RenderedPage, plain_page, render_page
 from benchpost.pdf.render.writer import Writer
 from benchpost.pdf.settings import paper_size
 from benchpost.pdf.source import Place, Source
 from benchpost.pdf.syntax import (
     Code,
     array,
+    ascii_string,
     call,
     dictionary,
     join,
     optional_string,
     string,
-    unprinted,
 )
-from benchpost.pdf.terms import index_of_terms
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
 from benchpost.site.posts import catalogue
 from benchpost.util.labels import translate
@@ -38,7 +42,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from benchpost.pdf.builder import PdfBuilder
-    from benchpost.pdf.contents import Entry
+    from benchpost.pdf.contents import Chapter
     from benchpost.util.problems import Problem
 
 # Beyond this the contents list only the pages; the bookmarks always hold every heading.
@@ -46,7 +50,7 @@ _MOST_CONTENTS_LINES = 150
 
 
 class Manuscript:
-    """Write a book or a paper, then typeset it. ``problems`` collects the warnings of both."""
+    """The Typst sources of one PDF. Call a ``write_*`` method, then ``typeset``."""
 
     def __init__(self, builder: PdfBuilder, options: Options, folder: Path) -> None:
         self.builder = builder
@@ -59,36 +63,40 @@ class Manuscript:
         self.sources: dict[str, Source] = {}
         self.problems: list[Problem] = []
 
-    def write_book(self, entries: Sequence[Entry]) -> None:
-        self._address([entry.docname for entry in entries])
-        lines = sum(1 + self._count_sections(entry.docname) for entry in entries)
+    def write_book(self, chapters: Sequence[Chapter]) -> None:
+        """Write a file for each chapter, and a main file that includes them."""
+        self._set_addresses([chapter.docname for chapter in chapters])
+        lines = sum(1 + self._count_sections(chapter.docname) for chapter in chapters)
         contents_depth = 2 if lines <= _MOST_CONTENTS_LINES else 1
-        progress = ("writing output... ", "darkgreen", len(entries), self.config.verbosity)
+        progress = ("writing output... ", "darkgreen", len(chapters), self.config.verbosity)
         titles: list[tuple[int, str]] = []
-        for index, entry in enumerate(status_iterator(entries, *progress, _name_of)):
-            opens_part = bool(entry.part) and (not index or entries[index - 1].part != entry.part)
-            level = 1 + bool(entry.part) + sum(p in self.addresses.pages for p in entry.parents)
-            writer = self._writer(entry.docname, level, contents_depth)
-            frame = partial(self._chapter, writer, entry.part if opens_part else "")
+        for index, chapter in enumerate(status_iterator(chapters, *progress, _name_of)):
+            opens_part = bool(chapter.part) and (
+                not index or chapters[index - 1].part != chapter.part
+            )
+            level = 1 + bool(chapter.part) + sum(p in self.addresses.pages for p in chapter.parents)
+            writer = self._writer(chapter.docname, level, contents_depth)
+            frame = partial(self._chapter, writer, chapter.part if opens_part else "")
             page = self._write_page(f"page-{index}.typ", writer, frame)
-            titles += [(0, entry.part)] * opens_part + [(level, page.name)]
+            titles += [(0, chapter.part)] * opens_part + [(level, page.name)]
         cover = Source(Place(Path(self.builder.confdir, "conf.py"), 1), self._book(titles))
         self.sources[MAIN] = cover
 
     def write_paper(self, docname: str) -> None:
-        self._address([docname])
+        """Write one page as the main file."""
+        self._set_addresses([docname])
         writer = self._writer(docname, level=0, contents_depth=1)
         self._write_page(MAIN, writer, partial(self._paper, docname))
 
     def typeset(self) -> bytes:
-        """The PDF. Raises ``InputError``."""
+        """Compile the PDF, adding any warnings to ``problems``. Raises ``InputError``."""
         typesetter = Typesetter(self.folder, self.sources, self.options)
         try:
             return typesetter.run()
         finally:
             self.problems += typesetter.problems
 
-    def _address(self, docnames: list[str]) -> None:
+    def _set_addresses(self, docnames: list[str]) -> None:
         pages = {name: self.builder.get_target_uri(name) for name in docnames}
         self.addresses = Addresses(pages, site_url(self.config))
 
@@ -120,7 +128,9 @@ class Manuscript:
             return Room(self.env, max(width, height), max(width, height), is_white=False)
         return Room(self.env, 0.75 * width, 0.82 * height, is_white=True)  # As in template.typ.
 
-    def _write_page(self, file_name: str, writer: Writer, frame: Callable[[Page], str]) -> Page:
+    def _write_page(
+        self, file_name: str, writer: Writer, frame: Callable[[RenderedPage], str]
+    ) -> RenderedPage:
         page = render_page(self.builder.resolved_doctree(writer.docname), writer)
         writer.source.text = frame(page)
         writer.source.plain_text = frame(plain_page(page, writer.docname))
@@ -128,7 +138,7 @@ class Manuscript:
         return page
 
     def _book(self, titles: list[tuple[int, str]]) -> str:
-        """``titles`` are those of the parts, at level 0, and of the pages."""
+        """The main file. ``titles`` holds each part (at level 0) and page with its level."""
         config = self.config
         title = metadata.project(config) or translate("Documentation", config.language)
         authors = metadata.site_authors(config)
@@ -140,11 +150,11 @@ class Manuscript:
             copyright=optional_string(metadata.copyright_notice(config)),
             contents=string(str(_("Contents"))),
         )
-        chapters = join(f"pagebreak(weak:true);include {string(name)}" for name in self.sources)
-        chapters = join([chapters, index_of_terms(self.builder, self.addresses)])
-        book = call("book", info, f"{{{chapters}}}")
+        includes = join(f"pagebreak(weak:true);include {string(name)}" for name in self.sources)
+        body = join([includes, index_of_terms(self.builder, self.addresses)])
+        book = call("book", info, f"{{{body}}}")
         if not self.options.template:
-            lines = array(array([level, unprinted(name)]) for level, name in titles)
+            lines = array(array([level, ascii_string(name)]) for level, name in titles)
             book = call("room-for-contents", lines, book)
         return _file(
             metadata.set_document(title, authors, metadata.today()),
@@ -152,7 +162,7 @@ class Manuscript:
             call("base", book),
         )
 
-    def _chapter(self, writer: Writer, part: str, page: Page) -> str:
+    def _chapter(self, writer: Writer, part: str, page: RenderedPage) -> str:
         heading = [
             page.anchors,
             call("part", string(part)) if part else "",
@@ -160,12 +170,12 @@ class Manuscript:
         ]
         info = dictionary(
             **self._page_info(writer.docname, page, join(heading)),
-            start=call("label", unprinted(anchor_name(writer.docname))),
+            start=call("label", ascii_string(anchor_name(writer.docname))),
         )
         body = call("in-language", page.body, **writer.language)
         return _file(f"set {call('text', **writer.language)}", call("chapter", info, body))
 
-    def _paper(self, docname: str, page: Page) -> str:
+    def _paper(self, docname: str, page: RenderedPage) -> str:
         post, language = self.posts.get(docname), metadata.language(self._language(docname))
         summary = post.summary if post and not page.opens_with(post.summary) else ""
         info = dictionary(
@@ -188,7 +198,7 @@ class Manuscript:
             "url": optional_string(url),
         }
 
-    def _page_info(self, docname: str, page: Page, heading: Code) -> dict[str, Code]:
+    def _page_info(self, docname: str, page: RenderedPage, heading: Code) -> dict[str, Code]:
         post, site = self.posts.get(docname), site_url(self.config)
         return {
             **self._common_info(page.name, site and site + self.addresses.pages[docname]),
@@ -199,8 +209,8 @@ class Manuscript:
         }
 
 
-def _name_of(entry: Entry) -> str:
-    return entry.docname
+def _name_of(chapter: Chapter) -> str:
+    return chapter.docname
 
 
 def _file(*statements: Code) -> str:

@@ -1,4 +1,4 @@
-"""What the template is told about a book or a page, and what the file says about itself."""
+"""Titles, authors and dates, for the template and for the PDF's document properties."""
 
 from __future__ import annotations
 
@@ -7,7 +7,15 @@ import re
 from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING
 
-from benchpost.pdf.syntax import Code, array, call, dictionary, optional_string, string, unprinted
+from benchpost.pdf.syntax import (
+    Code,
+    array,
+    ascii_string,
+    call,
+    dictionary,
+    optional_string,
+    string,
+)
 from benchpost.site.model import Author
 from benchpost.util.dates import PostDate
 
@@ -33,29 +41,35 @@ def language(tag: str) -> dict[str, Code]:
 
 
 def today() -> date:
+    """The date of the build, which ``SOURCE_DATE_EPOCH`` overrides."""
     epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
     now = datetime.fromtimestamp(int(epoch), UTC) if epoch.isdecimal() else datetime.now(UTC)
     return now.date()
 
 
 def book_date(config: Config) -> str:
+    """The date on the cover."""
     day = today()
     return str(config.today or PostDate(day.year, day.month, day.day).format(config.language))
 
 
 def project(config: Config) -> str:
+    """The project's name, or "" if it is not set."""
     return "" if config.project in _UNSET else str(config.project)
 
 
 def site_authors(config: Config) -> tuple[Author, ...]:
+    """The ``author`` of ``conf.py``, if it is set."""
     return (Author(config.author),) if config.author and config.author not in _UNSET else ()
 
 
 def copyright_notice(config: Config) -> str:
+    """The ``copyright`` of ``conf.py``, as one string."""
     return config.copyright if isinstance(config.copyright, str) else "; ".join(config.copyright)
 
 
 def authors(people: Iterable[Author]) -> Code:
+    """Authors as the array of dictionaries that the template takes."""
     return array(
         dictionary(
             name=string(author.name),
@@ -75,11 +89,12 @@ def day_of(post: Post | None) -> date | None:
 def set_document(
     title: str, people: Iterable[Author], day: date | None, post: Post | None = None
 ) -> Code:
+    """The Typst rule that sets the document properties."""
     return "set " + call(
         "document",
-        title=unprinted(title),
-        author=array(unprinted(author.name) for author in people),
-        description=unprinted(post.summary) if post and post.summary else None,
-        keywords=array(map(unprinted, post.tags)) if post else None,
+        title=ascii_string(title),
+        author=array(ascii_string(author.name) for author in people),
+        description=ascii_string(post.summary) if post and post.summary else None,
+        keywords=array(map(ascii_string, post.tags)) if post else None,
         date=call("datetime", year=day.year, month=day.month, day=day.day) if day else "none",
     )

@@ -1,4 +1,4 @@
-"""The PDF's settings, checked."""
+"""Read and check the ``benchpost_pdf_*`` settings."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _OTHER_NAMES = {"letter": "us-letter", "legal": "us-legal", "b5": "iso-b5"}
 
 
 def read_options(app: Sphinx) -> Options:
-    """Raises ``InputError`` for a template that cannot be used; the rest have defaults."""
+    """Raise ``InputError`` for an unusable template. Other bad values warn and use a default."""
     return Options(_paper(app), _template(app), _font_folders(app))
 
 
@@ -44,7 +44,7 @@ def _paper(app: Sphinx) -> str:
 
 @cache
 def _papers() -> list[str]:
-    """Typst lists them only in the error for an unknown one."""
+    """The paper sizes that Typst knows. It lists them only in the error for an unknown one."""
     import typst
 
     try:

@@ -1,6 +1,6 @@
-"""Rewrite what drawing programs write for browsers as the plainer SVG that Typst knows.
+"""Rewrite SVG that only browsers understand as the plainer SVG that Typst supports.
 
-Typst paints a colour that it cannot read black, and leaves out labels that are HTML.
+Typst paints an unknown colour black, and leaves out labels that are HTML.
 """
 
 from __future__ import annotations
@@ -35,6 +35,7 @@ _LINE_LENGTHS = range(16, 200, 2)
 
 
 def needs_rewriting(data: bytes) -> bool:
+    """True if the SVG uses CSS variables, HTML labels or a negative stroke width."""
     return bool(_NEEDS_BROWSER.search(data))
 
 
@@ -47,7 +48,7 @@ def rewrite(root: Element) -> None:
         if element in sheets:
             element.text = _NEGATIVE_WIDTH.sub("", _resolved(element.text or "", variables))
     for switch in list(root.iter("switch")):
-        _choose(switch)
+        _keep_fallback(switch)
     for label in list(root.iter("foreignObject")):
         _as_text(label)
 
@@ -76,19 +77,19 @@ def _resolved(css: str, variables: Mapping[str, str]) -> str:
     return css
 
 
-def _choose(switch: Element) -> None:
+def _keep_fallback(switch: Element) -> None:
     """Of a label's HTML and its fallback, keep the fallback."""
     if len(switch) < 2:
         return
     if switch[0].tag == "foreignObject":
         if switch[1].tag == "text" and (switch[1].text or "").endswith("..."):
-            _complete(switch[1], switch[0])
+            _complete_fallback(switch[1], switch[0])
         del switch[0]
     elif not len(switch[0]) and switch[0].get("requiredFeatures", "").endswith("#Extensibility"):
         switch.clear()  # A browser shows nothing, and the fallback only says that HTML is missing.
 
 
-def _complete(fallback: Element, label: Element) -> None:
+def _complete_fallback(fallback: Element, label: Element) -> None:
     """draw.io cuts a fallback off after one line. Give it the HTML's words, wrapped to its box."""
     styles = ";".join(part.get("style", "") for part in label.iter())
     css = dict(re.findall(r"([\w-]+)\s*:\s*([^;]*)", styles)[::-1])  # The outermost wins.
@@ -122,7 +123,7 @@ def _as_text(label: Element) -> None:
     if not inside or not all(box) or any(name not in _TEXT_TAGS for name, _ in inside):
         return
     x, y, width, height = (float(length[1]) for length in box if length)
-    lines = _filling(_lines(label), round(height / _LINE_HEIGHT))
+    lines = _wrap_to_height(_lines(label), round(height / _LINE_HEIGHT))
     placement = {name: value for name, value in label.items() if name == "transform"}
     label.clear()
     label.tag, label.attrib = "g", placement
@@ -136,8 +137,8 @@ def _name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _filling(lines: list[str], count: int) -> list[str]:
-    """The lines, wrapped as the browser must have done to give the box its height."""
+def _wrap_to_height(lines: list[str], count: int) -> list[str]:
+    """Wrap the lines to at most ``count``, as the browser did when it sized the box."""
     for width in _LINE_LENGTHS if len(lines) < count else ():
         wrapped = [part for line in lines for part in textwrap.wrap(line, width)]
         if len(wrapped) <= count:

@@ -1,4 +1,4 @@
-"""Typst expressions, in code mode. A page's text only ever appears in them as string literals."""
+"""Build Typst expressions in code mode. A page's text appears in them only as string literals."""
 
 from __future__ import annotations
 
@@ -26,12 +26,16 @@ def string(text: str) -> Code:
     return f'"{_UNPRINTABLE.sub("", text).translate(_ESCAPES)}"'
 
 
-def unprinted(text: str) -> Code:
-    """A string that needs no font, such as an address. The glyph check does not see into it."""
+def ascii_string(text: str) -> Code:
+    """A string literal with non-ASCII escaped, for text such as a URL that needs no font.
+
+    The check for missing glyphs reads the source, and so skips this text.
+    """
     return _NOT_ASCII.sub(lambda match: f"\\u{{{ord(match[0]):x}}}", string(text))
 
 
 def optional_string(text: str) -> Code:
+    """A string literal, or ``none`` for ""."""
     return string(text) if text else "none"
 
 
@@ -41,10 +45,12 @@ def call(function: str, /, *positional: Argument, **named: Argument) -> Code:
 
 
 def array(items: Iterable[Argument]) -> Code:
+    """An array."""
     return f"({''.join(f'{_value(item)},' for item in items)})"
 
 
 def dictionary(**named: Argument) -> Code:
+    """A dictionary, with keys treated as in ``call``."""
     return f"({','.join(_pairs(named)) or ':'})"
 
 

@@ -1,4 +1,4 @@
-"""Run Typst, and turn what it objects to into problems located in the site's sources."""
+"""Run Typst, recover from its errors, and report them at lines of the site's sources."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.pdf import fonts
 from benchpost.pdf.source import Place, Source
-from benchpost.pdf.syntax import array, string, unprinted
+from benchpost.pdf.syntax import array, ascii_string, string
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ _CHARACTERS_NAMED = 5
 
 @dataclass(frozen=True)
 class Options:
+    """The PDF's settings, once checked."""
+
     paper: str
     template: Path | None
     font_folders: tuple[Path, ...]
@@ -43,7 +45,7 @@ class _Diagnostic:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _Result:
     pdf: bytes | None
     diagnostics: list[_Diagnostic]
     """Errors if there is no PDF, else warnings."""
@@ -59,7 +61,7 @@ class Typesetter:
         self.problems: list[Problem] = []
 
     def run(self) -> bytes:
-        """The PDF. Raises ``InputError`` if Typst fails on something that has no stand-in."""
+        """The PDF. Raises ``InputError`` if Typst fails on something that has no fallback."""
         import typst
 
         template = self.options.template
@@ -77,8 +79,8 @@ class Typesetter:
             self.problems.append(self._place(warning).problem(Kind.PDF, message, remedy))
         return outcome.pdf
 
-    def _attempt(self, plain: Sequence[Source] = ()) -> _Outcome:
-        """Compile once, with the ``plain`` pages as their words alone."""
+    def _attempt(self, plain: Sequence[Source] = ()) -> _Result:
+        """Compile once, with the ``plain`` pages as unformatted text."""
         import typst
 
         for name, source in self.sources.items():
@@ -87,8 +89,8 @@ class Typesetter:
         try:
             pdf, warnings = self._compile(self.folder / MAIN)
         except typst.TypstError as error:
-            return _Outcome(None, self._parse(error.diagnostic or f"error: {error}"))
-        return _Outcome(pdf, self._parse("\n".join(warning.diagnostic for warning in warnings)))
+            return _Result(None, self._parse(error.diagnostic or f"error: {error}"))
+        return _Result(pdf, self._parse("\n".join(warning.diagnostic for warning in warnings)))
 
     def _write_library(self, chosen: fonts.FontSet) -> Path:
         """Write what every page imports, and return the folder that Typst may read in."""
@@ -97,7 +99,7 @@ class Typesetter:
         root, replacement = self.folder, "#let replacement = none"
         if template := self.options.template:
             root = Path(os.path.commonpath([self.folder, template.parent]))
-            name = unprinted(f"/{template.relative_to(root).as_posix()}")
+            name = ascii_string(f"/{template.relative_to(root).as_posix()}")
             replacement = f"#import {name} as replacement"
         settings = f"#let fallback-fonts = {array(map(string, chosen.fallbacks))}\n{replacement}\n"
         (self.folder / "settings.typ").write_text(settings, "utf-8")
@@ -150,23 +152,23 @@ class Typesetter:
         recovered = len(self.problems)
         for error in errors:
             origin = self._origin(error)
-            if isinstance(origin, tuple) and (stand_in := origin[0].fall_back(origin[1])):
-                message = f"Typst cannot print {stand_in.subject} ({error.message})"
+            if isinstance(origin, tuple) and (fallback := origin[0].fall_back(origin[1])):
+                message = f"Typst cannot print {fallback.subject} ({error.message})"
                 place = origin[0].place_of(origin[1])
-                self.problems.append(place.problem(stand_in.kind, message, stand_in.remedy))
+                self.problems.append(place.problem(fallback.kind, message, fallback.remedy))
         if len(self.problems) > recovered:
             return
         message = f"Typst fails: {errors[0].message}"
         place = self._place(errors[0])
-        if (culprit := self._culprit(errors[0])) is None:
+        if (faulty_page := self._faulty_page(errors[0])) is None:
             raise self._failure(errors[0], message)
-        place = place if self._origin(errors[0]) else culprit.start
+        place = place if self._origin(errors[0]) else faulty_page.start
         remedy = "the page is printed as plain text until it is simplified"
         self.problems.append(place.problem(Kind.PDF, message, remedy))
-        culprit.text = culprit.plain_text
+        faulty_page.text = faulty_page.plain_text
 
     def _failure(self, error: _Diagnostic, message: str) -> InputError:
-        """What fails even as plain text is not the fault of the pages that were blamed for it."""
+        """The final error. Earlier warnings of it are withdrawn, as plain text did not help."""
         self.problems = [problem for problem in self.problems if problem.message != message]
         place, remedy = self._place(error), "no PDF was written"
         if self.options.template and isinstance(self._origin(error), tuple):
@@ -174,8 +176,8 @@ class Typesetter:
             remedy = f"give book, chapter and paper the parameters (info, body); {remedy}"
         return InputError(place.problem(Kind.PDF, message, remedy))
 
-    def _culprit(self, error: _Diagnostic) -> Source | None:
-        """The page that causes an error. One that arises during layout names no page."""
+    def _faulty_page(self, error: _Diagnostic) -> Source | None:
+        """The page that causes an error. Layout errors name none, so those are bisected."""
         pages = [one for one in self.sources.values() if one.plain_text not in ("", one.text)]
         if origin := self._origin(error):
             return origin[0] if isinstance(origin, tuple) and origin[0] in pages else None

@@ -1,13 +1,18 @@
-"""Where a word that may be too long for its line can break.
+"""Measure text, and find where a word that is too long for its line can break.
 
-The breaks hold no character, so text copied from the PDF gains no hyphen or zero-width space.
+The breaks insert no character, so text copied from the PDF gains no hyphen or zero-width space.
 """
 
 from __future__ import annotations
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import category, east_asian_width
+
+from docutils import nodes
+
+from benchpost.core import nodes as own
 
 LONGEST_WHOLE_WORD = 24
 
@@ -19,6 +24,10 @@ _LONG_WORD = re.compile(f"{_LETTER}{{{LONGEST_WHOLE_WORD + 1},}}")
 _JOINT = re.compile(r"(?<=[_/,;=&?(\[\\|])(?=\w)|(?<=\w)(?=[-.:])|(?<=[a-z])(?=[A-Z][a-z])")
 _SHORTEST_PIECE = 4
 
+_STARTS_LINE = (nodes.paragraph, nodes.title, nodes.rubric, own.summary, own.line_break)
+_PLAIN = (nodes.Text, nodes.Inline, nodes.bullet_list, nodes.enumerated_list, nodes.list_item)
+_ANY_HEIGHT = (nodes.image, nodes.math, nodes.raw)
+
 
 def pieces(text: str) -> list[str]:
     """The text, cut at each place where a long word may break."""
@@ -27,6 +36,7 @@ def pieces(text: str) -> list[str]:
 
 
 def break_offsets(text: str) -> list[int]:
+    """The offsets at which the text's long words may break."""
     offsets = []
     for word in _LONG_WORD.finditer(text):
         last = offset = word.start()
@@ -46,6 +56,7 @@ def _chop(part: str) -> list[str]:
 
 
 def unbreakable_words(text: str) -> list[str]:
+    """The words of a text, with long ones split at their break points."""
     return [word for piece in pieces(text) for word in _WORD.findall(piece)]
 
 
@@ -54,3 +65,24 @@ def columns(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+class SizeHint(NamedTuple):
+    """The number of lines before wrapping, and their total width in characters."""
+
+    lines: int
+    characters: int
+
+
+def size_hint(node: nodes.Element) -> SizeHint | None:
+    """Estimate a node's size, so that Typst need not measure a small block.
+
+    Returns None if its height depends on more than text.
+    """
+    lines = 0
+    for part in node.findall(include_self=False):
+        if isinstance(part, _STARTS_LINE):
+            lines += 1
+        elif isinstance(part, _ANY_HEIGHT) or not isinstance(part, _PLAIN):
+            return None
+    return SizeHint(max(lines, 1), columns(node.astext()))

@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 # The doctree serves every builder, and a link within a page needs none.
 _ANY_BUILDER: Any = SimpleNamespace(name="")
 
+MAX_MEGABYTES = 10
+
 
 class Bibliography:
     """The BibTeX entries of one page."""
@@ -169,9 +171,6 @@ class Bibliography:
 
 def _is_title_or_invisible(node: nodes.Node) -> bool:
     return isinstance(node, nodes.title | nodes.Invisible)
-
-
-MAX_MEGABYTES = 10
 
 
 def _read_bibtex(path: Path) -> tuple[list[Entry], list[Problem]]:

@@ -20,6 +20,18 @@ if TYPE_CHECKING:
 
     from sphinx.environment import BuildEnvironment
 
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+_JOINERS = "\u200c\u200d"
+_ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u205f"
+_SUSPECT = re.compile(
+    f"[{_ODD_SPACES}\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u034f\u061c\u115f\u1160\u180e"
+    "\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb"
+    "\U000e0000-\U000e007f\U000e0100-\U000e01ef]"
+)
+_EMOJI_SEQUENCE = re.compile("\U0001f3f4[\U000e0030-\U000e007a]{2,6}\U000e007f|[#*0-9]\ufe0f\u20e3")
+_BOX_DRAWING = re.compile("[\u2500-\u257f]")
+
 
 def check_invisible(
     env: BuildEnvironment, doctree: nodes.document
@@ -63,19 +75,6 @@ def _problem(where: str, hidden: list[str], line: int | None = None) -> Problem:
     message = f"{where} holds the invisible {' and '.join(map(_character_name, hidden))}"
     remedy = "type a plain space instead" if "".join(hidden).isspace() else "delete it"
     return Problem(Kind.INVISIBLE, message, remedy, line)
-
-
-_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_DIRECTION_MARKS = "\u200e\u200f\u061c"
-_JOINERS = "\u200c\u200d"
-_ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u205f"
-_SUSPECT = re.compile(
-    f"[{_ODD_SPACES}\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u034f\u061c\u115f\u1160\u180e"
-    "\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb"
-    "\U000e0000-\U000e007f\U000e0100-\U000e01ef]"
-)
-_EMOJI_SEQUENCE = re.compile("\U0001f3f4[\U000e0030-\U000e007a]{2,6}\U000e007f|[#*0-9]\ufe0f\u20e3")
-_BOX_DRAWING = re.compile("[\u2500-\u257f]")
 
 
 def _character_name(character: str) -> str:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from sphinx.environment import BuildEnvironment
 
+MAX_MEGABYTES = 1
+
 
 def check_alt_text(
     env: BuildEnvironment, doctree: nodes.document
@@ -31,9 +33,6 @@ def check_alt_text(
         name = "an embedded picture" if uri.startswith("data:") else f'"{PurePosixPath(uri).name}"'
         remedy = 'say what it shows, in ![…] or alt="…"'
         yield Problem(Kind.ALT_TEXT, f"{name} has no alternative text", remedy), image
-
-
-MAX_MEGABYTES = 1
 
 
 def check_image_size(

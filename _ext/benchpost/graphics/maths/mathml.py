@@ -34,6 +34,30 @@ _DISPLAY = re.compile(
 )
 _ONE_NUMBER = ("equation", "displaymath", "multline")
 
+MAX_COMMANDS = 1_000
+MAX_ELEMENT_DEPTH = 100
+
+# math-core takes only some ASCII in a tag, so each row's is put in afterwards.
+_TAG_PLACE = "benchposttag"
+_NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)[A-Za-z]+;")
+
+_PLACE = "benchpostoperator"
+_HELD = re.compile(rf"<m[io]\b[^>]*>{_PLACE}(\d+)</m[io]>")
+_ROOT = re.compile(r"</?math\b[^>]*>")
+_NOT_IN_A_NAME = re.compile(r"[_^]|\\(?!text$)[A-Za-z]+")
+
+# Chromium leaves these short of their argument, so the stylesheet draws them there.
+_WIDE_MARKS = {
+    "\u0332": "bar",
+    "→": "right",
+    "←": "left",
+    "↔": "both",
+    "~": "tilde",
+    "ˇ": "check",
+    "\u030c": "check",
+}
+_RULE_ABOVE = re.compile(r"border-top:([^;]*);")
+
 
 @dataclass
 class Row:
@@ -97,14 +121,6 @@ def _row(tokens: list[str], is_numbered: bool) -> Row:
         else:
             row.tokens.append(token)
     return row
-
-
-MAX_COMMANDS = 1_000
-MAX_ELEMENT_DEPTH = 100
-
-# math-core takes only some ASCII in a tag, so each row's is put in afterwards.
-_TAG_PLACE = "benchposttag"
-_NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)[A-Za-z]+;")
 
 
 @cache
@@ -200,12 +216,6 @@ def _run(tex: str, display: bool) -> str:
     return mathml
 
 
-_PLACE = "benchpostoperator"
-_HELD = re.compile(rf"<m[io]\b[^>]*>{_PLACE}(\d+)</m[io]>")
-_ROOT = re.compile(r"</?math\b[^>]*>")
-_NOT_IN_A_NAME = re.compile(r"[_^]|\\(?!text$)[A-Za-z]+")
-
-
 def _convert_with_operators(tokens: list[str], run: Callable[[str], str]) -> str:
     """Convert TeX with ``run``, allowing limits on an operator that is itself a formula.
 
@@ -229,19 +239,6 @@ def _convert_with_operators(tokens: list[str], run: Callable[[str], str]) -> str
 
 def _operator(operators: list[str], index: int) -> str:
     return f"<mrow>{''.join(operators[index : index + 1])}</mrow>"
-
-
-# Chromium leaves these short of their argument, so the stylesheet draws them there.
-_WIDE_MARKS = {
-    "\u0332": "bar",
-    "→": "right",
-    "←": "left",
-    "↔": "both",
-    "~": "tilde",
-    "ˇ": "check",
-    "\u030c": "check",
-}
-_RULE_ABOVE = re.compile(r"border-top:([^;]*);")
 
 
 def _repair(mathml: str) -> str:

@@ -30,6 +30,10 @@ if TYPE_CHECKING:
 
 RENDERER = "mathml"
 
+Maths = nodes.math | nodes.math_block
+
+_ONLY_A_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
+
 
 def is_renderer(config: Config) -> bool:
     """True if the website shows our MathML rather than another renderer's output."""
@@ -44,11 +48,6 @@ def site_macros(config: Config) -> dict[str, Macro]:
             case {"tex": {"macros": definitions}}:
                 macros.update(from_mathjax(definitions))
     return macros
-
-
-Maths = nodes.math | nodes.math_block
-
-_ONLY_A_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
 
 
 class Cited(PageStore[list[str]]):

@@ -22,6 +22,8 @@ BLANK_LINE = "\n\n"
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[A-Za-z]+\*?\}|\\[A-Za-z]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
 _SIMPLE_TEXT = re.compile(r"\\(?:text[a-z]{0,6}|mbox)\s*\{[^{}\n]*\}")
 
+MAX_TOKENS = 20_000
+
 
 def error(message: str, remedy: str = "correct the TeX") -> InputError:
     """The error for a formula that cannot be typeset."""
@@ -125,9 +127,6 @@ class Stream:
             depth += (token == "{") - (token == "}")
             tokens.append(token)
         raise error(f'"{command}" lacks a "{closing}"')
-
-
-MAX_TOKENS = 20_000
 
 
 @dataclass(frozen=True)

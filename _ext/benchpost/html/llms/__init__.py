@@ -17,8 +17,7 @@ from benchpost.core.pages import GENERATED
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
-from benchpost.html.llms.blocks import to_markdown
-from benchpost.html.llms.inline import escape, link
+from benchpost.html.llms.markdown import escape, link, to_markdown
 from benchpost.site.cards import page_status, target_of
 from benchpost.site.links.public_files import has_own_file
 from benchpost.site.links.targets import uri_if_any

@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from benchpost.markdown.html.tree import Element
 
 _AS_MARKDOWN = {"b": "strong", "strong": "strong", "i": "em", "em": "em"}
-_AS_MARKDOWN |= {"s": "s", "del": "s", "strike": "s", "sup": "sup", "sub": "sub"}
 _EMBEDS = frozenset({"audio", "embed", "iframe", "object", "video"})
 _SPACE = re.compile(r"[ \t\n]+")
+
+_LENGTH = re.compile(r"(\d+(?:\.\d+)?)\s*(%|em|rem|pt|cm|mm|in|px)?\s*;?", re.IGNORECASE)
+_SCHEME = re.compile(r"prefers-color-scheme\s*:\s*(light|dark)")
+_AS_MARKDOWN |= {"s": "s", "del": "s", "strike": "s", "sup": "sup", "sub": "sub"}
 
 
 def phrase(elements: Iterable[Element]) -> list[Token]:
@@ -126,10 +129,6 @@ def _styled(element: Element, tokens: list[Token]) -> list[Token]:
     if style := element.attributes.get("style"):
         return wrap("html_span", element.line, tokens, "span", attributes={"style": style})
     return tokens
-
-
-_LENGTH = re.compile(r"(\d+(?:\.\d+)?)\s*(%|em|rem|pt|cm|mm|in|px)?\s*;?", re.IGNORECASE)
-_SCHEME = re.compile(r"prefers-color-scheme\s*:\s*(light|dark)")
 
 
 def _image(element: Element) -> Token:

@@ -27,6 +27,23 @@ _OPENING = re.compile(
     r"<!--(?!-?>)|<(audio|iframe|pre|script|style|svg|textarea|video)(?=[\s>])", re.IGNORECASE
 )
 
+MAX_TAGS = 50_000
+
+_WRITTEN = "written"
+
+# Raw HTML can close these, as a </div> inside a list does. Other blocks are converted separately.
+_IN_SKELETON = frozenset(
+    f"{name}_{end}"
+    for name in ("blockquote", "bullet_list", "heading", "list_item", "ordered_list", "paragraph")
+    for end in ("open", "close")
+)
+_HOLDS_ONLY_PARTS = frozenset({"dl", "field_list", "table", "tbody", "thead", "tr"})
+_HOLDS_MARKDOWN = re.compile(
+    r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?\smarkdown(?:=["']?(?:1|block|span)|\s|$)"""
+)
+_SUMMARY = re.compile(r"(?:\s*<summary(?![^<>]*markdown=).*?</summary>)?", re.DOTALL)
+_MYST_ADMONITION = re.compile(r"""\s*<div[^>]*class=["'][^"']*\badmonition\b""")
+
 
 def parse_html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Parse an HTML block, keeping a script, style, comment or the like whole.
@@ -65,24 +82,6 @@ def _end_of(opening: re.Match[str], block_end: int) -> int | None:
 
 def _is_outside(state: StateBlock, line: int) -> bool:
     return state.sCount[line] < state.blkIndent and not state.isEmpty(line)
-
-
-MAX_TAGS = 50_000
-
-_WRITTEN = "written"
-
-# Raw HTML can close these, as a </div> inside a list does. Other blocks are converted separately.
-_IN_SKELETON = frozenset(
-    f"{name}_{end}"
-    for name in ("blockquote", "bullet_list", "heading", "list_item", "ordered_list", "paragraph")
-    for end in ("open", "close")
-)
-_HOLDS_ONLY_PARTS = frozenset({"dl", "field_list", "table", "tbody", "thead", "tr"})
-_HOLDS_MARKDOWN = re.compile(
-    r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?\smarkdown(?:=["']?(?:1|block|span)|\s|$)"""
-)
-_SUMMARY = re.compile(r"(?:\s*<summary(?![^<>]*markdown=).*?</summary>)?", re.DOTALL)
-_MYST_ADMONITION = re.compile(r"""\s*<div[^>]*class=["'][^"']*\badmonition\b""")
 
 
 def parse_marked_html(state: StateCore) -> None:

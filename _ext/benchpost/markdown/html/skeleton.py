@@ -31,6 +31,12 @@ _NO_FORMULAS = frozenset(
 )
 _COMMENT_OR_TAG = re.compile(rf"<!--(?:-?>|.*?(?:-->|\Z))|{TAG.pattern}|<(?=\S)", re.DOTALL)
 
+_FORMULA = re.compile(
+    MATH.pattern
+    + r"| \\\((?P<round>(?:(?!\\[()]).)++)\\\) | \\\[(?P<square>(?:(?!\\[\[\]]).)++)\\\]",
+    MATH.flags,
+)
+
 
 class Skeleton:
     """The page as HTML, in which placeholder elements stand for the Markdown."""
@@ -127,13 +133,6 @@ class Skeleton:
         if name in VERBATIM:
             self.verbatim = name
         return opening
-
-
-_FORMULA = re.compile(
-    MATH.pattern
-    + r"| \\\((?P<round>(?:(?!\\[()]).)++)\\\) | \\\[(?P<square>(?:(?!\\[\[\]]).)++)\\\]",
-    MATH.flags,
-)
 
 
 def _find_formulas(html: str) -> Iterator[tuple[int, int, str, str]]:

@@ -25,6 +25,8 @@ _KEPT_WHOLE = OPAQUE | {"audio", "embed", "iframe", "video"}
 _ALIGNS = frozenset({"left", "center", "right"})
 _TEXT_ALIGN = re.compile(r"\s*text-align\s*:\s*(left|center|right)\s*;?\s*", re.IGNORECASE)
 
+_LAYOUT = frozenset({"article", "center", "div", "header", "hgroup", "main", "section"})
+
 
 @dataclass
 class Element:
@@ -139,9 +141,6 @@ def _take_alignment(element: Element) -> str:
         align = styled[1].lower()
         del attributes["style"]
     return {"middle": "center", "justify": "left"}.get(align, align if align in _ALIGNS else "")
-
-
-_LAYOUT = frozenset({"article", "center", "div", "header", "hgroup", "main", "section"})
 
 
 def lift_blocks(elements: list[Element]) -> Iterator[Element]:

@@ -6,13 +6,12 @@ from benchpost.pdf.render import (
     design,
     figures,
     formulas,
-    graphviz,
     inline,
     links,
     lists,
     objects,
+    page,
     raw,
-    sections,
     tables,
 )
 
@@ -22,12 +21,11 @@ __all__ = [
     "design",
     "figures",
     "formulas",
-    "graphviz",
     "inline",
     "links",
     "lists",
     "objects",
+    "page",
     "raw",
-    "sections",
     "tables",
 ]

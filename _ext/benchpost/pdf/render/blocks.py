@@ -7,7 +7,7 @@ from sphinx import addnodes
 from sphinx.locale import admonitionlabels
 
 from benchpost.core import nodes as own
-from benchpost.pdf.render import design, figures, subfigures
+from benchpost.pdf.render import design, figures
 from benchpost.pdf.render.writer import Writer, alignment, render
 from benchpost.pdf.syntax import Code, call, join, string
 
@@ -25,8 +25,8 @@ _LONGEST_LEAD_IN = 250
 _LONGEST_JUSTIFIED = 30
 
 
-def is_transparent(node: nodes.Element) -> bool:
-    """Whether a node's content is laid out straight on the page."""
+def is_unboxed(node: nodes.Element) -> bool:
+    """True if a node's content is laid out directly on the page, not inside a box."""
     if isinstance(node, nodes.container):
         is_panel = isinstance(node, own.details) or "design_component" in node
         return not is_panel and _BOX_CLASSES.isdisjoint(node["classes"])
@@ -78,8 +78,8 @@ def _container(node: nodes.container, writer: Writer) -> Code:
         return design.columns(node, writer)
     if _CHART in node["classes"]:
         return figures.chart(node, writer)
-    if any(map(subfigures.is_panel, node.children)):
-        return _aligned(node, subfigures.with_panels(node, writer))
+    if any(map(figures.is_panel, node.children)):
+        return _aligned(node, figures.with_panels(node, writer))
     code = writer.children(node)
     if TABLE_NOTES in node["classes"]:
         return call("table-notes", code, sticky=_leads_to_chart(node))
@@ -120,10 +120,10 @@ def _centered(node: addnodes.centered, writer: Writer) -> Code:
 
 @render.register
 def _rubric(node: nodes.rubric | nodes.title | own.summary, writer: Writer) -> Code:
-    """A title that opens no section, so it is no heading either."""
+    """A title that starts no section."""
     following = node.next_node(descend=False, siblings=True)
     if isinstance(following, nodes.footnote) and following in writer.footnotes.values():
-        return ""  # It would stand over nothing.
+        return ""  # Its footnotes have moved to the foot of the page.
     return call("small-title", writer.children(node))
 
 

@@ -11,9 +11,9 @@ from sphinx_design.shared import PassthroughTextElement
 from benchpost.core import nodes as own
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures, links
-from benchpost.pdf.render.bulk import bulk
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, array, call, join, string
+from benchpost.pdf.wrapping import size_hint
 
 _MOST_COLUMNS = 4
 _USUAL_COLUMNS = 3
@@ -22,19 +22,20 @@ _TWELFTHS = 12
 
 
 def panel(node: nodes.Element, writer: Writer, tone: str | None = None, label: str = "") -> Code:
-    """A block set apart, under the title that is its first child, or else under the ``label``."""
+    """A box, titled by its first child if that is a title, and otherwise by ``label``."""
     first = node[0] if node.children else None
     titles = nodes.title if label else nodes.title | nodes.rubric | own.summary
     is_titled = isinstance(first, titles) and node.get("has_title", True)
     title = writer.children(first) if is_titled and isinstance(first, nodes.Element) else None
     body = writer.children(node, int(is_titled))
-    size = bulk(node)
+    size = size_hint(node)
     if title is None and label:
         title, size = string(label), size and size._replace(lines=size.lines + 1)
-    return call("panel", title, body, tone=tone and string(tone), bulk=size and array(size))
+    return call("panel", title, body, tone=tone and string(tone), size_hint=size and array(size))
 
 
 def component(node: nodes.container, writer: Writer) -> Code:
+    """A tab, dropdown, card or grid."""
     match node["design_component"]:
         case "tab-item" | "dropdown":
             return panel(node, writer)
@@ -57,7 +58,7 @@ def _is_card_link(node: nodes.Node) -> bool:
 
 
 def _card_link(title: nodes.Element, writer: Writer, code: Code) -> Code:
-    """On the website all of a card is its link; on paper its title is."""
+    """Link a card's title. On the website the whole card is the link."""
     card = title.parent
     while card.parent is not None and not _is_card(card):
         card = card.parent
@@ -90,7 +91,7 @@ def _count(node: nodes.Element, *prefixes: str) -> int | None:
 
 
 def most_columns(node: nodes.Element) -> int:
-    """How many fit side by side before a word runs into its neighbour."""
+    """How many columns fit side by side without a word overflowing."""
     longest = max(map(len, wrapping.unbreakable_words(node.astext())), default=0)
     return _MOST_COLUMNS if longest <= _LONGEST_WORD_IN_MOST_COLUMNS else _USUAL_COLUMNS
 
@@ -123,7 +124,7 @@ def _line(line: list[tuple[Fraction, nodes.Element]], writer: Writer) -> Code:
 
 
 def _sole_card(item: nodes.Element) -> nodes.Element | None:
-    """The card that fills a grid's cell. The cell draws its frame, so that all are as tall."""
+    """The card that fills a grid cell. The cell draws its frame, so all have equal height."""
     for node in (item, *(item.children if len(item) == 1 else ())):
         if isinstance(node, nodes.Element) and _is_card(node):
             return node

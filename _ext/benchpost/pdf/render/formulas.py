@@ -9,8 +9,8 @@ from benchpost.pdf import mathml
 from benchpost.pdf.render import code
 from benchpost.pdf.render.inline import text_code
 from benchpost.pdf.render.writer import Writer, render
-from benchpost.pdf.source import StandIn
-from benchpost.pdf.syntax import Code, call, string, unprinted
+from benchpost.pdf.source import Fallback
+from benchpost.pdf.syntax import Code, ascii_string, call, string
 from benchpost.util.problems import Kind
 
 _REMEDY = "write it more simply; its source is printed instead"
@@ -32,18 +32,18 @@ def _formula(node: nodes.math | nodes.math_block, writer: Writer) -> Code:
         return source
     if is_inline:
         function = "maths.long-inline" if len(tex) > _SURELY_NARROW else "maths.inline"
-        typeset = call(function, f"gap=>{formula.code}", alt=unprinted(tex))
+        typeset = call(function, f"gap=>{formula.code}", alt=ascii_string(tex))
     else:
         number = _number(node, writer)
         typeset = call(
             "maths.display",
             f"gap=>{formula.code}",
-            alt=unprinted(tex),
+            alt=ascii_string(tex),
             number=string(f"({number})") if number else None,
             has_row_numbers=formula.has_row_numbers,
         )
-    stand_in = StandIn(source, Kind.MATH, "the formula", _REMEDY)
-    return writer.source.guard(typeset, writer.place(node), stand_in)
+    fallback = Fallback(source, Kind.MATH, "the formula", _REMEDY)
+    return writer.source.guard(typeset, writer.place(node), fallback)
 
 
 def _number(node: nodes.Element, writer: Writer) -> str:

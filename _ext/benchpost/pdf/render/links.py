@@ -5,10 +5,10 @@ from __future__ import annotations
 from docutils import nodes
 from sphinx import addnodes
 
-from benchpost.pdf.addresses import Jump, anchor_name
+from benchpost.pdf.addresses import InternalLink, anchor_name
 from benchpost.pdf.render.inline import as_badge
 from benchpost.pdf.render.writer import Writer, ancestors, is_printed, render
-from benchpost.pdf.syntax import Code, call, join, string, unprinted
+from benchpost.pdf.syntax import Code, ascii_string, call, join, string
 
 # Typst would print a footnote again wherever these are repeated or measured.
 _NO_PLACE_FOR_FOOTNOTES = (nodes.title, nodes.thead, nodes.footnote, nodes.substitution_definition)
@@ -20,16 +20,17 @@ def linked(node: nodes.Element, writer: Writer, code: Code) -> Code:
         return to(writer.addresses.of_file(f"_downloads/{node['filename']}"), code)
     if "refuri" in node:
         return to(writer.addresses.resolve(writer.docname, node["refuri"]), code)
-    return to(Jump(writer.docname, node["refid"]), code) if node.get("refid") else code
+    return to(InternalLink(writer.docname, node["refid"]), code) if node.get("refid") else code
 
 
-def to(destination: Jump | str | None, code: Code) -> Code:
+def to(destination: InternalLink | str | None, code: Code) -> Code:
+    """The code as a link to a destination, if there is one."""
     if not destination or not code:
         return code
     if isinstance(destination, str):
-        return call("link", unprinted(destination), code)
+        return call("link", ascii_string(destination), code)
     names = (anchor_name(destination.docname, name) for name in (destination.fragment, ""))
-    return call("jump", code, *map(unprinted, dict.fromkeys(names)))
+    return call("jump", code, *map(ascii_string, dict.fromkeys(names)))
 
 
 @render.register
@@ -40,7 +41,7 @@ def _reference(node: nodes.reference, writer: Writer) -> Code:
 
 
 def place_footnotes(doctree: nodes.document) -> dict[nodes.footnote_reference, nodes.footnote]:
-    """Give each footnote to its first reference. One that has none stays where it was written."""
+    """Assign each footnote to its first reference. One with none stays where it is."""
     waiting = {name: note for note in doctree.findall(nodes.footnote) for name in note["ids"]}
     placed: dict[nodes.footnote, nodes.footnote_reference] = {}
     for reference in doctree.findall(nodes.footnote_reference) if waiting else ():
@@ -64,7 +65,7 @@ def _footnote_reference(node: nodes.footnote_reference, writer: Writer) -> Code:
 
 
 def _note_text(note: nodes.Element, writer: Writer) -> Code:
-    """Its first paragraph follows the mark on the same line."""
+    """A note's body, whose first paragraph runs on from its mark."""
     body = [child for child in note.children if not isinstance(child, nodes.label)]
     if body and isinstance(first := body[0], nodes.paragraph):
         return join([writer.anchors(note), writer.children(first), writer.blocks(body[1:])])

@@ -1,4 +1,4 @@
-"""Raw markup, which is what is left of HTML that no part has turned into nodes."""
+"""Raw nodes: mostly HTML that was not converted to standard nodes."""
 
 from __future__ import annotations
 

@@ -13,10 +13,10 @@ from docutils import nodes
 
 from benchpost.pdf import wrapping
 from benchpost.pdf.render import figures
-from benchpost.pdf.render.blocks import MOST_UNBROKEN_ROWS, TABLE_NOTES, is_transparent
-from benchpost.pdf.render.bulk import bulk
+from benchpost.pdf.render.blocks import MOST_UNBROKEN_ROWS, TABLE_NOTES, is_unboxed
 from benchpost.pdf.render.writer import Writer, alignment, ancestors, render
 from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
+from benchpost.pdf.wrapping import size_hint
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -71,7 +71,7 @@ class _Cell:
 
     @property
     def block_lines(self) -> list[str]:
-        """The text in its blocks, which fill any width and so cannot be measured."""
+        """The lines of its nested blocks, which fill any width and so cannot be measured."""
         blocks = self.entry.findall(_is_block) if self.has_blocks else ()
         texts = (block.astext() for block in blocks if not isinstance(block, nodes.image))
         return [line for text in texts for line in text.split("\n")]
@@ -86,13 +86,13 @@ def _is_block(node: nodes.Node) -> bool:
 
 
 def _room_for(texts: Iterable[str]) -> float:
-    """For the longest of these inside a block, in ems."""
+    """The width in ems that the longest of these texts needs inside a block."""
     return max(_ROOM_FOR_A_BLOCK, _FRAME + _LETTER * max(map(wrapping.columns, texts), default=0))
 
 
 @render.register
 def _table(node: nodes.table, writer: Writer) -> Code:
-    heading, writer.held_heading = writer.held_heading, ""
+    heading, writer.pending_heading = writer.pending_heading, ""
     title = next((child for child in node if isinstance(child, nodes.title)), None)
     caption = figures.caption(node, title, writer)
     tables = []
@@ -129,25 +129,25 @@ def _data_table(
         shares=array(weight / sum(weights) for weight in weights) if are_given else None,
         caption=caption,
         heading=heading or None,
-        may_turn=all(map(is_transparent, ancestors(node))),
+        may_turn=all(map(is_unboxed, ancestors(node))),
         is_short=is_short,
-        bulk=_bulk(node, cells) if is_short else None,
+        size_hint=_size_hint(node, cells) if is_short else None,
         has_notes=isinstance(following, nodes.Element) and TABLE_NOTES in following["classes"],
     )
 
 
-def _bulk(node: nodes.table, cells: list[_Cell]) -> Code | None:
-    """As if each row held the longest cell of every column, and the caption were a row too."""
+def _size_hint(node: nodes.table, cells: list[_Cell]) -> Code | None:
+    """An overestimate: every row has each column's longest cell, and the caption is a row."""
     heights: dict[int, int] = defaultdict(int)
     widths: dict[int, int] = defaultdict(int)
     for cell in cells:
-        if (size := bulk(cell.entry)) is None:
+        if (size := size_hint(cell.entry)) is None:
             return None
         heights[cell.y] = max(heights[cell.y], size.lines)
         widths[cell.x] = max(widths[cell.x], size.characters + _PADDING)
     lines, characters = sum(heights.values()), len(heights) * sum(widths.values())
     for title in (child for child in node if isinstance(child, nodes.title)):
-        if (size := bulk(title)) is None:
+        if (size := size_hint(title)) is None:
             return None
         lines, characters = lines + size.lines, characters + size.characters
     return array([lines, characters])
@@ -174,7 +174,7 @@ def _cells(group: nodes.tgroup) -> Iterator[_Cell]:
 
 
 def _can_repeat(head: nodes.thead) -> bool:
-    """A header cannot break, so one that may not fit on a page is printed as plain rows."""
+    """False for a header that may not fit on a page. It is printed as plain rows instead."""
     return all(len(entry.astext()) <= _LONGEST_HEADER_CELL for entry in head.findall(nodes.entry))
 
 

@@ -1,21 +1,22 @@
-"""What rendering one page needs to know and remember."""
+"""The state for rendering one page, and the ``render`` function that each node type extends."""
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, singledispatch
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
+from unicodedata import bidirectional
 
 from docutils import nodes
 from docutils.utils import get_source_line
 
 from benchpost.pdf.addresses import anchor_name, is_remote
-from benchpost.pdf.render.direction import directed
 from benchpost.pdf.source import Place
-from benchpost.pdf.syntax import Code, call, join, string, unprinted
+from benchpost.pdf.syntax import Code, ascii_string, call, join, string
 from benchpost.util.problems import Kind
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from benchpost.util.problems import Problem
 
 MAX_DEPTH = 30
-"""Of nodes within nodes. Typst gives up on the whole file not far beyond it."""
+"""The deepest nesting of nodes. A little beyond it, Typst rejects the whole file."""
 
 _UNPRINTED_CLASSES = frozenset({"only-dark", "bp-web-only"})
 _ALIGNMENTS = {
@@ -40,10 +41,15 @@ _ALIGNMENTS = {
 
 TextMode = Literal["prose", "code", "verbatim"]
 
+_GUESSED = (nodes.paragraph, nodes.bullet_list, nodes.enumerated_list, nodes.block_quote)
+
 
 @singledispatch
 def render(node: nodes.Node, writer: Writer) -> Code:
-    """The code for a node without its anchors. Call ``Writer.node`` instead."""
+    """The code for a node, without its anchors. Call it through ``Writer.node``.
+
+    This default handles node types that have no registered function.
+    """
     assert isinstance(node, nodes.Element)
     message = f"the PDF has no form for a {type(node).__name__} node"
     writer.warn(node, message, "put it inside {only} html, or accept its plain text")
@@ -55,6 +61,8 @@ def render(node: nodes.Node, writer: Writer) -> Code:
 
 @dataclass
 class Writer:
+    """Renders the nodes of one page as Typst code."""
+
     env: BuildEnvironment
     docname: str
     source: Source
@@ -69,15 +77,16 @@ class Writer:
     problems: list[Problem] = field(default_factory=list)
     mode: TextMode = "prose"
     has_right_to_left: bool = False
-    """Whether any of the page's letters run that way."""
+    """True if the page has any right-to-left letter."""
     footnotes: dict[nodes.footnote_reference, nodes.footnote] = field(default_factory=dict)
-    """Those that go to the foot of the page, by the reference that takes them there."""
-    held_heading: Code = ""
-    """A heading that the next table must take with it if it turns the page."""
+    """The footnotes printed at the foot of the page, by their first reference."""
+    pending_heading: Code = ""
+    """A heading that must move with the next table if that goes on a landscape page."""
     _anchored: set[str] = field(default_factory=set)
     _depth: int = 0
 
     def node(self, node: nodes.Node) -> Code:
+        """The code for a node, with its anchors and its source line."""
         if not isinstance(node, nodes.Element):
             return render(node, self)
         if not is_printed(node):
@@ -88,21 +97,23 @@ class Writer:
             code = render(node, self) if self._depth <= MAX_DEPTH else self._flattened(node)
         finally:
             self._depth -= 1
-        code = directed(node, code) if self.has_right_to_left else code
+        code = _with_direction(node, code) if self.has_right_to_left else code
         if code and node.line and not isinstance(node, nodes.Inline):
             code = self.source.mark(code, self.place(node))
         return join([anchors, code])
 
     def children(self, node: nodes.Element, start: int = 0) -> Code:
+        """The code for a node's children, from index ``start``."""
         inside = node.children[start:]
         holds_text = isinstance(node, nodes.TextElement)
         return join([self.anchors(node), self.run(inside) if holds_text else self.blocks(inside)])
 
     def run(self, siblings: Iterable[nodes.Node]) -> Code:
+        """The code for some nodes, one after another."""
         return join(map(self.node, siblings))
 
     def blocks(self, siblings: Iterable[nodes.Node]) -> Code:
-        """Pictures and links may stand among blocks; each run of them is a paragraph."""
+        """The code for block content. Each run of inline nodes in it becomes a paragraph."""
         parts = []
         for is_inline, group in groupby(siblings, _is_inline):
             members = list(group)
@@ -110,6 +121,7 @@ class Writer:
         return join(parts)
 
     def paragraph(self, members: list[nodes.Node], function: str = "p") -> Code:
+        """Inline nodes wrapped in the Typst ``function``, or aligned if they are only pictures."""
         if not (content := self.run(members)):
             return ""
         if side := _side_for_pictures(members):
@@ -120,10 +132,11 @@ class Writer:
         """The node's anchors, the first time that they are asked for."""
         names = [name for name in node["ids"] if name not in self._anchored]
         self._anchored.update(names)
-        return join(call("anchor", unprinted(anchor_name(self.docname, name))) for name in names)
+        return join(call("anchor", ascii_string(anchor_name(self.docname, name))) for name in names)
 
     @contextmanager
     def text_as(self, mode: TextMode) -> Iterator[None]:
+        """Render text in another mode for a while. Verbatim text stays verbatim."""
         earlier = self.mode
         self.mode = earlier if earlier == "verbatim" else mode
         try:
@@ -132,11 +145,13 @@ class Writer:
             self.mode = earlier
 
     def place(self, node: nodes.Node) -> Place:
+        """The file and line of a node."""
         source, _ = get_source_line(node)
         line = next((one.line for one in (node, *ancestors(node)) if one.line), 1)
         return Place(_path(source) if source else self.source.start.path, line)
 
     def warn(self, node: nodes.Node, message: str, remedy: str, kind: Kind = Kind.PDF) -> None:
+        """Record a problem at a node."""
         self.problems.append(self.place(node).problem(kind, message, remedy))
 
     def _flattened(self, node: nodes.Element) -> Code:
@@ -153,6 +168,7 @@ def _path(source: str) -> Path:
 
 
 def is_printed(node: nodes.Element) -> bool:
+    """False for nodes that are only for the website or for dark mode."""
     return _UNPRINTED_CLASSES.isdisjoint(node["classes"])
 
 
@@ -167,6 +183,7 @@ def alignment(node: nodes.Element) -> str | None:
 
 
 def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
+    """A node's parent, grandparent and so on."""
     while (node := node.parent) is not None:
         yield node
 
@@ -184,3 +201,23 @@ def _side_for_pictures(members: list[nodes.Node]) -> str | None:
         if isinstance(node, nodes.entry):
             return None
     return "center"
+
+
+def has_right_to_left(text: str) -> bool:
+    """True if the text has any right-to-left letter."""
+    return any(bidirectional(character) in ("R", "AL") for character in set(text))
+
+
+def _with_direction(node: nodes.Element, code: Code) -> Code:
+    """Follow HTML's ``dir``, or else the letters of a block that is mostly Arabic or Hebrew."""
+    attributes: dict[str, str] = node.get("html_attributes", {})
+    direction = attributes.get("dir", "").lower()
+    if direction not in ("ltr", "rtl"):
+        is_guessed = isinstance(node, _GUESSED) and _is_mostly_right_to_left(node.astext())
+        direction = "rtl" if is_guessed else ""
+    return call("text", code, dir=direction) if direction and code else code
+
+
+def _is_mostly_right_to_left(text: str) -> bool:
+    kinds = Counter(map(bidirectional, text))
+    return kinds["R"] + kinds["AL"] > kinds["L"]

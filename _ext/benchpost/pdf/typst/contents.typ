@@ -1,6 +1,6 @@
-// Typst lays a book out again until its page numbers hold, and keeps each attempt in memory. In
-// the first it knows no heading, so the contents are empty, and all later pages move in the
-// second. Lines that take the same room save a third attempt; if they miss, only that is lost.
+// Typst repeats a book's layout until the page numbers settle, and keeps every pass in memory.
+// In the first pass the contents are empty, so all later pages would move in the second.
+// Placeholder lines of the same height avoid a third pass. A wrong height costs only that pass.
 #import "elements.typ": sans
 
 // As `contents` in template.typ sets them. Each line is (level, title), with level 0 for a part.

@@ -109,12 +109,12 @@
 }
 
 // A block that stays on one page, unless it is too tall for that to be worth the gap.
-// Measuring takes more time and memory than printing, so one whose `bulk` (lines before wrapping,
+// Measuring takes more time and memory than printing, so one whose `size-hint` (lines before wrapping,
 // characters) is clearly small is not measured.
-#let keep(body, bulk: none, em: 1em, ..style) = layout(size => {
+#let keep(body, size-hint: none, em: 1em, ..style) = layout(size => {
   let limit = 0.3 * text-height()
-  let is-small = bulk != none and size.width > 0pt and {
-    let ((lines, characters), em) = (bulk, em.to-absolute())
+  let is-small = size-hint != none and size.width > 0pt and {
+    let ((lines, characters), em) = (size-hint, em.to-absolute())
     (2.2 * lines + 1.4 * characters * (0.6 * em / size.width)) * em < limit
   }
   let is-tall = not is-small and measure(body, width: size.width).height > limit
@@ -128,7 +128,7 @@
   sans(size: 0.84em, strong(delta: 200, body))
 })
 
-// A stroke or an inset on the side where lines start. Typst keeps its own list to itself.
+// A stroke or inset on the side where lines start. Typst does not expose its right-to-left list.
 #let right-to-left = ("ar", "dv", "fa", "he", "ks", "pa", "ps", "sd", "ug", "ur", "yi")
 #let at-start(value) = {
   let is-rtl = if text.dir == auto { text.lang in right-to-left } else { text.dir == rtl }
@@ -136,12 +136,12 @@
 }
 #let side-rule() = (stroke: at-start(1.5pt + hairline.paint), inset: at-start(10pt) + (y: 3pt))
 
-#let panel(title, body, tone: none, bulk: none) = block(spacing: 1.2em, context {
+#let panel(title, body, tone: none, size-hint: none) = block(spacing: 1.2em, context {
   set align(start)
   let colour = tones.at(if tone == none { "neutral" } else { tone })
   let stroke = at-start(2pt + colour)
   let tinted = (fill: colour.lighten(95%), stroke: stroke, inset: (x: 10pt, y: 9pt))
-  keep(bulk: bulk, ..if tone == none { side-rule() } else { tinted }, {
+  keep(size-hint: size-hint, ..if tone == none { side-rule() } else { tinted }, {
     if title != none { small-title(fill: colour, title) }
     body
   })
@@ -229,8 +229,8 @@
   sans(size: 8pt, fill: muted, body)
 })
 
-// A chart that a long table has pushed onto a later page says whose it is. The label takes no
-// room, or it might itself move the chart.
+// Label a chart with its table's number if the table has pushed it onto a later page. The label
+// takes no room, or it might itself move the chart.
 #let table-chart(label-text, table-anchor, body) = block(width: 100%, breakable: false, {
   context if query(label(table-anchor)).any(it => it.location().page() < here().page()) {
     place(top + start, dy: -1em, sans(size: 8.5pt, weight: 600, label-text))

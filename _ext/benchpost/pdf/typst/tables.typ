@@ -155,7 +155,7 @@
   heading: none,
   may-turn: false,
   is-short: false,
-  bulk: none,
+  size-hint: none,
   has-notes: false,
   ..cells,
 ) = context {
@@ -169,7 +169,7 @@
   let whole = captioned(table, caption, above: true, tables)
   if is-short {
     let below = if has-notes { 0.9em } else { 1.5em }
-    let kept = keep(bulk: bulk, em: type-sizes.first(), whole)
+    let kept = keep(size-hint: size-hint, em: type-sizes.first(), whole)
     whole = block(above: 1.5em, below: below, sticky: has-notes, kept)
   }
   let can-turn = may-turn and auto not in (page.width, page.height) and not page.flipped

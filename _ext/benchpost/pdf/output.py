@@ -1,4 +1,4 @@
-"""Print the book, or one page, for the ``pdf`` builder."""
+"""Write the PDF files: the whole site's book, a single page, or one for each post."""
 
 from __future__ import annotations
 
@@ -11,22 +11,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from sphinx.util.logging import getLogger
+from sphinx.util.display import status_iterator
+from sphinx.util.logging import getLogger, suppress_logging
 from sphinx.util.osutil import relpath
 
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
+from benchpost.core.compat import building_with
 from benchpost.core.reporting import report
-from benchpost.core.settings import setting_problem
+from benchpost.core.settings import setting_problem, site_url
 from benchpost.pdf import contents
-from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder
+from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, post_path
 from benchpost.pdf.manuscript import Manuscript
-from benchpost.pdf.settings import read_options
+from benchpost.pdf.settings import read_options, template_files
+from benchpost.site.posts import catalogue
 from benchpost.site.survey import survey
+from benchpost.util.files import digest_of
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Set
 
     from sphinx.application import Sphinx
 
@@ -37,9 +41,12 @@ logger = getLogger(__name__)
 _SECONDS_BETWEEN_REPORTS = 5
 _MADE_BY_TYPST = b"<xmp:CreatorTool>Typst"
 
+# What a template may show, and fonts.
+_ASSETS = (".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svg", ".webp", ".otf", ".ttc", ".ttf")
+
 
 @contextmanager
-def manuscript_for(builder: PdfBuilder, options: Options) -> Iterator[Manuscript]:
+def _open_manuscript(builder: PdfBuilder, options: Options) -> Iterator[Manuscript]:
     """An empty manuscript. Its problems are reported when the block ends, however it ends."""
     parent = cache_folder(builder)  # On the same drive as the user's template.
     parent.mkdir(parents=True, exist_ok=True)
@@ -54,25 +61,26 @@ def manuscript_for(builder: PdfBuilder, options: Options) -> Iterator[Manuscript
                 report(builder.env, problem)
 
 
-def fail(app: Sphinx, problem: Problem) -> None:
+def _fail(app: Sphinx, problem: Problem) -> None:
     """End the build with status 1, without the crash report that an exception would bring."""
     app.statuscode = 1
     logger.error("%s", problem.text, location=f"{problem.path}:{problem.line or 1}")
 
 
 def write_pdf(app: Sphinx, builder: PdfBuilder) -> None:
+    """Write the book, or the one page that ``benchpost pdf --page`` names."""
     page = app.config[PAGE_SETTING]
     path = Path(app.outdir, f"pages/{page}.pdf" if page else builder.book_name)
     _keep_other_pdfs(app, builder)
     try:
-        with manuscript_for(builder, read_options(app)) as manuscript:
+        with _open_manuscript(builder, read_options(app)) as manuscript:
             if page:
                 manuscript.write_paper(_published(app, page))
             else:
-                manuscript.write_book(_chosen_entries(app))
+                manuscript.write_book(_chosen_chapters(app))
             ledger.write_output(app, path, _typeset_with_progress(manuscript))
     except InputError as error:
-        fail(app, error.problem)
+        _fail(app, error.problem)
         return
     if count := manuscript.addresses.unreachable:
         logger.info("%d links to the website are plain text; set html_baseurl to keep them", count)
@@ -80,7 +88,7 @@ def write_pdf(app: Sphinx, builder: PdfBuilder) -> None:
 
 
 def _keep_other_pdfs(app: Sphinx, builder: PdfBuilder) -> None:
-    """A run prints one file. Those of earlier runs stay, unless they may hold a withdrawn page."""
+    """Keep the PDFs of earlier runs, unless they may contain a page that is now withdrawn."""
     record = ledger.of(app.env)
     has_same_drafts = record.has_same_inputs("withheld", sorted(survey(app.env).withheld))
     if has_same_drafts and builder.book_name in record.manifest.listed:
@@ -103,22 +111,22 @@ def _published(app: Sphinx, docname: str) -> str:
     raise InputError(Problem(Kind.PDF, message, "name a published page", 1, Path(path)))
 
 
-def _chosen_entries(app: Sphinx) -> list[contents.Entry]:
+def _chosen_chapters(app: Sphinx) -> list[contents.Chapter]:
     setting = "benchpost_pdf_pages"
     patterns, docnames = app.config[setting], app.env.all_docs
     for pattern in patterns:
         if not any(contents.matches(docname, pattern) for docname in docnames):
             remedy = did_you_mean(pattern, docnames, "write page names without their suffix")
             report(None, setting_problem(app, setting, f'no page matches "{pattern}"', remedy))
-    if entries := contents.entries(app.env, patterns):
-        return entries
+    if chapters := contents.chapters(app.env, patterns):
+        return chapters
     raise InputError(
         setting_problem(app, setting, "there is nothing to print", f"change {setting}")
     )
 
 
 def _typeset_with_progress(manuscript: Manuscript) -> bytes:
-    """Typst reports nothing and cannot be interrupted, so it runs beside the main thread."""
+    """Run Typst in a thread, since it shows no progress and cannot be interrupted."""
     result: Future[bytes] = Future()
 
     def typeset() -> None:
@@ -133,3 +141,50 @@ def _typeset_with_progress(manuscript: Manuscript) -> bytes:
     while not wait([result], _SECONDS_BETWEEN_REPORTS).done:
         logger.info("typesetting... %d s", time.monotonic() - start)
     return result.result()
+
+
+def write_posts(app: Sphinx, rewritten: Set[str]) -> None:
+    """Write a PDF of each post that changed. ``rewritten`` names the pages with new HTML."""
+    docnames = [name for name in catalogue(app.env).by_docname if name in app.env.all_docs]
+    try:
+        options = read_options(app)
+        settings = _settings_digest(app, options)
+        stale = [
+            name
+            for name in docnames
+            if not ledger.is_current(app, post_path(name), settings, "settings")
+            or name in rewritten
+        ]
+        website = app.builder
+        with building_with(app, PdfBuilder) as builder:
+            builder.website = website
+            progress = ("writing PDFs... ", "darkgreen", len(stale), app.config.verbosity)
+            for docname in status_iterator(stale, *progress):
+                _write_post(app, builder, options, docname, settings)
+    except InputError as error:
+        _fail(app, error.problem)
+
+
+def _write_post(
+    app: Sphinx, builder: PdfBuilder, options: Options, docname: str, settings: str
+) -> None:
+    path = post_path(docname)
+    with _open_manuscript(builder, options) as manuscript:
+        with suppress_logging():  # Resolving the page for the website has given its warnings.
+            manuscript.write_paper(docname)
+        # Pictures are named by a hash of their content, so the text changes when they do.
+        texts = [source.text for source in manuscript.sources.values()]
+        if not ledger.is_current(app, path, (settings, texts), "text"):
+            ledger.write_output(app, path, manuscript.typeset())
+        if manuscript.problems:  # Rebuild it next time, so that they are reported again.
+            ledger.of(app.env).forget(path)
+
+
+def _settings_digest(app: Sphinx, options: Options) -> str:
+    digests = ledger.of(app.env).digests
+    template = template_files(options.template) if options.template else None
+    beside = options.template.parent.iterdir() if options.template else ()
+    files = [*beside, *(file for folder in options.font_folders for file in folder.rglob("*"))]
+    assets = [digests.of(file) for file in sorted(files) if file.suffix.lower() in _ASSETS]
+    config = app.config
+    return digest_of((options, config.project, config.author, site_url(config), template, assets))

@@ -9,12 +9,17 @@ from html import unescape
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from benchpost.pdf.mathml import tables, tokens
-from benchpost.pdf.syntax import Code, call, join, string
+from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from xml.etree.ElementTree import Element
+
+_TAB = "maths.tab"
+
+_LENGTH = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))(em|pt|mm|cm|in|ex|px)")
+_OTHER_UNITS = {"ex": 0.43, "px": 0.0625}
+_INVISIBLE = dict.fromkeys(range(0x2061, 0x2065))
 
 MAX_DEPTH = 60
 
@@ -43,18 +48,20 @@ _TEXT_STYLES = {"b": "math.bold", "i": "math.italic", "em": "math.italic", "code
 
 
 class UnsupportedError(Exception):
-    """Its text is a clause that says why the MathML cannot be printed."""
+    """MathML that cannot be printed. The message is a clause that says why."""
 
 
 @dataclass(frozen=True)
 class Formula:
+    """A formula as Typst code."""
+
     code: Code
     has_row_numbers: bool
     """Whether ``code`` uses the variable ``gap``, for the space before those numbers."""
 
 
 def to_typst(mathml: str) -> Formula:
-    """Raises ``UnsupportedError``."""
+    """Convert one ``<math>`` element. Raises ``UnsupportedError``."""
     try:
         root = ElementTree.fromstring(_NAMED_ENTITY.sub(lambda name: unescape(name[0]), mathml))
     except ElementTree.ParseError as error:
@@ -66,7 +73,7 @@ def to_typst(mathml: str) -> Formula:
         level = [child for element in level for child in element]
     if level:
         raise UnsupportedError(f"it is nested more than {MAX_DEPTH} levels deep")
-    return Formula(_convert(root), any(map(tables.has_row_numbers, root.iter("mtable"))))
+    return Formula(_convert(root), any(map(_has_row_numbers, root.iter("mtable"))))
 
 
 def _convert(element: Element) -> Code:
@@ -87,24 +94,24 @@ def _sized(element: Element, code: Code) -> Code:
 
 
 def _words(element: Element) -> Code:
-    parts = [tokens.verbatim(element.text)]
+    parts = [_verbatim(element.text)]
     for child in element:
         is_maths = child.tag in _ELEMENTS
         code = _convert(child) if is_maths else _words(child)
         parts += [call(_TEXT_STYLES[child.tag], code) if child.tag in _TEXT_STYLES else code]
-        parts += [tokens.verbatim(child.tail)]
+        parts += [_verbatim(child.tail)]
     return join(parts)
 
 
 def _padded(element: Element) -> Code:
-    widths = (tokens.length(tables.style(element, f"padding-{side}")) for side in ("left", "right"))
+    widths = (_length(_style(element, f"padding-{side}")) for side in ("left", "right"))
     left, right = (call("h", width) if width else "" for width in widths)
     return join([left, _row(element), right])
 
 
 def _is_fence(element: Element) -> bool:
     is_fixed = element.get("stretchy") == "false" or "minsize" in element.attrib
-    return element.tag == "mo" and not is_fixed and tokens.text_of(element) in {*_FENCES, ""}
+    return element.tag == "mo" and not is_fixed and _text_of(element) in {*_FENCES, ""}
 
 
 def _row(children: Iterable[Element]) -> Code:
@@ -115,9 +122,7 @@ def _row(children: Iterable[Element]) -> Code:
     parts = [_fence(opening, "opening")]
     for item in inside:
         is_middle = _is_fence(item) and item.get("stretchy") == "true"
-        parts.append(
-            call("math.mid", tokens.symbol(tokens.text_of(item))) if is_middle else _convert(item)
-        )
+        parts.append(call("math.mid", _symbol(_text_of(item))) if is_middle else _convert(item))
     return call("math.lr", join([*parts, _fence(closing, "closing")]))
 
 
@@ -136,11 +141,7 @@ def _with_joined_relations(children: Iterable[Element]) -> list[Element]:
 
 
 def _fence(element: Element, side: str) -> Code:
-    return (
-        call("math.class", string(side), tokens.symbol(text))
-        if (text := tokens.text_of(element))
-        else ""
-    )
+    return call("math.class", string(side), _symbol(text)) if (text := _text_of(element)) else ""
 
 
 def _fraction(element: Element) -> Code:
@@ -160,7 +161,7 @@ def _scripts(*corners: str) -> Callable[[Element], Code]:
 
 
 def _script(element: Element) -> Code:
-    count = _PRIMES.get(tokens.text_of(element)) if element.tag == "mo" else None
+    count = _PRIMES.get(_text_of(element)) if element.tag == "mo" else None
     return call("math.primes", count) if count else _convert(element)
 
 
@@ -183,7 +184,7 @@ def _stacked(*sides: str) -> Callable[[Element], Code]:
         code = _convert(base)
         if len(scripts) == 1 and (marked := _marked(element, code, sides[0])):
             return marked
-        name = unicodedata.name(tokens.text_of(base)[:1] or " ", "")
+        name = unicodedata.name(_text_of(base)[:1] or " ", "")
         if base.tag == "mo" and "ARROW" in name and base.get("stretchy") != "false":
             code = call("math.stretch", code)
         # Beside a sum in running text, as in TeX; anything else keeps them above and below.
@@ -196,7 +197,7 @@ def _stacked(*sides: str) -> Callable[[Element], Code]:
 
 def _marked(element: Element, base: Code, side: str) -> Code | None:
     """The base with its brace, line or accent, if that is what the element gives it."""
-    mark = tokens.text_of(element[1]) if element[1].tag == "mo" else ""
+    mark = _text_of(element[1]) if element[1].tag == "mo" else ""
     if mark in _BRACES:
         return call(f"math.{_BRACES[mark]}", base)
     if mark in _LINES:
@@ -217,17 +218,155 @@ def _enclosed(element: Element) -> Code:
     return code
 
 
+def _style(element: Element, name: str) -> str:
+    match = re.search(rf"(?:^|;)\s*{name}:\s*([^;]+)", element.get("style", ""))
+    return match[1].strip() if match else ""
+
+
+def _has_row_numbers(table: Element) -> bool:
+    """Whether each row starts with a spacer and ends with a cell for its number."""
+    return _style(table, "width") == "100%"
+
+
+def _table(table: Element) -> Code:
+    """A matrix, cases or aligned equations, all of which MathML writes as a table."""
+    size = "display" if table.get("displaystyle") == "true" else None
+    size = "script" if table.get("scriptlevel") == "1" else size
+
+    def content(cell: Element) -> Code:
+        code = _row(cell)
+        return call(f"math.{size}", code) if size and code else code
+
+    rows = [list(row) for row in table]
+    rules = _rules(table, rows)
+    if len(rows) > 1 and not any(len(cell) for cell in rows[-1]):
+        rows.pop()  # A closing line break leaves it.
+    numbers = [""] * len(rows)
+    if _has_row_numbers(table):
+        numbers = [content(row.pop()) if _is_margin(row[-1]) else "" for row in rows]
+        rows = [[cell for cell in row if not _is_margin(cell)] for row in rows]
+    cells = [_columns(row, content) for row in rows]
+    width = max(map(len, cells), default=0)
+    cells = [row + [""] * (width - len(row)) for row in cells]
+    if any(numbers):
+        for row, number in zip(cells, numbers, strict=True):
+            row.append(join(["h(gap)", number, _TAB]))
+    return call(
+        "math.mat",
+        *map(array, cells),
+        delim="none",
+        augment=rules,
+        row_gap="0.5em" if size == "display" else None,
+        column_gap="0.9em",
+    )
+
+
+def _is_margin(cell: Element) -> bool:
+    return _style(cell, "width").endswith("%")
+
+
+def _columns(row: list[Element], content: Callable[[Element], Code]) -> list[Code]:
+    """The two sides of an ``&`` share a column, so that the sign keeps its usual space."""
+    columns: list[Code] = []
+    is_open = False
+    for cell in row:
+        code, side = content(cell), _style(cell, "text-align")
+        if is_open and side.endswith("left"):
+            columns[-1] = join([columns[-1], code])
+        elif side.endswith("right"):
+            columns.append(join([code, _TAB]))
+        else:
+            columns.append(join([_TAB, code]) if side.endswith("left") else code)
+        is_open = side.endswith("right") and _style(cell, "padding-right") == "0"
+    return columns
+
+
+def _rules(table: Element, rows: list[list[Element]]) -> Code | None:
+    across, down = ({0} if _has_border(table, side) else set() for side in ("top", "left"))
+    across |= {len(rows)} if _has_border(table, "bottom") else set()
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            across |= {
+                y + at for at, side in enumerate(("top", "bottom")) if _has_border(cell, side)
+            }
+            down |= {x + at for at, side in enumerate(("left", "right")) if _has_border(cell, side)}
+    if not across and not down:
+        return None
+    return dictionary(hline=array(sorted(across)), vline=array(sorted(down)))
+
+
+def _has_border(cell: Element, side: str) -> bool:
+    return bool(_style(cell, f"border-{side}"))
+
+
+def _text_of(element: Element) -> str:
+    return "".join(element.itertext()).translate(_INVISIBLE)
+
+
+def _is_one_character(text: str) -> bool:
+    return bool(text) and all(unicodedata.category(mark) == "Mn" for mark in text[1:])
+
+
+def _symbol(text: str) -> Code:
+    return call("maths.s", string(text)) if _is_one_character(text) else f"[#{string(text)}]"
+
+
+def _length(value: str | None) -> Code | None:
+    if not (match := _LENGTH.search(value or "")):
+        return None
+    number, unit = float(match[1]), match[2]
+    return f"{number * _OTHER_UNITS[unit]:f}em" if unit in _OTHER_UNITS else f"{number:f}{unit}"
+
+
+def _identifier(element: Element) -> Code:
+    text = _text_of(element)
+    if text and not _is_one_character(text):
+        return call("math.class", '"normal"', call("math.op", string(text)))
+    is_upright = element.get("mathvariant") == "normal"
+    return call("math.upright", _symbol(text)) if is_upright else _symbol(text)
+
+
+def _operator(element: Element) -> Code:
+    text = _text_of(element)
+    code = _symbol(text) if text else ""
+    if text and (size := _length(element.get("minsize"))):
+        code = call("math.stretch", code, size=size)
+    spaces = element.get("lspace"), element.get("rspace")
+    if text and unicodedata.category(text[0]) in ("Ps", "Pe"):
+        return code
+    is_tight = spaces == ("0", "0") or (text in (",", ";") and spaces[1] == "0")
+    if text and is_tight and not _is_large(text):
+        return call("math.class", '"normal"', code)
+    if text and (None in spaces or _is_large(text)):
+        return code  # Typst spaces operators by TeX's rules, as the converter does.
+    left, right = (call("h", width) if (width := _length(gap)) else "" for gap in spaces)
+    return join([left, call("math.class", '"normal"', code) if text else "", right])
+
+
+def _is_large(text: str) -> bool:
+    return any(word in unicodedata.name(text[0], "") for word in ("N-ARY", "INTEGRAL"))
+
+
+def _verbatim(text: str | None) -> Code:
+    return f"[#{string(text.replace(chr(10), ' '))}]" if text else ""
+
+
+def _space(element: Element) -> Code:
+    width = _length(element.get("width")) or _length(element.get("style"))
+    return call("h", width) if width else ""
+
+
 _ELEMENTS: dict[str, Callable[[Element], Code]] = {
     **dict.fromkeys(("math", "mrow", "mstyle", "a", "none"), _row),
     "mpadded": _padded,
     "semantics": lambda element: _row(element[:1]),
-    "mi": tokens.identifier,
-    "mn": lambda element: tokens.verbatim(tokens.text_of(element)),
-    "mo": tokens.operator,
-    "relation": lambda element: call("math.class", '"relation"', tokens.verbatim(element.text)),
+    "mi": _identifier,
+    "mn": lambda element: _verbatim(_text_of(element)),
+    "mo": _operator,
+    "relation": lambda element: call("math.class", '"relation"', _verbatim(element.text)),
     "mtext": _words,
     "ms": _words,
-    "mspace": tokens.space,
+    "mspace": _space,
     "mfrac": _fraction,
     "msqrt": lambda element: call("math.sqrt", _row(element)),
     "mroot": lambda element: call("math.root", *map(_convert, reversed(element))),
@@ -240,5 +379,5 @@ _ELEMENTS: dict[str, Callable[[Element], Code]] = {
     "munderover": _stacked("b", "t"),
     "mphantom": lambda element: call("hide", _row(element)),
     "menclose": _enclosed,
-    "mtable": lambda element: tables.convert(element, _row),
+    "mtable": _table,
 }
