@@ -1,8 +1,10 @@
 """Small Jekyll sites that tests write and import."""
 
+import shutil
 from textwrap import dedent
 
 from benchpost.importer import output, plan
+from tests.sites import Site
 
 
 def write(root, files):
@@ -17,6 +19,15 @@ def write(root, files):
 def page(body="Text.", **fields):
     lines = "".join(f"{key}: {value}\n" for key, value in fields.items())
     return f"---\n{lines}---\n{dedent(body).strip()}\n"
+
+
+def build_import(folder, files):
+    """Import some files and build the new site. Returns the plan and the build."""
+    planned = plan.plan(write(folder / "old", files))
+    site = Site(folder / "new")
+    shutil.rmtree(site.src)
+    output.write(planned, site.src)
+    return planned, site.build()
 
 
 class Imported:
@@ -39,4 +50,9 @@ class Imported:
 
 
 def _at_root(files):
-    return not files.keys() & {"docs/_config.yml", "mkdocs.yml", "docusaurus.config.js"}
+    return not files.keys() & {
+        "docs/_config.yml",
+        "mkdocs.yml",
+        "docusaurus.config.js",
+        "hugo.toml",
+    }

@@ -60,7 +60,7 @@ def test_links_to_other_manuals_and_drafts_are_reported(imported):
     report = "\n".join(imported(SITE | {"index.rst": text, "d.rst": ".. post::\n"}).notes)
     assert "index.rst:4: directive: a link to another manual" in report
     assert "(2 times; also at index.rst:5)" in report
-    assert "d.rst:1: draft: ABlog served this draft" in report
+    assert "d.rst:1: withheld: a draft, since it has no date, although ABlog served it" in report
 
 
 def test_settings_are_followed_through_additions_but_not_through_code(tmp_path):

@@ -6,10 +6,9 @@ import feedparser
 import pytest
 
 from benchpost.checks import old_urls
-from benchpost.importer import output, plan
+from benchpost.importer import plan
 from tests.importer import generators
-from tests.importer.sources import write
-from tests.sites import Site
+from tests.importer.sources import build_import
 
 FEEDS = {
     "HUGO": ("index.xml", "2024/03/hello-wide-world/"),
@@ -42,13 +41,8 @@ REPORTED = {
 
 @pytest.fixture(scope="module", params=list(FEEDS))
 def moved(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("moved")
-    planned = plan.plan(write(folder / "old", getattr(generators, request.param)))
-    site = Site(folder / "new").write({"index.md": None})
-    output.write(planned, folder / "imported")
-    for path in (path for path in (folder / "imported").rglob("*") if path.is_file()):
-        site.write({path.relative_to(folder / "imported").as_posix(): path.read_bytes()})
-    return request.param, planned, site.build()
+    files = getattr(generators, request.param)
+    return request.param, *build_import(tmp_path_factory.mktemp("moved"), files)
 
 
 def test_it_builds_without_warnings(moved):

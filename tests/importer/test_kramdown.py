@@ -26,7 +26,6 @@ from benchpost.importer.jekyll import html_blocks, kramdown
         ),
         ("| a |\n| b |\n|---|\n| c |", "| a |\n|---|\n| b |\n| c |"),
         ("| a |\n|---|\n| `b|c` | d |", "| a | |\n|---|---|\n| `b\\|c` | d |"),
-        ("{::comment}\nHidden.\n{:/comment}", "<!--\nHidden.\n-->"),
         ("{::nomarkdown}<b>a</b>{:/}", "<b>a</b>"),
         ("- a\n^\n- b", "- a\n<!-- -->\n- b"),
         ("*[GPU]: Graphics processor", "\n**GPU**: Graphics processor\n"),

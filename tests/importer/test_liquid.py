@@ -59,7 +59,6 @@ def converted(imported):
         ("{% raw %}{{ site.a }} $x^{{2}}${% endraw %}", "&#123;{ site.a }} $x^{{2}}$"),
         ("```\ntitle={{Kept}} ${{ matrix.os }}\n```", "```\ntitle={{Kept}} ${{ matrix.os }}\n```"),
         ("{% raw %}{{ a | b }} {{c.d}}{% endraw %}", "&#123;{ a | b }} &#123;{c.d}}"),
-        ("{% comment %}a --> b{% endcomment %}", "<!--a - -> b-->"),
         ("{% assign v = site.name | upcase %}{{ v }}", "TOOL"),
         ("{% include note.md who='Tip' %}", "**Tip:** {{ site.name }}"),
         ("{% include note.md %}", "**Note:** {{ site.name }}"),
@@ -67,7 +66,6 @@ def converted(imported):
         ("{% unless site.name %}{% if a %}{% else %}{% endif %}{% else %}c{% endunless %}", "c"),
         ("{% include base %}[x]({{ root }}/assets/a.pdf)", "[x](/assets/a.pdf)"),
         ("[x]({% post_url 2020-1-2-first %})", "[x](/blogs/2020-01-02-first.md)"),
-        ("<!--\n{% comment %}Licence{% endcomment %}\n-->", "<!--\nLicence\n-->"),
         ('`{{ "{{" }} x }}`', "`{{ x }}`"),
         ("{{ site.data['team'].lead }}, {{ site.posts.size }}", "The maintainers, 1"),
         ("{{ site.data.runs.cpu | sort: 'ms' | map: 'name' | join: ' < ' }}", "fast < slow"),
@@ -145,6 +143,23 @@ def test_a_loop_over_fixed_data_is_written_out_and_named(converted, liquid, mark
     assert result.body("a.md") == markdown
     [note] = result.notes
     assert "a loop is written out" in note
+
+
+@pytest.mark.parametrize(
+    ("liquid", "markdown"),
+    [
+        ("a{% comment %}b --> c{% endcomment %}d", "ad"),
+        ("a{% # b %}c", "ac"),
+        ("<!--\n{% comment %}Licence{% endcomment %}\n-->", "<!--\n\n-->"),
+        ('<a href="#x" {% comment %}id="y"{% endcomment %}>a</a>', '<a href="#x" >a</a>'),
+        ("{::comment}\nHidden.\n{:/comment}\n\n`{::comment}a{:/}`", "`{::comment}a{:/}`"),
+    ],
+)
+def test_a_comment_is_left_out_and_reported(converted, liquid, markdown):
+    result = converted(liquid)
+    assert result.body("a.md") == markdown
+    [note] = result.notes
+    assert ": withheld: a comment" in note
 
 
 def test_a_name_that_unconverted_liquid_defines_decides_nothing(converted):

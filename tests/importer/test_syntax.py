@@ -190,7 +190,7 @@ def test_services_are_reported_from_a_group_that_pages_use(imported):
 
 def test_a_draft_that_jekyll_published_is_reported(imported):
     (note,) = imported({"_posts/2020-01-02-a.md": page(draft="true")}).notes
-    assert "draft: Jekyll published this" in note
+    assert "withheld: a draft, since it is marked as one, although the old site served it" in note
 
 
 def test_linked_names_in_a_byline_become_authors(imported):

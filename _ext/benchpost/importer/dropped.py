@@ -27,6 +27,9 @@ _BY_TOPIC = {
     r"extensions\.sphinx|plugins\.mkdocstrings|auto(?:doc|api|summary)": (
         "install what you need, and add it to extensions in conf.py"
     ),
+    r"^plugins\..*(?:exclude|filter|draft|publish|private|hid|crypt)": (
+        "any pages that these kept from readers are now published; give them 'draft: true'"
+    ),
     r"^hooks$": "what these programs put in pages is missing; write it there",
     r"verification": "put the provider's file in benchpost_public_files, or its tag in a template",
     r"(?<![a-z])math|katex|passthrough": MATHS_REMEDY,

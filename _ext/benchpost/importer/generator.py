@@ -54,6 +54,10 @@ class Entry:
     url: str
     children: list[Entry] = field(default_factory=list)
 
+    def urls(self) -> list[str]:
+        """Its address and those of all items below it."""
+        return [self.url, *(url for child in self.children for url in child.urls())]
+
     def size(self) -> int:
         return 1 + sum(child.size() for child in self.children)
 

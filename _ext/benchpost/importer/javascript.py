@@ -28,9 +28,12 @@ class Unknown:
     line: int
 
 
-def declared(source: str) -> dict[str, object]:
-    """The value of each variable. Whatever is exported or returned is under a number."""
-    parser = _Parser(source, {})
+def declared(source: str, imported: dict[str, object] | None = None) -> dict[str, object]:
+    """The value of each variable. Whatever is exported or returned is under a number.
+
+    ``imported`` has the values of any names that come from other files.
+    """
+    parser = _Parser(source, dict(imported or {}))
     while parser.peek():
         word = parser.take()
         name = str(parser.position)

@@ -7,8 +7,9 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
+from benchpost.importer import withheld
 from benchpost.importer.code import Code
-from benchpost.importer.model import BLOG, MEDIA, Asset
+from benchpost.importer.model import BLOG, MEDIA, Asset, Page
 from benchpost.importer.places import OWN_FILES, url_key
 from benchpost.importer.repository import readings
 from benchpost.importer.sources import visible
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from benchpost.importer.generator import Generator
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import Site
     from benchpost.importer.repository import Repository
 
 _TARGET = re.compile(
@@ -50,9 +51,7 @@ class Links:
         code = Code(text)
 
         def rewritten(match: re.Match[str]) -> str:
-            group = next(
-                name for name, text in match.groupdict().items() if text and name != "quote"
-            )
+            group = _target_group(match)
             if match.start(group) in code:
                 return match[0]
             target = self.target(page, match[group])
@@ -64,6 +63,21 @@ class Links:
             return match[0][:start] + target + match[0][end:]
 
         return _TARGET.sub(lambda m: m[0] if m["attribute"] == "" else rewritten(m), text)
+
+    def linked_pages(self) -> set[Page]:
+        """The pages that a menu or a listed page links to. Call it before ``rewrite``."""
+        by_dest = {f"/{page.dest}": page for page in self.site.pages}
+        root = Page(self.profile.path)
+        menus = [*self.generator.menu(), *self.generator.closing_menu()]
+        links = [(root, url) for entry in menus for url in entry.urls()]
+        for page in self.site.pages:
+            if page.is_published and not page.is_unlisted:
+                links += ((page, m[_target_group(m)]) for m in _TARGET.finditer(page.body))
+        found = (
+            by_dest.get(unquote(url.partition("#")[0])) or self.page_for(page, url)
+            for page, url in links
+        )
+        return set(filter(None, found))
 
     def target(self, page: Page, written: str) -> str:
         """What a link in ``page`` must say now."""
@@ -155,6 +169,8 @@ class Links:
             return None
         if not MEDIA.search(source) and self.repository.names:
             return unquote(self.repository.url_of(source))
+        if page.collection and withheld.exclusion_of(self.site, source):
+            return None  # The link was broken on the old site too.
         dest = visible(source.removeprefix(self.profile.folder))
         is_free = dest not in self.asset_places and dest.lower() not in OWN_FILES
         if not is_free or source.endswith(".md") or not (self.site.root / source).is_file():
@@ -162,6 +178,12 @@ class Links:
         self.site.assets[source] = Asset(source, dest)
         self.asset_places.add(dest)
         return _way(page, path, dest)
+
+
+def _target_group(match: re.Match[str]) -> str:
+    """The name of the group of ``_TARGET`` that holds the address."""
+    groups = match.groupdict().items()
+    return next(name for name, text in groups if text is not None and name != "quote")
 
 
 def _way(page: Page, path: str, dest: str) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from benchpost.importer.code import fenced
@@ -51,9 +50,7 @@ def keep_addresses(site: Site, generator: Generator) -> None:
 
 def published(site: Site) -> list[Page]:
     """The posts that a build lists today."""
-    now = datetime.now(UTC)
-    posts = (page for page in site.pages if page.is_post and page.urls and not page.is_draft)
-    return [page for page in posts if not ((date := date_of(page)) and date.is_after(now))]
+    return [page for page in site.pages if page.is_post and page.urls and page.is_published]
 
 
 def date_of(page: Page) -> PostDate | None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 from benchpost.util import files, frontmatter, yamltree
+from benchpost.util.dates import latest_reading
 from benchpost.util.problems import InputError, Problem
 
 if TYPE_CHECKING:
@@ -57,6 +59,12 @@ def flag_at(data: object, key: str, default: bool = False) -> bool:
     return text not in ("false", "no", "off") if text else default
 
 
+def is_future(text: str) -> bool:
+    """Whether a date is still to come. False if it cannot be read."""
+    date = latest_reading(text)
+    return bool(date and date.is_after(datetime.now(UTC)))
+
+
 @dataclass(frozen=True, order=True)
 class Note:
     """Something that the user should look at, in the file where it stood before."""
@@ -91,6 +99,8 @@ class Page:
     lacks_opening_line: bool = False
     is_readable: bool = True
     """If not, the file is copied as it is."""
+    is_unlisted: bool = False
+    """Whether the old site served it, but named it in no list or sitemap."""
 
     @property
     def docname(self) -> str:
@@ -103,6 +113,11 @@ class Page:
     @property
     def is_draft(self) -> bool:
         return flag_at(self.fields, "draft")
+
+    @property
+    def is_published(self) -> bool:
+        """Whether it is neither a draft nor a post whose date is still to come."""
+        return not (self.is_draft or (self.is_post and is_future(text_at(self.fields, "date"))))
 
     @property
     def is_html(self) -> bool:
@@ -141,6 +156,10 @@ class Site:
     """The page that stands for each source which is no page any more."""
     unpublished: list[Page] = field(default_factory=list)
     """The documents of collections without ``output``, which only loops could show."""
+    excluded: dict[str, str] = field(default_factory=dict)
+    """The files and folders that stay behind, each with the reason. See ``withheld``."""
+    withheld_files: dict[str, str] = field(default_factory=dict)
+    """The files that get no address, each with the reason."""
     announcements: list[Page] = field(default_factory=list)
     """News that was kept as data or as documents with no page worth keeping."""
     feeds: dict[str, str] = field(default_factory=dict)

@@ -40,7 +40,7 @@ def collect(site: Site, links: Links, variables: dict[str, str]) -> News:
             site.note("README.md", "news", text)
     for page in site.pages:
         is_news = not page.is_post and "news" in page.docname.split("/")
-        if (page.dest == HOME or is_news) and not page.is_rst:
+        if (page.dest == HOME or is_news) and page.is_published and not page.is_rst:
             found = newslists.extract(page.body, text_at(page.fields, "title"))
             page.body = found.rest
             lists.append((page, found.items))

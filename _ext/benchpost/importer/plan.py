@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost import starter
-from benchpost.importer import dropped, listings, macros, metadata, news, places, posts, settings
+from benchpost.importer import (
+    dropped,
+    listings,
+    macros,
+    metadata,
+    news,
+    places,
+    posts,
+    settings,
+    withheld,
+)
 from benchpost.importer.generator import Generator
 from benchpost.importer.links import Links
 from benchpost.importer.model import BLOG, Page, Site, text_at
@@ -35,6 +45,7 @@ def plan(source: Path) -> Site:
     generator.read()
     if not (generator.reads_blog_folder and f"{BLOG}/".startswith(generator.profile.folder)):
         posts.read_github_posts(site)
+    withheld.enforce(site)
     repository = Repository.find(site, generator.profile)
 
     places.assign(site)
@@ -44,6 +55,7 @@ def plan(source: Path) -> Site:
     variables = generator.convert(links)
     found = news.collect(site, links, variables)
     posts.keep_dates(site, found.announced)
+    withheld.resolve_unlisted(site, links.linked_pages())
     for page in site.pages:
         page.body = links.rewrite(page, page.body)
         for key in ("image", "link"):

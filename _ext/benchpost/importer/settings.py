@@ -145,7 +145,9 @@ def _places(site: Site) -> set[str]:
 
 
 def _not_pages(site: Site) -> list[str]:
-    documents = sorted(name for name in _places(site) if name.endswith((".rst", ".md")))
+    documents = sorted(
+        name for name in _places(site) if name.endswith((".rst", ".md", ".markdown"))
+    )
     patterns = [re.sub(r"[*?\[]", r"[\g<0>]", name) for name in documents]
     return patterns if site.page_at("README.md") else ["README.md", *patterns]
 
@@ -167,7 +169,9 @@ def _moved_files(site: Site) -> dict[str, str]:
     """The old address of each moved picture, or of the outermost folder that moved whole."""
     moves = {asset: list(_moves(asset.url, asset.dest)) for asset in site.assets.values()}
     inside = Counter(folder for asset in moves for folder in _outer_paths(asset.dest))
-    inside.update(f for page in site.pages if page.is_draft for f in _outer_paths(page.dest))
+    inside.update(
+        f for page in site.pages if not page.is_published for f in _outer_paths(page.dest)
+    )
     inside[BLOG] += 1  # It will hold posts that were never anywhere else.
     shared = Counter(move for asset in moves if asset.stays_with_page for move in moves[asset])
     found: dict[str, str] = {}

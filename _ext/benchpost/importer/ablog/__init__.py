@@ -11,7 +11,7 @@ from urllib.parse import quote
 from benchpost.importer import dropped, listings
 from benchpost.importer.ablog import lists, redirects, roles
 from benchpost.importer.ablog.bodies import Converter
-from benchpost.importer.ablog.conf import read_settings
+from benchpost.importer.ablog.conf import read_settings, strings_for
 from benchpost.importer.ablog.reader import Reader, is_placeholder
 from benchpost.importer.generator import Generator, Profile, links_in, split_address
 from benchpost.importer.model import BLOG_FRONT, HOME, first_text, list_at, mapping_at, text_at
@@ -34,7 +34,7 @@ _COPIED = re.compile(
 _SAFE = "todo|extlinks|autosectionlabel|ifconfig|graphviz"
 _CARRIED = (
     rf"{_COPIED.pattern}|project|author|copyright|language|html_(?:title|baseurl|logo|favicon|theme)"
-    r"|exclude_patterns|source_suffix|templates_path|redirects|rediraffe_redirects|mathjax_path|ogp_\w+|myst_\w+"
+    r"|(?:ex|in)clude_patterns|source_suffix|templates_path|redirects|rediraffe_redirects|mathjax_path|ogp_\w+|myst_\w+"
     r"|blog_(?:path|baseurl|title|authors|default_\w+|post_pattern|feed_\w+)|post_\w+|ablog_\w+"
     r"|html_theme_options\.(?:icon_links|\w+_url|logo)"
     rf"|extensions\.(?:ablog|myst_\w+|nbsphinx|sphinx\.ext\.(?:mathjax|githubpages|{_SAFE})|sphinx_(?:design|copybutton|sitemap|reredirects)"
@@ -62,8 +62,17 @@ class ABlog(Generator):
         self.literals, self.unknown = read_settings(site.root / path)
         self.values: Data = {name: as_data(value) for name, value in self.literals.items()}
         note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
-        self.reader = Reader(site, folder, self.values, _has_folder_urls(site, folder))
+        if "exclude_patterns" in self.unknown:  # In doubt, each pattern applies.
+            self.values["exclude_patterns"] = strings_for(site.root / path, "exclude_patterns")
+        self.reader = Reader(
+            site,
+            folder,
+            self.values,
+            _has_folder_urls(site, folder),
+            "extensions" not in self.unknown,
+        )
         self.blog = text_at(self.values, "blog_path").strip("/") or "blog"
+        self.root_doc = first_text(self.values, "root_doc", "master_doc") or "index"
         self.lists: list[lists.PostList] = []
         first = partial(first_text, self.values)
         options = mapping_at(self.values, "html_theme_options")
@@ -160,6 +169,11 @@ class ABlog(Generator):
         for page in pages:
             roles.note_unknown(self.site, page, self.values)
             page.body = converter.convert(page)
+        for page in pages if self.has_toctrees else ():
+            # Sphinx serves a page that is in no toctree, and the new site only if it is marked.
+            is_front = page.dest in (HOME, BLOG_FRONT) or self.reader.docname(page) == self.root_doc
+            if not (page.is_post or page.is_draft or is_front or page in converter.in_toctrees):
+                page.fields["orphan"] = "true"
         return {}
 
     def authors(self) -> Data:

@@ -7,6 +7,8 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
+from sphinx.util.matching import patmatch
+
 from benchpost.importer import elements
 from benchpost.importer.ablog import directives
 from benchpost.importer.ablog.directives import Directive, written
@@ -43,6 +45,8 @@ class Converter:
         self.links = links
         self.site = links.site
         self.labels = labels
+        self.in_toctrees: set[Page] = set()
+        """The pages that the toctrees of published pages list."""
         self.by_old_name = {
             posixpath.splitext(source)[0]: page for source, page in links.pages.items()
         }
@@ -140,6 +144,9 @@ class Converter:
         before, name, after = titled.groups() if titled else ("", line.strip(), "")
         if "*" in name:
             pattern = posixpath.normpath(posixpath.join(posixpath.dirname(page.source), name))
+            if page.is_published:
+                names = self.by_old_name.items()
+                self.in_toctrees.update(one for old, one in names if patmatch(old, pattern))
             matched = [
                 one
                 for source, one in self.links.pages.items()
@@ -147,6 +154,8 @@ class Converter:
             ]
             return "" if matched and all(one.is_post for one in matched) else line
         target = self.target(page, name)
+        if target and page.is_published:
+            self.in_toctrees.add(target)
         if target and (target.is_post or target.dest == BLOG_FRONT or target.docname == BLOG_INDEX):
             return ""
         return before + self.docname(page, name) + after

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from sphinx.util.matching import Matcher
 
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
-from benchpost.importer import metadata
+from benchpost.importer import metadata, withheld
 from benchpost.importer.ablog import directives
 from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, Page, list_at, text_at
 from benchpost.importer.notebooks import Notebook
@@ -31,6 +31,7 @@ _SPENT = re.compile(
 _NOT_CONTENT = re.compile(
     r"(?:^|/)(?:_build|_website|venv|_templates)/|^[^/]*(?:\.(?:py|toml|ini|bat|lock|txt)|Makefile)$"
 )
+_MARKDOWN_PARSERS = {"myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2"}
 _FIELDS = re.compile(r"\A\n*(?::[\w-]+:.*\n(?: +\S.*\n)*)+")
 
 
@@ -46,13 +47,26 @@ def is_placeholder(page: Page) -> bool:
 
 
 class Reader:
-    def __init__(self, site: Site, folder: str, values: Data, has_folder_urls: bool) -> None:
+    def __init__(
+        self,
+        site: Site,
+        folder: str,
+        values: Data,
+        has_folder_urls: bool,
+        has_fixed_extensions: bool,
+    ) -> None:
         self.site = site
         self.folder = folder
         self.values = values
         self.has_folder_urls = has_folder_urls
         self.notebooks: dict[Page, Notebook] = {}
         self.post_folder = ""
+        self.excluded = Matcher([*map(str, list_at(values, "exclude_patterns"))])
+        self.is_included = Matcher([*map(str, list_at(values, "include_patterns") or ["**"])])
+        extensions = set(map(str, list_at(values, "extensions")))
+        self.suffixes = (".rst", ".md", *[".ipynb"] * bool({"nbsphinx", "myst_nb"} & extensions))
+        # If code names the extensions, a parser may be among them.
+        self.reads_markdown = bool(_MARKDOWN_PARSERS & extensions) or not has_fixed_extensions
 
     def address(self, docname: str) -> str:
         if self.has_folder_urls:
@@ -63,27 +77,22 @@ class Reader:
         return posixpath.splitext(page.source.removeprefix(self.folder))[0]
 
     def read(self) -> None:
-        is_excluded = Matcher([str(one) for one in list_at(self.values, "exclude_patterns")])
-        static = tuple(f"{name}/" for name in list_at(self.values, "html_static_path"))
-        extra = tuple(folder_at(str(name)) for name in list_at(self.values, "html_extra_path"))
-        reads_notebooks = {"nbsphinx", "myst_nb"} & set(
-            map(str, list_at(self.values, "extensions"))
-        )
+        static = self.folders_in("html_static_path")
+        extra = self.folders_in("html_extra_path")
         others = []
         for source in files_in(self.site, self.folder):
             path = source.removeprefix(self.folder)
-            above = (path[: slash.start()] for slash in re.finditer("/|$", path))
-            is_source = path.endswith((".md", ".rst")) or (
-                path.endswith(".ipynb") and reads_notebooks
-            )
-            if f"{path}/".startswith(extra):
-                others.append(source)
+            top = next((top for top in (*extra, *static) if f"{path}/".startswith(top)), None)
+            if top not in extra and _NOT_CONTENT.search(path):
                 continue
-            if _NOT_CONTENT.search(path):
+            if self.is_excluded(path.removeprefix(top or "")):
+                withheld.note_skipped(self.site, source, "exclude_patterns names it")
                 continue
-            if any(map(is_excluded, above)) and not path.startswith(static):
-                continue  # Whatever a page includes of it is fetched then.
-            page = self.read_page(source) if is_source and not path.startswith(static) else None
+            is_source = top is None and path.endswith(self.suffixes)
+            if is_source and not self.is_included(path):
+                withheld.note_skipped(self.site, source, "include_patterns leaves it out")
+                continue
+            page = self.read_page(source) if is_source else None
             if page:
                 self.describe(page)
                 self.site.pages.append(page)
@@ -105,6 +114,15 @@ class Reader:
             self.site.assets[source] = Asset(
                 source, self.post_path(path) if is_beside_post else path
             )
+
+    def folders_in(self, setting: str) -> list[str]:
+        """The paths that a setting lists, each with a closing slash."""
+        return [folder_at(str(name)) for name in list_at(self.values, setting)]
+
+    def is_excluded(self, path: str) -> bool:
+        """Whether ``exclude_patterns`` matches a file or a folder above it."""
+        above = (path[: slash.start()] for slash in re.finditer("/|$", path))
+        return any(map(self.excluded, above))
 
     def read_page(self, source: str) -> Page | None:
         if source.endswith(".ipynb"):
@@ -176,9 +194,9 @@ class Reader:
                 del data[key]
         metadata.translate(page, [*names_in(data, "tags"), *names_in(data, "category")], _SPENT)
         if page.collection == "posts" and not data["date"]:
-            page.fields["draft"] = "true"
-            text = "ABlog served this draft at its address, but now it is withheld"
-            self.site.tally(page.source, "draft", f"{text}; to publish it, give it a date")
+            withheld.withhold_page(self.site, page, "it has no date, although ABlog served it")
+        elif page.source.endswith(".md") and not self.reads_markdown:
+            withheld.withhold_page(self.site, page, "no extension in conf.py read Markdown")
 
     def date(self, text: str) -> str:
         text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text)

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from wcmatch import glob
+
 from benchpost.importer.javascript import Unknown, declared, unpaired_mark
 from benchpost.importer.model import list_at, mapping_at, text_at
 from benchpost.importer.sources import files_in, folder_at, note_wrong_types
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 CURRENT = "current"
 
 _USUAL_PLACES = {"blog": ("blog", "blog"), "docs": ("docs", "docs"), "pages": ("src/pages", "")}
+_DEFAULT_EXCLUDE = ["**/_*", "**/_*/**", "**/*.test.{js,jsx,ts,tsx}"]
+_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.NEGATE | glob.FORCEUNIX
 _TELLING_OPTIONS = {
     "blog": re.compile(r"blog[A-Z]\w+|showReadingTime|feedOptions|postsPerPage"),
     "docs": re.compile(r"sidebar(?:Path|Collaps\w+|ItemsGenerator)|lastVersion"),
@@ -61,6 +65,25 @@ class Content:
         route = route if isinstance(route, str) else _USUAL_PLACES[self.kind][1]
         return f"/{route.strip('/')}".rstrip("/")
 
+    def reads(self, path: str) -> bool:
+        """Whether ``include`` and ``exclude`` make a page of a file in its folder."""
+        included = self._patterns("include", ["**"])
+        excluded = self._patterns("exclude", _DEFAULT_EXCLUDE)
+        excluded += [f"{pattern.rstrip('/')}/**" for pattern in excluded]
+        return glob.globmatch(path, included, flags=_GLOB_FLAGS, exclude=excluded or None)
+
+    def _patterns(self, key: str, default: list[str]) -> list[str]:
+        written = list_at(self.options, key) if key in self.options else default
+        if not all(isinstance(pattern, str) for pattern in written):
+            written = default
+        return [pattern.removeprefix("./") for pattern in written]
+
+    @property
+    def has_computed_patterns(self) -> bool:
+        """Whether only running the settings would tell which files are pages."""
+        patterns = [*list_at(self.options, "include"), *list_at(self.options, "exclude")]
+        return not all(isinstance(pattern, str) for pattern in patterns)
+
     @property
     def translations_folder(self) -> str:
         folder = f"docusaurus-plugin-content-{self.kind}-{self.prefix[:-1]}".rstrip("-")
@@ -75,7 +98,7 @@ def read_settings(site: Site, path: str) -> Data:
     except InputError as error:
         raise InputError(replace(error.problem, path=site.root / path)) from error
     note_unpaired_mark(site, path, source)
-    found = declared(source).values()
+    found = declared(source, {"GlobExcludeDefault": _DEFAULT_EXCLUDE}).values()
     settings = [
         one
         for one in found

@@ -7,7 +7,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements
+from benchpost.importer import elements, withheld
 from benchpost.importer.code import Code, outside_code
 from benchpost.importer.docusaurus import components, fences, programs
 from benchpost.importer.docusaurus.programs import BRACED, FORMULA, QUOTED
@@ -32,7 +32,10 @@ _TAG = re.compile(
 _IMPORT = re.compile(r"import\s+(\w+)\s+from\s*['\"](?:!!raw-loader!)?([^'\"]+)")
 _MDX_BLOCK = re.compile(r"^(`{3,})mdx-code-block\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
 _ESCAPED_ID = re.compile(r"(?m)^(#.{1,500}?)\\\{(#[\w.-]+)\\?\} *$")
-_COMMENT = re.compile(r"\{\s*/\*((?:[^*]|\*(?!/))*+)\*/\s*\}")
+_MARK = re.compile(r"\{\s*/\*\s*(#[^\s*]+|truncate)\s*\*/\s*\}")
+_COMMENT = re.compile(
+    r"\{\s*/\*(?:[^*]|\*(?!/))*+\*/\s*\}|<!--(?!\s*truncate\s*-->)(?:(?!<!--|-->).)*+-->", re.DOTALL
+)
 _EXPRESSION = re.compile(rf"{FORMULA}|(?<![\\=])\{{(\s*(?:{QUOTED}|`[^`]*+`|[\w.]+)\s*)\}}")
 _BRACES = re.compile(
     rf"{FORMULA}|{_TAG.pattern}|<!--(?s:.*?)(?:-->|\Z)|(?<![\\=$])(?P<code>{BRACED})"
@@ -65,7 +68,8 @@ class Mdx:
         text = fences.aligned(_MDX_BLOCK.sub(r"\n\2", self.page.body))
         text = outside_code(_ESCAPED_ID, lambda m: f"{m[1]}{{{m[2]}}}", text, False)
         text = programs.without_statements(text, self.statement)
-        text = self.text = outside_code(_COMMENT, _comment, text, has_indented_code=False)
+        text = outside_code(_MARK, _plain_mark, text, has_indented_code=False)
+        text = self.text = withheld.drop_comments(self.site, self.page, text, _COMMENT)
         text = self.text = outside_code(
             _BRACES, self.program, text, has_indented_code=False, is_mdx=True
         )
@@ -239,11 +243,9 @@ class Mdx:
         )
 
 
-def _comment(match: re.Match[str]) -> str:
-    text = match[1].strip()
-    if text.startswith("#") and " " not in text:
-        return f"{{{text}}}"  # A heading's id.
-    return f"<!--{match[1].replace('--', '- -')}-->"
+def _plain_mark(match: re.Match[str]) -> str:
+    """A heading's id, or the end of a post's summary, which MDX writes as a comment."""
+    return "<!-- truncate -->" if match[1] == "truncate" else f"{{{match[1]}}}"
 
 
 def _declaration(name: str, value: str) -> str:

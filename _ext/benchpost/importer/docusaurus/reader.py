@@ -7,7 +7,7 @@ import re
 import unicodedata
 from typing import TYPE_CHECKING
 
-from benchpost.importer import metadata
+from benchpost.importer import metadata, withheld
 from benchpost.importer.model import Page, first_text, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.sources import files_in, folder_at, optional_yaml
 
@@ -39,6 +39,7 @@ class Reader:
         self.slash = slash
         own = f"i18n/{locale}/{content.translations_folder}" if locale else content.path
         self.folder = folder_at(root, own)
+        self.original_folder = folder_at(root, content.path)
         self.prefix = f"/{locale}" if locale else ""
         self.pages: list[Page] = []
         self.categories: list[Page] = []
@@ -55,18 +56,20 @@ class Reader:
         for source in files_in(self.site, self.folder):
             path = source.removeprefix(self.folder)
             stem, suffix = posixpath.splitext(path)
-            is_partial = bool(re.search("(?:^|/)_", path))
-            if suffix in (".md", ".mdx") and not is_partial:
+            is_component = self.content.kind == "pages" and _CODE.search(path)
+            is_page = suffix in (".md", ".mdx") or (is_component and "css" not in suffix)
+            if is_page and not self.content.reads(path):
+                reason = 'it is a partial, or "include" or "exclude" leaves it out'
+                withheld.exclude(self.site, source, reason)
+            elif is_page and self.locale and not self.site.holds(self.original_folder + path):
+                withheld.exclude(self.site, source, "it translates no page")
+            elif is_page and is_component:
+                self.read_component(source, stem)
+            elif is_page:
                 self.read_page(source, stem)
             elif posixpath.basename(stem) == "_category_" and not self.locale:
                 self.read_category(source, posixpath.dirname(stem))
-            elif _CODE.search(path) and self.content.kind == "pages":
-                if not is_partial and "css" not in suffix:
-                    self.read_component(source, stem)
-            elif suffix not in (".md", ".mdx") and source not in (
-                self.authors_file,
-                f"{self.folder}tags.yml",
-            ):
+            elif not is_component and source not in (self.authors_file, f"{self.folder}tags.yml"):
                 self.site.add_file(source, self.new_path(path), "")
         self.add_categories()
 
@@ -95,14 +98,14 @@ class Reader:
             path = text_at(data, "slug") or re.sub("(?:^|/)index$", "/", stem)
         page.urls = [self.address(path)]
         metadata.translate(page, [label for label, _ in self.tags_of(page)], _SPENT)
-        if flag_at(data, "draft") or (flag_at(data, "unlisted") and page.is_post):
-            page.fields["draft"] = "true"
-            if not flag_at(data, "draft"):
-                text = (
-                    "no post can be unlisted, so it is now a draft; remove 'draft:' to publish it"
-                )
-                self.site.note(source, "draft", text)
-        elif flag_at(data, "unlisted") or self.content.kind == "pages":
+        if flag_at(data, "draft"):
+            withheld.withhold_page(self.site, page, withheld.IS_DRAFT)
+        elif flag_at(data, "unlisted"):
+            withheld.withhold_page(self.site, page, "it is unlisted, which no page can be now")
+        elif self.content.has_computed_patterns:
+            reason = 'its plugin\'s "include" or "exclude" is known only by running the settings'
+            withheld.withhold_page(self.site, page, reason)
+        if self.content.kind == "pages":
             data["nav_exclude"] = "true"
         if self.locale:
             page.fields["lang"] = self.locale
@@ -196,6 +199,9 @@ class Reader:
                 index.urls += category.urls
             else:
                 self.site.pages.append(category)
+                folder = f"{posixpath.dirname(dest)}/"
+                if not any(one.dest.startswith(folder) for one in self.pages if not one.is_draft):
+                    withheld.withhold_page(self.site, category, "its folder has no published page")
 
     def tags_of(self, page: Page) -> list[tuple[str, str]]:
         """Each tag's label, and its path below the list of tags."""

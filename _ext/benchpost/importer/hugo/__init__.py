@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _CARRIED = (
     r"baseurl|title|copyright|author|locale|languagecode|(?:disable)?languages|defaultcontent\w+|\w+dir|permalinks"
     r"|taxonomies|pagin\w+|menus?|frontmatter|outputs|outputformats|mediatypes|disablekinds|markup"
-    r"|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|ignorefiles|minify|enable(?:emoji|gitinfo)"
+    r"|cascade|build(?:drafts|future|expired)|uglyurls|disablepathtolower|removepathaccents|mainsections|theme|module|ignorefiles|minify|enable(?:emoji|gitinfo)"
     r"|params\.(?:math|katex|mathjax|author|description|copyright|mainsections|mermaid|navbar|links|label"
     r"|social\w*|(?:navbar)?logos?|favicon|github_repo|footer\.social\w*)"
 )
@@ -58,10 +58,11 @@ class Hugo(Generator):
         self.folder = _root_of(path)
         self.values, self.sources = config.read_settings(site, self.folder)
         note_wrong_types(site, self.sources, self.values, _TEXTS, _GROUPS)
-        self.languages = config.languages(self.values)
+        languages = config.languages(self.values)
+        self.languages = [one for one in languages if not one.is_disabled]
         self.settings = self.languages[0].settings
         self.mounts = Mounts(site, self.folder, self.values, self.sources)
-        self.reader = Reader(site, self.mounts, self.languages)
+        self.reader = Reader(site, self.mounts, languages)
         self.profile = self._profile(path)
 
     @classmethod
@@ -126,6 +127,7 @@ class Hugo(Generator):
         for mount in self.mounts.at("static") or usual:
             for source, path in self.mounts.files(mount):
                 self.site.assets[source] = Asset(source, path, f"/{path}")
+        self.mounts.exclude_filtered()
         if any(permalinks.feed_names(self.settings, kind) for kind in ("home", "section")):
             self.keep_addresses_as_feed_ids()
 

@@ -9,7 +9,7 @@ import tomllib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.importer.model import list_at, mapping_at, text_at
+from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.sources import as_data, deep_merge, load_yaml
 from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
@@ -32,6 +32,7 @@ class Language:
     prefix: str
     """Like ``/fr``, or ""."""
     is_default: bool
+    is_disabled: bool
 
     @property
     def content(self) -> str:
@@ -87,11 +88,12 @@ def _lower_keys(value: object) -> object:
 
 
 def languages(values: Data) -> list[Language]:
-    """The default language first."""
+    """All of them, even the disabled, with the default first."""
     listed = mapping_at(values, "languages")
     default = text_at(values, "defaultcontentlanguage").lower() or "en"
     if listed and default not in listed:
         default = next(iter(listed))
+    disabled = " ".join(map(str, list_at(values, "disablelanguages"))).lower().split()
     in_folder = listed and text_at(values, "defaultcontentlanguageinsubdir") == "true"
     return [
         Language(
@@ -99,9 +101,9 @@ def languages(values: Data) -> list[Language]:
             deep_merge(values, mapping_at(listed, code)),
             f"/{code}" if code != default or in_folder else "",
             code == default,
+            code != default and (code in disabled or flag_at(listed.get(code), "disabled")),
         )
-        for code in dict.fromkeys([default, *listed])
-        if code not in list_at(values, "disablelanguages") or code == default
+        for code in dict.fromkeys([default, *listed, *disabled])
     ]
 
 

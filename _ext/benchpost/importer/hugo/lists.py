@@ -32,7 +32,7 @@ class Lists:
         """Each address, with the name of its new page. Pages that only listed posts are removed."""
         for language in self.reader.languages:
             own = [one for one in self.reader.contents if one.language is language]
-            shown = [one for one in own if not one.page.is_draft]
+            shown = [one for one in own if one.page.is_published]
             count = sum(one.page in self.posts for one in own)
             home = permalinks.list_addresses(
                 f"{language.prefix}/", "home", count, language.settings

@@ -5,9 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+import bracex
+from sphinx.util.matching import patmatch
+
+from benchpost.importer import withheld
 from benchpost.importer.model import list_at, mapping_at, text_at
 from benchpost.importer.sources import files_in, folder_at, place_of
 
@@ -24,6 +27,8 @@ class Mounts:
         self.sources = sources
         self.module = mapping_at(settings, "module")
         self.ignored = [str(pattern) for pattern in list_at(settings, "ignorefiles")]
+        self.mounted: set[str] = set()
+        self.filtered: set[str] = set()
 
     def at(self, component: str) -> list[Data]:
         """The mounts for ``content`` or ``static``. Any of them replaces the usual folder."""
@@ -39,17 +44,30 @@ class Mounts:
                 text = f"the mounted {top} is not in the folder; copy it in and import again"
                 self.report(text_at(mount, "source"), text)
         elif (self.site.root / top).is_file():
+            self.mounted.add(top)
             yield top, inner if "." in inner else posixpath.join(inner, posixpath.basename(top))
         else:
             for source in files_in(self.site, folder_at(top)):
                 path = source.removeprefix(folder_at(top))
-                if _is_included(mount, path) and not self.is_ignored(source):
+                if not _is_included(mount, path):
+                    self.filtered.add(source)
+                elif self.is_ignored(source):
+                    withheld.exclude(self.site, source, "ignoreFiles names it")
+                else:
+                    self.mounted.add(source)
                     yield source, posixpath.join(inner, path)
 
     def is_ignored(self, source: str) -> bool:
-        with suppress(re.error):
-            return any(re.search(pattern, f"/{source}") for pattern in self.ignored)
+        for pattern in self.ignored:
+            with suppress(re.error):
+                if re.search(pattern, f"/{source}"):
+                    return True
         return False
+
+    def exclude_filtered(self) -> None:
+        """Exclude the files that one mount filtered out and no other took."""
+        for source in self.filtered - self.mounted:
+            withheld.exclude(self.site, source, "the patterns of its mount leave it out")
 
     def note_imports(self) -> None:
         """Report the pages and files that came from other repositories."""
@@ -61,6 +79,11 @@ class Mounts:
     def report(self, word: str, text: str) -> None:
         source, line = place_of(self.site, self.sources, word, after="mounts")
         self.site.note(source, "left_out", text, line)
+
+
+def matches_glob(text: str, pattern: str) -> bool:
+    """Hugo's globs ignore case. ``**`` crosses slashes wherever it stands, and ``*`` never."""
+    return any(patmatch(text.lower(), one) for one in bracex.iexpand(pattern.lower()))
 
 
 def language_of(mount: Data) -> str:
@@ -81,7 +104,8 @@ def _mounts_at(module: Data, component: str) -> list[Data]:
 def _is_included(mount: Data, path: str) -> bool:
     def matches(patterns: list[str]) -> bool:
         places = [path, *(path[: slash.start()] for slash in re.finditer("/", path))]
-        return any(fnmatchcase(place, one.lstrip("/")) for one in patterns for place in places)
+        rooted = (one if one.startswith("**") else f"/{one.lstrip('/')}" for one in patterns)
+        return any(matches_glob(f"/{place}", one) for one in rooted for place in places)
 
     both = [str(pattern) for pattern in list_at(mount, "files")]
     wanted = [*map(str, list_at(mount, "includefiles")), *(p for p in both if p[:2] != "! ")]

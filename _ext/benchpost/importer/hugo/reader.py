@@ -6,29 +6,28 @@ import posixpath
 import re
 from collections import defaultdict
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from benchpost.importer import listings, metadata
-from benchpost.importer.hugo import permalinks
+from benchpost.importer import metadata, withheld
+from benchpost.importer.hugo import permalinks, publishing
 from benchpost.importer.hugo.config import read_page
 from benchpost.importer.hugo.mounts import language_of
 from benchpost.importer.hugo.permalinks import Content
 from benchpost.importer.hugo.sections import Sections, in_lower_folder, top_of
-from benchpost.importer.model import BLOG, BLOG_FRONT, Page, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.model import BLOG, BLOG_FRONT, Page, flag_at, list_at, text_at
 
 if TYPE_CHECKING:
     from benchpost.importer.hugo.config import Language
     from benchpost.importer.hugo.mounts import Mounts
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Site
 
 _PAGE = re.compile(r"(.*)\.(?:md|markdown|mdown|html?)", re.IGNORECASE)
 _OTHER_FORMATS = (".adoc", ".asciidoc", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl")
-_DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[-_ ]*(.*)")
+_LEAF_INDEX = re.compile(r"/index\.(?:[\w-]+\.)?(?:md|markdown|mdown)$")
 _COVER = re.compile(r"(?:feature|cover|thumb)[^/]*\.(?:png|jpe?g|webp|svg)", re.IGNORECASE)
 _SPENT = re.compile(
     r"url|slug|aliases|layout|type|weight|menus?|linktitle|cascade|outputs|resources|headless|_?build"
-    r"|sitemap|markup|(?:publish|pub|expiry)date|published|lastmod|modified|draft|translationkey"
+    r"|sitemap|markup|(?:publish|pub|expiry|unpublish)date|published|lastmod|modified|draft|translationkey"
     r"|math|katex|mathjax|mermaid|toc\w*|(?:show|hide|disable|display)_?\w+|comments|series|cover"
 )
 
@@ -37,7 +36,8 @@ class Reader:
     def __init__(self, site: Site, mounts: Mounts, languages: list[Language]) -> None:
         self.site = site
         self.mounts = mounts
-        self.languages = languages
+        self.languages = [one for one in languages if not one.is_disabled]
+        self.all_languages = languages
         self.contents: list[Content] = []
         self.resources: list[tuple[str, str, Language]] = []
         self.places: set[str] = set()
@@ -46,28 +46,33 @@ class Reader:
 
     def read(self) -> None:
         files = self.files()
-        for language in self.languages:
+        for language in self.all_languages:
             self.read_files(language, files[language.code])
         self.contents.sort(key=lambda one: not one.language.is_default)
         pages = (one for one in self.contents if one.kind != "section")
-        dated = ((one.path, bool(_date(one))) for one in pages)
+        dated = ((one.path, bool(publishing.find_date(one))) for one in pages)
         self.sections = Sections.find(dated, self.languages[0].settings)
         self.add_missing_sections()
-        sections = {one.path: one.page for one in reversed(self.contents) if one.kind == "section"}
+        sections = [one for one in self.contents if one.kind == "section"]
+        written = {(one.language.code, one.path): one.page.written for one in sections}
         for content in self.contents:
-            content.page.data = _cascaded(content, sections) | content.page.data
+            paths = (content.path, *_folders_above(content.path), "")
+            holders = [written.get((content.language.code, path), {}) for path in paths]
+            inherited = publishing.cascaded(content, [*holders, content.language.settings])
+            content.page.data = inherited | content.page.data
             self.describe(content)
-            self.place(content, set(sections))
+            self.place(content, {one.path for one in sections})
+            publishing.apply_rules(self.site, content)
         bundles: dict[str, list[Content]] = defaultdict(list)
-        for content in (one for one in self.contents if one.kind == "bundle"):
+        for content in (one for one in self.contents if one.kind != "page"):
             bundles[content.path].append(content)
         for source, path, language in self.resources:
             self.add_resource(source, path, language, bundles)
 
     def files(self) -> dict[str, dict[str, str]]:
         """By language, the source of each path in the content folder."""
-        codes = [one.code for one in self.languages]
-        owners = {one.content: one.code for one in reversed(self.languages)}
+        codes = [one.code for one in self.all_languages]
+        owners = {one.content: one.code for one in reversed(self.all_languages)}
         usual = [{"source": folder, "lang": code} for folder, code in owners.items()]
         found: dict[str, dict[str, str]] = {code: {} for code in codes}
         seen = set()
@@ -82,20 +87,26 @@ class Reader:
         return found
 
     def read_files(self, language: Language, files: dict[str, str]) -> None:
-        by_code = {one.code: one for one in self.languages}
-        bundles = {posixpath.dirname(p) for p in files if re.search(r"/index\.(?:[\w-]+\.)?md$", p)}
+        by_code = {one.code: one for one in self.all_languages}
+        bundles = {posixpath.dirname(path) for path in files if _LEAF_INDEX.search(path)}
         for path, source in files.items():
-            named = _PAGE.fullmatch(path)
-            if not named or ("htm" in path[named.end(1) :] and not _has_header(self.site, source)):
-                self.resources.append((source, path, language))
-                continue
-            stem, _, code = named[1].rpartition(".")
-            stem, own = (
-                (stem, by_code[code.lower()]) if code.lower() in by_code else (named[1], language)
-            )
+            stem, suffix = posixpath.splitext(path)
+            own = by_code.get(posixpath.splitext(stem)[1][1:].lower())
+            stem, own = (posixpath.splitext(stem)[0], own) if own else (stem, language)
             folder, name = posixpath.split(stem)
-            if name != "index" and not bundles.isdisjoint(_folders_above(path)):
+            if own.is_disabled:
+                withheld.exclude(self.site, source, "its language is disabled")
+                continue
+            if name.startswith("#") or path.endswith("~"):
+                withheld.exclude(self.site, source, "Hugo ignores an editor's backups")
+                continue
+            is_plain_html = "htm" in suffix and not _has_header(self.site, source)
+            is_page = _PAGE.fullmatch(path) and not is_plain_html
+            is_in_bundle = not bundles.isdisjoint(_folders_above(path)[name == "index" :])
+            if not is_page or is_in_bundle:
                 self.resources.append((source, path, language))
+                if is_page or source.endswith(_OTHER_FORMATS):
+                    withheld.withhold_file(self.site, source, "Hugo never served a page's source")
                 continue
             is_section = name == "_index" or stem == "index"
             kind = "section" if is_section else "bundle" if name == "index" else "page"
@@ -132,7 +143,7 @@ class Reader:
     def describe(self, content: Content) -> None:
         page, settings = content.page, content.language.settings
         data = page.data
-        data["date"] = _date(content)
+        data["date"] = publishing.find_date(content)
         data["updated"] = text_at(data, "lastmod") or text_at(data, "modified")
         featured = (one for one in list_at(data, "resources") if "featured" in text_at(one, "name"))
         images = [
@@ -155,27 +166,15 @@ class Reader:
                 settings, "params", "author", "name"
             )
         metadata.translate(page, tags, _SPENT)
-        expiry = listings.date_of(Page(fields={"date": text_at(data, "expirydate")}))
-        renders = _build_option(data, "render")
-        if _build_option(data, "list") in ("never", "false") or flag_at(data, "toc_hide"):
+        if not publishing.is_listed(data) or flag_at(data, "toc_hide"):
             data["nav_exclude"] = "true"
-        is_hidden = flag_at(data, "headless") or renders in ("never", "false", "link")
-        if (
-            flag_at(data, "draft")
-            or is_hidden
-            or (expiry and not expiry.is_after(datetime.now(UTC)))
-        ):
-            page.fields["draft"] = "true"
-        if is_hidden:
-            text = "Hugo wrote no page for this, so it is now a draft; correct any links to it"
-            self.site.tally(page.source, "draft", text)
         if not content.language.is_default:
             page.fields["lang"] = content.language.code
 
     def is_post(self, content: Content) -> bool:
-        is_listed = _build_option(content.page.data, "list") not in ("never", "false")
+        is_listed = publishing.is_listed(content.page.data)
         top = top_of(content.path)
-        is_dated = top or _date(content)
+        is_dated = top or publishing.find_date(content)
         return bool(
             top in self.sections.of_posts and content.kind != "section" and is_listed and is_dated
         )
@@ -211,25 +210,22 @@ class Reader:
         self, source: str, path: str, language: Language, bundles: dict[str, list[Content]]
     ) -> None:
         """A file that is no page was served below the address of its bundle, if it is in one."""
-        owners = [one for folder in _folders_above(path) for one in bundles.get(folder, ())]
+        nearest = next(filter(None, map(bundles.get, (*_folders_above(path), ""))))
+        owner = next((one for one in nearest if one.language is language), nearest[0])
+        if reason := owner.path and publishing.reason_to_withhold_files(owner):
+            withheld.withhold_file(self.site, source, reason)
         url, dest = f"{language.prefix}/{path}", self.sections.new_path(path, top_of(path))
-        if owner := next(
-            (one for one in owners if one.language is language), next(iter(owners), None)
-        ):
+        if is_in_bundle := owner.kind == "bundle":
             inner = path.removeprefix(f"{owner.path}/")
             url = f"{owner.page.urls[0].removesuffix('.html').rstrip('/')}/{inner}"
-            url = "" if owner.page.is_draft else posixpath.normpath("/" + url.lstrip("/"))
+            url = posixpath.normpath("/" + url.lstrip("/"))
             dest = posixpath.join(posixpath.dirname(owner.page.dest), inner)
-        if not language.is_default and (not owner or dest in self.places):
+        if not language.is_default and (not is_in_bundle or dest in self.places):
             dest = f"{language.code}/{dest}"
         self.places.add(dest)
         if source.endswith(_OTHER_FORMATS):
             self.site.note(source, "left_out", f"it is no page now; make {dest} into Markdown")
         self.site.add_file(source, dest, url)
-
-
-def _build_option(data: Data, key: str) -> str:
-    return text_at(data, "build", key) or text_at(data, "_build", key)
 
 
 def _has_header(site: Site, source: str) -> bool:
@@ -244,34 +240,3 @@ def _folders_above(path: str) -> list[str]:
 def _alias(path: str) -> str:
     path = posixpath.normpath(path)
     return path if path.endswith(".html") else path.rstrip("/") + "/"
-
-
-def _cascaded(content: Content, sections: dict[str, Page]) -> Data:
-    """What the sections above hand down to all of their pages."""
-    holders = [
-        sections[path].written
-        for path in (content.path, *_folders_above(content.path), "")
-        if path in sections
-    ]
-    found: Data = {}
-    for holder in holders:
-        for rule in list_at(holder, "cascade"):
-            if isinstance(rule, dict) and not {"target", "_target"} & rule.keys():
-                found = mapping_at(rule, "params") | rule | found
-    return found
-
-
-def _date(content: Content) -> str:
-    """By the site's ``frontmatter`` setting. A date in the file's name also sets the slug."""
-    data = content.page.data
-    usual = ["date", "publishdate", "pubdate", "published", "lastmod", "modified"]
-    for way in [*list_at(mapping_at(content.language.settings, "frontmatter"), "date"), *usual]:
-        if way == ":filename" and (
-            dated := _DATED_NAME.fullmatch(posixpath.basename(content.path))
-        ):
-            data.setdefault("slug", dated[2])
-            return dated[1]
-        for key in usual if way == ":default" else [str(way).lower()]:
-            if re.search(r"\d", text_at(data, key)):
-                return text_at(data, key)
-    return ""

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements
+from benchpost.importer import elements, withheld
 from benchpost.importer.code import Code, blocks
 from benchpost.importer.hugo import salvage
-from benchpost.importer.hugo.templates import filled
+from benchpost.importer.hugo.templates import filled, hides_content
 from benchpost.importer.model import text_at
 from benchpost.importer.tags import Tag, expand, unindented
 
@@ -56,6 +56,10 @@ class Shortcodes:
         if tag.is_closing:
             return ""
         own = self.own_template(tag.name)
+        if tag.name == "comment" or (content and own is not None and hides_content(own)):
+            line = self.page.line_at(self.page.body, tag.start)
+            withheld.note_comment(self.site, self.page.source, line)
+            return ""
         known = self.built_in(tag, content)
         if (
             known is None
@@ -176,8 +180,6 @@ class Shortcodes:
                 return elements.details(
                     tag.get("summary", "title", 0), unindented(content), is_open
                 )
-            case "comment":
-                return f"<!--{(content or '').replace('--', '- -')}-->"
             case "gist":
                 return f"\n<https://gist.github.com/{tag.get(0)}/{tag.get(1)}>"
             case "x" | "tweet" | "twitter" if tag.get("id", 1, 0):

@@ -16,6 +16,28 @@ _PRINTED = re.compile(
     r'|(?:os\.R|r)eadFile\s+(?:"(?P<file>[^"]+)"|\(\.Get (?:"(?P<file_key>\w+)"|0)\)(?P<named>)))'
     r'(?:\s*\|\s*(?:safe\w+|markdownify|(?:rel|abs)URL|default\s+"(?P<default>[^"]*)"))*'
 )
+_SILENT = re.compile(r"(?s)/\*.*|(?:if|else|end|with)\b.*|\$\w*\s*:?=.*")
+_NOT_IN_PRODUCTION = re.compile(
+    r"(?is)if\s+(?:false\b|.*(?:\bIs(?:Server|Development|Production)|BuildDrafts|Environment))"
+)
+
+
+def hides_content(template: str) -> bool:
+    """Whether a template prints nothing, or may print its content only in a preview."""
+    parts = _ACTION.split(template)
+    actions = parts[1::2]
+    if not "".join(parts[::2]).strip() and all(map(_SILENT.fullmatch, actions)):
+        return True
+    blocks: list[bool] = []
+    printed = []
+    for action in actions:
+        if re.match(r"(?:if|with|range|block|define)\b", action):
+            blocks.append(bool(_NOT_IN_PRODUCTION.match(action)))
+        elif action == "end":
+            del blocks[-1:]
+        if ".Inner" in action and not action.startswith("if"):
+            printed.append(not any(blocks))
+    return bool(printed) and not any(printed)
 
 
 def filled(

@@ -9,6 +9,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from benchpost.importer import withheld
 from benchpost.importer.jekyll import html_blocks, kramdown, liquid, scope
 from benchpost.importer.jekyll.values import UnconvertibleError
 from benchpost.importer.model import flag_at, text_at
@@ -57,7 +58,13 @@ def _convert_page(site: Site, page: Page, context: liquid.Context) -> None:
                 page.fields[key] = liquid.filled(value, context.names)
     for line, text in context.left:
         site.tally(page.source, "liquid", text, page.first_line + line)
-    page.body = (html_blocks.html_as_markdown if page.is_html else kramdown.convert)(page.body)
+    for line in context.comments:
+        withheld.note_comment(site, page.source, page.first_line + line)
+    if page.is_html:
+        page.body = html_blocks.html_as_markdown(page.body)
+    else:
+        body = withheld.drop_comments(site, page, page.body, kramdown.COMMENT)
+        page.body = kramdown.convert(body)
     separator = text_at(page.data, "excerpt_separator")
     if separator.startswith("<!--") and not re.fullmatch(r"<!--\s*more\s*-->", separator):
         page.body = page.body.replace(separator, "<!-- more -->", 1)

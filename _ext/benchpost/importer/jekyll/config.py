@@ -93,13 +93,21 @@ class Config:
     def reads(self, path: str) -> bool:
         """Whether Jekyll looks at a file or folder, given that it looks at the one above."""
         name = posixpath.basename(path)
-        included = list_at(self.values, "include")
-        if path in included or _matches(name, included):
+        if self._includes(path):
             return True
-        excluded = [*list_at(self.values, "exclude"), *_ALWAYS_EXCLUDED]
         is_special = name.startswith((".", "_", "#", "~")) or name.endswith(("~", "."))
         is_output = path == posixpath.normpath(self.text("destination") or "_site")
-        return not (is_special or is_output or _matches(path, excluded))
+        return not (
+            is_special or is_output or self.excludes(path) or _matches(path, [*_ALWAYS_EXCLUDED])
+        )
+
+    def excludes(self, path: str) -> bool:
+        """Whether the site's own ``exclude`` setting applies to a file or folder."""
+        return _matches(path, list_at(self.values, "exclude")) and not self._includes(path)
+
+    def _includes(self, path: str) -> bool:
+        included = list_at(self.values, "include")
+        return path in included or _matches(posixpath.basename(path), included)
 
     def defaults(self, path: str, collection: str) -> Data:
         """The front matter defaults. A longer path wins, then a named type, then the later."""

@@ -7,16 +7,16 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.importer import metadata
+from benchpost.importer import metadata, withheld
 from benchpost.importer.jekyll.permalinks import DATED_NAME, date_in_name, words
-from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
+from benchpost.importer.model import flag_at, is_future, list_at, mapping_at, text_at
 
 if TYPE_CHECKING:
     from benchpost.importer.jekyll.config import Config
     from benchpost.importer.model import Data, Page, Site
 
 _SPENT = re.compile(
-    r"layout|permalink|slug|published|render_with_liquid|excerpt_separator|toc(?:_\w+)?|nav_\w+|(?:grand_)?parent|ancestor|order"
+    r"layout|permalink|slug|published|hidden|render_with_liquid|excerpt_separator|toc(?:_\w+)?|nav_\w+|(?:grand_)?parent|ancestor|order"
     r"|has_(?:children|toc)|sidebar|classes|author_profile|read_time|comments|share|related"
     r"|show_date|math|mathjax|mermaid|icon|media_subpath|img_path|collection|entries_layout"
 )
@@ -35,15 +35,30 @@ def translate(site: Site, page: Page, config: Config) -> None:
     metadata.translate(page, [*tags, *words(data, "category", "categories")], _SPENT)
     if page.collection in ("posts", "drafts"):
         _name_and_date(page)
-    if page.collection == "drafts" or not flag_at(data, "published", default=True):
-        page.fields["draft"] = "true"
-    elif page.is_draft and page.urls:
-        text = "Jekyll published this in spite of 'draft:', but now it is withheld"
-        site.tally(page.source, "draft", f"{text}; remove that line to keep its address")
+    if reason := _reason_to_withhold(page, config):
+        withheld.withhold_page(site, page, reason)
+    page.is_unlisted = flag_at(data, "hidden")
     if separator := config.text("excerpt_separator"):
         data.setdefault("excerpt_separator", separator)
     aliases = (url for url in list_at(data, "redirect_from") if isinstance(url, str))
     page.urls += [url if "://" in url else "/" + unquote(url).lstrip("/") for url in aliases]
+
+
+def _reason_to_withhold(page: Page, config: Config) -> str:
+    if page.collection == "drafts" and "_drafts/" not in page.source:
+        return "Jekyll ignores a post with no date in its name"
+    if page.collection == "drafts" or not flag_at(page.data, "published", default=True):
+        return withheld.IS_DRAFT
+    if page.is_draft:
+        return withheld.WAS_SERVED_AS_DRAFT
+    if page.collection == "posts":  # The build itself holds one back until its date.
+        is_hidden = flag_at(page.data, "hidden")
+        return "it is hidden, and no post can be unlisted" if is_hidden else ""
+    if page.collection == "pages" or not page.dest or flag_at(config.values, "future"):
+        return ""
+    dated = DATED_NAME.fullmatch(posixpath.basename(page.source))
+    date = text_at(page.data, "date") or (date_in_name(dated) if dated else "")
+    return "its date is still to come" if is_future(date) else ""
 
 
 def _name_and_date(page: Page) -> None:

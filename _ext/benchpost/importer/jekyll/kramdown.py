@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from benchpost.importer.code import outside_code
 from benchpost.importer.jekyll.html_blocks import end_blocks, unindent
 from benchpost.importer.jekyll.tables import github_table
 from benchpost.importer.maths import with_dollars
 
-if TYPE_CHECKING:
-    pass
-
+COMMENT = re.compile(r"\{::comment\}(?:(?!\{:[:/]).)*+\{:/(?:comment)?\}", re.DOTALL)
 _TAG = re.compile(r"""<[a-z]++(?:\s++[\w-]++(?:=(?:"[^"<>]*+"|'[^'<>]*+'))?)++\s*+/?>""")
 _EXTENSION = re.compile(
-    r"\{::comment\}(?P<comment>(?:(?!\{:[:/]).)*+)\{:/(?:comment)?\}"
-    r"|\{::nomarkdown[^{}]*\}(?P<raw>(?:(?!\{:[:/]).)*+)\{:/(?:nomarkdown)?\}"
+    r"\{::nomarkdown[^{}]*\}(?P<raw>(?:(?!\{:[:/]).)*+)\{:/(?:nomarkdown)?\}"
     r"|^\*\[(?P<short>[^\]\n]+)\]:(?P<long>[^\n]*)"
     r"|(?P<end>^\^[ \t]*$)"
     r"|(?P<math>\$\$(?:[^$]|\$(?!\$))*+\$\$|\\begin\{(?:(?!\\(?:begin|end)\{).)*+)"
@@ -38,8 +34,6 @@ def _on_adjacent_lines(tag: re.Match[str]) -> str:
 
 
 def _extension(match: re.Match[str]) -> str:
-    if match["comment"] is not None:
-        return f"<!--{match['comment'].replace('--', '- -')}-->"
     if match["raw"] is not None:
         return match["raw"]
     if match["short"]:

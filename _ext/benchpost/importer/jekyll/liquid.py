@@ -35,6 +35,11 @@ _TOKEN = re.compile(
 _ROOT_BEFORE_LINK = re.compile(
     r"(?:\{\{\s*site\.(?:url|baseurl)\s*\}\}){1,2}/?(?=\{%-?\s*(?:link|post_url)\s)"
 )
+_COMMENT = re.compile(
+    r"(?P<raw>\{%-?\s*raw\b.*?(?:\bendraw\s*-?%\}|\Z))"
+    r"|\{%-?\s*(?:comment\b.*?(?:\bendcomment\s*-?%\}|\Z)|#.*?(?:%\}|\Z))",
+    re.DOTALL,
+)
 _SITE_VARIABLE = re.compile(r"site\.(?!url$|baseurl$|github\.url$)([\w.-]+)")
 _BLOCK_TAGS = frozenset({"if", "unless", "case", "for", "tablerow", "capture", "comment"})
 _TRIMMED = re.compile(r"(?<!\s)\s++(?=\{[%{]-)|(?<=-[%}]\})\s+")
@@ -59,6 +64,8 @@ class Context:
     """The line, from 0, of each piece that needs the author, and what to do."""
     variables: dict[str, str] = field(default_factory=dict)
     """The ``{{ site.name }}`` variables that stay for the reader."""
+    comments: list[int] = field(default_factory=list)
+    """The line, from 0, of each comment that was left out."""
     growth: int = 0
     jump: str = ""
     """``break`` or ``continue``, on its way out to the loop."""
@@ -122,7 +129,7 @@ class _Converter:
                 self.position = space.end()
             if self.context.jump:
                 return "".join(parts)
-        return "".join([*parts, self.text[self.position :]])
+        return "".join([*parts, self.without_comments(self.position, len(self.text))])
 
     def grow(self, characters: int) -> None:
         self.context.growth += max(0, characters)
@@ -130,12 +137,25 @@ class _Converter:
             raise UnconvertibleError("the page would grow too large")
 
     def leave(self, token: re.Match[str], error: UnconvertibleError) -> str:
-        written = self.text[token.start() : self.position]
+        written = self.without_comments(token.start(), self.position)
         self.context.names |= dict.fromkeys(_DEFINITION.findall(written), UNKNOWN)
         shown = textwrap.shorten(token[0], 70, placeholder=" …")
         text = f"{shown} is not converted: {error}; rewrite it"
         self.context.left.append((self.line(token), text))
         return written
+
+    def without_comments(self, start: int, end: int) -> str:
+        """A piece of the text that is not converted, and would show its comments to readers."""
+
+        def kept(match: re.Match[str]) -> str:
+            return match[0] if match["raw"] else self.drop_comment(start + match.start())
+
+        return _COMMENT.sub(kept, self.text[start:end])
+
+    def drop_comment(self, offset: int) -> str:
+        if not self.is_strict:
+            self.context.comments.append(self.first_line + self.text.count("\n", 0, offset))
+        return ""
 
     def in_code(self, token: re.Match[str]) -> bool:
         return self.is_code or token.start() in self.code
@@ -189,7 +209,7 @@ class _Converter:
             case "include" | "include_cached" | "include_relative":
                 return self.include(token, arguments)
             case "comment" | "#":
-                return self.comment(token, self.content(name) if name != "#" else f" {arguments} ")
+                return self.comment(token)
             case "assign" | "capture":
                 return self.define(token, arguments)
             case "if" | "unless" | "case":
@@ -206,13 +226,10 @@ class _Converter:
             self.content(name)  # One report covers all that is inside.
         raise UnconvertibleError(f"the tag {name} has no equivalent")
 
-    def comment(self, token: re.Match[str], content: str) -> str:
-        if self.is_strict or self.in_code(token):
-            return ""
-        opening, closing = (self.text.rfind(mark, 0, token.start()) for mark in ("<!--", "-->"))
-        content = content.replace("--", "- -")
-        is_in_comment = opening > closing and opening not in self.code
-        return content if is_in_comment else f"<!--{content}-->"  # HTML's comments do not nest.
+    def comment(self, token: re.Match[str]) -> str:
+        if token["tag"] == "comment":
+            self.content("comment")
+        return self.drop_comment(token.start())
 
     def loop(self, token: re.Match[str], arguments: str) -> str:
         body, *otherwise = (text for *_, text in branches("for", "", self.body(token)))

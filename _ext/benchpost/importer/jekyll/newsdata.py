@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from benchpost.importer import withheld
 from benchpost.importer.model import NEWS, Page, flag_at, list_at, text_at
 from benchpost.util.dates import parse_date
 from benchpost.util.problems import InputError
@@ -27,7 +28,10 @@ def find_announcements(site: Site, config: Config, data_files: Data) -> None:
     entries = list_at(data_files, NEWS)
     if any(map(_date, entries)):
         for number, entry in enumerate(entries, 1):
-            if _date(entry) and (text := _text(entry)):
+            if flag_at(entry, "draft") or not flag_at(entry, "published", default=True):
+                text = f"entry {number} is not imported, since it is a draft"
+                site.note(source, withheld.KIND, text)
+            elif _date(entry) and (text := _text(entry)):
                 _announce(site, source, _date(entry), text)
             else:
                 lack = "text" if _date(entry) else "date that can be read"

@@ -7,6 +7,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
+from benchpost.importer import withheld
 from benchpost.importer.jekyll.permalinks import (
     DATED_NAME,
     document_urls,
@@ -59,7 +60,13 @@ class Reader:
         path = source.removeprefix(self.config.folder)
         name = self.collections.get(path)
         is_posts = posixpath.basename(path) in _POST_FOLDERS
-        return bool(name) or is_posts or f"{path}/" == self.shelf or self.config.reads(path)
+        if name or is_posts or f"{path}/" == self.shelf or self.config.reads(path):
+            return True
+        if self.config.excludes(path):
+            withheld.exclude(self.site, source, '"exclude" names it')
+        elif path.startswith(f"{BLOG}/_"):  # It would be read as a post written for GitHub.
+            withheld.exclude(self.site, source, "its name starts with an underscore")
+        return False
 
     def is_markdown(self, source: str) -> bool:
         return source.lower().endswith(self.config.markdown_suffixes)
@@ -78,9 +85,12 @@ class Reader:
         is_xml = source.endswith((".xml", ".atom", ".rss"))
         return is_xml and bool(re.search(r"<(?:rss|feed)\b", self.site.read_text(source) or ""))
 
-    def add_file(self, source: str, dest: str, url: str) -> None:
+    def add_file(self, source: str, dest: str, url: str, collection: str = "") -> None:
         if not self.has_header(source):
             self.site.assets[source] = Asset(source, dest, url)
+            path = source.removeprefix(self.config.folder).removeprefix(self.shelf)
+            if not flag_at(self.config.defaults(path, collection), "published", default=True):
+                withheld.withhold_file(self.site, source, "its defaults say 'published: false'")
         elif url and self.is_feed(source):
             feed = self.site.read_page(source, "pages")
             self.site.feeds["/" + (text_at(feed.data, "permalink") or url).lstrip("/")] = feed.body
@@ -110,8 +120,6 @@ class Reader:
             page.urls = document_urls(self.config, collection, path, page.data)
         elif collection == "posts":
             page.collection = "drafts"
-            text = "Jekyll ignored this post, whose name has no date, so it is now a draft"
-            self.site.note(source, "draft", text)
         self.site.pages.append(page)
 
     def read_document(self, source: str, collection: str, path: str) -> None:
@@ -119,7 +127,7 @@ class Reader:
         has_output = flag_at(self.config.collections[collection], "output")
         if not self.is_page(source):
             if has_output:
-                self.add_file(source, dest, static_url(self.config, collection, path))
+                self.add_file(source, dest, static_url(self.config, collection, path), collection)
             return
         page = self.site.read_page(source, collection)
         defaults = self.config.defaults(f"_{collection}/{path}", collection)

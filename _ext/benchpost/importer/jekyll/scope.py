@@ -23,7 +23,7 @@ def global_names(site: Site, config: Config, data_files: Data, repository: str) 
         github.setdefault("repository_url", f"https://github.com/{repository}")
     collections: dict[str, list[Data]] = {name: [] for name in ("pages", *config.collections)}
     for page in sorted([*site.pages, *site.unpublished], key=_age):
-        if not page.is_draft:
+        if page.is_published:
             collections.setdefault(page.collection, []).append(page_names(page, config))
     posts = collections.get("posts", [])[::-1]
     own: Data = dict.fromkeys(("time", "collections", "documents", "related_posts"), UNKNOWN)

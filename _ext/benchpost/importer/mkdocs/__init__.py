@@ -37,13 +37,16 @@ if TYPE_CHECKING:
 _CARRIED = (
     r"INHERIT|site_\w+|repo_\w+|copyright|docs_dir|nav|not_in_nav|(?:exclude|draft)_docs|use_directory_urls"
     r"|strict|validation|watch|dev_addr|theme\.(?:name|logo|favicon|language|custom_dir)|extra\.social"
-    r"|plugins\.(?:blog|tags|search|meta|rss|redirects|i18n|mkdocs-jupyter|mknotebooks|minify|social|offline|optimize)"
+    r"|plugins\.(?:blog|tags|search|meta|exclude|rss|redirects|i18n|mkdocs-jupyter|mknotebooks|minify|social|offline|optimize)"
     r"|markdown_extensions\.(?:abbr|admonition|attr_list|def_list|footnotes|md_in_html|toc|tables|meta"
     r"|arithmatex|betterem|caret|details|emoji|highlight|inlinehilite|keys|mark|snippets|superfences"
     r"|tabbed|tasklist|tilde|tab|caption|html|codehilite|fenced_code|extra|\w*sane_lists)"
 )
 _TEXTS = "site_name site_url docs_dir INHERIT"
 _GROUPS = "nav plugins markdown_extensions extra"
+_FROM_ENVIRONMENT = (
+    *("site_name", "site_url", "docs_dir", "use_directory_urls", "exclude_docs", "draft_docs"),
+)
 _FEEDS = {
     "rss_created": "feed_rss_created.xml",
     "rss_updated": "feed_rss_updated.xml",
@@ -252,11 +255,13 @@ def _settings(site: Site, path: str) -> Data:
         raise InputError(
             Problem(Kind.SETTING, "no settings", "write lines of 'key: value'", 1, site.root / path)
         )
-    if parent := text_at(values, "INHERIT"):
-        values = deep_merge(
-            optional_yaml(site, posixpath.join(posixpath.dirname(path), parent)), values
-        )
-    for key in ("site_name", "site_url", "docs_dir", "use_directory_urls"):
+    child, seen = values, {path}
+    while parent := text_at(child, "INHERIT"):
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(path), parent))
+        child = {} if path in seen else optional_yaml(site, path)
+        seen.add(path)
+        values = deep_merge(child, values)
+    for key in _FROM_ENVIRONMENT:
         if isinstance(values.get(key), list) and values[key]:
             values[key] = values[key][-1]
     if not split_address(text_at(values, "site_url"))[0]:
@@ -267,9 +272,11 @@ def _settings(site: Site, path: str) -> Data:
 def _named(values: Data, key: str) -> list[tuple[str, Data]]:
     """The short name and options of each plugin or extension."""
     items = (item if isinstance(item, dict) else {str(item): {}} for item in list_at(values, key))
-    return [
-        (re.sub(r".*[./]", "", name), mapping_at(item, name)) for item in items for name in item
-    ]
+    found = []
+    for name, options in ((name, mapping_at(item, name)) for item in items for name in item):
+        short = re.sub(r".*[./]", "", name)
+        found += _named(options, key) if short == "group" else [(short, options)]
+    return found
 
 
 def _definitions_for(text: str, appended: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from emoji import emojize
 
+from benchpost.importer import withheld
 from benchpost.importer.code import Code, outside_code
 from benchpost.importer.mkdocs.inline import ICON
 from benchpost.importer.model import first_text, mapping_at
@@ -24,6 +25,7 @@ _REFERENCE = re.compile(
     r"(?<![\]\\!])(?!(?<=\w)\[\w)\[((?:[^\[\]]|\[\]){1,300})\]\[([^\[\]\s^]*)\]"
 )
 _DEFINITION = re.compile(r"(?m)^ *\[([^\]\n]+)\]:")
+_COMMENT = re.compile(r"\{#(?![\w:.-]+(?: [^{}#\n]*)?\})(?:(?!\{#|#\}).)*+#\}", re.DOTALL)
 _MACRO = re.compile(
     r"\{%-? *raw *-?%\}(?P<raw>(?s:.*?))(?:\{%-? *endraw *-?%\}|\Z)"
     r"""|\{%-? *set +(?P<variable>\w+) *= *(?P<text>"[^"\n]*"|'[^'\n]*') *-?%\}"""
@@ -48,6 +50,7 @@ class Programs:
         """``definitions`` is Markdown from other files, in which links may be defined."""
         text = self.page.body
         if self.used & {"macros", "markdownextradata", "include-markdown"}:
+            text = withheld.drop_comments(self.site, self.page, text, _COMMENT)
             code = Code(text, has_indented_code=False)
             text = _MACRO.sub(lambda match: self.macro(match, code), text)
         defined = {label.lower() for label in _DEFINITION.findall(f"{text}\n{definitions}")}

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from benchpost.importer import metadata
+from pathspec import GitIgnoreSpec
+
+from benchpost.importer import metadata, withheld
 from benchpost.importer.mkdocs.blog import Blog
 from benchpost.importer.model import BLOG, BLOG_FRONT, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.notebooks import Notebook
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
 _SPENT = re.compile(
     r"slug|template|hide|icon|status|search|social|comments|readtime|links|draft|render_macros"
 )
+_IN_DRAFT_DOCS = "draft_docs names it"
+_PASSWORDS_FOR_ALL = {"global_password", "use_secret", "password_inventory", "password_file"}
 _BLOG_FOLDER = re.compile(r"(?:blogs?|posts|news)/(?:posts/)?")
 
 
@@ -31,12 +36,18 @@ class Reader:
         self.folder = folder
         self.values = values
         self.blogs = [Blog(options) for name, options in plugins if name == "blog"]
-        self.has_meta = any(name == "meta" for name, _ in plugins)
+        self.plugins = dict(plugins)
+        self.meta_file = text_at(self.plugins, "meta", "meta_file") or ".meta.yml"
+        self.excluded = _patterns("/templates/\n" + text_at(values, "exclude_docs"))
+        self.drafts = _patterns(text_at(values, "draft_docs"))
         self.reads_notebooks = any(re.search("jupyter|notebooks", name) for name, _ in plugins)
         self.yaml_at = cache(partial(optional_yaml, site))
         languages = list_at(dict(plugins).get("i18n", {}), "languages")
         self.locales = {text_at(one, "locale"): flag_at(one, "default") for one in languages}
         self.locales.pop("", None)
+        only = text_at(self.plugins, "i18n", "build_only_locale")
+        unbuilt = (text_at(one, "locale") for one in languages if not flag_at(one, "build", True))
+        self.unbuilt = {one for one in self.locales if one != only} if only else set(unbuilt)
 
     def address(self, path: str) -> str:
         """``path`` is from the docs folder, with no suffix."""
@@ -49,8 +60,11 @@ class Reader:
     def read(self) -> None:
         for source in files_in(self.site, self.folder):
             path = source.removeprefix(self.folder)
-            if _is_listed(path, text_at(self.values, "exclude_docs") + "\n/templates/"):
+            if reason := self.reason_to_exclude(path):
+                withheld.exclude(self.site, source, reason)
                 continue
+            if self.drafts.match_file(path):
+                withheld.withhold_file(self.site, source, _IN_DRAFT_DOCS)
             if path.lower().endswith((".md", ".markdown")):
                 self.add_page(read_leniently(self.site, source), path)
             elif blog := self.blog_of(path):
@@ -63,11 +77,42 @@ class Reader:
                 if notebook.read(self.site):
                     self.add_page(notebook.page, path)
                     notebook.add_pictures(self.site)
+                    if not any(flag_at(one, "include_source") for one in self.plugins.values()):
+                        withheld.withhold_file(self.site, source, "include_source is off")
         self.note_undated()
         served = {asset.url for asset in self.site.assets.values()}
         for page in self.site.pages:  # Templates put the site's address before this.
             if (url := f"/{text_at(page.fields, 'image')}") in served:
                 page.fields["image"] = url
+
+    def reason_to_exclude(self, path: str) -> str:
+        """Why MkDocs or a plugin ignored a file, or ""."""
+        folder, name = posixpath.split(path)
+        if self.excluded.match_file(path):
+            return "exclude_docs names it, or it is a template"
+        if _is_excluded_by_plugin(path, self.plugins.get("exclude", {})):
+            return "the exclude plugin names it"
+        if name == self.meta_file and "meta" in self.plugins:
+            return "it holds front matter for other pages"
+        if self.without_locale(posixpath.splitext(path)[0])[1] in self.unbuilt:
+            return "its language is not built"
+        index = posixpath.join(folder, "index.md")
+        has_index = name == "README.md" and self.site.holds(self.folder + index)
+        if has_index and not self.reason_to_exclude(index):
+            return "the index.md beside it took its address"
+        return ""
+
+    def reason_to_withhold(self, page: Page, path: str) -> str:
+        """Why a page is not for all readers, or ""."""
+        if self.drafts.match_file(path):
+            return _IN_DRAFT_DOCS
+        if flag_at(page.data, "draft"):
+            return withheld.IS_DRAFT if self.blog_of(path) else withheld.WAS_SERVED_AS_DRAFT
+        if (options := self.plugins.get("encryptcontent")) is not None:
+            keys = (text_at(page.data, key) for key in ("password", "level", "use_secret"))
+            if any(keys) or options.keys() & _PASSWORDS_FOR_ALL:
+                return "a password may have protected it"
+        return ""
 
     def note_undated(self) -> None:
         """With no blog plugin, only its date makes a page a post."""
@@ -91,8 +136,8 @@ class Reader:
             data |= {"date": text_at(dates, "created"), "updated": text_at(dates, "updated")}
         tags = [*list_at(data, "tags"), *list_at(data, "categories")]
         metadata.translate(page, [tag for tag in tags if isinstance(tag, str)], _SPENT)
-        if flag_at(data, "draft") or _is_listed(path, text_at(self.values, "draft_docs")):
-            page.fields["draft"] = "true"
+        if reason := self.reason_to_withhold(page, path):
+            withheld.withhold_page(self.site, page, reason)
         old, suffix = stem, f".{locale}.md" if locale else ".md"
         page.dest = posixpath.join(locale, re.sub(r"(?<![^/])README$", "index", stem) + ".md")
         if (blog := self.blog_of(stem)) and stem != f"{blog.folder}index":
@@ -124,9 +169,11 @@ class Reader:
     def inherited(self, path: str, written: Data) -> Data:
         """The meta plugin gives a folder's ``.meta.yml`` to its pages, and joins lists."""
         data = dict(written)
-        while self.has_meta and path:
+        while "meta" in self.plugins and path:
             path = posixpath.dirname(path)
-            for key, value in self.yaml_at(posixpath.join(self.folder, path, ".meta.yml")).items():
+            for key, value in self.yaml_at(
+                posixpath.join(self.folder, path, self.meta_file)
+            ).items():
                 own = data.setdefault(key, value)
                 if isinstance(own, list) and isinstance(value, list):
                     data[key] = [*value, *(item for item in own if item not in value)]
@@ -149,12 +196,14 @@ def _add_related_links(page: Page) -> None:
         page.append("\n".join(["**Related links**", "", *lines]))
 
 
-def _is_listed(path: str, patterns: str) -> bool:
-    """By patterns as in ``.gitignore``."""
-    is_listed = False
-    for line in (line.split(" #")[0].strip() for line in patterns.split("\n")):
-        pattern = line.removeprefix("!").rstrip("/").replace("**/", "*")
-        whole = f"/{pattern.lstrip('/')}" if "/" in pattern else f"*/{pattern}"
-        if pattern and (fnmatchcase(f"/{path}", whole) or fnmatchcase(f"/{path}", f"{whole}/*")):
-            is_listed = not line.startswith("!")
-    return is_listed
+def _patterns(text: str) -> GitIgnoreSpec:
+    """MkDocs's manual puts comments after patterns, which a ``.gitignore`` cannot have."""
+    return GitIgnoreSpec.from_lines(line.split(" #")[0].strip() for line in text.split("\n"))
+
+
+def _is_excluded_by_plugin(path: str, options: Data) -> bool:
+    for pattern in map(str, list_at(options, "regex")):
+        with suppress(re.error):
+            if re.match(pattern, path):
+                return True
+    return any(fnmatchcase(path, str(pattern)) for pattern in list_at(options, "glob"))
