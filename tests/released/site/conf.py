@@ -1,22 +1,4 @@
 project = "Released"
-author = "The maintainers"
-extensions = ["benchpost", "benchpost.links", "benchpost.blog.feeds"]
+extensions = ["benchpost"]
 exclude_patterns = ["README.md"]
 html_baseurl = "https://example.org/project/"
-html_theme_options = {"light_css_variables": {"bp-radius": "3px"}}
-
-benchpost_blog_dirs = ["blogs"]
-benchpost_posts_per_page = 2
-benchpost_feed_length = 10
-benchpost_preview = False
-benchpost_site_variables = {"version": "1.2"}
-benchpost_former_urls = ["https://old.example.org/"]
-benchpost_external_urls = ["https://example.org/project/api/"]
-benchpost_repository_urls = {"https://github.com/example/project/tree/main": ""}
-benchpost_public_files = ["assets"]
-benchpost_benchmark_defaults = {"hardware": "Two cores"}
-benchpost_pdf_paper = "us-letter"
-benchpost_pdf_pages = ["tutorials", "blogs"]
-benchpost_pdf_template = "print/template.typ"
-benchpost_pdf_font_dirs = ["print"]
-benchpost_pdf_per_post = True
