@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 from benchpost.util import frontmatter, yamltree
 from benchpost.util.files import decode
@@ -19,6 +20,13 @@ def test_scalars_stay_as_written_and_know_their_line():
         "word": "null",
     }
     assert (value.line_of("tags"), value["tags"][0].line) == (3, 4)
+
+
+def test_typed_values_are_pyyamls_except_that_dates_stay_text():
+    text = "a: [1, 0x1F, 1.10, -.inf, yes, Off, ~, '2', !!str 3, two]\nb: {c: , d: \"\"}\n"
+    assert repr(yamltree.typed(load(text))) == repr(yaml.safe_load(text))
+    texts = ["2024-02-30", "2024-02-03", "0x_", "=", "<<", "9" * 5000]
+    assert yamltree.typed(load("".join(f"- {text}\n" for text in texts))) == texts
 
 
 def test_merged_keys_yield_to_own_keys():

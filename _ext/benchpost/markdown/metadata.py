@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import json
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import yaml
-
-from benchpost.util.yamltree import plain
+from benchpost.util import yamltree
 
 if TYPE_CHECKING:
     from benchpost.util.frontmatter import FrontMatter
@@ -16,31 +13,18 @@ if TYPE_CHECKING:
 MYST_KEYS = frozenset({"myst", "substitutions", "html_meta"})
 SHOWN_KEYS = ("dedication", "abstract")
 
-_SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
-
-class DatelessLoader(_SafeLoader):  # type: ignore[misc]
-    """An impossible date in the front matter must not cost the other values their types."""
-
-
-DatelessLoader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
-
-
-def as_text(matter: FrontMatter, block: str) -> dict[str, str]:
+def as_text(matter: FrontMatter) -> dict[str, str]:
     """Each value as a string: a list or mapping as JSON, with the types that YAML gives."""
-    values = {str(key): plain(value) for key, value in matter.fields.items()}
-    with suppress(yaml.YAMLError, ValueError, TypeError):
-        typed = yaml.load(block, DatelessLoader) if block.strip() else {}
-        values |= {
-            key: str(value) if isinstance(value, bool) else json.dumps(value, default=str)
-            for key, value in (typed or {}).items()
-            if key in values and isinstance(value, bool | list | dict)
-        }
-    return {
-        key: value if isinstance(value, str) else json.dumps(value)
-        for key, value in values.items()
-        if key not in MYST_KEYS
-    }
+    fields = matter.fields.items()
+    return {str(key): _as_text(value) for key, value in fields if key not in MYST_KEYS}
+
+
+def _as_text(value: yamltree.Value) -> str:
+    typed = yamltree.typed(value)
+    if isinstance(typed, list | dict):
+        return json.dumps(typed)
+    return str(typed if isinstance(typed, bool) else value)
 
 
 def for_sphinx(values: dict[str, str]) -> dict[str, object]:

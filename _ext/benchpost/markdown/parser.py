@@ -6,7 +6,6 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import yaml
 from myst_parser.config.main import merge_file_level
 from myst_parser.parsers.mdit import create_md_parser
 from myst_parser.parsers.sphinx_ import MystParser
@@ -57,11 +56,11 @@ class Parser(MystParser):
             head, body = [*head, body], ""
         elif body.startswith("---") and not head:
             body = body.replace("-", "*", len(body) - len(body.lstrip("-")))  # A horizontal rule.
-        values = metadata.as_text(matter, "\n".join(head[:-1]))
+        values = metadata.as_text(matter)
         if is_page:
             env.metadata[env.docname].update(metadata.for_sphinx(values))
 
-        config = _page_config(env, matter, head)
+        config = _page_config(env, matter)
         md = _take_parser(env, config)
         md.options["document"] = document
         renderer = md.renderer
@@ -113,7 +112,7 @@ def _variables(env: BuildEnvironment, matter: FrontMatter) -> dict[str, object]:
     }
 
 
-def _page_config(env: BuildEnvironment, matter: FrontMatter, head: list[str]) -> MdParserConfig:
+def _page_config(env: BuildEnvironment, matter: FrontMatter) -> MdParserConfig:
     config: MdParserConfig = env.myst_config  # type: ignore[attr-defined]
     if keys := sorted(metadata.MYST_KEYS & matter.fields.keys()):
 
@@ -123,9 +122,8 @@ def _page_config(env: BuildEnvironment, matter: FrontMatter, head: list[str]) ->
             report(env, Problem(Kind.FRONT_MATTER, message, remedy, line))
 
         try:
-            typed = yaml.load("\n".join(head[:-1]), metadata.DatelessLoader)
-            config = merge_file_level(config, typed, warn)
-        except (yaml.YAMLError, ValueError) as error:
+            config = merge_file_level(config, yamltree.typed(matter.fields), warn)
+        except ValueError as error:
             warn(None, str(error).partition("\n")[0])
     # Without substitutions, "{{ x }}" stays text, as on GitHub.
     if config.substitutions and "substitution" not in config.enable_extensions:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import json
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-import yaml
 from myst_nb.core.read import create_nb_reader
 from myst_nb.sphinx_ import Parser as NotebookParser
 
@@ -17,7 +16,7 @@ from benchpost.markdown import metadata, outline
 from benchpost.markdown.parser import Parser as MarkdownParser
 from benchpost.notebooks.outputs import add_printable_tables
 from benchpost.site.survey import survey
-from benchpost.util import notebooks
+from benchpost.util import frontmatter, notebooks, yamltree
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
@@ -56,11 +55,11 @@ class Parser(NotebookParser):  # type: ignore[misc]
             if is_post:
                 inputstring = json.dumps(notebooks.without_front_matter(notebook))
         elif is_post:
-            inputstring = _with_dates_as_text(inputstring, matter.line_count)
+            inputstring = _with_dates_as_text(inputstring)
         if is_post:
             for problem in matter.problems:
                 report(env, problem)
-            env.metadata[env.docname].update(metadata.for_sphinx(metadata.as_text(matter, "")))
+            env.metadata[env.docname].update(metadata.for_sphinx(metadata.as_text(matter)))
             with _settings_for_a_post(env):
                 super().parse(inputstring, document)
             title = " ".join(matter.text("title").split())
@@ -80,14 +79,14 @@ class ParserWithMarkdown(Parser):
         MarkdownParser().parse(inputstring, document)
 
 
-def _with_dates_as_text(source: str, line_count: int) -> str:
+def _with_dates_as_text(source: str) -> str:
     """Quote dates in front matter: MyST-NB saves it as JSON, and fails on a date."""
-    *head, body = source.split("\n", line_count)
-    with suppress(yaml.YAMLError, ValueError):
-        if values := yaml.load("\n".join(head[:-1]), metadata.DatelessLoader):
-            line = json.dumps(values, ensure_ascii=False, default=str)
-            return f"---\n{line}" + "\n" * (line_count - 2) + f"---\n{body}"
-    return source
+    matter = frontmatter.parse(source)
+    if not matter.fields:
+        return source
+    line = json.dumps(yamltree.typed(matter.fields), ensure_ascii=False)
+    body = source.split("\n", matter.line_count)[-1]
+    return f"---\n{line}" + "\n" * (matter.line_count - 2) + f"---\n{body}"
 
 
 @contextmanager

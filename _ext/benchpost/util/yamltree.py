@@ -6,7 +6,8 @@ language ``no`` becomes ``False``.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeAlias
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import yaml
 
@@ -18,14 +19,19 @@ if TYPE_CHECKING:
 MAX_DEPTH = 32
 MAX_VALUES = 100_000  # Counted with aliases expanded.
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+
 _NULLS = frozenset({"~", "null", "Null", "NULL"})
+_TYPED_TAGS = frozenset(f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float"))
+_LONGEST_NUMBER = 100  # Python refuses to convert huge integers to text and back.
 
 
 class Scalar(str):
     """A YAML scalar. A null is the empty string."""
 
     line = 1
+    is_plain = False
+    """Whether it has neither quotes nor a tag, so that YAML would infer its type."""
 
 
 class Items(list["Value"]):
@@ -58,7 +64,7 @@ def load(
 
     A repeated key is an error too, unless ``on_repeated_key`` takes it; then the last wins.
     """
-    events = yaml.parse(text, _LOADER)
+    events = yaml.parse(text, LOADER)
     try:
         return _Reader(events, kind, first_line, on_repeated_key).document()
     except yaml.YAMLError as error:
@@ -70,6 +76,21 @@ def plain(value: Value) -> object:
     if isinstance(value, Fields):
         return {str(key): plain(item) for key, item in value.items()}
     return [plain(item) for item in value] if isinstance(value, Items) else str(value)
+
+
+def typed(value: Value) -> Any:
+    """Like ``plain``, but with YAML's nulls, booleans and numbers. Dates and keys stay text."""
+    if isinstance(value, Fields):
+        return {str(key): typed(item) for key, item in value.items()}
+    if isinstance(value, Items):
+        return [typed(item) for item in value]
+    if value.is_plain and len(value) <= _LONGEST_NUMBER:
+        loader: Any = yaml.SafeLoader("")
+        tag = loader.resolve(yaml.ScalarNode, value, (True, False))
+        if tag in _TYPED_TAGS:
+            with suppress(ValueError):  # "0x_" looks like a number, and is none.
+                return loader.construct_object(yaml.ScalarNode(tag, value))
+    return str(value)
 
 
 def _describe(error: yaml.YAMLError, text: str, kind: Kind, first_line: int) -> Problem:
@@ -121,6 +142,7 @@ class _Reader:
         result: Value
         if isinstance(event, yaml.ScalarEvent):
             result = Scalar("" if not event.style and event.value in _NULLS else event.value)
+            result.is_plain = event.implicit[0]
         elif isinstance(event, yaml.SequenceStartEvent):
             result = Items(self.value(item, depth + 1) for item in self.members())
         else:

@@ -18,6 +18,7 @@ from docutils import nodes
 
 from benchpost.checks.rules.invisible import hidden_in_code
 from benchpost.checks.source_lines import first_line_of_code
+from benchpost.util import yamltree
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -271,7 +272,6 @@ def _unexpected(token: _Token, wanted: str) -> SampleError:
     return SampleError(token.line, f"{found} where {wanted} should be", remedy)
 
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _YAML_GAP = re.compile(r"\s*(?:[\[(<]?(?:\.{3}|…).*|\{\{[^{}]*\}\}\s*|\{%[^{}]*%\}\s*)")
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}")
 _FRONT_MATTER = re.compile(r"\s*---\n.*?\n---\n(?=\s*+(?![\w.-]+:\s|- |#.*?\n[\w.-]+:))", re.DOTALL)
@@ -312,7 +312,7 @@ def _yaml_pieces(lines: list[str], gaps: set[int]) -> Iterator[tuple[int, int]]:
 def _parse_yaml(lines: list[str], first_line: int) -> None:
     depth = 0
     try:
-        for event in yaml.parse("\n".join(lines), _LOADER):
+        for event in yaml.parse("\n".join(lines), yamltree.LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
