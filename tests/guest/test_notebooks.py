@@ -143,3 +143,9 @@ def test_the_pdf_alone_prints_outputs(tmp_path):
 def test_a_broken_notebook_is_refused(text):
     with pytest.raises(InputError, match="notebook"):
         notebooks.load(text)
+
+
+def test_a_page_that_a_later_build_writes_equals_a_clean_builds(site):
+    site.configure(extensions=["benchpost", "myst_nb"], **OWN_SUFFIXES).build()
+    site.write({"index.md": "# Home\n\nMore text."})
+    assert site.build().files() == site.build(into="clean").files()

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA
+from benchpost.core.builders import is_website
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
+    from sphinx.builders import Builder
     from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
 
@@ -21,6 +23,16 @@ def _configure(app: Sphinx, config: Config) -> None:
     has_markdown = "benchpost.markdown" in app.extensions
     app.add_source_parser(ParserWithMarkdown if has_markdown else Parser, override=True)
     config.nb_mime_priority_overrides = [*PRINT_PRIORITIES, *config.nb_mime_priority_overrides]
+    app.connect("write-started", _copy_style_sheet)
+
+
+def _copy_style_sheet(app: Sphinx, builder: Builder) -> None:
+    """MyST-NB copies it after the pages, so only later builds would link it with its checksum."""
+    from myst_nb.sphinx_ext import add_global_html_resources
+
+    if is_website(builder):
+        (app.outdir / "_static").mkdir(exist_ok=True)
+        add_global_html_resources(app, None)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
