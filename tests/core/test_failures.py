@@ -64,21 +64,22 @@ def test_the_line_is_that_of_the_last_assignment(site):
 
 
 @pytest.mark.parametrize(
-    "setting",
+    ("setting", "words"),
     [
-        "extensions = None",
-        "extensions = ['absent']",
-        "html_theme = 'absent'",
-        "source_suffix = 3",
-        "language = 3",
-        "pygments_style = 'absent'",
-        "html_sidebars = {'**': ['absent.html']}",
+        ("extensions = None", "NoneType"),
+        ("extensions = ['absent']", "No module named 'absent'"),
+        ("html_theme = 'absent'", "no theme named 'absent'"),
+        ("source_suffix = 3", "source_suffix"),
+        ("language = 3", "int"),
+        ("pygments_style = 'absent'", "pygments.styles.absent"),
+        ("html_sidebars = {'**': ['absent.html']}", "absent.html"),
     ],
 )
-def test_a_setting_that_stops_the_build_is_named(site, setting):
+def test_a_setting_that_stops_the_build_gives_its_cause_and_no_traceback(site, setting, words):
     problem = failure(site, HEAD + setting).problem
-    assert (problem.path.name, problem.line) == ("conf.py", 2)
-    assert f"check {setting.split()[0]}," in problem.remedy
+    assert problem.path.name == "conf.py"
+    assert words in problem.message
+    assert "sphinx-build -T" in problem.remedy
 
 
 def test_a_fault_in_the_sites_own_handler_is_located(site):

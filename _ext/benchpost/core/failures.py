@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 import errno
-import linecache
 import re
 import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.core.conf_file import assignments
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
@@ -19,10 +16,9 @@ if TYPE_CHECKING:
 _NO_HOME_PAGE = re.compile(r"master document \((.+)\)\. The master document must be within")
 _HANDLER = re.compile(r"\S*ExtensionError: Handler .*? threw an exception \(exception: (.*)\)")
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
-_DETAILS = "run sphinx-build -T for the details"
 
 
-def reason(error: BaseException, source: Path) -> InputError | OSError:
+def root_cause(error: BaseException, source: Path) -> InputError | OSError:
     """The cause of an error, without the layers that Sphinx has wrapped around it."""
     causes = list(_causes(error))[::-1]  # From the innermost.
     for cause in reversed(causes):
@@ -30,11 +26,11 @@ def reason(error: BaseException, source: Path) -> InputError | OSError:
             return cause
         if isinstance(cause, OSError) and cause.errno in (*_DISK_FULL, errno.EPIPE):
             return cause
-    if problem := _in_own_code(causes, source):
+    if problem := _problem_in_site_code(causes, source):
         return InputError(problem)
     if isinstance(causes[0], OSError) and causes[0].errno:  # Jinja's missing template has none.
         return causes[0]
-    return InputError(_in_settings(causes, source / "conf.py"))
+    return InputError(_general_problem(causes, source / "conf.py"))
 
 
 def describe_os_error(error: OSError) -> str:
@@ -53,7 +49,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__
 
 
-def _in_own_code(causes: list[BaseException], source: Path) -> Problem | None:
+def _problem_in_site_code(causes: list[BaseException], source: Path) -> Problem | None:
     """Blame the innermost place in ``conf.py``, a template or an extension of the site."""
     for cause in causes:
         for file, line in _places(cause):
@@ -70,35 +66,13 @@ def _places(error: BaseException) -> Iterator[tuple[Path, int | None]]:
         yield Path(frame.filename), frame.lineno
 
 
-def _in_settings(causes: list[BaseException], conf: Path) -> Problem:
+def _general_problem(causes: list[BaseException], conf: Path) -> Problem:
     if missing := _NO_HOME_PAGE.search(str(causes[-1])):
         remedy = f"write {Path(missing[1]).stem}.md, and keep it out of exclude_patterns"
         return Problem(Kind.SETTING, "the site has no home page", remedy, 1, conf)
     message = f"the site cannot be built: {_describe(causes[0])}"
-    settings = assignments(conf)
-    if name := next(_suspects(causes, settings), None):
-        remedy = f"check {name}, or {_DETAILS}"
-        return Problem(Kind.SETTING, message, remedy, settings[name].lineno, conf)
-    return Problem(Kind.SETTING, message, _DETAILS, 1, conf)
-
-
-def _suspects(causes: list[BaseException], settings: dict[str, ast.stmt]) -> Iterator[str]:
-    """Settings that the error names, whose value it quotes, or that the failing code reads."""
-    text = " ".join(map(str, causes))
-    named = [word for word in re.findall(r"\w+", text) if "_" in word]
-    if "Could not import extension" in text:
-        named.append("extensions")
-    yield from (name for name in named if name in settings)
-    for name, statement in settings.items():
-        values = (node.value for node in ast.walk(statement) if isinstance(node, ast.Constant))
-        strings = [re.escape(value) for value in values if value and isinstance(value, str)]
-        if any(re.search(rf"['.]{string}'", text) for string in strings):
-            yield name
-    frames = list(traceback.walk_tb(causes[0].__traceback__))[::-1]
-    lines = [linecache.getline(frame.f_code.co_filename, number) for frame, number in frames]
-    read = re.findall(r"config\.(\w+)", " ".join(lines))
-    read += [name for frame, _ in frames[:2] for name in frame.f_code.co_names]
-    yield from (name for name in read if name in settings)
+    remedy = "check the settings, or run sphinx-build -T for the details"
+    return Problem(Kind.SETTING, message, remedy, 1, conf)
 
 
 def _describe(error: BaseException) -> str:

@@ -8,7 +8,7 @@ import sys
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from benchpost.core.failures import reason
+from benchpost.core.failures import root_cause
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,7 +24,7 @@ def sphinx_session(source: Path) -> Iterator[None]:
         with patch_docutils(source), docutils_namespace():
             yield
     except Exception as error:
-        raise reason(error, source) from None
+        raise root_cause(error, source) from None
 
 
 def escape_unprintable() -> None:

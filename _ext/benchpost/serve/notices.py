@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from benchpost.core.failures import describe_os_error, reason
+from benchpost.core.failures import describe_os_error, root_cause
 from benchpost.serve.model import Notice
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -26,7 +26,7 @@ def from_warning(printed: str, source: Path) -> Notice:
 
 def from_error(error: BaseException, source: Path) -> Notice:
     """Say what stopped a build, and where."""
-    cause = reason(error, source)
+    cause = root_cause(error, source)
     if isinstance(cause, OSError):
         return Notice(describe_os_error(cause))
     return Notice(cause.problem.text, _shown(cause.problem.path, source), cause.problem.line)
