@@ -9,6 +9,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import new_document
 
 from benchpost.core import compat
+from benchpost.graphics.maths.font import font_path
 from benchpost.markdown.decomposed import DecomposedProject
 from benchpost.pdf.builder import PdfBuilder
 
@@ -18,12 +19,6 @@ def test_a_setting_equal_to_its_default_still_counts_as_set():
     assert compat.is_set_by_user(config, "numfig")
     assert compat.is_set_by_user(config, "language")
     assert not compat.is_set_by_user(config, "nitpicky")
-
-
-def test_the_lenient_encoding_reads_files_as_sphinx_opens_them(tmp_path):
-    for data, text in (("é\r\n".encode("utf-16"), "é\n"), (b"\xef\xbb\xbfa\xff", "a\ufffd")):
-        (tmp_path / "page").write_bytes(data)
-        assert (tmp_path / "page").read_text(compat.LENIENT_ENCODING) == text
 
 
 def test_a_stylesheet_can_be_taken_back(site):
@@ -64,12 +59,12 @@ def test_the_words_of_a_pruned_page_are_forgotten(site):
     assert indexer.get_terms({}) == ({}, {})
 
 
-def test_sphinx_keeps_pages_without_a_source_in_one_table():
-    compat.reset_toctree_names()
+def test_toctrees_may_name_a_page_without_a_source_until_the_build_ends(site):
     before = dict(StandardDomain._virtual_doc_names)
     assert before["genindex"] == ("genindex", "Index")
-    compat.allow_in_toctrees("blogs/index", "blogs/index", "Blog")
-    compat.reset_toctree_names()
+    home = "# Home\n\n```{toctree}\nblogs/index\n```"
+    build = site.write({"index.md": home, "blogs/2024-01-02-a.md": "# A"}).build()
+    assert build.body().select_one(".toctree-wrapper a")["href"] == "blogs/index.html"
     assert StandardDomain._virtual_doc_names == before
 
 
@@ -102,7 +97,7 @@ def test_what_conf_py_says_is_known_despite_an_override():
 
 
 def test_ziamath_still_holds_the_maths_font():
-    font = TTFont(compat.maths_font())
+    font = TTFont(font_path())
     assert font["name"].getBestFamilyName() == "STIX Two Math"
     assert "MATH" in font
 

@@ -28,8 +28,6 @@ _PARTS = (
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Load every part."""
-    from benchpost.core import METADATA  # Not at the top: the command line starts without Sphinx.
-
     for part in _PARTS:
         app.setup_extension(f"benchpost.{part}")
-    return METADATA
+    return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}

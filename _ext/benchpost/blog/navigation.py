@@ -122,7 +122,7 @@ def _start(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     if _kind_of(env, index) == "index":
         title = translate(TITLE, app.config.language)
         has_index = website_builder(app) or app.builder.name == "pdf"
-        compat.allow_in_toctrees(index, index if has_index else app.config.root_doc, title)
+        compat.allow_in_toctrees(env, index, index if has_index else app.config.root_doc, title)
     return [
         docname
         for docname, assumed in _Assumed.of(env).items()

@@ -19,8 +19,8 @@ METADATA: ExtensionMetadata = {
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.core import cache, images, ledger, nodes, pages, settings, state
+    from benchpost.core import cache, images, ledger, nodes, pages, patching, settings, state
 
-    for module in (state, settings, nodes, cache, ledger, pages, images):
+    for module in (state, patching, settings, nodes, cache, ledger, pages, images):
         module.register(app)
     return METADATA

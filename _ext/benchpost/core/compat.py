@@ -1,23 +1,24 @@
-"""Every use of another package's private names, but for those in ``speed``. Each has a test."""
+"""Every use of another package's private names, except those of the optional ``speed`` patches.
+
+A correct build needs these, so none can be skipped: ``pyproject.toml`` bounds the versions of
+their packages instead. They change one application's objects, or are undone when its build ends.
+"""
 
 from __future__ import annotations
 
-import codecs
 from contextlib import contextmanager
-from importlib.metadata import distribution
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sphinx import application
 from sphinx.domains.std import StandardDomain
 from sphinx.util.tags import Tags
 
-from benchpost.util import files
+from benchpost.core.patching import patches
+from benchpost.core.store import PageStore
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Set
 
-    from _typeshed import ReadableBuffer
     from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from sphinx.search import IndexBuilder
 
 _Builder = TypeVar("_Builder", bound="Builder")
-_ALLOWED_IN_TOCTREES: set[str] = set()
 
 
 def is_set_by_user(config: Config, name: str) -> bool:
@@ -44,22 +44,6 @@ def written_in_conf(config: Config, name: str) -> Any:
     return config._raw_config.get(name)
 
 
-class _LenientDecoder(codecs.BufferedIncrementalDecoder):
-    def _buffer_decode(self, input: ReadableBuffer, errors: str, final: bool) -> tuple[str, int]:
-        return _decode(input) if final else ("", 0)
-
-
-def _decode(data: ReadableBuffer, errors: str = "strict", /) -> tuple[str, int]:
-    return files.decode(bytes(data))[0], memoryview(data).nbytes
-
-
-LENIENT_ENCODING = "benchpost_text"
-"""``files.decode`` as a codec. Sphinx decodes a page before any event fires, and stops the build
-at a bad byte; the name of the encoding is the only way in."""
-_CODEC = codecs.CodecInfo(codecs.utf_8_encode, _decode, incrementaldecoder=_LenientDecoder)
-codecs.register({LENIENT_ENCODING: _CODEC}.get)
-
-
 def remove_stylesheet(app: Sphinx, name: str) -> None:
     """Undo another extension's ``add_css_file``."""
     app.registry.css_files[:] = [sheet for sheet in app.registry.css_files if sheet[0] != name]
@@ -68,11 +52,6 @@ def remove_stylesheet(app: Sphinx, name: str) -> None:
 def math_renderers(app: Sphinx) -> set[str]:
     """The names that extensions have given to ``add_html_math_renderer``."""
     return set(app.registry.html_inline_math_renderers)
-
-
-def maths_font() -> Path:
-    """STIX Two Math. ziamath offers no name for its copy, and is slow to import."""
-    return Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
 
 
 def builder_of(env: BuildEnvironment) -> Builder:
@@ -92,16 +71,21 @@ def forget_unused_terms(indexer: IndexBuilder) -> None:
             del mapping[term]
 
 
-def allow_in_toctrees(name: str, leads_to: str, title: str) -> None:
-    """Let toctrees name a page that has no source, as they may name ``genindex``."""
-    StandardDomain._virtual_doc_names[name] = (leads_to, title)
-    _ALLOWED_IN_TOCTREES.add(name)
+def allow_in_toctrees(env: BuildEnvironment, name: str, leads_to: str, title: str) -> None:
+    """During this build, let toctrees name a page that has no source, like ``genindex``."""
 
+    @contextmanager
+    def allowed() -> Iterator[None]:
+        names = StandardDomain._virtual_doc_names  # Sphinx reads it from the class.
+        original = names.copy()
+        names[name] = (leads_to, title)
+        try:
+            yield
+        finally:
+            names.clear()
+            names.update(original)
 
-def reset_toctree_names() -> None:
-    """The table belongs to the class, so a build inherits the entries of the one before."""
-    while _ALLOWED_IN_TOCTREES:
-        del StandardDomain._virtual_doc_names[_ALLOWED_IN_TOCTREES.pop()]
+    patches(env).apply(allowed)
 
 
 def name_as_source(env: BuildEnvironment, path: Path) -> str:
@@ -114,9 +98,19 @@ def name_as_source(env: BuildEnvironment, path: Path) -> str:
     return relative.as_posix()
 
 
-def find_pages_with(kind: type[Project]) -> None:
-    """No event comes between the making of the project and its first search for pages."""
-    vars(application)["Project"] = kind
+def find_pages_with(app: Sphinx, kind: type[Project]) -> None:
+    """Make the application's project an instance of a subclass.
+
+    No event comes between its creation and its first search for pages, but domains are set up.
+    """
+
+    class ProjectHook(PageStore[None]):
+        name = "benchpost-project"
+
+        def setup(self) -> None:
+            self.env.project.__class__ = kind
+
+    app.add_domain(ProjectHook)
 
 
 def add_page(project: Project, docname: str, path: Path) -> None:

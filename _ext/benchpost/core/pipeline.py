@@ -178,7 +178,6 @@ DESCRIBE_PAGE = Step("html-page-context", 700)  # Tags that other extensions hav
 WRITE_GENERATED_PAGES = Step("html-collect-pages")
 
 # Finish: write the files that are not pages, and remove what is no longer wanted.
-UNDO_PATCHES = Step("build-finished", 0)  # First, as a later handler may fail.
 WRITE_PDFS = FinalStep("build-finished", 100)
 WRITE_FILES = FinalStep("build-finished")
 WRITE_REDIRECTS = FinalStep("build-finished", 600)  # One may be a copy of a feed.

@@ -32,7 +32,10 @@ class _Holder(PageStore[None]):
     """Sphinx makes its domains anew for each application, and does not pickle their attributes."""
 
     name = "benchpost-state"
-    state = BuildState()
+
+    def __init__(self, env: BuildEnvironment) -> None:
+        super().__init__(env)
+        self.state = BuildState()
 
 
 def _holder(env: BuildEnvironment) -> _Holder:

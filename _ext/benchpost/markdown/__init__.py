@@ -60,7 +60,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     pipeline.SET_DEFAULTS.connect(app, _configure)
     app.add_transform(LimitSmartQuotes)
     app.add_transform(LinkMentions)
-    compat.find_pages_with(DecomposedProject)
+    compat.find_pages_with(app, DecomposedProject)
     pipeline.LEAVE_OUT_STRAYS.connect(app, strays.leave_out)
     app.connect("env-before-read-docs", source.read_leniently)
     pipeline.CHECK_SOURCE.connect(app, source.check_source)

@@ -2,24 +2,56 @@
 
 from __future__ import annotations
 
+import codecs
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.core import compat
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, megabytes_allowed
+from benchpost.core.patching import patches
 from benchpost.core.reporting import report
 from benchpost.util import files
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from _typeshed import ReadableBuffer
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
+
+_ENCODING = "benchpost_text"
 
 
 def read_leniently(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     """Accept UTF-16 with a byte-order mark, and bad bytes, unless ``source_encoding`` is set."""
     if not compat.is_set_by_user(app.config, "source_encoding"):
-        env.settings["input_encoding"] = compat.LENIENT_ENCODING
+        patches(env).apply(partial(_decoding_leniently, env))
+
+
+@contextmanager
+def _decoding_leniently(env: BuildEnvironment) -> Iterator[None]:
+    """Sphinx decodes a page before any event, and only the name of the encoding can be chosen."""
+    codec = codecs.CodecInfo(codecs.utf_8_encode, _decode, incrementaldecoder=_Decoder)
+    find_codec, original = {_ENCODING: codec}.get, env.settings["input_encoding"]
+    codecs.register(find_codec)
+    env.settings["input_encoding"] = _ENCODING
+    try:
+        yield
+    finally:
+        env.settings["input_encoding"] = original
+        codecs.unregister(find_codec)
+
+
+def _decode(data: ReadableBuffer, errors: str = "strict", /) -> tuple[str, int]:
+    return files.decode(bytes(data))[0], memoryview(data).nbytes
+
+
+class _Decoder(codecs.BufferedIncrementalDecoder):
+    def _buffer_decode(self, input: ReadableBuffer, errors: str, final: bool) -> tuple[str, int]:
+        return _decode(input) if final else ("", 0)
 
 
 def check_source(app: Sphinx, docname: str, source: list[str]) -> None:

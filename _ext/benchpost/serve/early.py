@@ -18,6 +18,7 @@ from sphinx.util.logging import suppress_logging
 
 from benchpost.core import compat
 from benchpost.core.images import picture_path
+from benchpost.core.patching import patches
 from benchpost.serve.inputs import pages_made_from
 
 if TYPE_CHECKING:
@@ -53,7 +54,8 @@ class EarlyRenderer:
         if not 0 < len(docnames) <= MAX_PAGES:
             return {}
         self.builder.images.clear()
-        with suppress_logging():  # The build gives the warnings, once they are certain.
+        # The build gives the warnings, once they are certain.
+        with patches(env).reapplied(), suppress_logging():
             self._read(docnames)
             files = dict(map(self._write, docnames))
         return files | dict(self._new_pictures())

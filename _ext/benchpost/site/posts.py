@@ -90,7 +90,6 @@ def _check_folders(app: Sphinx, config: Config) -> None:
 def _withhold(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> set[str]:
-    compat.reset_toctree_names()
     found = survey(env)
     for docname, reason in sorted(found.withheld.items()):
         logger.info("%s is withheld: %s", env.doc2path(docname, base=False).as_posix(), reason)

@@ -2,6 +2,7 @@ import pickle
 import random
 from typing import Any
 
+import docutils
 import pytest
 from docutils import nodes
 from sphinx.util.nodes import NodeMatcher
@@ -28,6 +29,11 @@ def test_searching_gives_what_docutils_gives(tree):
     assert next(tree.findall(include_self=False)) is tree[0]
     for kind in (*kinds, nodes.Element, nodes.image):
         assert tree.next_node(kind) is nodes.Node.next_node(tree, kind)
+
+
+@pytest.mark.skipif(docutils.__version_info__[:2] < (0, 23), reason="it needs docutils 0.23")
+def test_searching_for_a_tuple_of_classes(tree):
+    assert_finds_as_docutils(tree, (nodes.strong, nodes.entry))
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,17 @@
-"""Each patch saves what it should, and together they change no byte of the output."""
+"""Each patch saves what it should or is skipped, and together they change no byte of the output."""
 
+import re
+import sys
+
+import furo
 import pytest
 from docutils import nodes
 from docutils.frontend import OptionParser
 from sphinx import events
-from sphinx.writers.html5 import HTML5Translator
 
-from benchpost.core.speed import collector, highlighting
+from benchpost.core import speed
+from benchpost.core.speed import memory
+from tests.sites import ROOT
 from tests.test_incremental import FILES, HOME, POSTS, TUTORIALS, Author
 
 SPECIAL_PAGES = {
@@ -17,9 +22,12 @@ SPECIAL_PAGES = {
 }
 
 
+def skipped(build):
+    return dict(re.findall(r"Skipping the speed patch (\S+): (.*)", build.log))
+
+
 @pytest.mark.parametrize("builder", ["html", "dirhtml"])
-def test_the_switch_changes_no_output(site, builder, monkeypatch):
-    monkeypatch.setattr(highlighting, "CHARACTERS_WORTH_SIFTING", 0)
+def test_the_switch_changes_no_output(site, builder):
     site.configure(html_baseurl="https://example.org/")
     code = "Code\n====\n\n.. code-block:: python\n\n   x = 1\n"
     site.write({"index.md": HOME, "tutorials/code.rst": code})
@@ -27,12 +35,13 @@ def test_the_switch_changes_no_output(site, builder, monkeypatch):
     Author(site, 0).write(*POSTS, *TUTORIALS, *FILES)
     quick, plain = site.build(builder), site.build(builder, into="plain", benchpost_speedups=False)
     assert type(quick.doctree()) is not type(plain.doctree())
+    assert skipped(quick) == {}
     assert quick.files() == plain.files()
     assert quick.warnings == plain.warnings
 
 
 def test_doctrees_are_loaded_again_from_their_files(site, monkeypatch):
-    monkeypatch.setattr(collector, "DOCTREES_IN_MEMORY", 0)
+    monkeypatch.setattr(memory, "DOCTREES_IN_MEMORY", 0)
     env = site.write({"z.md": "# Z"}).build("dummy").app.env
     (env.doctreedir / "index.doctree").unlink()
     with pytest.raises(FileNotFoundError):
@@ -50,15 +59,39 @@ def test_pages_share_an_option_parser_but_not_their_settings(site, monkeypatch):
     assert len(made) > 40
 
 
-def test_docutils_style_sheets_are_not_read(site, monkeypatch):
-    asked = []
-    monkeypatch.setattr(HTML5Translator, "stylesheet_call", lambda _, path: asked.append(path))
-    assert site.build().page().title.string.startswith("Test")
-    assert asked == []
-
-
 def test_patches_are_undone_after_a_build(site):
     owners = (nodes.Node, nodes.Text, events, events.logger)
     before = [dict(vars(owner)) for owner in owners]
     site.build("dummy")
     assert [dict(vars(owner)) for owner in owners] == before
+
+
+def test_an_untested_version_skips_only_its_patches(site, monkeypatch):
+    monkeypatch.setattr(furo, "__version__", "2099.1.2")
+    build = site.build()
+    assert skipped(build) == {"sidebar:render_once": "not tested with furo 2099.1.2"}
+    assert build.warnings == []
+    assert type(build.doctree()) is not nodes.document
+
+
+def test_a_name_that_is_gone_skips_only_its_patch(site, monkeypatch):
+    monkeypatch.delitem(sys.modules, "benchpost.core.speed.sidebar", raising=False)
+    monkeypatch.delattr("furo.navigation.get_navigation_tree")
+    build = site.build()
+    assert list(skipped(build)) == ["sidebar:render_once"]
+    assert build.files() == site.build(into="plain", benchpost_speedups=False).files()
+
+
+def test_no_patch_is_imported_when_they_are_off(site, monkeypatch):
+    modules = {f"{speed.__name__}.{name.partition(':')[0]}" for name in speed.PATCHES}
+    for module in modules:
+        monkeypatch.delitem(sys.modules, module, raising=False)
+    site.build(benchpost_speedups=False)
+    assert modules.isdisjoint(sys.modules)
+
+
+@pytest.mark.parametrize("library", speed.TESTED_VERSIONS)
+def test_the_tested_versions_are_the_pinned_ones(library):
+    pin = rf"(?m)^{library.replace('_', '-')}==(\d+\.\d+)"
+    pinned = re.findall(pin, (ROOT / "requirements.txt").read_text("utf-8"))
+    assert set(pinned) == set(speed.TESTED_VERSIONS[library])

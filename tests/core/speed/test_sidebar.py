@@ -13,10 +13,12 @@ PAGES = {
     "index.md": "# Home"
     + toctree(":caption: A & B", "self", "a/index", "top", "Out <https://example.org/?a&b>")
     + toctree(":hidden:", ":numbered:", "c/x & y", "genindex"),
-    "a/index.md": "# A *one*" + toctree("b/deep", "flat"),
+    "a/index.md": "# A *one*" + toctree("b/deep", "flat", "two"),
     "a/b/deep.md": "# Deep `<code>`\n## Section" + toctree("deeper"),
     "a/b/deeper.md": "# Deeper",
     "a/flat.md": "# Flat",
+    "a/two.rst": "One\n===\n\nTwo\n===\n\n.. toctree::\n\n   under\n",
+    "a/under.md": "# Under the second title",
     "top.md": "# Top",
     "c/x & y.md": "# X",
     "c/orphan.md": "---\norphan: true\n---\n# Orphan",
@@ -30,7 +32,7 @@ def test_every_page_has_the_sidebar_that_furo_would_give_it(tmp_path, builder):
         extensions=["myst_parser", "benchpost.html.look"], html_theme="furo"
     )
     stock = stock.write(PAGES).build(builder)
-    for name in [*(path.removesuffix(".md") for path in PAGES), "search"]:
+    for name in [*(path.rpartition(".")[0] for path in PAGES), "search"]:
         found, expected = (b.page(name).select_one(".sidebar-tree") for b in (ours, stock))
         assert found.prettify() == expected.prettify(), name
 

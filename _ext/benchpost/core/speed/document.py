@@ -1,4 +1,4 @@
-"""A document that is quicker to search than docutils', with the same results."""
+"""A document that indexes its nodes by class, so that ``findall`` seldom walks the tree."""
 
 from __future__ import annotations
 
@@ -18,23 +18,23 @@ if TYPE_CHECKING:
 
     from sphinx.application import Sphinx
 
-_Place = tuple["_Place | None", nodes.Node, "Sequence[nodes.Node]", int]
-"""Where a node is: its parent's place, its parent, the list that holds it, and its position."""
-_Entry = tuple[nodes.Node, _Place | None]
+_Position = tuple["_Position | None", nodes.Node, "Sequence[nodes.Node]", int]
+"""Where a node is: its parent's position, its parent, the list that holds it, and its offset."""
+_Entry = tuple[nodes.Node, _Position | None]
 
-_MOST_LOOKED_UP = 8  # The census is checked after each, so for more a walk is quicker.
+_MAX_LOOKUPS = 8  # The index is checked after each match, so for more a walk is faster.
 _children_of, _attributes_of = attrgetter("children"), attrgetter("attributes")
 
 
 class document(nodes.document):  # noqa: N801  (visitors are found by this name)
     """Sphinx and its extensions search each page seventy times, mostly for nodes that it lacks."""
 
-    _census: _Census | None = None
+    _index: _Index | None = None
 
     def findall(  # type: ignore[override]
         self, condition: Any = None, *args: Any, **kwargs: Any
     ) -> Iterator[nodes.Node]:
-        if args or kwargs:
+        if args or kwargs or isinstance(condition, tuple):
             return super().findall(condition, *args, **kwargs)
         if isinstance(condition, type) and not _includes_text(condition):
             return self._look_up((condition,))
@@ -43,8 +43,8 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
             if not any(map(_includes_text, kinds)):
                 return self._look_up(kinds, condition)
         if condition is None or isinstance(condition, type):
-            return _of_class([iter((self,))], condition or nodes.Node)
-        return _accepted([iter((self,))], condition)
+            return _walk_instances([iter((self,))], condition or nodes.Node)
+        return _walk_matching([iter((self,))], condition)
 
     def next_node(self, condition: Any = None, *args: Any, **kwargs: Any) -> Any:
         if args or kwargs or not isinstance(condition, type) or isinstance(self, condition):
@@ -54,45 +54,45 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
     def _look_up(
         self, kinds: tuple[type[Any], ...], matcher: NodeMatcher[Any] | None = None
     ) -> Iterator[nodes.Node]:
-        """Take elements from the census, and walk on from the last once the caller changes one."""
-        if not (self._census and self._census.can_find(kinds)):
-            self._census = _Census(self)
-        census, accept = self._census, matcher and matcher.match
-        entries = census.of_class(kinds)
+        """Yield elements from the index, and fall back to a walk if the caller edits the tree."""
+        if not (self._index and self._index.can_find(kinds)):
+            self._index = _Index(self)
+        index, accept = self._index, matcher and matcher.match
+        entries = index.of_class(kinds)
         found: Iterable[_Entry] = entries
         if matcher and matcher.attrs:
             attributes = map(_attributes_of, map(itemgetter(0), entries))
             found = compress(entries, map(contains, attributes, repeat(next(iter(matcher.attrs)))))
-        elif len(entries) > _MOST_LOOKED_UP:
+        elif len(entries) > _MAX_LOOKUPS:
             start: list[Iterator[nodes.Node]] = [iter((self,))]
-            yield from _accepted(start, accept) if accept else _of_class(start, kinds)
+            yield from _walk_matching(start, accept) if accept else _walk_instances(start, kinds)
             return
-        for count, (node, place) in enumerate(found):
+        for count, (node, position) in enumerate(found):
             if accept is None or accept(node):
                 yield node
-                if count >= _MOST_LOOKED_UP or not census.is_current():
-                    yield from _walk_on(node, place, kinds, accept)
+                if count >= _MAX_LOOKUPS or not index.is_current():
+                    yield from _resume_walk(node, position, kinds, accept)
                     return
 
     def __getstate__(self) -> object:
-        self._census = None
+        self._index = None
         return super().__getstate__()
 
 
-class _Census:
-    """A tree's elements in order. To see that it still holds is far quicker than a walk."""
+class _Index:
+    """A tree's elements in order. Checking that it is up to date is far faster than a walk."""
 
     def __init__(self, root: nodes.Element) -> None:
         elements: list[nodes.Node] = []
         entries: list[_Entry] = []
 
-        def add(node: nodes.Node, place: _Place | None) -> None:
+        def add(node: nodes.Node, position: _Position | None) -> None:
             elements.append(node)
-            entries.append((node, place))
+            entries.append((node, position))
             children = node.children
-            for position, child in enumerate(children):
+            for offset, child in enumerate(children):
                 if not isinstance(child, str):
-                    add(child, (place, node, children, position))
+                    add(child, (position, node, children, offset))
 
         add(root, None)
         self.elements, self.entries = elements, entries
@@ -107,10 +107,10 @@ class _Census:
         return list(map(_children_of, self.elements)) == self.copies
 
     def can_find(self, kinds: tuple[type[Any], ...]) -> bool:
-        """Places are of no use once a list of children is replaced, even by an equal one."""
+        """Cached positions are invalid once ``children`` is reassigned, even to an equal list."""
         lists = list(map(_children_of, self.elements))
-        has_places = self.classes.isdisjoint(kinds) or all(map(is_, lists, self.lists))
-        return has_places and lists == self.copies
+        has_positions = self.classes.isdisjoint(kinds) or all(map(is_, lists, self.lists))
+        return has_positions and lists == self.copies
 
     def of_class(self, kinds: tuple[type, ...]) -> list[_Entry]:
         if self.classes.isdisjoint(kinds):
@@ -136,39 +136,44 @@ def _includes_text(kind: type[Any]) -> bool:
     return issubclass(nodes.Text, kind) or issubclass(kind, str)
 
 
-def _walk_on(
-    node: nodes.Node, place: _Place | None, kinds: object, accept: Callable[[Any], bool] | None
+def _resume_walk(
+    node: nodes.Node,
+    position: _Position | None,
+    kinds: object,
+    accept: Callable[[Any], bool] | None,
 ) -> Iterator[nodes.Node]:
-    """The rest of a search that has come as far as ``node``."""
-    pending = [_children_now(node) if accept else iter(node.children)]
-    while place:
-        place, parent, siblings, position = place
-        start = position + 1
-        pending.insert(0, _children_now(parent, start) if accept else islice(siblings, start, None))
-    return _accepted(pending, accept) if accept else _of_class(pending, kinds)
+    """Continue a search from ``node``."""
+    pending = [_live_children(node) if accept else iter(node.children)]
+    while position:
+        position, parent, siblings, offset = position
+        start = offset + 1
+        pending.insert(
+            0, _live_children(parent, start) if accept else islice(siblings, start, None)
+        )
+    return _walk_matching(pending, accept) if accept else _walk_instances(pending, kinds)
 
 
-def _children_now(parent: nodes.Node, position: int = 0) -> Iterator[nodes.Node]:
-    while position < len(parent.children):
-        yield parent.children[position]
-        position += 1
+def _live_children(parent: nodes.Node, offset: int = 0) -> Iterator[nodes.Node]:
+    while offset < len(parent.children):
+        yield parent.children[offset]
+        offset += 1
 
 
-def _accepted(pending: list[Iterator[nodes.Node]], accept: Any) -> Iterator[nodes.Node]:
-    """When it searches with a function, docutils even sees a list of children being replaced."""
+def _walk_matching(pending: list[Iterator[nodes.Node]], accept: Any) -> Iterator[nodes.Node]:
+    """Yield the nodes that ``accept`` takes. Like docutils, notice reassigned ``children``."""
     while pending:
         for node in pending[-1]:
             if accept(node):
                 yield node
             if node.children:
-                pending.append(_children_now(node))
+                pending.append(_live_children(node))
                 break
         else:
             pending.pop()
 
 
-def _of_class(pending: list[Iterator[nodes.Node]], kinds: Any) -> Iterator[nodes.Node]:
-    """As in docutils, children are read as the search goes, so the caller may change them."""
+def _walk_instances(pending: list[Iterator[nodes.Node]], kinds: Any) -> Iterator[nodes.Node]:
+    """Yield the instances of ``kinds``. As in docutils, the caller may edit the tree meanwhile."""
     while pending:
         for node in pending[-1]:
             if isinstance(node, kinds):
@@ -188,5 +193,6 @@ class _SpeedUp(SphinxTransform):
             self.document.__class__ = document
 
 
-def register(app: Sphinx) -> None:
+def index_nodes(app: Sphinx) -> None:
+    """Make each page's document one that has an index."""
     app.add_transform(_SpeedUp)

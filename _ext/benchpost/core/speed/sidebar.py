@@ -14,7 +14,7 @@ from html import escape, unescape
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
-from sphinx.builders.html import StandaloneHTMLBuilder
+from furo.navigation import get_navigation_tree
 from sphinx.environment.adapters.toctree import global_toctree_for_doc
 from sphinx.util.osutil import relative_uri
 
@@ -23,9 +23,11 @@ from benchpost.core.builders import is_website
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
+    from sphinx.builders.html import StandaloneHTMLBuilder
 
 _TAG = re.compile(r"(</?(?:ul|li|a|input)\b[^>]*>)")
 _LOCAL_HREF = re.compile(r'(?<=^<a class="reference internal" href=")[^"]*')
+_LINK = '<a class="reference internal" href="{}">'
 _NOWHERE = "_"
 """A page that is in no toctree."""
 
@@ -36,6 +38,7 @@ class Tree:
     def __init__(self, html: str, uri: str) -> None:
         self.parts = _TAG.split(html)
         self.links: dict[str, list[int]] = defaultdict(list)
+        self.fragments: dict[int, str] = {}
         self.ancestors: dict[int, list[int]] = {}
         self.checkboxes: dict[int, int] = {}
         open_tags: list[int] = []
@@ -47,21 +50,28 @@ class Tree:
             elif part.startswith("<input"):
                 self.checkboxes[open_tags[-1]] = index
             elif href := _LOCAL_HREF.search(part):
-                self.links[urljoin(f"/{uri}", unescape(href[0]))[1:]].append(index)
+                path, mark, anchor = href[0].partition("#")
+                self.links[urljoin(f"/{uri}", unescape(path))[1:]].append(index)
+                self.fragments[index] = mark + anchor
                 self.ancestors[index] = open_tags.copy()
-        self.seen_from = cache(self._seen_from)
+        self.parts_for_folder = cache(self._parts_for_folder)
 
-    def _seen_from(self, folder: str) -> list[str]:
+    def _parts_for_folder(self, folder: str) -> list[str]:
         parts = self.parts.copy()
         for target, places in self.links.items():
             href = escape(relative_uri(f"{folder}/{_NOWHERE}".lstrip("/"), target), quote=False)
             for index in places:
-                parts[index] = f'<a class="reference internal" href="{href}">'
+                parts[index] = _LINK.format(href + self.fragments[index])
         return parts
 
     def for_page(self, uri: str) -> str:
-        parts = self.seen_from(uri.rpartition("/")[0]).copy()
-        places = self.links.get(uri, [])
+        parts = self.parts_for_folder(uri.rpartition("/")[0]).copy()
+        places = []
+        for index in self.links.get(uri, []):
+            if fragment := self.fragments[index]:  # A second title on the page is never current.
+                parts[index] = _LINK.format(fragment)
+            else:
+                places.append(index)
         for index in {ancestor for place in places for ancestor in self.ancestors[place]}:
             parts[index] = _with_class(parts[index], "current")
             if box := self.checkboxes.get(index):
@@ -75,8 +85,6 @@ class Tree:
 
 
 def _render(builder: StandaloneHTMLBuilder) -> str:
-    from furo.navigation import get_navigation_tree
-
     tree = global_toctree_for_doc(
         builder.env,
         _NOWHERE,
@@ -99,7 +107,8 @@ def _with_class(tag: str, name: str) -> str:
 class _Sidebar:
     """Hides the tree from Furo's handler, and then adds it to whatever that has made."""
 
-    def __init__(self) -> None:
+    def __init__(self, builder: StandaloneHTMLBuilder) -> None:
+        self.builder = builder
         self.tree: Tree | None = None
         self.is_hidden = False
 
@@ -109,8 +118,8 @@ class _Sidebar:
     def hide(
         self, app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
     ) -> None:
-        builder = app.builder
-        if is_website(builder) and app.config.html_theme == "furo" and "toctree" in context:
+        builder = self.builder
+        if "toctree" in context:
             self.tree = self.tree or Tree(_render(builder), builder.get_target_uri(_NOWHERE))
             self.is_hidden, real = True, context["toctree"]
             context["toctree"] = lambda **options: "" if self.is_hidden else real(**options)
@@ -123,8 +132,11 @@ class _Sidebar:
             context["furo_navigation_tree"] += self.tree.for_page(app.builder.get_target_uri(page))
 
 
-def register(app: Sphinx) -> None:
-    sidebar = _Sidebar()
-    pipeline.PREPARE_WRITING.connect(app, sidebar.forget)
+def render_once(app: Sphinx) -> None:
+    """Give each page an adjusted copy of one sidebar, if the theme is Furo."""
+    if not (is_website(app.builder) and app.config.html_theme == "furo"):
+        return
+    sidebar = _Sidebar(app.builder)
+    app.connect("write-started", sidebar.forget)
     pipeline.HIDE_SIDEBAR.connect(app, sidebar.hide)
     pipeline.SHOW_SIDEBAR.connect(app, sidebar.show)

@@ -1,6 +1,6 @@
 """Walk a tree as docutils does, but find a visitor's method once for each class of node.
 
-docutils and Sphinx look it up for every node, and word debug messages that they then drop.
+docutils and Sphinx look it up for every node, and format debug messages that they then drop.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx.util.docutils import SphinxTranslator
 
-from benchpost.core.speed.patching import patch
+from benchpost.core.patching import patch_attribute
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -102,13 +102,14 @@ def walk(node: nodes.Node, visitor: nodes.NodeVisitor) -> bool:
     return _walk(node, _Methods(visitor, "visit_", "visit"))
 
 
-def _unless_debugging(quick: Callable[..., bool], stock: Callable[..., bool]) -> object:
+def _unless_debugging(fast: Callable[..., bool], original: Callable[..., bool]) -> object:
     def method(node: nodes.Node, visitor: nodes.NodeVisitor) -> bool:
-        return (stock if visitor.document.reporter.debug_flag else quick)(node, visitor)
+        return (original if visitor.document.reporter.debug_flag else fast)(node, visitor)
 
     return method
 
 
-def register(app: Sphinx) -> None:
-    for quick in (walkabout, walk):
-        patch(app, nodes.Node, quick.__name__, partial(_unless_debugging, quick))
+def cache_dispatch(app: Sphinx) -> None:
+    """Replace docutils' two ways to walk a tree."""
+    for fast in (walkabout, walk):
+        patch_attribute(app, nodes.Node, fast.__name__, partial(_unless_debugging, fast))

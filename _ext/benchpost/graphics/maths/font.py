@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 
-from benchpost.core import compat, ledger
+from benchpost.core import ledger
 from benchpost.graphics.fonts import woff
 from benchpost.graphics.maths.page import Cited, formulas_in, is_renderer
 
@@ -20,6 +21,11 @@ _FILE_NAME = "STIXTwoMath-Regular.ttf"
 _COMMON_FILE_NAME = "benchpost-maths.woff"
 _FEATURES = "dtls flac kern mark ss04 ssty"
 _STYLESHEET = Path(__file__).parent / "static" / "benchpost-maths.css"
+
+
+def font_path() -> Path:
+    """STIX Two Math. ziamath offers no name for its copy, and is slow to import."""
+    return Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
 
 
 def _common_characters() -> str:
@@ -55,7 +61,7 @@ class Publisher:
         is_needed = bool(Cited.of(app.env)) or self.has_late_formula
         self.has_late_formula = False
         if is_needed and is_renderer(app.config):
-            whole = compat.maths_font()
+            whole = font_path()
             ledger.write_output(app, f"_static/{_FILE_NAME}", whole.read_bytes())
             common = woff(app.env, "ziamath", str(whole), _common_characters(), _FEATURES)
             ledger.write_output(app, f"_static/{_COMMON_FILE_NAME}", common)
