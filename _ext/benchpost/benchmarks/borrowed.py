@@ -24,7 +24,7 @@ from benchpost.benchmarks.role import reread
 from benchpost.benchmarks.steps.reshape import filtered
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ from benchpost.benchmarks.website import cell_id, quote_link
 from benchpost.core import pipeline
 from benchpost.core.pages import FILL_ROLES, language_of
 from benchpost.core.reporting import report, source_of
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site.cards import badges, page_status, status_label
 from benchpost.util.problems import InputError
 

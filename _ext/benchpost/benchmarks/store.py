@@ -16,7 +16,7 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
 from benchpost.core import pipeline
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

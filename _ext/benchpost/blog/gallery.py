@@ -16,7 +16,7 @@ from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.reporting import report
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site import cards
 from benchpost.site.posts import catalogue, other_pages
 from benchpost.site.survey import survey

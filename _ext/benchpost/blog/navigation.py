@@ -19,7 +19,7 @@ from benchpost.core import compat, pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pages import language_of
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site.cards import Cards
 from benchpost.site.links.targets import Page
 from benchpost.site.posts import introduction, layout

@@ -19,7 +19,7 @@ from benchpost.core import pipeline
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site.host import is_hosts
 from benchpost.site.sphinx_labels import sphinx_translations
 from benchpost.util.problems import Kind, Problem

@@ -18,8 +18,7 @@ from benchpost.captions.numbering import SERIES, Numbered, Numbers, Unnumbered, 
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.pipeline import Phase
-from benchpost.core.state import known_from
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore, known_from
 from benchpost.site.host import has_host, is_hosts
 from benchpost.site.survey import survey
 

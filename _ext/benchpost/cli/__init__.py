@@ -7,8 +7,7 @@ from importlib import import_module
 import click
 
 from benchpost import __version__
-from benchpost.core.failures import describe_os_error
-from benchpost.core.session import escape_unprintable
+from benchpost.core.session import describe_os_error, escape_unprintable
 from benchpost.util.problems import InputError
 
 # Each module has a click command named ``command``, and is imported only when it is wanted.

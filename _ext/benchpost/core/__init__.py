@@ -1,4 +1,4 @@
-"""What every part stands on: settings, warnings and the ledger of what is up to date."""
+"""What every feature needs: settings, warnings, state, and the ledger of what is up to date."""
 
 from __future__ import annotations
 

@@ -21,5 +21,5 @@ def website_builder(app: Sphinx) -> StandaloneHTMLBuilder | None:
 
 
 def has_site_urls(builder: Builder) -> bool:
-    """The PDF builder takes the website's URLs too, and makes each a jump or an absolute link."""
+    """Whether links resolve to the website's URLs. The PDF builder converts those afterwards."""
     return builder.name == "pdf" or is_website(builder)

@@ -14,7 +14,7 @@ from sphinx.domains.std import StandardDomain
 from sphinx.util.tags import Tags
 
 from benchpost.core.patching import patches
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Set
@@ -65,7 +65,7 @@ def relative_to_including_page(renderer: SphinxRenderer, destination: str) -> st
 
 
 def forget_unused_terms(indexer: IndexBuilder) -> None:
-    """Sphinx keeps the words of a withdrawn page in the search index, with no page to them."""
+    """Drop the search terms of removed pages, which Sphinx keeps with an empty list of pages."""
     for mapping in (indexer._mapping, indexer._title_mapping):
         for term in [term for term, docnames in mapping.items() if not docnames]:
             del mapping[term]
@@ -123,7 +123,7 @@ def add_page(project: Project, docname: str, path: Path) -> None:
 def replace_indexer(
     builder: StandaloneHTMLBuilder, replace: Callable[[IndexBuilder], IndexBuilder]
 ) -> None:
-    """Swap the builder's indexer on each build. No event comes between its making and its use."""
+    """Swap the builder's indexer on each build. No event comes before its first use."""
     load = builder.load_indexer
 
     def load_replacement(docnames: Set[str]) -> None:

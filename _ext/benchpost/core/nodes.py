@@ -1,4 +1,4 @@
-"""Nodes for what docutils has no word for.
+"""Nodes that docutils lacks.
 
 Each extends a standard node and holds content that makes sense as that node, so a builder that
 knows nothing of Benchpost still shows it.

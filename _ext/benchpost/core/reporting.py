@@ -26,7 +26,7 @@ logger = getLogger(__name__)
 def report(
     env: BuildEnvironment | None, problem: Problem, at: nodes.Node | Path | None = None
 ) -> None:
-    """Warn of a problem. A place that it lacks comes from ``at``, else the page being read."""
+    """Warn of a problem. Its file and line default to those of ``at``, or the page being read."""
     path, line = (at, None) if isinstance(at, Path) else source_of(at)
     path = problem.path or path or (env.doc2path(env.docname) if env and env.docname else None)
     problem = replace(problem, path=Path(path) if path else None, line=problem.line or line or 1)

@@ -1,21 +1,35 @@
-"""Benchpost's settings, each with its help text."""
+"""Benchpost's settings, each with its help text, and the checks of ``conf.py``."""
 
 from __future__ import annotations
 
 import os
+import re
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from benchpost.core import pipeline, sphinx_settings
+from sphinx.config import ENUM, Config
+
+from benchpost.core import pipeline
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.conf_file import assignments
 from benchpost.core.reporting import report
 from benchpost.util.problems import Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from sphinx.application import Sphinx
-    from sphinx.config import Config
+
+_LISTS = (list, tuple, set, frozenset)
+_LISTS_OF_STRINGS = (
+    *("exclude_patterns", "include_patterns", "locale_dirs", "suppress_warnings"),
+    *("html_extra_path", "html_static_path", "html_theme_path", "templates_path"),
+)
+_ADDRESS = re.compile(
+    r"(?:https?://(?:[^\s/\[\]?#]+|\[[\da-f:]+\](?::\d+)?)|file://)(?:/.*)?", re.I
+)
+_TYPE_NAMES = {bool: "True or False", int: "a whole number", list: "a list", dict: "a dict"}
 
 
 @dataclass(frozen=True)
@@ -168,8 +182,57 @@ def set_default(config: Config, name: str, value: object) -> None:
         config[name] = value
 
 
+def _repair_sphinx_settings(config: Config) -> Iterator[tuple[str, object, str]]:
+    """Replace each unusable value, and yield its name, the value, and what was expected.
+
+    Sphinx checks its settings only after it has used them, and gives no line.
+    """
+    for name in list(config.values):
+        # An extension may accept more types than it declares, so its settings are left to it.
+        is_built_in = name in Config.config_values or name.startswith("html_")
+        if is_built_in and is_set_by_user(config, name):
+            value = config[name]
+            if fault := _check_sphinx_setting(config, name, value):
+                expected, config[name] = fault
+                yield name, value, expected
+
+
+def _check_sphinx_setting(config: Config, name: str, value: Any) -> tuple[str, object] | None:
+    """For an unusable value, what was expected and the nearest usable value. Otherwise None."""
+    option = config.values[name]
+    default = option.default(config) if callable(option.default) else copy(option.default)
+    types: Any = option.valid_types
+    if name in ("copyright", "root_doc"):  # Their defaults are aliases, which hold the same value.
+        default = "index" if name == "root_doc" else ""
+    if name == "html_baseurl":
+        if value == "" or (isinstance(value, str) and _ADDRESS.fullmatch(value)):
+            return None
+        return 'a full address, such as "https://example.org/"', default
+    if name in _LISTS_OF_STRINGS:
+        items = value if isinstance(value, _LISTS) else [value]
+        strings = [item for item in items if isinstance(item, str | os.PathLike)]
+        is_valid = items is value and len(strings) == len(items)
+        return None if is_valid else ("a list of strings", strings or default)
+    if isinstance(types, ENUM):
+        is_choice = isinstance(value, str | bool | None) and types.match(value)
+        return None if is_choice else (f"one of {repr(types).removeprefix('ENUM')}", default)
+    if types is Any or Any in types or (default is None and not types):
+        return None
+    if isinstance(value, (type(default), *types)):
+        return None
+    if isinstance(default, bool):
+        return None if isinstance(value, int) else (_TYPE_NAMES[bool], bool(value))
+    if isinstance(default, list) and isinstance(value, _LISTS):
+        return None
+    if str in {type(default), *types}:
+        is_number = type(value) in (int, float) and default is not None  # As in `version = 1.0`.
+        return "a string", str(value) if is_number or isinstance(value, os.PathLike) else default
+    nearest = [value] if isinstance(default, list) and isinstance(value, str) else default
+    return _TYPE_NAMES.get(type(default), f"like {default!r}"), nearest
+
+
 def _replace_unusable_values(app: Sphinx, config: Config) -> None:
-    faults = list(sphinx_settings.repair(config))  # First: a warning reads suppress_warnings.
+    faults = list(_repair_sphinx_settings(config))  # First: a warning reads suppress_warnings.
     for setting in SETTINGS:
         if not setting.accepts(value := config[setting.name]):
             config[setting.name] = copy(setting.default)

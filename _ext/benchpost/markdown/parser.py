@@ -21,7 +21,7 @@ from benchpost.markdown.rules.variables import VARIABLES
 from benchpost.markdown.tokens import REPORT, SOURCE
 from benchpost.site import host
 from benchpost.util import frontmatter, yamltree
-from benchpost.util.backslashes import PAGE
+from benchpost.util.math_delimiters import PAGE
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report, source_of
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.news.gather import news
 from benchpost.news.query import OPTIONS, Query, parse_query
 from benchpost.news.rendering import Renderer

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from benchpost.core.failures import describe_os_error, root_cause
+from benchpost.core.session import describe_os_error, root_cause
 from benchpost.serve.model import Notice
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")

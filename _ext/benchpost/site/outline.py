@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx import addnodes
 
 from benchpost.core.nodes import details, embed
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site import summaries
 from benchpost.site.model import Run, plain_text
 from benchpost.site.phrases import NODES

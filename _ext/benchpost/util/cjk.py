@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _HAN_AND_KANA = "\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _PUNCTUATION = "、。\u3008-\u3011\u3014-\u301b！（），．：；？［］｛｝"
-# Such sets are slow to compile, so that waits until a text needs one.
+# Strings, not patterns: such sets are slow to compile, and most texts do not need them.
 LETTER = f"[{_HAN_AND_KANA}\uac00-\ud7af]"
 _MARK = re.compile(f"[{_PUNCTUATION}]")
 # Korean has spaces between its words.

@@ -1,11 +1,11 @@
-"""What the name of a page says about it."""
+"""Derive a title from a page's name, and recognise the pages that represent a folder."""
 
 import posixpath
 import re
 
 READMES = ("README", "Readme", "readme")
 FOLDER_PAGES = ("index", *READMES)
-"""The pages that stand for their folder, in order of preference."""
+"""The pages that represent their folder, in order of preference."""
 
 
 def is_folder_page(stem: str) -> bool:

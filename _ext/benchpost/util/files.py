@@ -1,4 +1,4 @@
-"""Read the text files that people write, and write files whole or not at all."""
+"""Read the text files that people write, write files atomically, and hash their content."""
 
 from __future__ import annotations
 
@@ -75,12 +75,12 @@ def write_atomically(path: str | Path, data: bytes) -> bool:
 
 
 def is_file(path: Path) -> bool:
-    """Unlike ``Path.is_file``, this takes a name that is too long for no file."""
+    """Like ``Path.is_file``, but false, not an error, for a name that is too long."""
     return os.path.isfile(path)
 
 
 def digest_of(value: object) -> str:
-    """A short name for a value's ``repr``, to tell whether it has changed."""
+    """A short hash of a value's ``repr``, to tell whether it has changed."""
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
 
 
@@ -90,7 +90,7 @@ def bytes_digest(data: bytes) -> str:
 
 
 def content_digest(path: str | Path) -> str:
-    """A short name for a file's content, or "" for what is not a readable file."""
+    """A short hash of a file's content, or "" for what is not a readable file."""
     with suppress(OSError):
         if os.path.isfile(path):  # A pipe would block.
             with open(path, "rb", buffering=0) as file:

@@ -91,7 +91,7 @@ def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
-    from benchpost.util import backslashes, cjk, dollars, emoji
+    from benchpost.util import cjk, emoji, math_delimiters
 
     class Parser(MarkdownIt):
         # Links are judged later, where a refusal can be reported.
@@ -102,8 +102,8 @@ def _parser() -> MarkdownIt:
             return url
 
     parser = Parser("commonmark").enable("strikethrough").use(gfm_autolink_plugin)
-    parser.inline.ruler.before("escape", "math_inline", dollars.inline_math)
-    parser.inline.ruler.before("escape", "backslash_math", backslashes.inline_math)
+    parser.inline.ruler.before("escape", "math_inline", math_delimiters.inline_dollars)
+    parser.inline.ruler.before("escape", "backslash_math", math_delimiters.inline_brackets)
     parser.inline.ruler.before("emphasis", "cjk_strong", cjk.strong)
     cjk.bound_autolinks(parser)
     parser.core.ruler.push("cjk_lines", cjk.join_lines)

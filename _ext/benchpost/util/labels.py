@@ -1,4 +1,4 @@
-"""Benchpost's own words in the language of a page, from the gettext catalogue in ``locale/``.
+"""Translate Benchpost's labels into a page's language, with the catalogues in ``locale/``.
 
 Write a label as an English literal in a call to one of these functions, with ``{names}`` for what
 varies, and add it to each ``.po`` file. A language with no catalogue gets the English.

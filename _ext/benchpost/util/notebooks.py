@@ -1,4 +1,4 @@
-"""The front matter of a Jupyter notebook: its metadata, and YAML that opens its first cell."""
+"""Load a Jupyter notebook, whose front matter is its metadata and YAML in its first cell."""
 
 from __future__ import annotations
 

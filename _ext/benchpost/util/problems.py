@@ -91,7 +91,7 @@ def did_you_mean(wrong: str, known: Iterable[str], otherwise: str) -> str:
     by_folded = {name.casefold(): name for name in sorted(known)}
     nearest = get_close_matches(wrong.casefold(), by_folded, n=3)
     likeness = {name: SequenceMatcher(None, wrong.casefold(), name).ratio() for name in nearest}
-    # A clear winner is not buried among runners-up.
+    # Leave out names that are clearly worse than the best.
     nearest = [name for name in nearest if likeness[name] > max(likeness.values()) - 0.1]
     if not nearest:
         return otherwise

@@ -53,5 +53,5 @@ def map_urls(html: str, change: Callable[[str], str]) -> str:
 
 
 def rebase(html: str, base: str, *, keep: tuple[str, ...] = ()) -> str:
-    """Resolve the URLs in some HTML against ``base``, but for those that start with ``keep``."""
+    """Resolve the URLs in some HTML against ``base``, except those that start with ``keep``."""
     return map_urls(html, lambda url: url if url.startswith(keep) else absolute(escape(base), url))

@@ -33,6 +33,8 @@ def one_line(text: str) -> str:
 
 @dataclass(frozen=True)
 class Values:
+    """Reads the keys of ``fields``, and appends to ``problems`` where it uses a default."""
+
     fields: Fields
     kind: Kind
     problems: list[Problem]
@@ -41,7 +43,7 @@ class Values:
         self.problems.append(Problem(kind or self.kind, message, remedy, self.fields.line_of(key)))
 
     def limited(self, key: str, items: Sequence[T]) -> Sequence[T]:
-        """Each tag and author costs a page."""
+        """The first ``MAX_ITEMS`` items. There is a limit as each tag and author gets a page."""
         if len(items) > MAX_ITEMS:
             message = f'"{key}" has {len(items):,} entries, and only the first {MAX_ITEMS} are used'
             self.complain(key, message, "list fewer")

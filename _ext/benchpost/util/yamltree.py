@@ -1,4 +1,4 @@
-"""YAML with every scalar as a string and every value knowing its line.
+"""Parse YAML into strings, lists and dicts that record their line numbers.
 
 YAML's own typing does harm here: ``2024-02-30`` raises, ``1.10`` loses a digit and the
 language ``no`` becomes ``False``.

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from benchpost.core import pipeline
 from benchpost.core.ledger import record
 from benchpost.core.pipeline import Phase
-from benchpost.core.state import known_from
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore, known_from
 from benchpost.util.files import digest_of
 
 if TYPE_CHECKING:

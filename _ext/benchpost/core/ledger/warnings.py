@@ -16,7 +16,7 @@ from sphinx.util.logging import NAMESPACE
 from benchpost.core import pipeline
 from benchpost.core.ledger.record import of, rewrite_next_time
 from benchpost.core.reporting import LoggedWarning
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -14,7 +14,7 @@ from sphinx.util.nodes import NodeMatcher
 
 from benchpost.core import pipeline
 from benchpost.core.reporting import report, source_of
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.graphics.maths import dialect, mathml
 from benchpost.graphics.maths.tex import Macro, expand, from_mathjax
 from benchpost.util.problems import InputError

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from benchpost.core.nodes import VOID_TAGS
 from benchpost.markdown.html.tags import RAW_TEXT, TAG, VERBATIM
 from benchpost.markdown.tokens import leaf, line_of
-from benchpost.util.backslashes import is_plainly_math
-from benchpost.util.dollars import MATH
+from benchpost.util.math_delimiters import MATH, is_plainly_math
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

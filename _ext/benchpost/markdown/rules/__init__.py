@@ -9,7 +9,7 @@ from benchpost.markdown import boxes, tables
 from benchpost.markdown.html.rules import convert_html, parse_html_block, parse_marked_html
 from benchpost.markdown.rules import autolinks, cleanup, kramdown, leftovers, lookalikes, variables
 from benchpost.markdown.tokens import MAX_NESTING
-from benchpost.util import backslashes, cjk, dollars, emoji
+from benchpost.util import cjk, emoji, math_delimiters
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -51,13 +51,13 @@ def install(md: MarkdownIt, config: MdParserConfig) -> None:
         md.block.ruler.at("myst_line_comment", lookalikes.comment_line, {"alt": _ENDED_BY_COMMENT})
     is_lenient = config.dmath_allow_space or config.dmath_allow_digits
     if "math_inline" in md.inline.ruler.get_active_rules() and not is_lenient:
-        md.inline.ruler.at("math_inline", dollars.inline_math)
-        md.block.ruler.before("math_block", "dollar_line", dollars.prose_line)
+        md.inline.ruler.at("math_inline", math_delimiters.inline_dollars)
+        md.block.ruler.before("math_block", "dollar_line", math_delimiters.prose_line)
     if "math_inline" in md.inline.ruler.get_active_rules():
-        md.inline.ruler.before("escape", "backslash_math", backslashes.inline_math)
+        md.inline.ruler.before("escape", "backslash_math", math_delimiters.inline_brackets)
         for name, rule in (
-            ("backslash_block", backslashes.block_math),
-            ("dollars_under_text", dollars.ends_paragraph),
+            ("backslash_block", math_delimiters.block_brackets),
+            ("dollars_under_text", math_delimiters.ends_paragraph),
         ):
             md.block.ruler.before("fence", name, rule, _ENDS_A_PARAGRAPH)
     md.block.ruler.before("fence", "indented_box", boxes.indented_box, _ENDS_A_PARAGRAPH)

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from benchpost.markdown.rules.lookalikes import keep_as_text
 from benchpost.markdown.rules.variables import find_unfilled_variable
 from benchpost.markdown.tokens import line_of, report
-from benchpost.util.backslashes import is_plainly_math
+from benchpost.util.math_delimiters import is_plainly_math
 from benchpost.util.problems import Kind, Problem
 from benchpost.util.urls import ABSOLUTE
 

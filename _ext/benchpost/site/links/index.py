@@ -15,7 +15,7 @@ from benchpost.core import pipeline
 from benchpost.core.nodes import embed
 from benchpost.core.reporting import source_of
 from benchpost.core.settings import site_url
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site.host import is_hosts
 from benchpost.site.links.addresses import Addresses
 from benchpost.site.links.syntax import mistake_in
