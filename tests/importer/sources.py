@@ -23,10 +23,10 @@ def page(body="Text.", **fields):
 
 def build_import(folder, files):
     """Import some files and build the new site. Returns the plan and the build."""
-    planned = plan.plan(write(folder / "old", files))
+    planned = plan.plan_import(write(folder / "old", files))
     site = Site(folder / "new")
     shutil.rmtree(site.src)
-    output.write(planned, site.src)
+    output.write_site(planned, site.src)
     return planned, site.build()
 
 
@@ -34,7 +34,7 @@ class Imported:
     """The plan for importing some files."""
 
     def __init__(self, root, files):
-        self.site = plan.plan(
+        self.site = plan.plan_import(
             write(root, {"_config.yml": "", **files} if _at_root(files) else files)
         )
         self.pages = {page.dest: page for page in self.site.pages}

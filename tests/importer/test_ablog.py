@@ -38,7 +38,7 @@ def test_labels_become_links(imported, tmp_path):
     md = "{ref}`blog-posts` [That year](archive-2024) [It](first_one)"
     pages = {"index.rst": f"Home\n====\n\n{rst}\n\n.. toctree::\n\n   b\n", "b.md": f"# B\n\n{md}"}
     site = Site(tmp_path / "new").write({"index.md": None})
-    output.write(imported(SITE | pages).site, tmp_path / "out")
+    output.write_site(imported(SITE | pages).site, tmp_path / "out")
     for path in (path for path in (tmp_path / "out").rglob("*") if path.is_file()):
         site.write({path.relative_to(tmp_path / "out").as_posix(): path.read_bytes()})
     build = site.build()

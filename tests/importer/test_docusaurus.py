@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from benchpost.importer.javascript import unpaired_mark
+from benchpost.importer.javascript import find_unpaired_bracket
 from tests.importer.sources import page
 
 
@@ -70,7 +70,7 @@ def test_computed_options_are_reported(imported):
 
 
 def test_a_regular_expression_may_hold_any_mark():
-    assert unpaired_mark("a = {b: /['(/]\\//, c: 1 / 2, d: x.split(/\"/)}") is None
+    assert find_unpaired_bracket("a = {b: /['(/]\\//, c: 1 / 2, d: x.split(/\"/)}") is None
 
 
 def test_an_author_keeps_their_links(imported):

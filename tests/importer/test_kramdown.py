@@ -1,6 +1,7 @@
 import pytest
 
-from benchpost.importer.jekyll import html_blocks, kramdown
+from benchpost.importer.jekyll import kramdown
+from benchpost.importer.markup import html_blocks
 
 
 @pytest.mark.parametrize(

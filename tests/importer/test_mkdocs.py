@@ -2,9 +2,10 @@
 
 import pytest
 
-from benchpost.importer.mkdocs import blocks, inline, lists, slugs
-from benchpost.importer.mkdocs.headings import with_anchors
-from benchpost.importer.tidy import tidy
+from benchpost.importer.markup.elements import tidy
+from benchpost.importer.mkdocs import blocks, inline, slugs
+from benchpost.importer.mkdocs.blocks import reindent_lists
+from benchpost.importer.mkdocs.slugs import keep_anchors
 from tests.importer.sources import page
 
 SLUGIFY = "!!python/object/apply:pymdownx.slugs.slugify"
@@ -77,7 +78,7 @@ def test_each_kind_of_list_has_its_own_paging(imported):
     ],
 )
 def test_a_heading_keeps_its_anchor(old, new):
-    assert with_anchors(old, slugs.PYTHON_MARKDOWN) == new
+    assert keep_anchors(old, slugs.PYTHON_MARKDOWN) == new
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_a_heading_keeps_its_anchor(old, new):
     ],
 )
 def test_blocks_and_links(old, new):
-    assert tidy(inline.convert(blocks.convert(old), ())).strip() == new
+    assert tidy(inline.convert(blocks.convert_blocks(old), ())).strip() == new
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,7 @@ def test_patterns_fill_the_menu_and_name_untitled_pages(imported):
     ],
 )
 def test_an_items_content_stays_in_it(old, new):
-    assert lists.reindent(old) == (new or old)
+    assert reindent_lists(old) == (new or old)
 
 
 def test_an_extension_lets_two_spaces_nest(imported):

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 import yaml
 
-from benchpost.importer.newslists import Item, extract
+from benchpost.importer.news import NewsItem, extract_news_list
 from tests.importer.sources import page
 
 
@@ -21,11 +21,11 @@ from tests.importer.sources import page
     ],
 )
 def test_the_usual_ways_to_date_an_item(line, date):
-    assert extract(f"## News\n\n{line}\n").items == [Item(date, "**Out** now")]
+    assert extract_news_list(f"## News\n\n{line}\n").items == [NewsItem(date, "**Out** now")]
 
 
 def test_a_list_is_taken_whole_and_the_rest_of_the_page_stays():
-    found = extract(
+    found = extract_news_list(
         dedent("""\
         # Tool
         - [2020/01] Not news
@@ -47,10 +47,12 @@ def test_a_list_is_taken_whole_and_the_rest_of_the_page_stays():
         """)
     )
     assert found.items == [
-        Item(
-            "2020-09", "[Version 3](https://example.org/3) is out", [Item("", "[Offloading](a.md)")]
+        NewsItem(
+            "2020-09",
+            "[Version 3](https://example.org/3) is out",
+            [NewsItem("", "[Offloading](a.md)")],
         ),
-        Item("2020-05", "[Two](https://example.org/?a&b)", is_folded=True),
+        NewsItem("2020-05", "[Two](https://example.org/?a&b)", is_folded=True),
     ]
     assert (
         "Not news\n## What's new\nRead on.\n\n```{news}\n:limit: 1\n:more: 1\n```\n\n## Use"
@@ -59,7 +61,7 @@ def test_a_list_is_taken_whole_and_the_rest_of_the_page_stays():
 
 
 def test_an_item_with_no_clear_date_stays_in_the_page():
-    found = extract("## News\n- [2020/01] One\n- [03/05/2020] Two\n- Three\n")
+    found = extract_news_list("## News\n- [2020/01] One\n- [03/05/2020] Two\n- Three\n")
     assert [item.text for item in found.items] == ["One"]
     assert found.rest.endswith("- [03/05/2020] Two\n- Three\n")
 

@@ -137,7 +137,7 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(tmp_path):
     for path in other.rglob("*"):
         if path.suffix in (".md", ".markdown", ".html", ".yml"):
             path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    one, two = plan.plan(clean), plan.plan(other)
+    one, two = plan.plan_import(clean), plan.plan_import(other)
     assert [vars(page) for page in one.pages] == [vars(page) for page in two.pages]
     assert one.texts == two.texts
 

@@ -4,11 +4,12 @@ import subprocess
 
 import pytest
 
-from benchpost.importer import maths, plan
+from benchpost.importer import plan
 from benchpost.importer.docusaurus.reader import kebab_case
-from benchpost.importer.javascript import Unknown, declared, evaluated
+from benchpost.importer.javascript import Unknown, evaluate, read_variables
+from benchpost.importer.markup import maths
+from benchpost.importer.markup.elements import tidy
 from benchpost.importer.mkdocs import blocks, inline
-from benchpost.importer.tidy import tidy
 from benchpost.util.problems import InputError
 from tests.importer.sources import page, write
 
@@ -17,7 +18,7 @@ DOCUSAURUS = {"docusaurus.config.js": "module.exports = {url: 'https://a.example
 
 
 def planned(tmp_path, files):
-    site = plan.plan(write(tmp_path, files))
+    site = plan.plan_import(write(tmp_path, files))
     return {page.dest: page for page in site.pages}, [str(note) for note in site.notes]
 
 
@@ -34,12 +35,12 @@ def planned(tmp_path, files):
     ],
 )
 def test_javascript_is_read_but_not_run(source, value):
-    assert evaluated(source, {}) == value
+    assert evaluate(source, {}) == value
 
 
 def test_settings_are_found_inside_a_function():
     source = "export default async function make() { const u = 'x'; return {url: u}; }"
-    assert {"url": "x"} in declared(source).values()
+    assert {"url": "x"} in read_variables(source).values()
 
 
 def test_settings_that_only_running_gives_are_refused(tmp_path):
@@ -60,12 +61,12 @@ def test_a_tags_path_follows_lodash():
     ],
 )
 def test_formulas_in_escaped_brackets_get_dollars(old, new):
-    assert maths.with_dollars(old) == new
+    assert maths.convert_brackets(old) == new
 
 
 def test_a_formula_loses_the_escapes_that_hid_it_from_markdown():
-    assert maths.without_escapes(r"$$a\_1 \\\\ \\{b\\} \\ c$$ \_") == r"$$a_1 \\ \{b\} \\ c$$ \_"
-    assert maths.without_escapes(r"$f\(a\\_b\)$") == r"$f(a\_b)$"
+    assert maths.unescape_formulas(r"$$a\_1 \\\\ \\{b\\} \\ c$$ \_") == r"$$a_1 \\ \{b\} \\ c$$ \_"
+    assert maths.unescape_formulas(r"$f\(a\\_b\)$") == r"$f(a\_b)$"
 
 
 @pytest.mark.parametrize(
@@ -88,12 +89,12 @@ def test_a_formula_loses_the_escapes_that_hid_it_from_markdown():
     ],
 )
 def test_python_markdown(old, new):
-    assert tidy(inline.convert(blocks.convert(old), {"caret", "tilde"})).strip() == new
+    assert tidy(inline.convert(blocks.convert_blocks(old), {"caret", "tilde"})).strip() == new
 
 
 def test_a_snippet_that_includes_itself_ends():
     missing = []
-    blocks.with_snippets('--8<-- "a"', lambda _: '--8<-- "a"\n--8<-- "a"', missing.append)
+    blocks.expand_snippets('--8<-- "a"', lambda _: '--8<-- "a"\n--8<-- "a"', missing.append)
     assert set(missing) == {"a"}
 
 

@@ -12,7 +12,7 @@ _NOTES_SHOWN = 40
 
 def _refuse_wrong_folders(source: Path, dest: Path) -> None:
     from benchpost.importer.model import BLOG, Site
-    from benchpost.importer.recognise import find_sites
+    from benchpost.importer.plan import find_sites
 
     if not find_sites(Site(source.resolve())) and not (source / BLOG).is_dir():
         message = (
@@ -44,8 +44,8 @@ def command(source: Path, dest: Path) -> None:
     from benchpost.importer import output, plan
 
     _refuse_wrong_folders(source, dest)
-    site = plan.plan(source)
-    output.write(site, dest.resolve())
+    site = plan.plan_import(source)
+    output.write_site(site, dest.resolve())
 
     for note in site.notes[:_NOTES_SHOWN]:
         click.echo(one_line(str(note)))

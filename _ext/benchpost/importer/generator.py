@@ -3,63 +3,19 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer.model import text_at
+from benchpost.importer.data import text_at
+from benchpost.importer.model import MenuItem, Profile
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Page, Site
-
-
-@dataclass
-class Profile:
-    """An old site's settings, in terms that all generators share."""
-
-    path: str = ""
-    """The settings file, or "" if there is no site but only posts written for GitHub."""
-    folder: str = ""
-    """Where the pages are: with a closing slash, or "" for the folder being imported."""
-    other_folders: list[str] = field(default_factory=list)
-    """Where else the generator looked for a linked file."""
-    origin: str = ""
-    """Like ``https://example.org``."""
-    baseurl: str = ""
-    """Like ``/project``."""
-    title: str = ""
-    description: str = ""
-    author: str = ""
-    copyright: str = ""
-    language: str = ""
-    logo: str = ""
-    favicon: str = ""
-    repositories: list[str] = field(default_factory=list)
-    social_links: list[Entry] = field(default_factory=list)
-    macros: Data = field(default_factory=dict)
-    """TeX macros from the settings. Those in scripts and templates are found for every site."""
-    conf: Data = field(default_factory=dict)
-    """Further settings for ``conf.py``."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    """An item of a menu."""
-
-    title: str
-    url: str
-    children: list[Entry] = field(default_factory=list)
-
-    def urls(self) -> list[str]:
-        """Its address and those of all items below it."""
-        return [self.url, *(url for child in self.children for url in child.urls())]
-
-    def size(self) -> int:
-        return 1 + sum(child.size() for child in self.children)
+    from benchpost.importer.model import ImportedPage, Site
 
 
 class Generator:
@@ -69,8 +25,6 @@ class Generator:
     """
 
     name = "GitHub"
-    links_to_sources = False
-    """Whether a relative link was read from the page's file, rather than from its address."""
     reads_blog_folder = False
     """Whether it decides what in ``blogs/`` is a post, if that is among its sources."""
     has_toctrees = False
@@ -96,9 +50,9 @@ class Generator:
             self.site.note(self.profile.path, "setting", f"{text}; write it here and import again")
         for page in self.site.pages if self.profile.origin else ():
             if page.is_post and page.urls and not page.is_draft:
-                page.fields["feed_id"] = root + self.in_feed(page.urls[0])
+                page.fields["feed_id"] = root + self.quote_for_feed(page.urls[0])
 
-    def in_feed(self, path: str) -> str:
+    def quote_for_feed(self, path: str) -> str:
         """A path as the old feed spelled it."""
         return quote(path, safe="/!$&'()*+,;=:@")
 
@@ -110,30 +64,30 @@ class Generator:
         """Make each body Markdown that we read, and return the site variables still in use."""
         return {}
 
-    def picture_address(self, page: Page, written: str) -> str | None:
+    def picture_address(self, page: ImportedPage, written: str) -> str | None:
         """Where a picture was, if the theme did not take its path as written."""
         return None
 
-    def lists_posts_at_home(self, page: Page) -> bool:
+    def lists_posts_at_home(self, page: ImportedPage) -> bool:
         return not page.body.strip()
 
     def sections(self) -> dict[str, str]:
         """The title of each folder that should have a front page."""
         return {}
 
-    def rank(self, page: Page) -> str:
+    def rank(self, page: ImportedPage) -> str:
         """A number or text that orders a page among its siblings, or ""."""
         return ""
 
-    def label(self, page: Page) -> str:
+    def label(self, page: ImportedPage) -> str:
         """A page's name in the sidebar, if that is not its title."""
         return ""
 
-    def menu(self) -> list[Entry]:
+    def menu(self) -> list[MenuItem]:
         """What leads the sidebar."""
         return []
 
-    def closing_menu(self) -> list[Entry]:
+    def closing_menu(self) -> list[MenuItem]:
         """What follows the remaining pages in the sidebar."""
         return []
 
@@ -148,19 +102,21 @@ class Generator:
         """Report the settings and files that have no place in the new site."""
 
 
-def links_in(value: object) -> list[Entry]:
+def find_external_links(value: object) -> list[MenuItem]:
     """The links to other sites anywhere in a theme's setting, such as that for social media."""
     if isinstance(value, list):
-        return [entry for item in value for entry in links_in(item)]
+        return [entry for item in value for entry in find_external_links(item)]
     if not isinstance(value, dict):
         return []
     urls = (text_at(value, key) for key in ("url", "link", "href"))
     if url := next(filter(is_web_address, urls), ""):
         names = (text_at(value, key) for key in ("title", "name", "label", "text"))
         icon = re.sub(r".*(?:/|\bfa-)", "", text_at(value, "icon") or text_at(value, "platform"))
-        return [Entry(next(filter(None, names), icon.capitalize()), url)]
-    named = [Entry(key.capitalize(), text_at(value, key)) for key in value]
-    return [entry for entry in named if is_web_address(entry.url)] + links_in([*value.values()])
+        return [MenuItem(next(filter(None, names), icon.capitalize()), url)]
+    named = [MenuItem(key.capitalize(), text_at(value, key)) for key in value]
+    return [entry for entry in named if is_web_address(entry.url)] + find_external_links(
+        [*value.values()]
+    )
 
 
 def split_address(url: str) -> tuple[str, str]:

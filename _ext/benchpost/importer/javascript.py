@@ -28,7 +28,7 @@ class Unknown:
     line: int
 
 
-def declared(source: str, imported: dict[str, object] | None = None) -> dict[str, object]:
+def read_variables(source: str, imported: dict[str, object] | None = None) -> dict[str, object]:
     """The value of each variable. Whatever is exported or returned is under a number.
 
     ``imported`` has the values of any names that come from other files.
@@ -51,12 +51,12 @@ def declared(source: str, imported: dict[str, object] | None = None) -> dict[str
     return parser.names
 
 
-def evaluated(expression: str, names: dict[str, object]) -> object:
+def evaluate(expression: str, names: dict[str, object]) -> object:
     """A string, list or dict, in which numbers and flags are strings; or ``Unknown``."""
     return _Parser(expression, names).value(0)
 
 
-def unpaired_mark(source: str) -> int | None:
+def find_unpaired_bracket(source: str) -> int | None:
     """The line of a bracket or quote that closes nothing or is never closed, if there is one."""
     opened: list[tuple[str, int]] = []
     for token, line in _Parser(source, {}).tokens:

@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from benchpost.importer import withheld
-from benchpost.importer.code import Code
-from benchpost.importer.model import BLOG, MEDIA, Asset, Page
+from benchpost.importer.markup.code import CodeRanges
+from benchpost.importer.model import BLOG, MEDIA, Asset, ImportedPage
 from benchpost.importer.places import OWN_FILES, url_key
-from benchpost.importer.repository import readings
-from benchpost.importer.sources import visible
+from benchpost.importer.repository import candidate_files
+from benchpost.importer.sources import strip_underscores
 from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
-    from benchpost.importer.generator import Generator
-    from benchpost.importer.model import Site
+    from benchpost.importer.model import MenuItem, Profile, Site
     from benchpost.importer.repository import Repository
 
 _TARGET = re.compile(
@@ -35,20 +34,26 @@ _IN_RAW_TAG = re.compile(r"<(?:script|link|object|embed)\b[^<>]*$")
 class Links:
     """Where everything went. Make it once all pages have their places."""
 
-    def __init__(self, site: Site, generator: Generator, repository: Repository) -> None:
+    def __init__(
+        self,
+        site: Site,
+        profile: Profile,
+        repository: Repository,
+        picture_address: Callable[[ImportedPage, str], str | None],
+    ) -> None:
         self.site = site
-        self.generator = generator
-        self.profile = generator.profile
+        self.profile = profile
+        self.picture_address = picture_address
         self.repository = repository
         self.pages = {page.source: page for page in site.pages if page.source} | site.replaced
         self.pages_by_url = {url_key(u): page for page in reversed(site.pages) for u in page.urls}
         self.assets_by_url = {asset.url: asset for asset in site.assets.values() if asset.url}
         self.asset_places = {asset.dest for asset in site.assets.values()}
 
-    def rewrite(self, page: Page, text: str) -> str:
+    def rewrite(self, page: ImportedPage, text: str) -> str:
         if page.is_rst:
             return text
-        code = Code(text)
+        code = CodeRanges(text)
 
         def rewritten(match: re.Match[str]) -> str:
             group = _target_group(match)
@@ -64,12 +69,11 @@ class Links:
 
         return _TARGET.sub(lambda m: m[0] if m["attribute"] == "" else rewritten(m), text)
 
-    def linked_pages(self) -> set[Page]:
+    def linked_pages(self, menu: list[MenuItem]) -> set[ImportedPage]:
         """The pages that a menu or a listed page links to. Call it before ``rewrite``."""
         by_dest = {f"/{page.dest}": page for page in self.site.pages}
-        root = Page(self.profile.path)
-        menus = [*self.generator.menu(), *self.generator.closing_menu()]
-        links = [(root, url) for entry in menus for url in entry.urls()]
+        root = ImportedPage(self.profile.path)
+        links = [(root, url) for item in menu for url in item.urls()]
         for page in self.site.pages:
             if page.is_published and not page.is_unlisted:
                 links += ((page, m[_target_group(m)]) for m in _TARGET.finditer(page.body))
@@ -79,7 +83,7 @@ class Links:
         )
         return set(filter(None, found))
 
-    def target(self, page: Page, written: str) -> str:
+    def target(self, page: ImportedPage, written: str) -> str:
         """What a link in ``page`` must say now."""
         address = re.split("[?#]", written, maxsplit=1)[0]
         if not address or "{" in address:
@@ -90,11 +94,11 @@ class Links:
         is_same = new == unquote(address) and " " not in address
         return written if is_same else quote(new, safe="/:@+,=~!$&%") + written[len(address) :]
 
-    def page_for(self, page: Page, written: str) -> Page | None:
+    def page_for(self, page: ImportedPage, written: str) -> ImportedPage | None:
         """The page that a link in ``page`` leads to."""
         address = re.split("[?#]", written, maxsplit=1)[0]
         if (source := self.repository.source_at(address)) is not None:
-            return next(filter(None, map(self.pages.get, readings(source))), None)
+            return next(filter(None, map(self.pages.get, candidate_files(source))), None)
         path = self._own_path(unquote(address))
         if not path:
             return None
@@ -123,7 +127,7 @@ class Links:
             return None
         return re.sub(rf"^{base}(?:/+|$)", "/", address) if base else address
 
-    def _url_from(self, page: Page, path: str) -> str:
+    def _url_from(self, page: ImportedPage, path: str) -> str:
         """What a browser made of a path on the old site; "?" if the page was not on it."""
         if path.startswith("/"):
             return path
@@ -131,37 +135,37 @@ class Links:
             return "?"
         return posixpath.normpath(posixpath.join(posixpath.dirname(page.urls[0]), path))
 
-    def _sources(self, page: Page, path: str) -> Iterator[str]:
+    def _sources(self, page: ImportedPage, path: str) -> Iterator[str]:
         """What GitHub or an editor makes of a path."""
         if not path.startswith("/"):
-            yield from readings(posixpath.join(posixpath.dirname(page.source), path))
+            yield from candidate_files(posixpath.join(posixpath.dirname(page.source), path))
             if not self.profile.other_folders:
                 return
         for root in (self.profile.folder, *self.profile.other_folders, ""):
-            yield from readings(root + path.lstrip("/"))
+            yield from candidate_files(root + path.lstrip("/"))
 
-    def _address(self, page: Page, address: str) -> str | None:
+    def _address(self, page: ImportedPage, address: str) -> str | None:
         path = self._own_path(address)
         if path is None:
             return None
-        if MEDIA.search(path) and (found := self.generator.picture_address(page, address)):
+        if MEDIA.search(path) and (found := self.picture_address(page, address)):
             return found
         url = self._url_from(page, path)
-        near = self.generator.links_to_sources and not path.startswith("/")
+        near = self.profile.links_to_sources and not path.startswith("/")
         if dest := (near and self.dest_of(next(self._sources(page, path)))) or self.file_at(url):
-            return _way(page, path, dest)
+            return _path_to(page, path, dest)
         if url.endswith(".xml") and url_key(url) in self.pages_by_url:
             return f"/{BLOG}/atom.xml"  # Only the feed has such an address.
         if ABSOLUTE.match(address):
             return None  # The reader knows the site's own address.
         if target := self.pages_by_url.get(url_key(url)):
-            return path if path.startswith("/") else _way(page, path, target.dest)
+            return path if path.startswith("/") else _path_to(page, path, target.dest)
         for source in self._sources(page, path):
             if dest := self.dest_of(source):
-                return _way(page, path, dest)
+                return _path_to(page, path, dest)
         return self._outside_the_site(page, path) or (path if path != address else None)
 
-    def _outside_the_site(self, page: Page, path: str) -> str | None:
+    def _outside_the_site(self, page: ImportedPage, path: str) -> str | None:
         """A file that was not imported: link to it on GitHub, or else bring it along."""
         sources = (s for s in list(self._sources(page, path))[::3] if self.site.holds(s))
         source = next(sources, None)
@@ -171,13 +175,13 @@ class Links:
             return unquote(self.repository.url_of(source))
         if page.collection and withheld.exclusion_of(self.site, source):
             return None  # The link was broken on the old site too.
-        dest = visible(source.removeprefix(self.profile.folder))
+        dest = strip_underscores(source.removeprefix(self.profile.folder))
         is_free = dest not in self.asset_places and dest.lower() not in OWN_FILES
         if not is_free or source.endswith(".md") or not (self.site.root / source).is_file():
             return None
         self.site.assets[source] = Asset(source, dest)
         self.asset_places.add(dest)
-        return _way(page, path, dest)
+        return _path_to(page, path, dest)
 
 
 def _target_group(match: re.Match[str]) -> str:
@@ -186,10 +190,10 @@ def _target_group(match: re.Match[str]) -> str:
     return next(name for name, text in groups if text is not None and name != "quote")
 
 
-def _way(page: Page, path: str, dest: str) -> str:
+def _path_to(page: ImportedPage, path: str, dest: str) -> str:
     """``path`` if it still leads to ``dest``, or else a path of the same sort that does."""
     folder = "/" if path.startswith("/") else posixpath.dirname(f"/{page.dest}")
     joined = posixpath.join(folder, path).lstrip("/")
-    if dest in readings(joined):
+    if dest in candidate_files(joined):
         return path
     return f"/{dest}" if path.startswith("/") else posixpath.relpath(f"/{dest}", folder)

@@ -6,8 +6,9 @@ import math
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer.code import fenced
-from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX, HOME, Page, text_at
+from benchpost.importer.data import text_at
+from benchpost.importer.markup.code import format_fence
+from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX, HOME, ImportedPage
 from benchpost.importer.places import SPHINX_PAGES, url_key
 from benchpost.site.layout import Layout
 from benchpost.site.model import slug
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
 _LAYOUT = Layout.of([BLOG])
 
 
-def blog_front(site: Site) -> Page:
+def ensure_blog_front(site: Site) -> ImportedPage:
     """The page that introduces the blog index, or is it, and so holds its old addresses."""
     page = site.page_at(f"{BLOG}/{HOME}") or site.page_at(BLOG_FRONT)
     if not page:
-        site.pages.append(page := Page(dest=BLOG_FRONT, fields={"title": "Blog"}))
+        site.pages.append(page := ImportedPage(dest=BLOG_FRONT, fields={"title": "Blog"}))
     return page
 
 
@@ -43,45 +44,45 @@ def keep_addresses(site: Site, generator: Generator) -> None:
         if url_key(url) in SPHINX_PAGES:
             site.redirects |= {url: "search"} if url == "/search/" else {}
         elif successor == BLOG_INDEX:
-            blog_front(site).urls.append(url)
+            ensure_blog_front(site).urls.append(url)
         else:
             site.redirects[url] = successor
 
 
-def published(site: Site) -> list[Page]:
+def published_posts(site: Site) -> list[ImportedPage]:
     """The posts that a build lists today."""
     return [page for page in site.pages if page.is_post and page.urls and page.is_published]
 
 
-def date_of(page: Page) -> PostDate | None:
+def date_of(page: ImportedPage) -> PostDate | None:
     try:
         return parse_date(text_at(page.fields, "date"))
     except InputError:
         return None
 
 
-def of_tag(name: str) -> str:
+def tag_page(name: str) -> str:
     return _LAYOUT.tag(slug(name.strip(", ")))
 
 
-def of_author(name: str) -> str:
+def author_page(name: str) -> str:
     return _LAYOUT.author(slug(name))
 
 
-def of_year(year: object) -> str:
+def year_page(year: object) -> str:
     return _LAYOUT.year(str(year))
 
 
-def later_pages(posts: int, size: str) -> range:
+def later_page_numbers(posts: int, size: str) -> range:
     """The numbers of a list's pages after the first."""
     is_paged = re.fullmatch(r"[1-9]\d{0,5}(?:\.0)?", size)
     return range(2, math.ceil(posts / float(size)) + 1 if is_paged else 0)
 
 
-def home(site: Site, generator: Generator) -> Page:
+def ensure_home(site: Site, generator: Generator) -> ImportedPage:
     page = site.page_at(HOME)
     if not page:
-        site.pages.append(page := Page(dest=HOME))
+        site.pages.append(page := ImportedPage(dest=HOME))
     if not re.search(r"^# |<h1|^=+$", page.body, re.MULTILINE):
         page.fields.setdefault("title", generator.profile.title or site.root.name)
     return page
@@ -89,12 +90,12 @@ def home(site: Site, generator: Generator) -> Page:
 
 def show_latest_posts(site: Site, generator: Generator) -> None:
     """Where the old home page's layout listed posts or news, so does the new one."""
-    page = home(site, generator)
+    page = ensure_home(site, generator)
     lists_posts = generator.lists_posts_at_home(page)
     has_news = site.announcements and any(map(page.data.get, ("news", "announcements")))
     if not page.body.strip():
         page.body = f"\n{generator.profile.description}\n"
     if lists_posts and "```{news}" not in page.body and any(one.is_post for one in site.pages):
-        page.append(fenced("{news}", ":limit: 10\n:style: cards"))
+        page.append(format_fence("{news}", ":limit: 10\n:style: cards"))
     elif has_news and "```{news}" not in page.body:
-        page.append(fenced("{news}", ":limit: 5"))
+        page.append(format_fence("{news}", ":limit: 5"))

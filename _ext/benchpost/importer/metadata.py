@@ -7,13 +7,14 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.importer.model import flag_at, list_at, text_at
+from benchpost.importer.data import flag_at, list_at, text_at
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage, Site
 
 # For each of Benchpost's keys, where its text may be.
 _TEXTS = {
@@ -42,7 +43,7 @@ _BYLINES = "bylines do not show {}; they do show an 'affiliation:'"
 _TRANSLATED = re.compile(r"categor(?:y|ies)|tags?|authors?|pin|sticky|redirect_from")
 
 
-def translate(page: Page, tags: Iterable[str], spent: re.Pattern[str]) -> None:
+def translate(page: ImportedPage, tags: Iterable[str], spent: re.Pattern[str]) -> None:
     """Fill in a page's new front matter from its ``data``.
 
     ``spent`` matches the keys that only steered the generator. Any other is the author's own.
@@ -50,9 +51,9 @@ def translate(page: Page, tags: Iterable[str], spent: re.Pattern[str]) -> None:
     data, fields = page.data, page.fields
     used = _translate_texts(data, fields)
     if authors := data.get("authors") or data.get("author"):
-        people = [one for entry in list_at({"": authors}, "") for one in _unlinked(entry)]
+        people = [one for entry in list_at({"": authors}, "") for one in _split_linked_names(entry)]
         is_one = len(people) == 1 and not isinstance(authors, list)
-        fields["authors"] = person(people[0]) if is_one else [*map(person, people)]
+        fields["authors"] = byline_author(people[0]) if is_one else [*map(byline_author, people)]
     if tags := list(dict.fromkeys(filter(None, (tag.strip(", ") for tag in tags)))):
         fields["tags"] = tags
     if flag_at(data, "pin") or flag_at(data, "sticky"):
@@ -82,7 +83,7 @@ def _plain_title(title: str) -> str:
     return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), title)
 
 
-def _unlinked(entry: object) -> list[object]:
+def _split_linked_names(entry: object) -> list[object]:
     """Themes print a byline as HTML or Markdown, so its names may be links."""
     if not isinstance(entry, str) or len(entry) > 2000 or not _LINK.search(entry):
         return [entry]
@@ -95,7 +96,7 @@ def _unlinked(entry: object) -> list[object]:
     ]
 
 
-def person(entry: object) -> object:
+def byline_author(entry: object) -> object:
     """An author, with only what a byline shows."""
     if not isinstance(entry, dict):
         return entry
@@ -118,11 +119,11 @@ def person(entry: object) -> object:
     return {key: value for key, value in known.items() if value}
 
 
-def directory(site: Site, source: str, listed: Data) -> Data:
+def convert_authors(site: Site, source: str, listed: Data) -> Data:
     """The entries for ``authors.yml``, from a file of authors by key."""
     people, lost = {}, set[str]()
     for key, entry in listed.items():
-        shown, profile = person(entry), _profile(site, entry)
+        shown, profile = byline_author(entry), _profile(site, entry)
         known = {_READ_AS.get(name, name): value for name, value in profile.items()}
         people[key] = (shown | known if isinstance(shown, dict) else shown) or key
         lost |= {*_not_in_bylines([entry])} - {*profile}

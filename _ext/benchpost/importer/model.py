@@ -7,18 +7,17 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING
 
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
+from benchpost.importer.data import Data, flag_at, text_at
 from benchpost.util import files, frontmatter, yamltree
 from benchpost.util.dates import latest_reading
 from benchpost.util.problems import InputError, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable
 
-Data: TypeAlias = dict[str, Any]
-"""YAML as its author wrote it, so of any shape, with every scalar a string."""
 
 HOME = "index.md"
 BLOG = "blogs"
@@ -29,34 +28,6 @@ BLOG_INDEX = f"{BLOG}/index"
 MEDIA = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|mov|mp3|ogg)$", re.IGNORECASE)
 
 _FRONT = re.compile(rf"{BLOG}/(?:README|index)(?:\.[\w-]+)?")
-
-
-def text_at(data: object, *keys: str) -> str:
-    """The text under a chain of keys, or "" if there is anything else."""
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data.strip() if isinstance(data, str) else ""
-
-
-def first_text(data: object, *places: str) -> str:
-    """The first text under any of these keys, each of which may be a chain such as ``a.b``."""
-    return next(filter(None, (text_at(data, *place.split(".")) for place in places)), "")
-
-
-def list_at(data: Mapping[str, Any], key: str) -> list[Any]:
-    """The value as a list, even if one item was written without the dash."""
-    value = data.get(key)
-    return value if isinstance(value, list) else [value] if value else []
-
-
-def mapping_at(data: Mapping[str, Any], key: str) -> Data:
-    value = data.get(key)
-    return value if isinstance(value, dict) else {}
-
-
-def flag_at(data: object, key: str, default: bool = False) -> bool:
-    text = text_at(data, key).lower()
-    return text not in ("false", "no", "off") if text else default
 
 
 def is_future(text: str) -> bool:
@@ -79,7 +50,7 @@ class Note:
 
 
 @dataclass(eq=False)
-class Page:
+class ImportedPage:
     source: str = ""
     """From the folder being imported; "" for a page that the import makes."""
     dest: str = ""
@@ -146,21 +117,68 @@ class Asset:
 
 
 @dataclass
+class Profile:
+    """An old site's settings, in terms that all generators share."""
+
+    path: str = ""
+    """The settings file, or "" if there is no site but only posts written for GitHub."""
+    folder: str = ""
+    """Where the pages are: with a closing slash, or "" for the folder being imported."""
+    other_folders: list[str] = field(default_factory=list)
+    """Where else the generator looked for a linked file."""
+    origin: str = ""
+    """Like ``https://example.org``."""
+    baseurl: str = ""
+    """Like ``/project``."""
+    links_to_sources: bool = False
+    """Whether a relative link was resolved from the page's file, and not from its address."""
+    title: str = ""
+    description: str = ""
+    author: str = ""
+    copyright: str = ""
+    language: str = ""
+    logo: str = ""
+    favicon: str = ""
+    repositories: list[str] = field(default_factory=list)
+    social_links: list[MenuItem] = field(default_factory=list)
+    macros: Data = field(default_factory=dict)
+    """TeX macros from the settings. Those in scripts and templates are found for every site."""
+    conf: Data = field(default_factory=dict)
+    """Further settings for ``conf.py``."""
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    """An item of a menu."""
+
+    title: str
+    url: str
+    children: list[MenuItem] = field(default_factory=list)
+
+    def urls(self) -> list[str]:
+        """Its address and those of all items below it."""
+        return [self.url, *(url for child in self.children for url in child.urls())]
+
+    def size(self) -> int:
+        return 1 + sum(child.size() for child in self.children)
+
+
+@dataclass
 class Site:
     root: Path
     """The folder being imported."""
-    pages: list[Page] = field(default_factory=list)
+    pages: list[ImportedPage] = field(default_factory=list)
     assets: dict[str, Asset] = field(default_factory=dict)
     """By source."""
-    replaced: dict[str, Page] = field(default_factory=dict)
+    replaced: dict[str, ImportedPage] = field(default_factory=dict)
     """The page that stands for each source which is no page any more."""
-    unpublished: list[Page] = field(default_factory=list)
+    data_documents: list[ImportedPage] = field(default_factory=list)
     """The documents of collections without ``output``, which only loops could show."""
     excluded: dict[str, str] = field(default_factory=dict)
     """The files and folders that stay behind, each with the reason. See ``withheld``."""
     withheld_files: dict[str, str] = field(default_factory=dict)
     """The files that get no address, each with the reason."""
-    announcements: list[Page] = field(default_factory=list)
+    announcements: list[ImportedPage] = field(default_factory=list)
     """News that was kept as data or as documents with no page worth keeping."""
     feeds: dict[str, str] = field(default_factory=dict)
     """The templates from which the site made feeds of its own, by address."""
@@ -199,7 +217,7 @@ class Site:
             notes.add(Note(*first, kind, f"{subject} {text}{count}".lstrip()))
         return sorted(notes)
 
-    def page_at(self, dest: str) -> Page | None:
+    def page_at(self, dest: str) -> ImportedPage | None:
         """The page with this path, in any format."""
         docname = posixpath.splitext(dest)[0]
         return next((page for page in self.pages if page.docname == docname), None)
@@ -214,7 +232,7 @@ class Site:
             path = source.removeprefix(folder)
             self.assets[source] = Asset(source, path, f"/{path}")
 
-    def replace(self, page: Page, successor: Page) -> None:
+    def replace(self, page: ImportedPage, successor: ImportedPage) -> None:
         self.pages.remove(page)
         self.replaced[page.source] = successor
         successor.urls += page.urls
@@ -233,8 +251,8 @@ class Site:
         except InputError:
             return None
 
-    def read_page(self, source: str, collection: str) -> Page:
-        page = Page(source, collection=collection)
+    def read_page(self, source: str, collection: str) -> ImportedPage:
+        page = ImportedPage(source, collection=collection)
         try:
             text = files.read_text(self.root / source, MAX_PAGE_MEGABYTES)
         except InputError as error:

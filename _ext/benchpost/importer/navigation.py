@@ -10,16 +10,17 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from benchpost.importer import listings
-from benchpost.importer.code import fenced
-from benchpost.importer.model import BLOG, HOME, Page, flag_at, text_at
+from benchpost.importer.data import flag_at, text_at
+from benchpost.importer.markup.code import format_fence
+from benchpost.importer.model import BLOG, HOME, ImportedPage
 from benchpost.importer.places import url_key
-from benchpost.importer.sources import place_of
+from benchpost.importer.sources import find_line
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
-    from benchpost.importer.generator import Entry, Generator
+    from benchpost.importer.generator import Generator
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Site
+    from benchpost.importer.model import MenuItem, Site
 
 _BLOG_WORDS = re.compile(r"blog|posts|news|archives?", re.IGNORECASE)
 
@@ -36,11 +37,11 @@ class Navigation:
         self.generator = generator
         self.profile = generator.profile
         self.links = links
-        self.home = listings.home(site, generator)
+        self.home = listings.ensure_home(site, generator)
         self.by_dest = {page.dest: page for page in site.pages}
-        self.placed: set[Page | str] = {self.home}
-        self.toctrees: dict[Page, list[_Toctree]] = defaultdict(list)
-        self.children: dict[Page, list[Page]] = defaultdict(list)
+        self.placed: set[ImportedPage | str] = {self.home}
+        self.toctrees: dict[ImportedPage, list[_Toctree]] = defaultdict(list)
+        self.children: dict[ImportedPage, list[ImportedPage]] = defaultdict(list)
 
     def build(self) -> None:
         pages = sorted(filter(_is_in_sidebar, self.site.pages), key=self.order)
@@ -64,30 +65,30 @@ class Navigation:
         for page, toctrees in self.toctrees.items():
             self.write(page, toctrees)
 
-    def order(self, page: Page) -> tuple[float, str, str]:
+    def order(self, page: ImportedPage) -> tuple[float, str, str]:
         rank = self.generator.rank(page)
         if re.fullmatch(r"-?\d+(?:\.\d+)?", rank):
             return float(rank), "", page.dest
         return math.inf, rank or "\U0010ffff", text_at(page.fields, "title").lower() or page.dest
 
-    def add_section_pages(self, pages: list[Page]) -> None:
+    def add_section_pages(self, pages: list[ImportedPage]) -> None:
         for name, title in self.generator.sections().items():
             has_members = any(page.dest.startswith(f"{name}/") for page in pages)
             is_free = url_key(name) not in self.links.pages_by_url
             dest = f"{name}/{HOME}"
             if has_members and is_free and dest not in self.by_dest:
-                page = self.by_dest[dest] = Page(dest=dest, fields={"title": title})
+                page = self.by_dest[dest] = ImportedPage(dest=dest, fields={"title": title})
                 self.links.pages_by_url[name] = page
                 self.site.pages.append(page)
                 pages.append(page)
 
-    def find_parents(self, pages: list[Page]) -> set[Page]:
+    def find_parents(self, pages: list[ImportedPage]) -> set[ImportedPage]:
         """By the title that just-the-docs' ``parent`` names, or else the nearest index above."""
         by_title = defaultdict(list)
         for page in pages:
             by_title[text_at(page.data, "title")].append(page)
         below = set()
-        parents: dict[Page, Page] = {}
+        parents: dict[ImportedPage, ImportedPage] = {}
         for page in pages:
             named = by_title[title] if (title := text_at(page.data, "parent")) else []
             grand = text_at(page.data, "grand_parent")
@@ -103,7 +104,7 @@ class Navigation:
                 below.add(page)
         return below
 
-    def index_above(self, page: Page) -> Page | None:
+    def index_above(self, page: ImportedPage) -> ImportedPage | None:
         if "nav_order" in page.data and page.collection == "pages":
             return None  # In just-the-docs, folders mean nothing.
         folder = page.dest
@@ -113,7 +114,7 @@ class Navigation:
                 return index
         return None
 
-    def add_entries(self, parent: Page, entries: list[Entry], caption: str = "") -> None:
+    def add_entries(self, parent: ImportedPage, entries: list[MenuItem], caption: str = "") -> None:
         for entry in entries:
             page = self.page_for(entry)
             if page and _is_in_sidebar(page):
@@ -127,18 +128,18 @@ class Navigation:
                 self.add_missing(parent, entry, caption)
             self.add_entries(parent, entry.children, caption or entry.title)
 
-    def page_for(self, entry: Entry) -> Page | None:
-        root = Page(self.profile.path)
+    def page_for(self, entry: MenuItem) -> ImportedPage | None:
+        root = ImportedPage(self.profile.path)
         url = entry.url if re.match(r"\w+:|/|#|$", entry.url) else f"/{entry.url}"
         return self.links.page_for(root, url)
 
-    def add_missing(self, parent: Page, entry: Entry, caption: str) -> None:
+    def add_missing(self, parent: ImportedPage, entry: MenuItem, caption: str) -> None:
         path = entry.url.removeprefix(self.profile.baseurl)
         if url_key(path) == "search":
             return  # Every page has a search box.
         names = (entry.title, url_key(entry.url))
         if any(map(_BLOG_WORDS.fullmatch, names)) and any(p.is_post for p in self.site.pages):
-            listings.blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
+            listings.ensure_blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
         elif self.profile.origin and self.links.file_at(path):
             # A toctree can name no file but by its full address.
             url = self.profile.origin + self.profile.baseurl + path
@@ -146,11 +147,16 @@ class Navigation:
         else:
             text = f'the menu entry "{entry.title}" leads to {entry.url}, which is no page'
             files = [*self.generator.menu_files(), self.profile.path]
-            source, line = place_of(self.site, files, entry.url)
+            source, line = find_line(self.site, files, entry.url)
             self.site.note(source, "left_out", f"{text}; if it matters, add it to a toctree", line)
 
     def add_page(
-        self, parent: Page, page: Page, title: str = "", caption: str = "", is_in_menu: bool = False
+        self,
+        parent: ImportedPage,
+        page: ImportedPage,
+        title: str = "",
+        caption: str = "",
+        is_in_menu: bool = False,
     ) -> None:
         if page in self.placed:
             return
@@ -162,14 +168,14 @@ class Navigation:
         path = posixpath.relpath(f"/{page.docname}", posixpath.dirname(f"/{parent.dest}"))
         self.add_line(parent, title, f"/{page.docname}" if path.startswith("..") else path, caption)
 
-    def add_line(self, parent: Page, title: str, target: str, caption: str) -> None:
+    def add_line(self, parent: ImportedPage, title: str, target: str, caption: str) -> None:
         toctrees = self.toctrees[parent]
         if not toctrees or toctrees[-1].caption != caption:
             toctrees.append(_Toctree(caption))
         title = _plain(title)
         toctrees[-1].lines.append(f"{title} <{target}>" if title else target)
 
-    def write(self, page: Page, toctrees: list[_Toctree]) -> None:
+    def write(self, page: ImportedPage, toctrees: list[_Toctree]) -> None:
         is_empty = not re.sub(r"^#.*|\{:.*\}", "", page.body, flags=re.MULTILINE).strip()
         is_shown = is_empty or (
             flag_at(page.data, "has_children") and flag_at(page.data, "has_toc", True)
@@ -178,10 +184,10 @@ class Navigation:
             options = [":maxdepth: 1" if is_shown else ":hidden:"]
             if caption := _plain(toctree.caption).replace("'", "''"):
                 options.append(f":caption: '{caption}'")
-            page.append(fenced("{toctree}", "\n".join([*options, "", *toctree.lines])))
+            page.append(format_fence("{toctree}", "\n".join([*options, "", *toctree.lines])))
 
 
-def _is_in_sidebar(page: Page) -> bool:
+def _is_in_sidebar(page: ImportedPage) -> bool:
     return not page.dest.startswith(f"{BLOG}/") and not page.is_draft
 
 

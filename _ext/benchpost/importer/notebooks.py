@@ -9,13 +9,15 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer.code import fenced
-from benchpost.importer.model import Page, first_text
+from benchpost.importer.data import first_text
+from benchpost.importer.markup.code import format_fence
+from benchpost.importer.model import ImportedPage
 from benchpost.util import files, frontmatter, yamltree
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import Site
 
 MAX_MEGABYTES = 50
 
@@ -27,7 +29,7 @@ class Notebook:
     """``pictures`` are by their paths from the page's folder."""
 
     def __init__(self, source: str) -> None:
-        self.page = Page(source, collection="pages")
+        self.page = ImportedPage(source, collection="pages")
         self.pictures: dict[str, bytes] = {}
 
     def read(self, site: Site) -> bool:
@@ -71,8 +73,8 @@ class Notebook:
             return [text]
         if cell["cell_type"] == "raw":
             is_rst = "rest" in first_text(details, "raw_mimetype", "format")
-            return [fenced("{eval-rst}", text) if is_rst else text]
-        code = [fenced(language, text)] if text and "remove-input" not in tags else []
+            return [format_fence("{eval-rst}", text) if is_rst else text]
+        code = [format_fence(language, text)] if text and "remove-input" not in tags else []
         return code + [self._output(one) for one in cell["outputs"] if "remove-output" not in tags]
 
     def _output(self, output: Data) -> str:
@@ -86,7 +88,7 @@ class Notebook:
         text = "".join(
             data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", ()))
         )
-        return fenced("text", _COLOUR.sub("", text).strip("\n")) if text.strip() else ""
+        return format_fence("text", _COLOUR.sub("", text).strip("\n")) if text.strip() else ""
 
     def _picture(self, data: Data) -> str:
         kind = next((kind for kind in _PICTURES if kind in data), "")

@@ -13,7 +13,7 @@ import yaml
 from benchpost.importer.model import BLOG_FRONT
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 
 class _Dumper(yaml.SafeDumper):
@@ -32,7 +32,7 @@ def as_yaml(value: object) -> str:
     return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=10_000)
 
 
-def page_text(page: Page) -> str:
+def page_text(page: ImportedPage) -> str:
     is_itself = {f"/{page.docname}.html", f"/{page.docname}".removesuffix("index")}
     if page.dest == BLOG_FRONT:
         is_itself = {f"/{BLOG_FRONT}".removesuffix("README.md")}
@@ -58,12 +58,12 @@ def _on_one_line(value: object) -> str:
     return " ".join(text.split())
 
 
-def write(site: Site, dest: Path) -> None:
+def write_site(site: Site, dest: Path) -> None:
     """``dest`` is absent or empty. The site is staged on its file system, then moved in."""
     nearest = next(folder for folder in (dest, *dest.parents) if folder.is_dir())
     with TemporaryDirectory(prefix=".benchpost-import-", dir=nearest) as scratch:
         staged = Path(scratch, "site")
-        _fill(site, staged)
+        _write_files(site, staged)
         if nearest == dest:  # It may be the working folder, so it is not replaced.
             for entry in staged.iterdir():
                 entry.rename(dest / entry.name)
@@ -72,7 +72,7 @@ def write(site: Site, dest: Path) -> None:
             staged.rename(dest)
 
 
-def _fill(site: Site, folder: Path) -> None:
+def _write_files(site: Site, folder: Path) -> None:
     def place(name: str) -> Path:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         return folder / name

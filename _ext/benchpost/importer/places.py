@@ -8,10 +8,11 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
-from benchpost.importer.model import BLOG, BLOG_FRONT, HOME, text_at
+from benchpost.importer.data import text_at
+from benchpost.importer.model import BLOG, BLOG_FRONT, HOME
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 OWN_FILES = frozenset(
     {"conf.py", "makefile", "requirements.txt", "news.yml", "authors.yml", "import-report.txt"}
@@ -27,10 +28,10 @@ def url_key(url: str) -> str:
     return re.sub(r"(?:(?:^|/)index)?(?:\.html?)?$", "", url).strip("/")
 
 
-def assign(site: Site) -> None:
+def assign_paths(site: Site) -> None:
     folders = {posixpath.dirname(page.dest) for page in site.pages} - {"", BLOG}
     for page in site.pages:
-        page.dest = _wanted(page, folders)
+        page.dest = _preferred_path(page, folders)
     # No page may stand where another's old address must answer.
     owners = {url_key(url).lower(): page for page in reversed(site.pages) for url in page.urls}
     taken = set(SPHINX_PAGES)
@@ -46,7 +47,7 @@ def assign(site: Site) -> None:
     _drop_clashing_assets(site)
 
 
-def _wanted(page: Page, folders: set[str]) -> str:
+def _preferred_path(page: ImportedPage, folders: set[str]) -> str:
     key = url_key(page.urls[0]) if page.urls else None
     if page.is_rst or page.dest == BLOG_FRONT:
         return page.dest

@@ -3,37 +3,80 @@
 from __future__ import annotations
 
 import posixpath
+from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost import starter
 from benchpost.importer import (
-    dropped,
+    conf_py,
+    leftovers,
     listings,
-    macros,
     metadata,
     news,
     places,
     posts,
-    settings,
+    tex_macros,
     withheld,
 )
+from benchpost.importer.ablog import ABlog
+from benchpost.importer.data import text_at
+from benchpost.importer.docusaurus import Docusaurus
 from benchpost.importer.generator import Generator
+from benchpost.importer.hugo import Hugo
+from benchpost.importer.jekyll import Jekyll
 from benchpost.importer.links import Links
-from benchpost.importer.model import BLOG, Page, Site, text_at
+from benchpost.importer.mkdocs import MkDocs
+from benchpost.importer.model import BLOG, ImportedPage, Site
 from benchpost.importer.navigation import Navigation
 from benchpost.importer.output import as_yaml
-from benchpost.importer.recognise import find_sites
 from benchpost.importer.repository import Repository
 from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+GENERATORS: tuple[type[Generator], ...] = (Hugo, Docusaurus, MkDocs, ABlog, Jekyll)
+
+# Settings may lie two folders down, and Hugo's two further, in config/_default.
+_PLACES = ("*.*", "*/*.*", "*/*/*.*", "*/config/_default/*.*")
+_NOT_THE_SITE = frozenset({"node_modules", "themes", "vendor", "venv", "tests", "examples"})
+
+
+def find_sites(site: Site) -> list[tuple[type[Generator], str]]:
+    """Each site's generator and settings file, the likeliest first."""
+    paths = (path.relative_to(site.root) for place in _PLACES for path in site.root.glob(place))
+    sources = [
+        path.as_posix()
+        for path in sorted(paths)
+        if not any(name in _NOT_THE_SITE or name.startswith(".") for name in path.parts)
+    ]
+    found = [
+        (generator, source)
+        for generator in GENERATORS
+        for source in sources
+        if generator.is_settings_file(site, source) and site.holds(source)
+    ]
+
+    def unlikeliness(candidate: tuple[type[Generator], str]) -> tuple[bool, int]:
+        # A _config.yml alone may be left from GitHub Pages' theme chooser.
+        folder = _folder_of(candidate[1])
+        has_posts = candidate[0] is Jekyll and site.holds(posixpath.join(folder, "_posts"))
+        return not has_posts, len(folder.split("/")) if folder else 0
+
+    # A site may have several settings files.
+    folders = {(one[0], _folder_of(one[1])): one for one in found}
+    return sorted(folders.values(), key=unlikeliness)
+
+
+def _folder_of(settings_file: str) -> str:
+    return posixpath.dirname(settings_file.replace("config/_default/", ""))
+
+
 REPORT = "import-report.txt"
 
 
-def plan(source: Path) -> Site:
+def plan_import(source: Path) -> Site:
     """The new site. Raises ``InputError`` if the old one's settings cannot be read."""
     site = Site(source.resolve())
     sites = find_sites(site)
@@ -48,14 +91,16 @@ def plan(source: Path) -> Site:
     withheld.enforce(site)
     repository = Repository.find(site, generator.profile)
 
-    places.assign(site)
+    places.assign_paths(site)
     listings.keep_addresses(site, generator)
-    posts.merge_pointers(site, Links(site, generator, repository))
-    links = Links(site, generator, repository)
+    find_links = partial(Links, site, generator.profile, repository, generator.picture_address)
+    posts.merge_pointers(site, find_links())
+    links = find_links()  # Merging has changed where some links lead.
     variables = generator.convert(links)
-    found = news.collect(site, links, variables)
+    found = news.collect_news(site, links, variables)
     posts.keep_dates(site, found.announced)
-    withheld.resolve_unlisted(site, links.linked_pages())
+    menu = [*generator.menu(), *generator.closing_menu()]
+    withheld.resolve_unlisted(site, links.linked_pages(menu))
     for page in site.pages:
         page.body = links.rewrite(page, page.body)
         for key in ("image", "link"):
@@ -65,14 +110,14 @@ def plan(source: Path) -> Site:
     if not generator.has_toctrees:
         listings.show_latest_posts(site, generator)
         Navigation(site, generator, links).build()
-    macros.carry_over(site, generator.profile)
+    tex_macros.import_macros(site, generator.profile)
     generator.note_leftovers()
-    dropped.note_host_redirects(site, generator.profile.path)
+    leftovers.note_host_redirects(site, generator.profile.path)
     metadata.note_author_details(site)
     places.drop_clashing_urls(site)
 
     site.texts |= starter.project_files()
-    site.texts["conf.py"] = settings.conf_py(site, links, variables)
+    site.texts["conf.py"] = conf_py.format_conf_py(site, links, variables)
     if found.entries:
         site.texts["news.yml"] = as_yaml(found.entries)
     if authors := generator.authors():
@@ -83,7 +128,7 @@ def plan(source: Path) -> Site:
     return site
 
 
-def _drop_missing_image(site: Site, page: Page) -> None:
+def _drop_missing_image(site: Site, page: ImportedPage) -> None:
     """Themes looked for these in folders of their own. The post's first picture stands in."""
     image = unquote(text_at(page.fields, "image"))
     if not image or ABSOLUTE.match(image) or image[0] in "/{" or not page.collection:

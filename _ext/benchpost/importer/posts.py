@@ -10,8 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from benchpost.importer.model import BLOG, Asset, list_at, text_at
-from benchpost.importer.news import plain
+from benchpost.importer.data import list_at, text_at
+from benchpost.importer.model import BLOG, Asset
+from benchpost.importer.news import comparison_key
 from benchpost.importer.sources import walk
 from benchpost.site import git, translations
 from benchpost.util.dates import date_in_path
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 
 def read_github_posts(site: Site) -> None:
@@ -66,13 +67,13 @@ def merge_pointers(site: Site, links: Links) -> None:
             site.replace(page, target)
 
 
-def _forward(page: Page, link: str) -> None:
+def _forward(page: ImportedPage, link: str) -> None:
     page.data["nav_exclude"] = "true"
     if "://" in link:
         page.append(f'<meta http-equiv="refresh" content="0; url={html.escape(link)}">')
 
 
-def _inherit(post: Page, pointer: Page) -> None:
+def _inherit(post: ImportedPage, pointer: ImportedPage) -> None:
     for key in ("date", "authors", "summary", "image", "pinned"):
         if key in pointer.fields and not (key == "authors" and "author" in post.fields):
             post.fields.setdefault(key, pointer.fields[key])
@@ -105,7 +106,7 @@ def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
     for family in undated:
         original = family[0]
         heading = re.search("^# (.*)", original.body, re.MULTILINE)
-        names = [*(page.dest for page in family), plain(heading[1]) if heading else ""]
+        names = [*(page.dest for page in family), comparison_key(heading[1]) if heading else ""]
         told = next((announced[name] for name in names if name in announced), "")
         commit = commits.get(original.source)
         # Git has the day, but a list knows better in which month a post came out.
@@ -120,7 +121,7 @@ def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
             site.note(original.source, "date", text)
 
 
-def _has_date(page: Page) -> bool:
+def _has_date(page: ImportedPage) -> bool:
     with suppress(InputError):
         return "date" in page.fields or page.is_draft or bool(date_in_path(page.dest))
     return False

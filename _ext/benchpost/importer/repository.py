@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
-from benchpost.importer.model import BLOG, text_at
+from benchpost.importer.data import text_at
+from benchpost.importer.model import BLOG
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.importer.generator import Profile
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Profile, Site
 
 _NAME = r"[\w.-]+/[\w.-]+"
 _VIEW = re.compile(
@@ -45,7 +45,11 @@ class Repository:
             is_ours = name.partition("/")[2].lower() in short_names
             # With no name to go by, only a post's path is rare enough to tell.
             is_ours |= not declared and bool(re.match(f"{BLOG}/[^/]+/", path))
-            if is_ours and branch in current and not sources.isdisjoint(readings(unquote(path))):
+            if (
+                is_ours
+                and branch in current
+                and not sources.isdisjoint(candidate_files(unquote(path)))
+            ):
                 names[name] += 1
                 branches.add(branch)
         ordered = [*(name for name, _ in names.most_common()), *declared]
@@ -62,7 +66,7 @@ class Repository:
             return unquote(view[3])
         return None
 
-    def folder_urls(self, pages: Iterable[Page]) -> dict[str, str]:
+    def folder_urls(self, pages: Iterable[ImportedPage]) -> dict[str, str]:
         """The value for ``benchpost_repository_urls``, with no entry that another implies."""
         folders: dict[str, str] = {}
         for source, dest in sorted({_moved_folders(page) for page in pages if page.source}):
@@ -77,14 +81,14 @@ class Repository:
         }
 
 
-def readings(path: str) -> list[str]:
+def candidate_files(path: str) -> list[str]:
     """The files that GitHub may show for a path."""
     path = posixpath.normpath(path)
     folder = "" if path == "." else f"{path}/"
     return [path, f"{folder}README.md", f"{folder}index.md"]
 
 
-def _moved_folders(page: Page) -> tuple[str, str]:
+def _moved_folders(page: ImportedPage) -> tuple[str, str]:
     """The outermost folders, with closing slashes, between which a page moved."""
     old, new = page.source.split("/")[:-1], page.dest.split("/")[:-1]
     while len(old) > 1 and new and old[-1] == new[-1]:

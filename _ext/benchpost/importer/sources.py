@@ -5,10 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import replace
-from datetime import date
 from typing import TYPE_CHECKING
 
-from benchpost.importer.model import mapping_at
 from benchpost.util import files, yamltree
 from benchpost.util.problems import InputError, Kind
 
@@ -16,7 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from pathlib import Path
 
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage, Site
 
 MAX_FOLDER_DEPTH = 40
 
@@ -44,7 +43,7 @@ def walk(site: Site, folder: str, accepts: Callable[[str], bool]) -> Iterator[st
             yield from walk(site, f"{source}/", accepts)
 
 
-def visible(path: str) -> str:
+def strip_underscores(path: str) -> str:
     """A path without the underscores that marked its folders as special."""
     return re.sub(r"(?:^|(?<=/))_+(?=[^/_][^/]*/)", "", path)
 
@@ -58,25 +57,7 @@ def load_yaml(path: Path) -> object:
         raise InputError(replace(error.problem, path=path)) from error
 
 
-def note_wrong_types(site: Site, sources: list[str], values: Data, texts: str, groups: str) -> None:
-    """Report each setting that is not the text, or the list or mapping, that its name calls for."""
-    for name, value in values.items():
-        if name in texts.split() and isinstance(value, list | dict):
-            fault = "a list or mapping, not text"
-        elif name in groups.split() and isinstance(value, str) and value not in ("", "false"):
-            fault = "a single value, not a list or mapping"
-        else:
-            continue
-        source, line = place_of(site, sources, name)
-        site.note(source, "setting", f'"{name}" is {fault}; correct it and import again', line)
-
-
-def deep_merge(base: Data, over: Data) -> Data:
-    nested = (key for key in over if mapping_at(base, key) and mapping_at(over, key))
-    return base | over | {key: deep_merge(base[key], over[key]) for key in nested}
-
-
-def place_of(site: Site, sources: list[str], word: str, after: str = "") -> tuple[str, int]:
+def find_line(site: Site, sources: list[str], word: str, after: str = "") -> tuple[str, int]:
     """The first file and line that hold a word or address, or else the top of the last file.
 
     A place below the key ``after`` is preferred.
@@ -104,18 +85,7 @@ def folder_at(*parts: str) -> str:
     return "" if path == "." else f"{path}/"
 
 
-def as_data(value: object) -> object:
-    """TOML or JSON as YAML is read: with every scalar a string."""
-    if isinstance(value, dict):
-        return {str(key): as_data(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_data(item) for item in value]
-    if isinstance(value, date):
-        return value.isoformat()
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
-
-
-def optional_yaml(site: Site, source: str) -> Data:
+def load_optional_yaml(site: Site, source: str) -> Data:
     """The keys of a YAML or JSON file. It may be absent; if it is unreadable, that is reported."""
     try:
         values = load_yaml(site.root / source) if site.holds(source) else None
@@ -129,7 +99,7 @@ def optional_yaml(site: Site, source: str) -> Data:
     return values if isinstance(values, dict) else {}
 
 
-def read_leniently(site: Site, source: str) -> Page:
+def read_leniently(site: Site, source: str) -> ImportedPage:
     """For a generator that published a page whose front matter is no YAML."""
     page = site.read_page(source, "pages")
     if not page.is_readable and page.has_front_matter:

@@ -10,21 +10,22 @@ import posixpath
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.importer.code import outside_code
-from benchpost.importer.model import BLOG_FRONT, HOME, text_at
+from benchpost.importer.data import text_at
+from benchpost.importer.markup.code import sub_outside_code
+from benchpost.importer.model import BLOG_FRONT, HOME
 
 if TYPE_CHECKING:
     import re
     from collections.abc import Collection
 
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 KIND = "withheld"
 IS_DRAFT = "it was one before"
 WAS_SERVED_AS_DRAFT = "it is marked as one, although the old site served it"
 
 
-def withhold_page(site: Site, page: Page, reason: str) -> None:
+def withhold_page(site: Site, page: ImportedPage, reason: str) -> None:
     """Make a page a draft."""
     page.fields["draft"] = "true"
     if page.source:
@@ -60,14 +61,14 @@ def note_comment(site: Site, source: str, line: int) -> None:
     site.tally(source, KIND, text, line)
 
 
-def drop_comments(site: Site, page: Page, text: str, pattern: re.Pattern[str]) -> str:
+def drop_comments(site: Site, page: ImportedPage, text: str, pattern: re.Pattern[str]) -> str:
     """Remove and report what a pattern matches outside code. Every line keeps its number."""
 
     def dropped(match: re.Match[str]) -> str:
         note_comment(site, page.source, page.line_at(text, match.start()))
         return "\n" * match[0].count("\n")
 
-    return outside_code(pattern, dropped, text, has_indented_code=False)
+    return sub_outside_code(pattern, dropped, text, has_indented_code=False)
 
 
 def enforce(site: Site) -> None:
@@ -92,7 +93,7 @@ def enforce(site: Site) -> None:
             site.note(page.source, KIND, text)
 
 
-def resolve_unlisted(site: Site, linked: Collection[Page]) -> None:
+def resolve_unlisted(site: Site, linked: Collection[ImportedPage]) -> None:
     """Withhold the unlisted pages that are not among those that a page or menu links to.
 
     The new site names every page in its sitemap and search, which would give them away.

@@ -8,21 +8,23 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer import dropped, listings
-from benchpost.importer.ablog import lists, redirects, roles
-from benchpost.importer.ablog.bodies import Converter
+from benchpost.importer import leftovers, listings
+from benchpost.importer.ablog import lists
+from benchpost.importer.ablog.bodies import Converter, note_unknown_roles
 from benchpost.importer.ablog.conf import read_settings, strings_for
 from benchpost.importer.ablog.reader import Reader, is_placeholder
-from benchpost.importer.generator import Generator, Profile, links_in, split_address
-from benchpost.importer.model import BLOG_FRONT, HOME, first_text, list_at, mapping_at, text_at
-from benchpost.importer.sources import as_data, folder_at, note_wrong_types
+from benchpost.importer.data import as_data, first_text, list_at, mapping_at, text_at
+from benchpost.importer.generator import Generator, find_external_links, split_address
+from benchpost.importer.model import BLOG_FRONT, HOME, Profile
+from benchpost.importer.sources import find_line, folder_at
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Site
 
 # These mean the same in the new site.
 _COPIED = re.compile(
@@ -53,7 +55,6 @@ _BUILD_FILES = (
 
 class ABlog(Generator):
     name = "ABlog"
-    links_to_sources = True
     reads_blog_folder = True
 
     def __init__(self, site: Site, path: str) -> None:
@@ -61,7 +62,7 @@ class ABlog(Generator):
         folder = folder_at(posixpath.dirname(path))
         self.literals, self.unknown = read_settings(site.root / path)
         self.values: Data = {name: as_data(value) for name, value in self.literals.items()}
-        note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
+        leftovers.note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
         if "exclude_patterns" in self.unknown:  # In doubt, each pattern applies.
             self.values["exclude_patterns"] = strings_for(site.root / path, "exclude_patterns")
         self.reader = Reader(
@@ -86,13 +87,14 @@ class ABlog(Generator):
             folder,
             [],
             *split_address(self.missing_scheme + address),
+            links_to_sources=True,
             title=first("project", "blog_title"),
             author=first("author"),
             copyright=first("copyright"),
             language=first("language"),
             logo=first("html_logo", "html_theme_options.logo.image_light"),
             favicon=first("html_favicon"),
-            social_links=links_in([options.get("icon_links"), own]),
+            social_links=find_external_links([options.get("icon_links"), own]),
             conf=self._conf(folder),
         )
 
@@ -126,7 +128,7 @@ class ABlog(Generator):
 
     def read(self) -> None:
         self.reader.read()
-        redirects.keep(self.site, self.reader, self.profile.path)
+        _keep_redirects(self.site, self.reader, self.profile.path)
         self.keep_addresses_as_feed_ids()
         for page in self.site.pages:  # ABlog took the address as it was written.
             if feed_id := text_at(page.fields, "feed_id"):
@@ -134,18 +136,20 @@ class ABlog(Generator):
         home = self.site.page_at(HOME)
         self.has_toctrees = bool(home and (home.is_rst or "toctree" in home.body))
 
-    def in_feed(self, path: str) -> str:
+    def quote_for_feed(self, path: str) -> str:
         """Of Sphinx's builders, ``html`` escapes a page's name and ``dirhtml`` does not."""
         return path if self.reader.has_folder_urls else quote(path)
 
     def listings(self) -> Iterator[tuple[str, str]]:
-        self.lists = lists.of_posts(listings.published(self.site), self.values, self.blog)
+        self.lists = lists.find_post_lists(
+            listings.published_posts(self.site), self.values, self.blog
+        )
         feeds = mapping_at(self.values, "blog_feed_templates") or ["atom"]
         pages = {self.reader.docname(page): page for page in self.site.pages if page.source}
         for one in self.lists:
             page = pages.get(one.docname)
             if page and page.dest != BLOG_FRONT and not page.is_post and is_placeholder(page):
-                self.site.replace(page, listings.blog_front(self.site))
+                self.site.replace(page, listings.ensure_blog_front(self.site))
             yield self.reader.address(one.docname), one.successor
             if one.has_feed:
                 yield from ((f"/{one.docname}/{feed}.xml", one.successor) for feed in feeds)
@@ -167,7 +171,7 @@ class ABlog(Generator):
             links, {k: v for k, v in labels.items() if k not in declared}, manuals
         )
         for page in pages:
-            roles.note_unknown(self.site, page, self.values)
+            note_unknown_roles(self.site, page, self.values)
             page.body = converter.convert(page)
         for page in pages if self.has_toctrees else ():
             # Sphinx serves a page that is in no toctree, and the new site only if it is marked.
@@ -194,7 +198,9 @@ class ABlog(Generator):
             for name, value in values.items()
             if not name.startswith("_") and name.islower()
         }
-        dropped.note_settings(self.site, [path], values, _CARRIED, "extensions|html_theme_options")
+        leftovers.note_settings(
+            self.site, [path], values, _CARRIED, "extensions|html_theme_options"
+        )
         for name, line in self.unknown.items():
             if re.fullmatch(_CARRIED, name) or re.match("extensions|html_|blog_", name):
                 part = "what code does to " * (name in self.values)
@@ -202,7 +208,7 @@ class ABlog(Generator):
                 self.site.note(path, "setting", f"{text}; set it in conf.py if you need it", line)
         for folder in {*map(str, list_at(self.values, "templates_path"))} - {"."}:
             text = "these templates were for the old theme: {}; move any text of theirs into pages"
-            dropped.note_folder(self.site, f"{self.profile.folder}{folder}", text)
+            leftovers.note_folder(self.site, f"{self.profile.folder}{folder}", text)
 
 
 def _has_folder_urls(site: Site, folder: str) -> bool:
@@ -217,3 +223,51 @@ def _has_folder_urls(site: Site, folder: str) -> bool:
     return any(
         re.search(r"(?:-b|-M|make|builder:)[\s\"',]*dirhtml|ablog build", text) for text in texts
     )
+
+
+_SUFFIX = re.compile(r"\.(?:html|md|rst|ipynb)(?:#.*)?$|#.*")
+_PATH = re.compile(r"""'([^']*)'|"([^"]*)"|(\S+)""")
+
+
+def _keep_redirects(site: Site, reader: Reader, settings_file: str) -> None:
+    """Give each old address to its page, or report it."""
+    pages = {reader.docname(page): page for page in site.pages}
+    rules = list(_redirect_rules(site, reader, settings_file))
+    moved = {_SUFFIX.sub("", old): new for _, old, new in rules}
+    for source, old, written in rules:
+        new, seen = written, set()
+        while (name := _SUFFIX.sub("", new)) in moved and name not in pages and name not in seen:
+            seen.add(name)  # A page may have moved several times.
+            new = moved[name]
+        names = (posixpath.join(folder, name) for folder in (posixpath.dirname(old), ""))
+        found = (pages.get(posixpath.normpath(one).strip("/")) for one in names)
+        address = reader.address(_SUFFIX.sub("", old))
+        if page := next(filter(None, found), None):
+            page.urls.append(address)
+        elif is_web_address(new):
+            site.redirects[address] = new
+        else:
+            text = f"{old} leads to {written}, which is no page; use redirect_from"
+            site.note(source, "redirect", text, find_line(site, [source], old)[1])
+
+
+def _redirect_rules(
+    site: Site, reader: Reader, settings_file: str
+) -> Iterator[tuple[str, str, str]]:
+    """The file that holds each rule, and its old and new name."""
+    for key in ("redirects", "rediraffe_redirects"):
+        for old, new in mapping_at(reader.values, key).items():
+            yield settings_file, old, str(new)
+    if not (name := text_at(reader.values, "rediraffe_redirects")):
+        return
+    source = posixpath.normpath(reader.folder + name)
+    if (text := site.read_text(source)) is None:
+        _, line = find_line(site, [settings_file], "rediraffe_redirects")
+        fault = f"{name} cannot be read, so its addresses are lost; restore it and import again"
+        site.note(settings_file, "redirect", fault, line)
+    for number, rule in enumerate((text or "").split("\n"), 1):
+        paths = [] if rule.lstrip().startswith("#") else ["".join(x) for x in _PATH.findall(rule)]
+        if len(paths) == 2:
+            yield source, paths[0], paths[1]
+        elif paths:
+            site.note(source, "redirect", "this is not two paths; use redirect_from", number)

@@ -7,17 +7,23 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
+from docutils.parsers.rst.languages import en
+from sphinx.domains.python import PythonDomain
+from sphinx.domains.std import StandardDomain
+from sphinx.roles import generic_docroles, specific_docroles
 from sphinx.util.matching import patmatch
 
-from benchpost.importer import elements
 from benchpost.importer.ablog import directives
-from benchpost.importer.ablog.directives import Directive, written
-from benchpost.importer.code import outside_code
+from benchpost.importer.ablog.directives import Directive, format_directive
+from benchpost.importer.data import mapping_at, text_at
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.code import sub_outside_code
 from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX
 
 if TYPE_CHECKING:
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Page
+    from benchpost.importer.model import ImportedPage, Site
 
 _FILE = re.compile(
     r"(?m)((?:\.\. +(?:\|[^|\n]+\| +)?|[`:~]{3} *\{)"
@@ -45,26 +51,28 @@ class Converter:
         self.links = links
         self.site = links.site
         self.labels = labels
-        self.in_toctrees: set[Page] = set()
+        self.in_toctrees: set[ImportedPage] = set()
         """The pages that the toctrees of published pages list."""
         self.by_old_name = {
             posixpath.splitext(source)[0]: page for source, page in links.pages.items()
         }
 
-    def convert(self, page: Page) -> str:
+    def convert(self, page: ImportedPage) -> str:
         self.note_other_manuals(page)
-        text = directives.replace(page.body, page.is_rst, lambda one: self.directive(page, one))
+        text = directives.replace_directives(
+            page.body, page.is_rst, lambda one: self.directive(page, one)
+        )
         text = _FILE.sub(lambda m: m[1] + unquote(self.links.target(page, m[2].strip())), text)
         text = _DOC.sub(lambda m: m[1] + self.docname(page, m[2]), text)
         text = _REF.sub(lambda match: self.reference(page, match), text)
-        return text if page.is_rst else outside_code(_TO_LABEL, self.link, text)
+        return text if page.is_rst else sub_outside_code(_TO_LABEL, self.link, text)
 
-    def note_other_manuals(self, page: Page) -> None:
+    def note_other_manuals(self, page: ImportedPage) -> None:
         text = "a link to another manual is plain text until intersphinx is set up in conf.py"
         for link in self.elsewhere.finditer(page.body):
             self.site.tally(page.source, "directive", text, page.line_at(page.body, link.start()))
 
-    def reference(self, page: Page, match: re.Match[str]) -> str:
+    def reference(self, page: ImportedPage, match: re.Match[str]) -> str:
         """A ``ref`` to one of ABlog's labels."""
         label, is_rst = match[4].lower(), match[1] == ":"
         name, title = self.labels.get(label) or ("", "")
@@ -83,14 +91,14 @@ class Converter:
         name, title = self.labels.get(match[1].lower()) or ("", "")
         return f"](/{quote(name)}{'.html' * bool(title)})" if name else match[0]
 
-    def target(self, page: Page, name: str) -> Page | None:
+    def target(self, page: ImportedPage, name: str) -> ImportedPage | None:
         folder = (
             self.links.profile.folder if name.startswith("/") else posixpath.dirname(page.source)
         )
         path = posixpath.normpath(posixpath.join(folder, name.lstrip("/")))
         return self.by_old_name.get(path) or self.links.pages.get(path)
 
-    def docname(self, page: Page, name: str) -> str:
+    def docname(self, page: ImportedPage, name: str) -> str:
         target = self.target(page, name)
         is_same = (
             target
@@ -99,7 +107,7 @@ class Converter:
         )
         return f"/{target.docname}" if target and not is_same else name
 
-    def directive(self, page: Page, one: Directive) -> str | None:
+    def directive(self, page: ImportedPage, one: Directive) -> str | None:
         match one.name:
             case "postlist":
                 tags = ", ".join(filter(None, map(one.options.get, ("tags", "category"))))
@@ -109,21 +117,27 @@ class Converter:
                     "author": one.options.get("author", ""),
                 }
                 options["style"] = "cards" if "excerpts" in one.options else ""
-                return written(one.is_rst, "news", "", {k: v for k, v in options.items() if v}, "")
+                return format_directive(
+                    one.is_rst, "news", "", {k: v for k, v in options.items() if v}, ""
+                )
             case "update":
-                return written(
+                return format_directive(
                     one.is_rst, "admonition", f"Updated on {one.argument}", {}, one.content
                 )
             case "youtube" | "vimeo":
-                return written(
+                return format_directive(
                     one.is_rst, "raw", "html", {}, elements.player(one.name, one.argument).strip()
                 )
             case "toctree":
                 lines = filter(None, (self.entry(page, line) for line in one.content.split("\n")))
                 content = "\n".join(lines)
-                return written(one.is_rst, one.name, "", one.options, content) if content else ""
+                return (
+                    format_directive(one.is_rst, one.name, "", one.options, content)
+                    if content
+                    else ""
+                )
             case "code-cell":
-                return written(
+                return format_directive(
                     one.is_rst,
                     "code-block",
                     "python" if "python" in one.argument or not one.argument else one.argument,
@@ -136,9 +150,9 @@ class Converter:
         self.site.tally(
             page.source, "directive", f"{text}; write what it showed", page.first_line + one.line
         )
-        return _what_it_holds(one)
+        return _salvage_directive(one)
 
-    def entry(self, page: Page, line: str) -> str:
+    def entry(self, page: ImportedPage, line: str) -> str:
         """A toctree's line, or "" for posts and their list, which the sidebar has anyway."""
         titled = re.fullmatch(r"(.*<)(.*)(>)", line.strip())
         before, name, after = titled.groups() if titled else ("", line.strip(), "")
@@ -161,7 +175,7 @@ class Converter:
         return before + self.docname(page, name) + after
 
 
-def _what_it_holds(one: Directive) -> str:
+def _salvage_directive(one: Directive) -> str:
     values = [one.argument, *one.options.values()]
     pictures = [value for value in values if elements.PICTURE.search(value) and " " not in value]
     urls = [
@@ -170,6 +184,43 @@ def _what_it_holds(one: Directive) -> str:
     title = one.argument if one.argument not in (*pictures, *urls) else ""
     blocks = [
         f"**{title}**" if title else "",
-        *(written(one.is_rst, "image", path, {}, "") for path in pictures),
+        *(format_directive(one.is_rst, "image", path, {}, "") for path in pictures),
     ]
     return "\n\n".join(filter(None, [*blocks, *(f"<{url}>" for url in urls), one.content])) + "\n"
+
+
+# Those of docutils, Sphinx, MyST, sphinx-design and Benchpost. Intersphinx's have their own line.
+_NAMES = (
+    *en.roles,
+    *generic_docroles,
+    *specific_docroles,
+    *StandardDomain.roles,
+    *PythonDomain.roles,
+)
+_KNOWN_ROLE = re.compile(
+    "|".join(map(re.escape, _NAMES))
+    + r"|(?:py|std|c|cpp|js|rst|math):\w+|external\b.*|index|sub-ref|bench"
+    r"|bdg[\w-]*|octicon|fa[bsr]?|fa-\w+|material-\w+"
+)
+_ROLE = re.compile(r"(?<![\w\\]):([\w:+.-]{1,80}):`[^`]+`|(?<!\\)\{([\w:+-]+)\}`[^`]+`")
+_LITERAL = re.compile(r"(?<!`)(`+)(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\1(?!`)")
+_DECLARED = re.compile(r"(?:\.\. +role::|\{role\}) +([\w:+.-]+)")
+
+
+def note_unknown_roles(site: Site, page: ImportedPage, settings: Data) -> None:
+    """Tally each role of a page that the new site will not know, by its name."""
+    own = {
+        *mapping_at(settings, "extlinks"),
+        *_DECLARED.findall(f"{text_at(settings, 'rst_prolog')}\n{page.body}"),
+    }
+    lines = page.body.split("\n")
+    languages = directives.line_syntaxes(lines, page.is_rst)
+    prose = "\n".join(
+        line if language else "" for line, language in zip(lines, languages, strict=True)
+    )
+    for found in re.finditer(f"{_LITERAL.pattern}|{_ROLE.pattern}", prose):
+        line = page.line_at(prose, found.start())
+        name = found[2] if languages[line - page.first_line] == "rst" else found[3]
+        if name and name not in own and not _KNOWN_ROLE.fullmatch(name.lower()):
+            text = "needs an extension, so only its text is shown; write what it showed"
+            site.tally(page.source, "directive", text, line, f'the role "{name}"')

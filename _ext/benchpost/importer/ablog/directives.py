@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from docutils.parsers.rst.languages import en
 
-from benchpost.importer.code import fenced, fences
+from benchpost.importer.markup.code import find_fences, format_fence
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -43,15 +43,17 @@ class Directive:
     is_rst: bool
 
 
-def written(is_rst: bool, name: str, argument: str, options: dict[str, str], content: str) -> str:
+def format_directive(
+    is_rst: bool, name: str, argument: str, options: dict[str, str], content: str
+) -> str:
     lines = "".join(f":{key}: {value}".rstrip() + "\n" for key, value in options.items())
     rest = f"{lines}\n{content}".rstrip()
     if is_rst:
         return f".. {name}:: {argument}".rstrip() + "\n" + textwrap.indent(rest, "   ")
-    return fenced(f"{{{name}}} {argument}".rstrip(), rest)
+    return format_fence(f"{{{name}}} {argument}".rstrip(), rest)
 
 
-def replace(text: str, is_rst: bool, change: Callable[[Directive], str | None]) -> str:
+def replace_directives(text: str, is_rst: bool, change: Callable[[Directive], str | None]) -> str:
     """Put in the place of each directive what ``change`` makes of it, unless that is None."""
     lines = text.split("\n")
     result: list[str] = []
@@ -66,15 +68,15 @@ def replace(text: str, is_rst: bool, change: Callable[[Directive], str | None]) 
     return text if is_rst else re.sub(r"(?m)^(`{3,})\{eval-rst\}\s*^\1$", "", text)
 
 
-def languages(lines: list[str], is_rst: bool, depth: int = 0) -> list[str]:
+def line_syntaxes(lines: list[str], is_rst: bool, depth: int = 0) -> list[str]:
     """For each line "rst" or "myst", or "" if it is code or a comment."""
     found = ["rst" if is_rst else "myst"] * len(lines)
-    for start, end in () if is_rst else fences(lines):
+    for start, end in () if is_rst else find_fences(lines):
         opening = _MYST.fullmatch(lines[start])
         if not opening or opening[3] in _HOLDS_CODE or depth >= _MAX_DEPTH:
             found[start:end] = [""] * (end - start)
         else:
-            inner = languages(lines[start + 1 : end - 1], opening[3] == "eval-rst", depth + 1)
+            inner = line_syntaxes(lines[start + 1 : end - 1], opening[3] == "eval-rst", depth + 1)
             found[start:end] = ["", *inner, ""][: end - start]
     for number, line in enumerate(lines if is_rst else ()):
         directive = _RST.fullmatch(line.rstrip())
@@ -117,7 +119,7 @@ def _in_rst(lines: list[str], offset: int) -> Iterator[tuple[Directive, int]]:
 def _in_myst(lines: list[str]) -> Iterator[tuple[Directive, int]]:
     in_code = {
         n
-        for start, end in fences(lines)
+        for start, end in find_fences(lines)
         if not _MYST.fullmatch(lines[start])
         for n in range(start, end)
     }

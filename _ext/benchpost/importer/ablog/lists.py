@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from benchpost.importer import listings
 from benchpost.importer.ablog.reader import names_in
-from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, mapping_at
+from benchpost.importer.data import flag_at, list_at, mapping_at
+from benchpost.importer.model import BLOG_INDEX
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.model import Data, Page
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage
 
 # For each kind of list, the key of a post that fills it, and the title of the list of lists.
 _CATALOGUES = {
@@ -35,7 +37,7 @@ class PostList:
     has_feed: bool = False
 
 
-def of_posts(posts: list[Page], settings: Data, blog: str) -> list[PostList]:
+def find_post_lists(posts: list[ImportedPage], settings: Data, blog: str) -> list[PostList]:
     """``blog`` is the name of the list of all posts, below which the others lay."""
     found = [
         PostList(blog, "blog-posts", "Posts", has_feed=True),
@@ -46,16 +48,20 @@ def of_posts(posts: list[Page], settings: Data, blog: str) -> list[PostList]:
     return list(dict.fromkeys(found)) if posts else []
 
 
-def _of_post(post: Page, settings: Data, blog: str) -> Iterator[PostList]:
+def _of_post(post: ImportedPage, settings: Data, blog: str) -> Iterator[PostList]:
     has_feed = flag_at(settings, "blog_feed_archives")
     if date := listings.date_of(post):
         year = str(date.year)
-        yield PostList(f"{blog}/{year}", f"archive-{year}", year, listings.of_year(year), has_feed)
+        yield PostList(
+            f"{blog}/{year}", f"archive-{year}", year, listings.year_page(year), has_feed
+        )
     for kind, (key, title) in _CATALOGUES.items():
         for label in names_in(post.data, key) or names_in(settings, f"blog_default_{kind}"):
             # The label may be a key in the settings, and then the address has the full name.
             name = str(next(iter(list_at(mapping_at(settings, f"blog_{kind}s"), label)), label))
-            successor = listings.of_author(label) if kind == "author" else listings.of_tag(label)
+            successor = (
+                listings.author_page(label) if kind == "author" else listings.tag_page(label)
+            )
             successor = BLOG_INDEX if kind in ("language", "location") else successor
             yield PostList(f"{blog}/{kind}", f"blog-{title.lower()}", title)
             docname = f"{blog}/{kind}/{_slug(name)}"

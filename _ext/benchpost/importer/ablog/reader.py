@@ -14,7 +14,8 @@ from sphinx.util.matching import Matcher
 from benchpost.core.pages import MAX_PAGE_MEGABYTES
 from benchpost.importer import metadata, withheld
 from benchpost.importer.ablog import directives
-from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, Page, list_at, text_at
+from benchpost.importer.data import list_at, text_at
+from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, ImportedPage
 from benchpost.importer.notebooks import Notebook
 from benchpost.importer.sources import files_in, folder_at, read_leniently
 from benchpost.site.header import rst_fields
@@ -23,7 +24,8 @@ from benchpost.util.dates import parse_date
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import Site
 
 _SPENT = re.compile(
     r"blogpost|language|location|redirect|excerpt|image|exclude|nocomments|jupytext|kernelspec"
@@ -41,7 +43,7 @@ def names_in(data: Data, key: str) -> list[str]:
     return [part for part in parts if part]
 
 
-def is_placeholder(page: Page) -> bool:
+def is_placeholder(page: ImportedPage) -> bool:
     """Whether it has at most a title, so that a toctree could name the list in its place."""
     return len(re.findall(r"\w.*", re.sub(r"(?m)^(?:\.\.|```|%|:| ).*", "", page.body))) <= 1
 
@@ -59,7 +61,7 @@ class Reader:
         self.folder = folder
         self.values = values
         self.has_folder_urls = has_folder_urls
-        self.notebooks: dict[Page, Notebook] = {}
+        self.notebooks: dict[ImportedPage, Notebook] = {}
         self.post_folder = ""
         self.excluded = Matcher([*map(str, list_at(values, "exclude_patterns"))])
         self.is_included = Matcher([*map(str, list_at(values, "include_patterns") or ["**"])])
@@ -73,7 +75,7 @@ class Reader:
             return re.sub(r"/index/$", "/", f"/{docname}/")
         return f"/{docname}.html"
 
-    def docname(self, page: Page) -> str:
+    def docname(self, page: ImportedPage) -> str:
         return posixpath.splitext(page.source.removeprefix(self.folder))[0]
 
     def read(self) -> None:
@@ -124,14 +126,14 @@ class Reader:
         above = (path[: slash.start()] for slash in re.finditer("/|$", path))
         return any(map(self.excluded, above))
 
-    def read_page(self, source: str) -> Page | None:
+    def read_page(self, source: str) -> ImportedPage | None:
         if source.endswith(".ipynb"):
             notebook = Notebook(source)
             self.notebooks[notebook.page] = notebook
             return notebook.page if notebook.read(self.site) else None
         if source.endswith(".md"):
             return read_leniently(self.site, source)
-        page = Page(source, source, "pages")
+        page = ImportedPage(source, source, "pages")
         try:
             text = files.read_text(self.site.root / source, MAX_PAGE_MEGABYTES)
         except InputError as error:
@@ -148,7 +150,7 @@ class Reader:
         page.data, page.body = dict(page.written), text[fields.end() if fields else 0 :]
         return page
 
-    def describe(self, page: Page) -> None:
+    def describe(self, page: ImportedPage) -> None:
         """A post is marked by the ``post`` directive, by ``blogpost``, or by its path."""
         data = page.data
         marks: list[directives.Directive] = []
@@ -162,7 +164,7 @@ class Reader:
             return one.content
 
         before = page.body
-        page.body = directives.replace(page.body, page.is_rst, take)
+        page.body = directives.replace_directives(page.body, page.is_rst, take)
         for extra in marks[1:]:
             text = "a page can be only one post; move this one to a file of its own"
             self.site.note(page.source, "left_out", text, page.first_line + extra.line)
@@ -210,7 +212,7 @@ class Reader:
     def post_path(self, path: str) -> str:
         return f"{BLOG}/{path.removeprefix(self.post_folder)}"
 
-    def place(self, page: Page) -> None:
+    def place(self, page: ImportedPage) -> None:
         name = self.docname(page)
         suffix = ".rst" if page.is_rst else ".md"
         blog = text_at(self.values, "blog_path") or "blog"

@@ -8,32 +8,25 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
-from benchpost.importer import dropped, listings
-from benchpost.importer.docusaurus import authors, config, menus, versions
+from benchpost.importer import leftovers, listings, metadata
+from benchpost.importer.data import first_text, list_at, mapping_at, text_at
+from benchpost.importer.docusaurus import config, versions
 from benchpost.importer.docusaurus.mdx import Mdx
 from benchpost.importer.docusaurus.reader import Reader, kebab_case
-from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.javascript import declared, evaluated
-from benchpost.importer.model import (
-    BLOG,
-    BLOG_INDEX,
-    HOME,
-    Page,
-    first_text,
-    list_at,
-    mapping_at,
-    text_at,
-)
+from benchpost.importer.generator import Generator, find_external_links, split_address
+from benchpost.importer.javascript import Unknown, evaluate, read_variables
+from benchpost.importer.markup.elements import tidy
+from benchpost.importer.model import BLOG, BLOG_INDEX, HOME, ImportedPage, MenuItem, Profile
 from benchpost.importer.places import url_key
-from benchpost.importer.sources import files_in, folder_at, optional_yaml, place_of
-from benchpost.importer.tidy import tidy
+from benchpost.importer.sources import files_in, find_line, folder_at, load_optional_yaml
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Site
 
 # Settings that are carried over, or whose work the import or the new site does.
 _CARRIED = (
@@ -48,7 +41,6 @@ _FEEDS = {"rss": "rss.xml", "atom": "atom.xml", "json": "feed.json"}
 
 class Docusaurus(Generator):
     name = "Docusaurus"
-    links_to_sources = True
 
     def __init__(self, site: Site, path: str) -> None:
         super().__init__(site, path)
@@ -63,7 +55,8 @@ class Docusaurus(Generator):
             if isinstance(one, str)
         ]
         contents = [
-            versions.to_import(site, self.root, one) for one in config.contents(self.values)
+            versions.choose_version(site, self.root, one)
+            for one in config.content_plugins(self.values)
         ]
         self.readers = [
             Reader(site, self.root, content, locale, first("trailingSlash"))
@@ -77,15 +70,16 @@ class Docusaurus(Generator):
             path,
             self.root,
             [reader.folder for reader in self.readers if not reader.locale],
-            split_address(first("url"))[0] or (f"https://{domain}" if domain else ""),
-            split_address(first("baseUrl"))[1],
+            origin=split_address(first("url"))[0] or (f"https://{domain}" if domain else ""),
+            baseurl=split_address(first("baseUrl"))[1],
+            links_to_sources=True,
             title=first("title"),
             description=first("tagline"),
             copyright=first("themeConfig.footer.copyright"),
             language=default,
             logo=first("themeConfig.navbar.logo.src"),
             favicon=first("favicon"),
-            social_links=links_in(mapping_at(self.theme, "footer").get("links")),
+            social_links=find_external_links(mapping_at(self.theme, "footer").get("links")),
         )
 
     @classmethod
@@ -103,7 +97,7 @@ class Docusaurus(Generator):
             self.site.add_static_files(files_in(self.site, top := folder_at(self.root, name)), top)
         is_home_free = not any(page.urls == ["/"] for page in self.site.pages)
         if is_home_free and any(not blog.content.route for blog in self.blogs):
-            self.site.pages.append(Page(dest=HOME, urls=["/"]))  # It will list the posts.
+            self.site.pages.append(ImportedPage(dest=HOME, urls=["/"]))  # It will list the posts.
         self.keep_addresses_as_feed_ids()
         for reader in self.docs:
             versions.keep_addresses(self.site, self.root, reader)
@@ -145,7 +139,7 @@ class Docusaurus(Generator):
             self.site.note(self.profile.path, "redirect", text)
 
     def listings(self) -> Iterator[tuple[str, str]]:
-        published = set(listings.published(self.site))
+        published = set(listings.published_posts(self.site))
         for reader in self.blogs:
             original = next(one for one in self.blogs if one.content == reader.content)
             posts = [page for page in original.pages if page in published]
@@ -153,21 +147,23 @@ class Docusaurus(Generator):
             tags = text_at(options, "tagsBasePath") or "tags"
             people = text_at(options, "authorsBasePath") or "authors"
             lists = Counter({("", BLOG_INDEX): len(posts)})
-            known = optional_yaml(self.site, original.authors_file)
+            known = load_optional_yaml(self.site, original.authors_file)
             for page in posts:
                 lists.update(
-                    (f"{tags}/{path}", listings.of_tag(label))
+                    (f"{tags}/{path}", listings.tag_page(label))
                     for label, path in original.tags_of(page)
                 )
                 for key in (key for key in list_at(page.fields, "authors") if isinstance(key, str)):
                     if own := mapping_at(known, key).get("page"):
                         lists[
                             f"{people}/{text_at(own, 'permalink') or kebab_case(key)}",
-                            listings.of_author(key),
+                            listings.author_page(key),
                         ] += 1
             size = text_at(options, "postsPerPage") or "10"
             for (path, successor), count in lists.items():
-                later = (f"{path}/page/{number}" for number in listings.later_pages(count, size))
+                later = (
+                    f"{path}/page/{number}" for number in listings.later_page_numbers(count, size)
+                )
                 yield from (
                     (reader.address(one).rstrip("/") + "/" * (reader.slash == "true"), successor)
                     for one in (path, *later)
@@ -189,7 +185,7 @@ class Docusaurus(Generator):
                 page.fields["image"] = image.removeprefix("@site/static")
         return {}
 
-    def picture_address(self, page: Page, written: str) -> str | None:
+    def picture_address(self, page: ImportedPage, written: str) -> str | None:
         """A picture may be linked by the address that the bundler gave it."""
         if not (bundled := _BUNDLED.search(written)):
             return None
@@ -197,35 +193,37 @@ class Docusaurus(Generator):
         found = [one.dest for one in self.site.assets.values() if f"/{one.source}".endswith(name)]
         return f"/{found[0]}" if len(found) == 1 else None
 
-    def rank(self, page: Page) -> str:
+    def rank(self, page: ImportedPage) -> str:
         return text_at(page.data, "sidebar_position") or page.source
 
-    def label(self, page: Page) -> str:
+    def label(self, page: ImportedPage) -> str:
         return text_at(page.data, "sidebar_label")
 
-    def menu(self) -> list[Entry]:
+    def menu(self) -> list[MenuItem]:
         entries = []
         for reader in self.docs:
             path = posixpath.normpath(self.root + reader.content.sidebars)
             text = self.site.read_text(path) or ""
-            config.note_unpaired_mark(self.site, path, text)
-            values = [evaluated(text, {})] if path.endswith(".json") else declared(text).values()
+            config.note_unpaired_bracket(self.site, path, text)
+            values = (
+                [evaluate(text, {})] if path.endswith(".json") else read_variables(text).values()
+            )
             found = [one for one in values if isinstance(one, dict)]
             for sidebar in found[-1].values() if found else ():
-                entries += menus.entries(sidebar, reader)
+                entries += _menu_items(sidebar, reader)
         return entries
 
-    def closing_menu(self) -> list[Entry]:
+    def closing_menu(self) -> list[MenuItem]:
         items = mapping_at(self.theme, "navbar").get("items")
-        for line in menus.computed_lines(items):
+        for line in _computed_menu_lines(items):
             text = "these menu entries are known only by running the file; add them to a toctree"
             self.site.tally(self.profile.path, "setting", text, line)
-        return menus.entries(items, None)
+        return _menu_items(items, None)
 
     def authors(self) -> Data:
         known: Data = {}
         for reader in self.blogs:
-            known = authors.read(self.site, reader.authors_file) | known
+            known = _read_authors(self.site, reader.authors_file) | known
         return known
 
     def note_leftovers(self) -> None:
@@ -239,7 +237,7 @@ class Docusaurus(Generator):
         values["stylesheets"] = [
             one for one in list_at(values, "stylesheets") if "katex" not in str(one)
         ]
-        dropped.note_settings(
+        leftovers.note_settings(
             self.site,
             [self.profile.path],
             values,
@@ -253,11 +251,75 @@ class Docusaurus(Generator):
             *(i for c in columns if isinstance(c, dict) for i in list_at(c, "items")),
         ]
         if any(isinstance(item, dict) and "html" in item for item in items):
-            source, line = place_of(self.site, [self.profile.path], "html", after="footer")
+            source, line = find_line(self.site, [self.profile.path], "html", after="footer")
             text = "not carried over: the footer's HTML; put what it said in _templates/page.html"
             self.site.note(source, "setting", text, line)
-        dropped.note_folder(
+        leftovers.note_folder(
             self.site,
             f"{self.root}src/theme",
             "the theme replaces these components: {}; redo them in _templates",
         )
+
+
+_PLATFORMS = {
+    "github": ("GitHub", "https://github.com/"),
+    "linkedin": ("LinkedIn", "https://www.linkedin.com/in/"),
+    "x": ("X", "https://x.com/"),
+    "twitter": ("Twitter", "https://twitter.com/"),
+    "bluesky": ("Bluesky", "https://bsky.app/profile/"),
+    "email": ("Mail", "mailto:"),
+}
+
+
+def _read_authors(site: Site, source: str) -> Data:
+    """The entries for the new ``authors.yml``."""
+    listed = load_optional_yaml(site, source)
+    links = {key: _take_social_links(one) for key, one in listed.items() if isinstance(one, dict)}
+    people = metadata.convert_authors(site, source, listed)
+    for key, person in people.items():
+        if isinstance(person, dict) and links.get(key):
+            person["links"] = links[key]
+    return people
+
+
+def _take_social_links(author: Data) -> dict[str, str]:
+    """Take an author's ``socials`` out. Each is an address, or a name on a known platform."""
+    links = {}
+    for key, value in list(mapping_at(author, "socials").items()):
+        label, prefix = _PLATFORMS.get(key, (key.capitalize(), ""))
+        if isinstance(value, str) and (prefix or is_web_address(value)):
+            links[label] = value if re.match(r"\w+:", value) else prefix + value.lstrip("@")
+            del author["socials"][key]
+    return links
+
+
+def _menu_items(value: object, docs: Reader | None, depth: int = 0) -> list[MenuItem]:
+    """The items of a sidebar, or of the navigation bar."""
+    if depth > 8:
+        return []
+    if isinstance(value, list):
+        return [entry for item in value for entry in _menu_items(item, docs, depth + 1)]
+    if isinstance(value, str):
+        value = {"type": "doc", "id": value}
+    if not isinstance(value, dict):
+        return []
+    if not value.keys() & {"type", "label", "to", "href"}:  # Titles, each above its items.
+        return [
+            MenuItem(title, "", _menu_items(items, docs, depth + 1))
+            for title, items in value.items()
+        ]
+    page = docs.ids.get(first_text(value, "id", "link.id")) if docs else None
+    url = page.urls[0] if page else first_text(value, "to", "href")
+    title = first_text(value, "label", "aria-label", "title")
+    return [MenuItem(title, url, _menu_items(value.get("items"), docs, depth + 1))]
+
+
+def _computed_menu_lines(items: object, depth: int = 0) -> Iterator[int]:
+    """The line of each item of the navigation bar, or address of one, that code makes."""
+    if isinstance(items, Unknown):
+        yield items.line
+    elif isinstance(items, dict):
+        yield from _computed_menu_lines([items.get(key) for key in ("items", "to", "href")], depth)
+    elif isinstance(items, list) and depth < 4:
+        for item in items:
+            yield from _computed_menu_lines(item, depth + 1)

@@ -6,17 +6,17 @@ import re
 import textwrap
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements
-from benchpost.importer.tags import unindented
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.tags import dedent_content
 
 if TYPE_CHECKING:
-    from benchpost.importer.tags import Tag
+    from benchpost.importer.markup.tags import Tag
 
 _CODE = re.compile(r"(?i)code|snippet|source")
 _FIGURE = re.compile(r"\w*(?:Figure|Image|Img|Picture)\w*")
 
 
-def block(tag: Tag, text: str) -> str | None:
+def convert_theme_component(tag: Tag, text: str) -> str | None:
     """The theme's own. ``text`` is the tag's content."""
     match tag.name:
         case "Tabs":
@@ -46,15 +46,15 @@ def block(tag: Tag, text: str) -> str | None:
     return None
 
 
-def own(tag: Tag, content: str | None) -> str:
+def salvage_component(tag: Tag, content: str | None) -> str:
     """What can be kept of a site's own component."""
-    text = unindented(content)
+    text = dedent_content(content)
     if tag.get("description"):  # As in one for a field or an option.
         tag.named.setdefault("title", tag.get("name"))
     samples = (value for key, value in tag.named.items() if _CODE.search(key) and "\n" in value)
     if (sample := next(samples, "")) and not text:
         return elements.code(tag.get("language", "lang"), textwrap.dedent(sample).strip("\n"))
-    return _captioned(tag, text) or elements.unknown(tag, content)
+    return _captioned(tag, text) or elements.salvage_tag(tag, content)
 
 
 def _captioned(tag: Tag, text: str) -> str | None:
@@ -65,7 +65,7 @@ def _captioned(tag: Tag, text: str) -> str | None:
     return None
 
 
-def media(tag: Tag, imported: str) -> str | None:
+def convert_media(tag: Tag, imported: str) -> str | None:
     """The usual components for pictures and videos."""
     match tag.name:
         case "ThemedImage" if tag.get("sources.light"):

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 
 from wcmatch import glob
 
-from benchpost.importer.javascript import Unknown, declared, unpaired_mark
-from benchpost.importer.model import list_at, mapping_at, text_at
-from benchpost.importer.sources import files_in, folder_at, note_wrong_types
+from benchpost.importer.data import list_at, mapping_at, text_at
+from benchpost.importer.javascript import Unknown, find_unpaired_bracket, read_variables
+from benchpost.importer.leftovers import note_wrong_types
+from benchpost.importer.sources import files_in, folder_at
 from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import Site
 
 CURRENT = "current"
 
@@ -33,7 +35,7 @@ _NEEDED = re.compile(
 
 
 @dataclass(frozen=True)
-class Content:
+class ContentPlugin:
     """One instance of the plugin for a blog, for docs or for pages."""
 
     kind: str
@@ -97,8 +99,8 @@ def read_settings(site: Site, path: str) -> Data:
         source = files.read_text(site.root / path, 5)
     except InputError as error:
         raise InputError(replace(error.problem, path=site.root / path)) from error
-    note_unpaired_mark(site, path, source)
-    found = declared(source, {"GlobExcludeDefault": _DEFAULT_EXCLUDE}).values()
+    note_unpaired_bracket(site, path, source)
+    found = read_variables(source, {"GlobExcludeDefault": _DEFAULT_EXCLUDE}).values()
     settings = [
         one
         for one in found
@@ -111,7 +113,7 @@ def read_settings(site: Site, path: str) -> Data:
     values = max(settings, key=len)
     note_wrong_types(site, [path], values, "title url baseUrl", "presets plugins themeConfig i18n")
     needed = [(key, value) for key, value in values.items() if _NEEDED.fullmatch(key)]
-    for content in contents(values):
+    for content in content_plugins(values):
         keys = ("path", "routeBasePath", "lastVersion", "versions", "...")
         needed += ((f"{content.kind}.{key}", content.options.get(key)) for key in keys)
     for key, value in needed:
@@ -129,8 +131,8 @@ def read_settings(site: Site, path: str) -> Data:
     return values
 
 
-def note_unpaired_mark(site: Site, path: str, source: str) -> None:
-    if line := unpaired_mark(source):
+def note_unpaired_bracket(site: Site, path: str, source: str) -> None:
+    if line := find_unpaired_bracket(source):
         text = "a bracket or quote here seems to have no partner, so settings may be misread"
         site.note(path, "setting", f"{text}; if so, correct it and import again", line)
 
@@ -147,31 +149,31 @@ def plugins(values: Data, *keys: str) -> list[tuple[str, Data]]:
     return found
 
 
-def contents(values: Data) -> list[Content]:
+def content_plugins(values: Data) -> list[ContentPlugin]:
     presets = [options for _, options in plugins(values, "presets")]
     own = [
-        Content(kind[1], options)
+        ContentPlugin(kind[1], options)
         for name, options in plugins(values, "plugins")
         if (kind := re.search(r"(?:content-|^\..*)(blog|docs|pages)\b", name))
     ]
     preset = next((options for options in presets if options.keys() & _USUAL_PLACES), {})
     usual = [
-        Content(kind, mapping_at(preset, kind))
+        ContentPlugin(kind, mapping_at(preset, kind))
         for kind in _USUAL_PLACES
         if preset.get(kind) != "false"
     ]
     # A site's plugin with no options only adds to the preset's.
     own = [one for one in own if one.options or preset.get(one.kind) == "false"]
     found = {content.path: content for content in [*usual, *own]}
-    for content in _wrapped(values):
+    for content in _wrapped_plugins(values):
         found.setdefault(content.path, content)
     return list(found.values())
 
 
-def _wrapped(values: Data) -> list[Content]:
+def _wrapped_plugins(values: Data) -> list[ContentPlugin]:
     """A site's own plugin may wrap that for a blog or docs. Its options tell."""
     return [
-        Content(kind, options)
+        ContentPlugin(kind, options)
         for name, options in plugins(values, "plugins")
         for kind, telling in _TELLING_OPTIONS.items()
         if name.startswith((".", "(code")) and any(map(telling.fullmatch, options))
@@ -180,7 +182,7 @@ def _wrapped(values: Data) -> list[Content]:
 
 def note_unread_folders(site: Site, root: str, values: Data) -> None:
     """Report the usual folders of posts and docs if no plugin that we know reads them."""
-    read = tuple(folder_at(root, content.path) for content in contents(values))
+    read = tuple(folder_at(root, content.path) for content in content_plugins(values))
     for name in ("blog", "docs"):
         sources = files_in(site, folder_at(root, name))
         pages = [one for one in sources if one.endswith((".md", ".mdx"))]

@@ -7,27 +7,82 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements, withheld
-from benchpost.importer.code import Code, outside_code
-from benchpost.importer.docusaurus import components, fences, programs
-from benchpost.importer.docusaurus.programs import BRACED, FORMULA, QUOTED
-from benchpost.importer.javascript import declared, evaluated
-from benchpost.importer.model import text_at
-from benchpost.importer.tags import Tag, expand, unindented
+from benchpost.importer import withheld
+from benchpost.importer.data import text_at
+from benchpost.importer.docusaurus import components
+from benchpost.importer.javascript import evaluate, read_variables
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.code import (
+    FENCE,
+    CodeRanges,
+    fenced_lines,
+    find_code_blocks,
+    sub_outside_code,
+    unindent_code_blocks,
+)
+from benchpost.importer.markup.tags import Tag, dedent_content, expand_tags
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Site
+
+MAX_NESTING = 24
+
+_QUOTED = r""""[^"]*+"|'[^']*+'"""
+_BRACED = r"\{[^{}]*+\}"
+for _ in range(MAX_NESTING):
+    _BRACED = rf"""\{{(?:`[^`]*+`|"(?:[^"\\\n]|\\.)*+"|[^{{}}]|{_BRACED})*+\}}"""
+_FORMULA = r"\$\$[^$]*\$\$|\$[^$\n]+\$"
+
+_IMPORT_STATEMENT = r"import\s+(?:[\w{*][^'\";]{0,999}?\sfrom\s*)?['\"][^'\"\n]+['\"];?[ \t]*"
+_STATEMENT = re.compile(
+    rf"^(?:(?:{_IMPORT_STATEMENT})++(?://.*)?$"
+    r"|(?P<export>export\s+(?:const|let|var|function|async|class|default)\b))",
+    re.MULTILINE,
+)
+_PART = re.compile(
+    r"""`[^`]*+`|"[^"\n]*+"|(?<!\w)'[^'\n]*+'|(?P<opens>[({\[])|(?P<closes>[)}\]])"""
+    r"|(?P<gap>\n(?=[ \t]*\n)|\Z)"
+)
+
+
+def _remove_statements(text: str, take: Callable[[str], None]) -> str:
+    """Hand each ``import`` and ``export`` to ``take``, and leave its lines blank."""
+    code = CodeRanges(text, has_indented_code=False) if _STATEMENT.search(text) else ()
+    parts, done = [], 0
+    for match in _STATEMENT.finditer(text):
+        if match.start() >= done and match.start() not in code:
+            end = _end_of_export(text, match.end()) if match["export"] else match.end()
+            statement = text[match.start() : end]
+            for one in [statement] if match["export"] else re.findall(_IMPORT_STATEMENT, statement):
+                take(one)
+            parts += [text[done : match.start()], "\n" * statement.count("\n")]
+            done = end
+    return "".join([*parts, text[done:]])
+
+
+def _end_of_export(text: str, start: int) -> int:
+    """The first blank line outside all brackets or, if one stays open, the first of all."""
+    depth, gaps = 0, []
+    following = _STATEMENT.search(text, start)  # None stands inside another.
+    for part in _PART.finditer(text, start, following.start() if following else len(text)):
+        depth += bool(part["opens"]) - bool(part["closes"])
+        if part["gap"] is not None:
+            if depth <= 0:
+                return part.start()
+            gaps.append(part.start())
+    return gaps[0]
+
 
 MAX_IMPORT_DEPTH = 4
 MAX_IMPORTS = 200
 
-_VALUE = rf"{QUOTED}|{BRACED}|[^\s\"'<>{{]+?(?=\s|/?>|$)"
-_ATTRIBUTE = re.compile(rf"([\w:-]++)(?:\s*=\s*({_VALUE}))?|{BRACED}")
+_VALUE = rf"{_QUOTED}|{_BRACED}|[^\s\"'<>{{]+?(?=\s|/?>|$)"
+_ATTRIBUTE = re.compile(rf"([\w:-]++)(?:\s*=\s*({_VALUE}))?|{_BRACED}")
 _TAG = re.compile(
     r"(?<!\\)<(?P<closing>/?)(?P<name>[A-Za-z][\w.-]*+)(?![:@])"
-    rf"(?P<attributes>(?>\s*(?:[\w:-]++(?:\s*=\s*(?:{_VALUE}))?|{BRACED}))*)\s*(?P<empty>/?)>"
+    rf"(?P<attributes>(?>\s*(?:[\w:-]++(?:\s*=\s*(?:{_VALUE}))?|{_BRACED}))*)\s*(?P<empty>/?)>"
 )
 _IMPORT = re.compile(r"import\s+(\w+)\s+from\s*['\"](?:!!raw-loader!)?([^'\"]+)")
 _MDX_BLOCK = re.compile(r"^(`{3,})mdx-code-block\n(.*?)^\1[ \t]*$", re.MULTILINE | re.DOTALL)
@@ -36,12 +91,12 @@ _MARK = re.compile(r"\{\s*/\*\s*(#[^\s*]+|truncate)\s*\*/\s*\}")
 _COMMENT = re.compile(
     r"\{\s*/\*(?:[^*]|\*(?!/))*+\*/\s*\}|<!--(?!\s*truncate\s*-->)(?:(?!<!--|-->).)*+-->", re.DOTALL
 )
-_EXPRESSION = re.compile(rf"{FORMULA}|(?<![\\=])\{{(\s*(?:{QUOTED}|`[^`]*+`|[\w.]+)\s*)\}}")
+_EXPRESSION = re.compile(rf"{_FORMULA}|(?<![\\=])\{{(\s*(?:{_QUOTED}|`[^`]*+`|[\w.]+)\s*)\}}")
 _BRACES = re.compile(
-    rf"{FORMULA}|{_TAG.pattern}|<!--(?s:.*?)(?:-->|\Z)|(?<![\\=$])(?P<code>{BRACED})"
+    rf"{_FORMULA}|{_TAG.pattern}|<!--(?s:.*?)(?:-->|\Z)|(?<![\\=$])(?P<code>{_BRACED})"
 )
 _RUNS = re.compile(r"=>|&&|\bnew \w|[\w)]\.\w+\(|^\{\s*\w+\(|\?[^:]+:")
-_LITERAL = re.compile(rf"\{{\s*(?:{QUOTED}|`[^`]*+`)\s*\}}")
+_LITERAL = re.compile(rf"\{{\s*(?:{_QUOTED}|`[^`]*+`)\s*\}}")
 _CONTAINERS = re.compile(
     r"div|center|section|details|figure|blockquote|table|t(?:head|body|[rdh])|[uo]l|li|p"
 )
@@ -53,7 +108,7 @@ _WITHOUT_UNIT = re.compile(r"flex\w*|opacity|zIndex|fontWeight|lineHeight|order|
 class Mdx:
     """Converts one page or partial. ``root`` is the folder that ``@site`` means."""
 
-    def __init__(self, site: Site, root: str, page: Page, depth: int = 0) -> None:
+    def __init__(self, site: Site, root: str, page: ImportedPage, depth: int = 0) -> None:
         self.site = site
         self.root = root
         self.page = page
@@ -65,28 +120,28 @@ class Mdx:
 
     def convert(self) -> str:
         # Until the tags are expanded, each line stays where the report will say that it is.
-        text = fences.aligned(_MDX_BLOCK.sub(r"\n\2", self.page.body))
-        text = outside_code(_ESCAPED_ID, lambda m: f"{m[1]}{{{m[2]}}}", text, False)
-        text = programs.without_statements(text, self.statement)
-        text = outside_code(_MARK, _plain_mark, text, has_indented_code=False)
+        text = _align_fences(_MDX_BLOCK.sub(r"\n\2", self.page.body))
+        text = sub_outside_code(_ESCAPED_ID, lambda m: f"{m[1]}{{{m[2]}}}", text, False)
+        text = _remove_statements(text, self.statement)
+        text = sub_outside_code(_MARK, _plain_mark, text, has_indented_code=False)
         text = self.text = withheld.drop_comments(self.site, self.page, text, _COMMENT)
-        text = self.text = outside_code(
+        text = self.text = sub_outside_code(
             _BRACES, self.program, text, has_indented_code=False, is_mdx=True
         )
-        text = expand(text, self.tags(), self.render)
-        text = outside_code(
+        text = expand_tags(text, self.tags(), self.render)
+        text = sub_outside_code(
             _EXPRESSION, self.expression, text, has_indented_code=False, is_mdx=True
         )
-        text = outside_code(
+        text = sub_outside_code(
             re.compile(r"(?<=[(\"])(?:@site/static|@site|pathname://)(?=/)"), lambda _: "", text
         )
-        return fences.plain(text)
+        return _simplify_fences(text)
 
     def statement(self, text: str) -> None:
         if imported := _IMPORT.match(text):
             self.names[imported[1]] = imported[2]
         elif text.startswith("export"):
-            self.names |= declared(text)
+            self.names |= read_variables(text)
         self.variables.update(re.findall(r"\w+", re.split(r"\bfrom\b|=", text, maxsplit=1)[0]))
 
     def program(self, match: re.Match[str]) -> str:
@@ -103,7 +158,7 @@ class Mdx:
     def expression(self, match: re.Match[str]) -> str:
         if not match[1]:
             return match[0]
-        value = evaluated(match[1], self.names)
+        value = evaluate(match[1], self.names)
         if isinstance(value, str) and not match[1].strip().isdigit():
             return html.escape(value, quote=False)
         if match[1].strip().partition(".")[0] in self.variables:
@@ -119,7 +174,7 @@ class Mdx:
         )
 
     def tags(self) -> Iterator[Tag]:
-        code = Code(self.text, has_indented_code=False, is_mdx=True)
+        code = CodeRanges(self.text, has_indented_code=False, is_mdx=True)
         for match in _TAG.finditer(self.text):
             if match.start() in code:
                 continue
@@ -137,7 +192,7 @@ class Mdx:
     def attribute(self, key: str, written: str, tag: Tag) -> dict[str, str]:
         if not written.startswith("{"):
             return {key: html.unescape(written[1:-1] if written[:1] in "\"'" else written)}
-        value = evaluated(written[1:-1], self.names)
+        value = evaluate(written[1:-1], self.names)
         if key == "style" and isinstance(value, dict):
             return {
                 key: "; ".join(
@@ -163,8 +218,8 @@ class Mdx:
             return known
         if content is None and not tag.closes_itself:
             return written  # It is text, as in List<T>.
-        kept = components.own(tag, content)
-        self.report(f"<{tag.name}> {elements.outcome(kept)}", tag.start)
+        kept = components.salvage_component(tag, content)
+        self.report(f"<{tag.name}> {elements.describe_salvage(kept)}", tag.start)
         return kept
 
     def element(self, tag: Tag, content: str | None, written: str) -> str:
@@ -185,7 +240,7 @@ class Mdx:
             return f"{written[:-2].rstrip()}>{content or ''}{closing}"
         if content is None:
             return written
-        text = unindented(content)
+        text = dedent_content(content)
         if tag.name in ("summary", "figcaption") and _MARKDOWN.search(text):
             return written + elements.inline_html(text) + closing
         if tag.name in ("style", "script") and text.startswith("{"):
@@ -201,15 +256,15 @@ class Mdx:
         return written + content + closing
 
     def component(self, tag: Tag, content: str | None) -> str | None:
-        text = unindented(content)
+        text = dedent_content(content)
         imported = text_at(self.names, tag.name)
         if tag.name == "CodeBlock" and (code := self.code_in(text)) is not None:
             title = f' title="{tag.get("title")}"' if tag.get("title") else ""
             return elements.code((tag.get("language") or "text") + title, code)
         if imported.endswith((".md", ".mdx")):
             return self.partial(imported, tag)
-        known = components.block(tag, text)
-        return components.media(tag, imported) if known is None else known
+        known = components.convert_theme_component(tag, text)
+        return components.convert_media(tag, imported) if known is None else known
 
     def source_of(self, path: str) -> str:
         folder = self.root if path.startswith("@site/") else posixpath.dirname(self.page.source)
@@ -218,7 +273,7 @@ class Mdx:
     def code_in(self, content: str) -> str | None:
         if not content.startswith("{"):
             return content
-        value = evaluated(content[1:-1], self.names)
+        value = evaluate(content[1:-1], self.names)
         if isinstance(value, str) and re.match(r"\.\.?/|@site/", value) and content[1] != "`":
             value = self.site.read_text(self.source_of(value))
         return value.strip("\n") if isinstance(value, str) else None
@@ -239,7 +294,7 @@ class Mdx:
         rebased = re.compile(r'(?:(?<=\]\()|(?<=src="))(?=\.\.?/)')
         return (
             "\n"
-            + outside_code(rebased, lambda _: f"{way}/" * (way != "."), inner.convert()).strip()
+            + sub_outside_code(rebased, lambda _: f"{way}/" * (way != "."), inner.convert()).strip()
         )
 
 
@@ -251,3 +306,43 @@ def _plain_mark(match: re.Match[str]) -> str:
 def _declaration(name: str, value: str) -> str:
     unit = "px" if re.fullmatch(r"[1-9][\d.]*", value) and not _WITHOUT_UNIT.fullmatch(name) else ""
     return f"{re.sub('(?=[A-Z])', '-', name).lower()}: {value}{unit}"
+
+
+# Such lines marked others, and were not shown.
+_MAGIC_COMMENT = re.compile(
+    r"\s*(?://|#|--|%|;|\{?/\*|<!--)\s*highlight-(?:next-line|start|end)\s*(?:\*/\}?|-->)?\s*"
+)
+
+
+def _align_fences(text: str) -> str:
+    """Put each closing fence, and any code to the left of the opening one, right below that."""
+    lines, start = text.split("\n"), 0
+    while start < len(lines):
+        opening = FENCE.fullmatch(lines[start])
+        start += 1
+        if not opening or ">" in opening["indent"]:
+            continue
+        closing = re.compile(rf"\s*{opening['marks']}{opening['marks'][0]}*\s*")
+        end = next((at for at in range(start, len(lines)) if closing.fullmatch(lines[at])), None)
+        if end is None:
+            break
+        margin = re.sub(r"\S", " ", opening["indent"])
+        if not all(line.startswith(margin) for line in lines[start:end] if line.strip()):
+            lines[start:end] = (margin + line for line in lines[start:end])
+        lines[end], start = margin + lines[end].strip(), end + 1
+    return "\n".join(lines)
+
+
+def _simplify_fences(text: str) -> str:
+    """Part an indented fence from the paragraph above, unindent it, and drop magic comments."""
+    lines = text.split("\n")
+    in_code = fenced_lines(lines)
+    recognised = {first for first, _ in find_code_blocks(text)} if in_code else set()
+    kept = []
+    for number, line in enumerate(lines):
+        is_hidden = number in in_code and number - 1 not in in_code and number not in recognised
+        if is_hidden and number and lines[number - 1].strip() and ">" not in line[:8]:
+            kept.append("")
+        if not (number in in_code and _MAGIC_COMMENT.fullmatch(line)):
+            kept.append(line)
+    return unindent_code_blocks("\n".join(kept))

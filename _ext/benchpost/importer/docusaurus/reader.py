@@ -8,12 +8,14 @@ import unicodedata
 from typing import TYPE_CHECKING
 
 from benchpost.importer import metadata, withheld
-from benchpost.importer.model import Page, first_text, flag_at, list_at, mapping_at, text_at
-from benchpost.importer.sources import files_in, folder_at, optional_yaml
+from benchpost.importer.data import first_text, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.model import ImportedPage
+from benchpost.importer.sources import files_in, folder_at, load_optional_yaml
 
 if TYPE_CHECKING:
-    from benchpost.importer.docusaurus.config import Content
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.docusaurus.config import ContentPlugin
+    from benchpost.importer.model import Site
 
 _DATED = re.compile(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
 _NUMBER = re.compile(r"(?<![^/])(?!\d+[-_.]\d)(\d+)\s*[-_.]+\s*(?=[^-_.\s])")
@@ -32,7 +34,9 @@ def without_numbers(path: str) -> str:
 class Reader:
     """Reads the folder of one plugin in one language. ``locale`` is "" for the default."""
 
-    def __init__(self, site: Site, root: str, content: Content, locale: str, slash: str) -> None:
+    def __init__(
+        self, site: Site, root: str, content: ContentPlugin, locale: str, slash: str
+    ) -> None:
         self.site = site
         self.content = content
         self.locale = locale
@@ -41,11 +45,11 @@ class Reader:
         self.folder = folder_at(root, own)
         self.original_folder = folder_at(root, content.path)
         self.prefix = f"/{locale}" if locale else ""
-        self.pages: list[Page] = []
-        self.categories: list[Page] = []
+        self.pages: list[ImportedPage] = []
+        self.categories: list[ImportedPage] = []
         self.top = ""
-        self.ids: dict[str, Page] = {}
-        self.tags = optional_yaml(site, f"{self.folder}tags.yml")
+        self.ids: dict[str, ImportedPage] = {}
+        self.tags = load_optional_yaml(site, f"{self.folder}tags.yml")
         self.authors_file = self.folder + (
             text_at(content.options, "authorsMapPath") or "authors.yml"
         )
@@ -73,7 +77,7 @@ class Reader:
                 self.site.add_file(source, self.new_path(path), "")
         self.add_categories()
 
-    def all_pages(self) -> list[Page]:
+    def all_pages(self) -> list[ImportedPage]:
         """With those that list a category."""
         return [*self.pages, *(one for one in self.categories if one in self.site.pages)]
 
@@ -112,7 +116,7 @@ class Reader:
         self.pages.append(page)
         self.site.pages.append(page)
 
-    def place_post(self, page: Page, stem: str) -> str:
+    def place_post(self, page: ImportedPage, stem: str) -> str:
         data = page.data
         page.collection = "posts"
         name = f"{stem}-post" if stem in ("index", "README") else stem
@@ -130,7 +134,7 @@ class Reader:
             path = f"{year}/{month}/{day}/{folder}{rest}"
         return text_at(data, "slug") or path
 
-    def place_doc(self, page: Page, stem: str) -> str:
+    def place_doc(self, page: ImportedPage, stem: str) -> str:
         data = page.data
         if position := _NUMBER.match(posixpath.basename(stem)):
             data.setdefault("sidebar_position", position[1])
@@ -147,9 +151,9 @@ class Reader:
 
     def read_category(self, source: str, folder: str) -> None:
         """It titles and orders a folder, and may ask for a page that lists it."""
-        values = optional_yaml(self.site, source)
+        values = load_optional_yaml(self.site, source)
         title = text_at(values, "label") or without_numbers(posixpath.basename(folder))
-        category = Page(source, self.new_path(posixpath.join(folder, "index.md")), "pages")
+        category = ImportedPage(source, self.new_path(posixpath.join(folder, "index.md")), "pages")
         category.data = {
             "sidebar_position": text_at(values, "position"),
             "label": text_at(values, "label"),
@@ -165,7 +169,9 @@ class Reader:
 
     def read_component(self, source: str, stem: str) -> None:
         """A page in React. An empty page keeps its address."""
-        page = Page(source, f"{self.new_path(stem)}.md", "pages", data={"nav_exclude": "true"})
+        page = ImportedPage(
+            source, f"{self.new_path(stem)}.md", "pages", data={"nav_exclude": "true"}
+        )
         page.urls = [self.address(re.sub("(?:^|/)index$", "/", stem))]
         if stem != "index":
             page.fields["title"] = (
@@ -187,7 +193,9 @@ class Reader:
                 position = number[1] if (number := _NUMBER.match(name)) else ""
                 made = known.setdefault(
                     dest,
-                    Page(dest=dest, collection="pages", fields={"title": without_numbers(name)}),
+                    ImportedPage(
+                        dest=dest, collection="pages", fields={"title": without_numbers(name)}
+                    ),
                 )
                 made.data["sidebar_position"] = text_at(made.data, "sidebar_position") or position
                 folder = posixpath.dirname(folder)
@@ -203,7 +211,7 @@ class Reader:
                 if not any(one.dest.startswith(folder) for one in self.pages if not one.is_draft):
                     withheld.withhold_page(self.site, category, "its folder has no published page")
 
-    def tags_of(self, page: Page) -> list[tuple[str, str]]:
+    def tags_of(self, page: ImportedPage) -> list[tuple[str, str]]:
         """Each tag's label, and its path below the list of tags."""
         found = []
         for tag in list_at(page.data, "tags"):

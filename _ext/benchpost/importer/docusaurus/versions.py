@@ -8,19 +8,20 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.docusaurus.config import CURRENT
 from benchpost.importer.docusaurus.reader import Reader
-from benchpost.importer.model import Site, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.model import Site
 from benchpost.importer.places import url_key
 from benchpost.importer.sources import files_in, folder_at, load_yaml
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
-    from benchpost.importer.docusaurus.config import Content
-    from benchpost.importer.model import Page
+    from benchpost.importer.docusaurus.config import ContentPlugin
+    from benchpost.importer.model import ImportedPage
 
 
-def paths(site: Site, root: str, docs: Content) -> dict[str, str]:
+def version_paths(site: Site, root: str, docs: ContentPlugin) -> dict[str, str]:
     """Each published version's part of an address. The one served by default comes first."""
     source = f"{root}{docs.prefix}versions.json"
     try:
@@ -46,9 +47,9 @@ def paths(site: Site, root: str, docs: Content) -> dict[str, str]:
     return found
 
 
-def to_import(site: Site, root: str, content: Content) -> Content:
+def choose_version(site: Site, root: str, content: ContentPlugin) -> ContentPlugin:
     """The current docs or, if there are none, the version that was served by default."""
-    names = list(paths(site, root, content)) if content.kind == "docs" else []
+    names = list(version_paths(site, root, content)) if content.kind == "docs" else []
     sources = files_in(site, folder_at(root, content.path)) if names else []
     has_current = CURRENT in names and any(one.endswith((".md", ".mdx")) for one in sources)
     return content if has_current or not names else replace(content, version=names[0])
@@ -61,7 +62,7 @@ def keep_addresses(site: Site, root: str, imported: Reader) -> None:
     by_url = {url_key(url): page for page, urls in own.items() for url in urls}
     by_file = {_file_key(page): page for page in site.pages if page.dest.startswith(imported.top)}
     by_name = _by_name(imported.pages)
-    for name, path in paths(site, root, docs).items():
+    for name, path in version_paths(site, root, docs).items():
         old = imported
         if name != docs.version:
             old = Reader(Site(site.root), root, replace(docs, version=name), "", imported.slash)
@@ -82,12 +83,12 @@ def keep_addresses(site: Site, root: str, imported: Reader) -> None:
             _report(site, old.folder.rstrip("/"), docs.version, lost)
 
 
-def _file_key(page: Page) -> str:
+def _file_key(page: ImportedPage) -> str:
     """The same for a page that grew into a folder."""
     return page.docname.lower().removesuffix("/index")
 
 
-def _by_name(pages: list[Page]) -> dict[tuple[str, str], Page]:
+def _by_name(pages: list[ImportedPage]) -> dict[tuple[str, str], ImportedPage]:
     """The pages that their file name and title single out, in whichever folder."""
     keys = {}
     for page in pages:

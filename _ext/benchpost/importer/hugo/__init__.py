@@ -9,30 +9,28 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer import dropped, maths
-from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.hugo import config, goldmark, people, permalinks
+from benchpost.importer import leftovers, metadata
+from benchpost.importer.data import first_text, list_at, mapping_at, text_at
+from benchpost.importer.generator import Generator, find_external_links, split_address
+from benchpost.importer.hugo import bodies, config, permalinks
 from benchpost.importer.hugo.lists import Lists
 from benchpost.importer.hugo.mounts import Mounts
 from benchpost.importer.hugo.reader import Reader
 from benchpost.importer.hugo.shortcodes import Shortcodes
-from benchpost.importer.jekyll.html_blocks import html_as_markdown
-from benchpost.importer.model import (
-    Asset,
-    first_text,
-    list_at,
-    mapping_at,
-    text_at,
-)
-from benchpost.importer.sources import files_in, note_wrong_types, place_of
-from benchpost.importer.tidy import tidy
+from benchpost.importer.markup import maths
+from benchpost.importer.markup.elements import tidy
+from benchpost.importer.markup.html_blocks import html_as_markdown
+from benchpost.importer.model import Asset, MenuItem, Profile
+from benchpost.importer.sources import files_in, find_line
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.hugo.permalinks import Content
+    from benchpost.importer.data import Data
+    from benchpost.importer.hugo.permalinks import ContentFile
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 # Settings that are carried over, or whose work the import or the new site does.
 _CARRIED = (
@@ -57,7 +55,7 @@ class Hugo(Generator):
         super().__init__(site, path)
         self.folder = _root_of(path)
         self.values, self.sources = config.read_settings(site, self.folder)
-        note_wrong_types(site, self.sources, self.values, _TEXTS, _GROUPS)
+        leftovers.note_wrong_types(site, self.sources, self.values, _TEXTS, _GROUPS)
         languages = config.languages(self.values)
         self.languages = [one for one in languages if not one.is_disabled]
         self.settings = self.languages[0].settings
@@ -117,7 +115,9 @@ class Hugo(Generator):
             ),
             favicon=first("params.favicon", "params.assets.favicon"),
             repositories=[first("params.github_repo")],
-            social_links=links_in([*social, *footer, mapping_at(params, "author").get("links")]),
+            social_links=find_external_links(
+                [*social, *footer, mapping_at(params, "author").get("links")]
+            ),
             macros=_macros(params),
         )
 
@@ -135,7 +135,7 @@ class Hugo(Generator):
         return Lists(self.site, self.reader, self.profile.path).addresses()
 
     def convert(self, links: Links) -> dict[str, str]:
-        by_path: dict[str, list[Content]] = defaultdict(list)
+        by_path: dict[str, list[ContentFile]] = defaultdict(list)
         for content in self.reader.contents:
             for key in (f"/{content.path}", posixpath.basename(content.path)):
                 by_path[key.lower()].append(content)
@@ -143,30 +143,30 @@ class Hugo(Generator):
         has_attributes = first_text(self.settings, _BLOCK_ATTRIBUTES) == "true"
         for content in self.reader.contents:
             page, settings = content.page, content.language.settings
-            find = partial(_find, links, by_path, content)
+            find = partial(_resolve_ref, links, by_path, content)
             text = Shortcodes(self.site, self.folder, page, settings, find).convert()
             switches = [*page.data, *mapping_at(settings, "params"), *_SHORTCODE.findall(page.body)]
             has_maths = "passthrough" in passes or any(map(_MATHS.fullmatch, switches))
             if "passthrough" not in passes:
-                text = maths.without_escapes(text)
-            text = maths.with_dollars(text, is_passed_through=has_maths)
-            text = maths.with_plain_dollars(text) if has_maths or "$$" in text else text
+                text = maths.unescape_formulas(text)
+            text = maths.convert_brackets(text, is_passed_through=has_maths)
+            text = maths.normalise_dollars(text) if has_maths or "$$" in text else text
             if page.is_html:
                 page.body = html_as_markdown(text)
             else:
-                page.body = tidy(goldmark.convert(text, has_attributes))
+                page.body = tidy(bodies._convert_goldmark(text, has_attributes))
         return {}
 
     def _markdown_extensions(self) -> Data:
         return reduce(mapping_at, ("markup", "goldmark", "extensions"), self.settings)
 
-    def rank(self, page: Page) -> str:
+    def rank(self, page: ImportedPage) -> str:
         return text_at(page.data, "weight")
 
-    def label(self, page: Page) -> str:
+    def label(self, page: ImportedPage) -> str:
         return text_at(page.data, "linktitle")
 
-    def menu(self) -> list[Entry]:
+    def menu(self) -> list[MenuItem]:
         menus = mapping_at(self.settings, "menu") | mapping_at(self.settings, "menus")
         items = [*list_at(menus, "main"), *list_at(mapping_at(self.settings, "params"), "navbar")]
         for content in (one for one in self.reader.contents if one.language.is_default):
@@ -177,25 +177,25 @@ class Hugo(Generator):
                 details = mapping_at(own, "main") if isinstance(own, dict) else {}
                 items.append(item | {"weight": text_at(data, "weight")} | details)
         items = sorted((item for item in items if isinstance(item, dict)), key=_weight)
-        return [_entry(item, items) for item in items if not item.get("parent")]
+        return [_menu_item(item, items) for item in items if not item.get("parent")]
 
     def menu_files(self) -> list[str]:
         return self.sources
 
     def authors(self) -> Data:
-        return people.authors(self.site, self.folder, self.reader.contents)
+        return read_authors(self.site, self.folder, self.reader.contents)
 
     def note_leftovers(self) -> None:
-        dropped.note_settings(
+        leftovers.note_settings(
             self.site, self.sources, self.values, _CARRIED, r"params(?:\.footer)?|services"
         )
         self._note_maths_delimiters()
         text = "the theme replaces these templates: {}; move any text of theirs into pages"
         own = [s for s in files_in(self.site, f"{self.folder}layouts/") if "shortcodes/" in s]
-        dropped.note_folder(self.site, f"{self.folder}layouts", text, but=own)
+        leftovers.note_folder(self.site, f"{self.folder}layouts", text, but=own)
         text = "only templates could read this data: {}; copy what you need into pages"
-        dropped.note_folder(
-            self.site, f"{self.folder}data", text, but=people.files(self.site, self.folder)
+        leftovers.note_folder(
+            self.site, f"{self.folder}data", text, but=author_files(self.site, self.folder)
         )
         self.mounts.note_imports()
 
@@ -203,7 +203,7 @@ class Hugo(Generator):
         known = reduce(mapping_at, ("passthrough", "delimiters"), self._markdown_extensions())
         for pair in (*list_at(known, "block"), *list_at(known, "inline")):
             if isinstance(pair, list) and pair and pair[0] not in _DELIMITERS:
-                source, line = place_of(self.site, self.sources, "delimiters")
+                source, line = find_line(self.site, self.sources, "delimiters")
                 text = f"formulas that open with {pair[0]} stay as text; put them in dollar signs"
                 self.site.note(source, "setting", text, line)
 
@@ -221,8 +221,8 @@ def _macros(params: Data) -> Data:
     return found
 
 
-def _find(
-    links: Links, by_path: dict[str, list[Content]], base: Content, written: str
+def _resolve_ref(
+    links: Links, by_path: dict[str, list[ContentFile]], base: ContentFile, written: str
 ) -> str | None:
     """The new path of the page that a ``ref`` names: from this page, the root, or by its name."""
     path = re.sub(
@@ -245,8 +245,37 @@ def _weight(item: Data) -> float:
     return float(weight) if re.fullmatch(r"-?\d+(?:\.\d+)?", weight) else float("inf")
 
 
-def _entry(item: Data, items: list[Data]) -> Entry:
+def _menu_item(item: Data, items: list[Data]) -> MenuItem:
     """Menus of two levels, as themes show them."""
     key = first_text(item, "identifier", "name")
-    children = [_entry(one, []) for one in items if key and text_at(one, "parent") == key]
-    return Entry(first_text(item, "name", "title"), first_text(item, "pageref", "url"), children)
+    children = [_menu_item(one, []) for one in items if key and text_at(one, "parent") == key]
+    return MenuItem(first_text(item, "name", "title"), first_text(item, "pageref", "url"), children)
+
+
+def author_files(site: Site, folder: str) -> list[str]:
+    """``data/authors.yaml``, and the files of one author each in ``data/authors``."""
+    pattern = re.compile(rf"{re.escape(folder)}data/authors(?:/[^/]+)?\.(?:toml|ya?ml|json)")
+    return [source for source in files_in(site, f"{folder}data/") if pattern.fullmatch(source)]
+
+
+def read_authors(site: Site, folder: str, contents: list[ContentFile]) -> Data:
+    """The content of ``authors.yml``, for those whom a page names."""
+    named = {str(key) for page in site.pages for key in list_at(page.fields, "authors")}
+    found: Data = {}
+    for one in (one for one in contents if one.language.is_default):
+        top, _, key = one.path.partition("/")
+        name = first_text(one.page.written, "name", "title")
+        if top in ("author", "authors") and key in named and name:
+            found[key] = {"name": name}
+    for source in author_files(site, folder):
+        try:
+            data = config.load(site, source)
+        except InputError as error:
+            site.note_unreadable(source, error.problem)
+            continue
+        stem = posixpath.splitext(posixpath.basename(source))[0]
+        listed = data if stem == "authors" and isinstance(data, dict) else {stem: data}
+        by_key = {key.lower(): entry for key, entry in listed.items() if isinstance(entry, dict)}
+        used = {key: by_key[key.lower()] for key in sorted(named) if key.lower() in by_key}
+        found |= metadata.convert_authors(site, source, used)
+    return found

@@ -9,13 +9,14 @@ import tomllib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.importer.model import flag_at, list_at, mapping_at, text_at
-from benchpost.importer.sources import as_data, deep_merge, load_yaml
+from benchpost.importer.data import as_data, deep_merge, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.sources import load_yaml
 from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage, Site
 
 SETTINGS_FILE = re.compile(
     r"(.*/|)(?<!config/_default/)(config/_default/)?(hugo|config)\.(?:toml|ya?ml|json)"
@@ -107,7 +108,7 @@ def languages(values: Data) -> list[Language]:
     ]
 
 
-def read_page(site: Site, source: str) -> Page:
+def read_page(site: Site, source: str) -> ImportedPage:
     """Front matter may be YAML, TOML or JSON, and may hold further keys under ``params``."""
     page = site.read_page(source, "pages")
     written: object = page.written

@@ -7,17 +7,18 @@ import re
 from typing import TYPE_CHECKING
 
 from benchpost.importer import listings
-from benchpost.importer.code import fenced
+from benchpost.importer.data import text_at
 from benchpost.importer.hugo import permalinks
-from benchpost.importer.model import BLOG_FRONT, BLOG_INDEX, HOME, text_at
+from benchpost.importer.markup.code import format_fence
+from benchpost.importer.model import BLOG_FRONT, BLOG_INDEX, HOME
 from benchpost.importer.posts import is_blank
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.hugo.permalinks import Content
+    from benchpost.importer.hugo.permalinks import ContentFile
     from benchpost.importer.hugo.reader import Reader
-    from benchpost.importer.model import Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 
 class Lists:
@@ -25,7 +26,7 @@ class Lists:
         self.site = site
         self.reader = reader
         self.settings_file = settings_file
-        self.posts = set(listings.published(site))
+        self.posts = set(listings.published_posts(site))
         self.other_feeds: list[str] = []
 
     def addresses(self) -> Iterator[tuple[str, str]]:
@@ -41,23 +42,25 @@ class Lists:
             yield from permalinks.term_addresses(language, [one.page for one in shown], self.posts)
             for content in (one for one in shown if one.path):
                 if content.kind == "section":
-                    yield from self.of_section(content, own)
+                    yield from self.section_addresses(content, own)
                 elif _is_archive(content.page):
                     is_search = text_at(content.page.data, "layout") == "search"
                     successor = "search" if is_search else BLOG_INDEX
-                    yield from ((url, successor) for url in self.give_way(content.page))
+                    yield from ((url, successor) for url in self.remove_empty_page(content.page))
         if self.other_feeds:
             fate = "now hold the blog's posts" if self.posts else "are gone"
             text = f"only posts have feeds, so these {fate}: {', '.join(self.other_feeds)}"
             self.site.note(self.settings_file, "redirect", f"{text}; tell any subscribers")
 
-    def of_section(self, section: Content, own: list[Content]) -> Iterator[tuple[str, str]]:
+    def section_addresses(
+        self, section: ContentFile, own: list[ContentFile]
+    ) -> Iterator[tuple[str, str]]:
         """A section of posts, or a tag's page, gives way to the new list unless it has text."""
         page, settings = section.page, section.language.settings
         top = section.path.partition("/")[0]
         if top in permalinks.taxonomies(settings):
             unused = permalinks.list_addresses(page.urls[0], "term", 0, settings)
-            yield from ((url, BLOG_INDEX) for url in [*unused, *self.give_way(page)])
+            yield from ((url, BLOG_INDEX) for url in [*unused, *self.remove_empty_page(page)])
             return
         inside = [one for one in own if one.path.startswith(f"{section.path}/")]
         if top not in self.reader.sections.of_posts and not _is_archive(page):
@@ -71,22 +74,22 @@ class Lists:
             return
         count = sum(one.page in self.posts for one in inside)
         tag = self.reader.sections.tag_of(f"{section.path}/") if count else ""
-        successor = listings.of_tag(tag) if tag else BLOG_INDEX
+        successor = listings.tag_page(tag) if tag else BLOG_INDEX
         urls = [*permalinks.list_addresses(page.urls[0], "section", count, settings)]
-        yield from ((url, successor) for url in [*self.give_way(page), *urls])
+        yield from ((url, successor) for url in [*self.remove_empty_page(page), *urls])
         if tag and page in self.site.pages:
-            page.append(fenced("{news}", f":tags: {tag}\n:style: cards"))
+            page.append(format_fence("{news}", f":tags: {tag}\n:style: cards"))
 
-    def give_way(self, page: Page) -> list[str]:
+    def remove_empty_page(self, page: ImportedPage) -> list[str]:
         """Remove a page that had no text of its own, and return its addresses."""
         if not (is_blank(page.body) and self.posts) or page.dest in (BLOG_FRONT, HOME):
             return []
         self.site.pages.remove(page)
-        self.site.replaced[page.source or page.dest] = listings.blog_front(self.site)
+        self.site.replaced[page.source or page.dest] = listings.ensure_blog_front(self.site)
         return page.urls
 
 
-def _is_archive(page: Page) -> bool:
+def _is_archive(page: ImportedPage) -> bool:
     return is_blank(page.body) and bool(
         re.fullmatch("archives?|search", text_at(page.data, "layout"))
     )

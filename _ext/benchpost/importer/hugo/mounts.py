@@ -11,13 +11,14 @@ import bracex
 from sphinx.util.matching import patmatch
 
 from benchpost.importer import withheld
-from benchpost.importer.model import list_at, mapping_at, text_at
-from benchpost.importer.sources import files_in, folder_at, place_of
+from benchpost.importer.data import list_at, mapping_at, text_at
+from benchpost.importer.sources import files_in, find_line, folder_at
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import Site
 
 
 class Mounts:
@@ -77,7 +78,7 @@ class Mounts:
                 self.report(path, f"the pages of the module {path} are not here; copy them in")
 
     def report(self, word: str, text: str) -> None:
-        source, line = place_of(self.site, self.sources, word, after="mounts")
+        source, line = find_line(self.site, self.sources, word, after="mounts")
         self.site.note(source, "left_out", text, line)
 
 

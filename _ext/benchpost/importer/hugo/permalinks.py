@@ -10,13 +10,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost.importer import listings
-from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
+from benchpost.importer.model import BLOG_INDEX
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from benchpost.importer.data import Data
     from benchpost.importer.hugo.config import Language
-    from benchpost.importer.model import Data, Page
+    from benchpost.importer.model import ImportedPage
 
 _TOKEN = re.compile(r":(\w+)(?:\[(\d*|last)(:?)(\d*|last)\])?")
 _DATE_CODES = {"year": "%Y", "month": "%m", "day": "%d", "monthname": "%B", "weekdayname": "%A"}
@@ -24,10 +26,10 @@ _DATE_CODES |= {"weekday": "%w", "2006": "%Y", "06": "%y", "01": "%m", "02": "%d
 
 
 @dataclass(frozen=True)
-class Content:
+class ContentFile:
     """A page's place in the content folder."""
 
-    page: Page
+    page: ImportedPage
     language: Language
     path: str
     """With no suffix, language or ``index``."""
@@ -35,7 +37,7 @@ class Content:
     """``page``, ``bundle`` or ``section``."""
 
 
-def sanitised(text: str, settings: Data) -> str:
+def sanitise_path(text: str, settings: Data) -> str:
     if flag_at(settings, "removepathaccents"):
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     kept = (
@@ -45,7 +47,7 @@ def sanitised(text: str, settings: Data) -> str:
     return text if flag_at(settings, "disablepathtolower") else text.lower()
 
 
-def address(content: Content, sections: set[str]) -> str:
+def address(content: ContentFile, sections: set[str]) -> str:
     """``sections`` are the paths of the folders that have an ``_index``."""
     data, settings = content.page.data, content.language.settings
     if url := text_at(data, "url"):
@@ -55,10 +57,10 @@ def address(content: Content, sections: set[str]) -> str:
     is_section = content.kind == "section"
     top = content.path.partition("/")[0] if folder or is_section else "/"
     if pattern := _pattern(settings, "section" if is_section else "page", top.lower()):
-        path = _TOKEN.sub(lambda token: _value(token, content, sections), pattern)
+        path = _TOKEN.sub(lambda token: _token_value(token, content, sections), pattern)
     else:
         path = posixpath.join(folder, name if is_section else text_at(data, "slug") or name)
-    return _finished(path, content.language, is_list=is_section)
+    return _finish_address(path, content.language, is_list=is_section)
 
 
 def _pattern(settings: Data, kind: str, section: str) -> str:
@@ -71,8 +73,8 @@ def _pattern(settings: Data, kind: str, section: str) -> str:
     return text_at(settings, "permalinks", kind, section) or plain
 
 
-def _finished(path: str, language: Language, is_list: bool) -> str:
-    path = re.sub("/+", "/", f"{language.prefix}/{sanitised(path, language.settings)}/")
+def _finish_address(path: str, language: Language, is_list: bool) -> str:
+    path = re.sub("/+", "/", f"{language.prefix}/{sanitise_path(path, language.settings)}/")
     if path.endswith(".html/"):
         return path[:-1]
     is_ugly = text_at(language.settings, "uglyurls") == "true" or flag_at(
@@ -81,7 +83,7 @@ def _finished(path: str, language: Language, is_list: bool) -> str:
     return f"{path[:-1]}.html" if is_ugly and not is_list else path
 
 
-def _value(token: re.Match[str], content: Content, sections: set[str]) -> str:
+def _token_value(token: re.Match[str], content: ContentFile, sections: set[str]) -> str:
     name, data = token[1], content.page.data
     parts = content.path.split("/")
     if name in ("sections", "sectionslugs"):
@@ -140,32 +142,32 @@ def page_addresses(url: str, entries: int, settings: Data) -> Iterator[str]:
     """The numbered pages of a list."""
     size = text_at(settings, "pagination", "pagersize") or text_at(settings, "paginate") or "10"
     word = text_at(settings, "pagination", "path") or text_at(settings, "paginatepath") or "page"
-    for number in (1, *listings.later_pages(entries, size)):
+    for number in (1, *listings.later_page_numbers(entries, size)):
         yield f"{_folder(url)}/{word}/{number}/"
 
 
 def term_addresses(
-    language: Language, pages: list[Page], posts: set[Page]
+    language: Language, pages: list[ImportedPage], posts: set[ImportedPage]
 ) -> Iterator[tuple[str, str]]:
     """The addresses of each tag, category and so on, with its new list."""
     settings = language.settings
     for taxonomy in taxonomies(settings):
-        members: dict[str, list[Page]] = defaultdict(list)
+        members: dict[str, list[ImportedPage]] = defaultdict(list)
         successors = {}
         for page in pages:
             for term in (term for term in list_at(page.data, taxonomy) if isinstance(term, str)):
                 pattern = _pattern(settings, "term", taxonomy) or f"{taxonomy}/:slug"
                 path = _TOKEN.sub("\0", pattern.replace(":section", taxonomy)).replace("\0", term)
-                members[url := _finished(path, language, is_list=False)].append(page)
+                members[url := _finish_address(path, language, is_list=False)].append(page)
                 if page in posts:
                     successors[url] = (
-                        listings.of_author if "author" in taxonomy else listings.of_tag
+                        listings.author_page if "author" in taxonomy else listings.tag_page
                     )(term)
         for url in members if _is_made(settings, "term") else ():
             found = list_addresses(url, "term", len(members[url]), settings)
             yield from ((one, successors.get(url, BLOG_INDEX)) for one in found)
         if _is_made(settings, "taxonomy"):
-            url = _finished(
+            url = _finish_address(
                 _pattern(settings, "taxonomy", taxonomy) or taxonomy, language, is_list=True
             )
             yield from ((one, BLOG_INDEX) for one in list_addresses(url, "taxonomy", 0, settings))

@@ -7,15 +7,17 @@ import re
 from typing import TYPE_CHECKING
 
 from benchpost.importer import withheld
+from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.hugo.mounts import matches_glob
-from benchpost.importer.model import flag_at, is_future, list_at, mapping_at, text_at
+from benchpost.importer.model import is_future
 from benchpost.util.dates import latest_reading
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.importer.hugo.permalinks import Content
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.hugo.permalinks import ContentFile
+    from benchpost.importer.model import Site
 
 _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)[-_ ]*(.*)")
 _ALIASES = {
@@ -30,7 +32,7 @@ _DEFAULT_KEYS = {
 }
 
 
-def cascaded(content: Content, holders: Iterable[Data]) -> Data:
+def inherited_front_matter(content: ContentFile, holders: Iterable[Data]) -> Data:
     """The front matter that a page inherits from sections and settings, the nearest first."""
     found: Data = {}
     for rule in (rule for holder in holders for rule in list_at(holder, "cascade")):
@@ -39,7 +41,7 @@ def cascaded(content: Content, holders: Iterable[Data]) -> Data:
     return found
 
 
-def _is_target(content: Content, rule: Data) -> bool:
+def _is_target(content: ContentFile, rule: Data) -> bool:
     target = mapping_at(rule, "target") or mapping_at(rule, "_target")
     matrix = mapping_at(mapping_at(target, "sites"), "matrix")
     values = {
@@ -58,11 +60,11 @@ def _is_target(content: Content, rule: Data) -> bool:
     )
 
 
-def _kind(content: Content) -> str:
+def _kind(content: ContentFile) -> str:
     return "page" if content.kind != "section" else "section" if content.path else "home"
 
 
-def find_date(content: Content, name: str = "date") -> str:
+def find_date(content: ContentFile, name: str = "date") -> str:
     """A page's ``date``, ``publishdate`` or ``expirydate``, by the ``frontmatter`` setting.
 
     A date in the file's name also sets the slug.
@@ -92,7 +94,7 @@ def is_listed(data: Data) -> bool:
     return build_option(data, "list") not in ("never", "false")
 
 
-def apply_rules(site: Site, content: Content) -> None:
+def apply_rules(site: Site, content: ContentFile) -> None:
     """Withhold a page that Hugo did not write. Call it once the page has its new path."""
     page = content.page
     if reason := _reason_to_withhold(content):
@@ -103,7 +105,7 @@ def apply_rules(site: Site, content: Content) -> None:
     page.is_unlisted = not is_listed(page.data) and content.kind != "section"
 
 
-def _reason_to_withhold(content: Content) -> str:
+def _reason_to_withhold(content: ContentFile) -> str:
     page, settings = content.page, content.language.settings
     data = page.data
     # Older versions of Hugo read "published: false" as a draft.
@@ -124,7 +126,7 @@ def _reason_to_withhold(content: Content) -> str:
     return "" if is_due else "its publication date is still to come, or cannot be read"
 
 
-def reason_to_withhold_files(owner: Content) -> str:
+def reason_to_withhold_files(owner: ContentFile) -> str:
     """Why Hugo did not publish the files of a bundle or section, or ""."""
     if not owner.page.is_published:
         return "the page that it belongs to is withheld"

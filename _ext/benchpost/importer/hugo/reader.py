@@ -4,22 +4,81 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import defaultdict
-from dataclasses import replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from benchpost.importer import metadata, withheld
+from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.hugo import permalinks, publishing
 from benchpost.importer.hugo.config import read_page
 from benchpost.importer.hugo.mounts import language_of
-from benchpost.importer.hugo.permalinks import Content
-from benchpost.importer.hugo.sections import Sections, in_lower_folder, top_of
-from benchpost.importer.model import BLOG, BLOG_FRONT, Page, flag_at, list_at, text_at
+from benchpost.importer.hugo.permalinks import ContentFile
+from benchpost.importer.model import BLOG, BLOG_FRONT, ImportedPage
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from benchpost.importer.data import Data
     from benchpost.importer.hugo.config import Language
     from benchpost.importer.hugo.mounts import Mounts
     from benchpost.importer.model import Site
+
+_BLOG = re.compile(r"blogs?|posts?|news|articles", re.IGNORECASE)
+_NO_BLOG = re.compile(r"docs?|documentation|pages?|authors?|people|team", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sections:
+    """The top folders that hold posts. "" stands for the content folder itself."""
+
+    of_posts: tuple[str, ...] = ()
+    main: str | None = None
+    """The one that becomes the blog folder. The others become folders within it, and tags."""
+
+    @classmethod
+    def find(cls, pages: Iterable[tuple[str, bool]], settings: Data) -> Sections:
+        """Those that the settings or their names say, or else those with mostly dated pages.
+
+        ``pages`` has each page's path, and whether it has a date.
+        """
+        tops = [(top_of(path), is_dated) for path, is_dated in pages]
+        sizes = Counter(top for top, _ in tops)
+        dates = Counter(top for top, is_dated in tops if is_dated)
+        dated = [top for top, size in sizes.most_common() if dates[top] * 2 > size]
+        listed = list_at(settings, "mainsections")
+        listed = listed or list_at(mapping_at(settings, "params"), "mainsections")
+        named = [
+            top
+            for top, _ in sizes.most_common()
+            if _BLOG.fullmatch(top) or (top in listed and top in dated)
+        ]
+        found = named or [top for top in dated if top and not _NO_BLOG.fullmatch(top)]
+        # Hugo's own template dates every new page, so a few at the top are no blog yet.
+        found = found or [""] * ("" in dated and dates[""] > 3)
+        is_first = found and (len(found) == 1 or _BLOG.fullmatch(found[0]))
+        return cls(tuple(found), found[0] if is_first else None)
+
+    def tag_of(self, path: str) -> str:
+        """The tag that stands for the section of a post, or ""."""
+        return top if (top := top_of(path)) in self.of_posts and top != self.main else ""
+
+    def new_path(self, path: str, top: str) -> str:
+        """Where a file of the section ``top`` goes."""
+        if top in self.of_posts:
+            path = posixpath.join(BLOG, path.removeprefix(f"{top}/") if top == self.main else path)
+        return path if top in self.of_posts and top.lower() != BLOG else in_lower_folder(path)
+
+
+def top_of(path: str) -> str:
+    return path.partition("/")[0] if "/" in path else ""
+
+
+def in_lower_folder(path: str) -> str:
+    """Hugo's addresses are in lower case, and on macOS the two spellings would be one file."""
+    folder, name = posixpath.split(path)
+    return posixpath.join(folder.lower(), name)
+
 
 _PAGE = re.compile(r"(.*)\.(?:md|markdown|mdown|html?)", re.IGNORECASE)
 _OTHER_FORMATS = (".adoc", ".asciidoc", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl")
@@ -38,7 +97,7 @@ class Reader:
         self.mounts = mounts
         self.languages = [one for one in languages if not one.is_disabled]
         self.all_languages = languages
-        self.contents: list[Content] = []
+        self.contents: list[ContentFile] = []
         self.resources: list[tuple[str, str, Language]] = []
         self.places: set[str] = set()
         self.aliases: set[str] = set()
@@ -58,12 +117,14 @@ class Reader:
         for content in self.contents:
             paths = (content.path, *_folders_above(content.path), "")
             holders = [written.get((content.language.code, path), {}) for path in paths]
-            inherited = publishing.cascaded(content, [*holders, content.language.settings])
+            inherited = publishing.inherited_front_matter(
+                content, [*holders, content.language.settings]
+            )
             content.page.data = inherited | content.page.data
             self.describe(content)
             self.place(content, {one.path for one in sections})
             publishing.apply_rules(self.site, content)
-        bundles: dict[str, list[Content]] = defaultdict(list)
+        bundles: dict[str, list[ContentFile]] = defaultdict(list)
         for content in (one for one in self.contents if one.kind != "page"):
             bundles[content.path].append(content)
         for source, path, language in self.resources:
@@ -111,20 +172,22 @@ class Reader:
             is_section = name == "_index" or stem == "index"
             kind = "section" if is_section else "bundle" if name == "index" else "page"
             page = read_page(self.site, source)
-            self.contents.append(Content(page, own, stem if kind == "page" else folder, kind))
+            self.contents.append(ContentFile(page, own, stem if kind == "page" else folder, kind))
 
     def add_missing_sections(self) -> None:
         """Hugo gives each top folder a page, whether or not it has an ``_index``."""
         known = {(one.language.code, one.path) for one in self.contents}
         if (self.languages[0].code, "") not in known:
             self.contents.append(
-                Content(Page(collection="pages"), self.languages[0], "", "section")
+                ContentFile(ImportedPage(collection="pages"), self.languages[0], "", "section")
             )
         for one in list(self.contents):
             top, _, rest = one.path.partition("/")
             if rest and (one.language.code, top) not in known:
                 known.add((one.language.code, top))
-                page = Page(collection="pages", data={"title": top.replace("-", " ").capitalize()})
+                page = ImportedPage(
+                    collection="pages", data={"title": top.replace("-", " ").capitalize()}
+                )
                 self.contents.append(replace(one, page=page, path=top, kind="section"))
 
     def files_beside(self, page: str) -> list[str]:
@@ -140,7 +203,7 @@ class Reader:
             name if name in names else {one.lower(): one for one in names}.get(name.lower(), name)
         )
 
-    def describe(self, content: Content) -> None:
+    def describe(self, content: ContentFile) -> None:
         page, settings = content.page, content.language.settings
         data = page.data
         data["date"] = publishing.find_date(content)
@@ -171,7 +234,7 @@ class Reader:
         if not content.language.is_default:
             page.fields["lang"] = content.language.code
 
-    def is_post(self, content: Content) -> bool:
+    def is_post(self, content: ContentFile) -> bool:
         is_listed = publishing.is_listed(content.page.data)
         top = top_of(content.path)
         is_dated = top or publishing.find_date(content)
@@ -179,7 +242,7 @@ class Reader:
             top in self.sections.of_posts and content.kind != "section" and is_listed and is_dated
         )
 
-    def place(self, content: Content, sections: set[str]) -> None:
+    def place(self, content: ContentFile, sections: set[str]) -> None:
         page, language = content.page, content.language
         url = permalinks.address(content, sections)
         folder = posixpath.dirname(url.rstrip("/"))
@@ -207,7 +270,7 @@ class Reader:
         self.site.pages.append(page)
 
     def add_resource(
-        self, source: str, path: str, language: Language, bundles: dict[str, list[Content]]
+        self, source: str, path: str, language: Language, bundles: dict[str, list[ContentFile]]
     ) -> None:
         """A file that is no page was served below the address of its bundle, if it is in one."""
         nearest = next(filter(None, map(bundles.get, (*_folders_above(path), ""))))

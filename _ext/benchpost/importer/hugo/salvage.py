@@ -8,16 +8,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements
-from benchpost.importer.model import first_text, list_at
-from benchpost.importer.sources import as_data
-from benchpost.importer.tags import Tag, unindented
+from benchpost.importer.data import as_data, first_text, list_at
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.tags import Tag, dedent_content
 from benchpost.util import yamltree
 from benchpost.util.problems import InputError, Kind
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Data
+    from benchpost.importer.data import Data
 
 _WORDS = re.compile(r"content|subtitle|summary|role|authors?|venue|source|cite")
 _LOOKS = re.compile(r"(?i).*(?:class|style|icon|attr|opt|size|width|height|col|ratio|data-|alt).*")
@@ -30,10 +29,10 @@ _IN_ADDRESS = re.compile(
 _LIST_OF_RECORDS = re.compile(r"(?m)^(?:\[\[\w+\]\]|\w+:\s+- )")
 
 
-def kept(tag: Tag, content: str | None, template: str = "") -> str:
+def salvage_shortcode(tag: Tag, content: str | None, template: str = "") -> str:
     """Its words, pictures and links. The template says what it put round a path."""
-    if (records := from_data(unindented(content))) is not None:
-        return "\n" + "\n\n".join([kept(tag, None, template), records])
+    if (records := convert_records(dedent_content(content))) is not None:
+        return "\n" + "\n\n".join([salvage_shortcode(tag, None, template), records])
     named = dict(tag.named)
     for before, key, after in reversed(_IN_ADDRESS.findall(template)):
         if value := tag.get(key):
@@ -45,7 +44,7 @@ def kept(tag: Tag, content: str | None, template: str = "") -> str:
     if _OF_PICTURE.search(tag.name) and named.get("src") and content is None:  # With any suffix.
         text = elements.figure(tag, named["src"], named["title"])
     else:
-        text = elements.unknown(replace(tag, named=named), content)
+        text = elements.salvage_tag(replace(tag, named=named), content)
     links = [
         elements.link(key, url)
         for key, url in named.items()
@@ -71,7 +70,7 @@ def _is_text(tag: Tag, key: str, value: str) -> bool:
     )
 
 
-def from_data(text: str) -> str | None:
+def convert_records(text: str) -> str | None:
     """A table or a list, if the text is TOML or YAML that holds one."""
     data = _parsed(text) if _LIST_OF_RECORDS.search(text) else {}
     if rows := [_cells(row) for row in list_at(data, "rows")]:
@@ -104,4 +103,4 @@ def _cells(row: object) -> list[str]:
 def _record(fields: Data) -> str:
     named = {key: " ".join(_cells(value)) for key, value in fields.items() if key != "body"}
     body = first_text(fields, "body")
-    return kept(Tag("", 0, 0, named=named), f"\n{body}" if body else None)
+    return salvage_shortcode(Tag("", 0, 0, named=named), f"\n{body}" if body else None)

@@ -8,17 +8,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements, withheld
-from benchpost.importer.code import Code, blocks
+from benchpost.importer import withheld
+from benchpost.importer.data import text_at
 from benchpost.importer.hugo import salvage
-from benchpost.importer.hugo.templates import filled, hides_content
-from benchpost.importer.model import text_at
-from benchpost.importer.tags import Tag, expand, unindented
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.code import CodeRanges, find_blocks
+from benchpost.importer.markup.tags import Tag, dedent_content, expand_tags
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage, Site
 
 _STRING = r'"(?:[^"\\]|\\.)*+"|`[^`]*+`'
 _SHORTCODE = re.compile(
@@ -38,7 +39,12 @@ class Shortcodes:
     """Converts those of one page. ``find`` gives the new path for the argument of a ``ref``."""
 
     def __init__(
-        self, site: Site, folder: str, page: Page, settings: Data, find: Callable[[str], str | None]
+        self,
+        site: Site,
+        folder: str,
+        page: ImportedPage,
+        settings: Data,
+        find: Callable[[str], str | None],
     ) -> None:
         self.site = site
         self.folder = folder
@@ -46,10 +52,10 @@ class Shortcodes:
         self.settings = settings
         self.find = find
         self.may_read_data = True
-        self.code = Code(page.body) if "{{" in page.body else Code("")
+        self.code = CodeRanges(page.body) if "{{" in page.body else CodeRanges("")
 
     def convert(self) -> str:
-        text = expand(self.page.body, _tags(self.page.body), self.render)
+        text = expand_tags(self.page.body, _find_shortcodes(self.page.body), self.render)
         return _ESCAPED.sub(r"\1\2\3", text)
 
     def render(self, tag: Tag, content: str | None) -> str:
@@ -60,31 +66,31 @@ class Shortcodes:
             line = self.page.line_at(self.page.body, tag.start)
             withheld.note_comment(self.site, self.page.source, line)
             return ""
-        known = self.built_in(tag, content)
+        known = self.convert_built_in(tag, content)
         if (
             known is None
             and own is not None
-            and (text := filled(own, tag, content, self.read)) is not None
+            and (text := fill_template(own, tag, content, self.read)) is not None
         ):
             self.report(tag, "is written out from its template; check the result")
             return text
         if known is None:
-            known = self.of_themes(tag, content)
+            known = self.convert_theme_shortcode(tag, content)
         if known is not None:
             return known
         if tag.start in self.code:
             self.report(tag, "cannot be run, so it stays as written in code; put its result there")
             return self.page.body[tag.start : tag.end] + (content or "")
-        kept = self.from_data_file(tag) or salvage.kept(tag, content, own or "")
+        kept = self.from_data_file(tag) or salvage.salvage_shortcode(tag, content, own or "")
         kept = kept or self.link_to_file(tag)
-        self.report(tag, elements.outcome(kept))
+        self.report(tag, elements.describe_salvage(kept))
         if kept.strip():
-            return self.fitted(kept, tag)
+            return self.fit_to_context(kept, tag)
         # At the start of a line, a comment would make HTML of the rest.
         is_last = _END_OF_LINE.match(self.page.body, tag.end) and content is None
         return f"<!-- {tag.name} -->" if is_last else ""
 
-    def fitted(self, text: str, tag: Tag) -> str:
+    def fit_to_context(self, text: str, tag: Tag) -> str:
         """A line of Markdown, made to suit its place: in HTML, or in a row of its like."""
         body = self.page.body
         if text.startswith("\n"):
@@ -98,7 +104,7 @@ class Shortcodes:
 
     @cached_property
     def html_lines(self) -> set[int]:
-        found = blocks(self.page.body)
+        found = find_blocks(self.page.body)
         return {n for kind, start, end in found if kind == "html_block" for n in range(start, end)}
 
     def from_data_file(self, tag: Tag) -> str:
@@ -111,7 +117,7 @@ class Shortcodes:
         page = replace(self.page, source=source, body=text, first_line=1)
         inner = Shortcodes(self.site, self.folder, page, self.settings, self.find)
         inner.may_read_data = False
-        return salvage.from_data(inner.convert()) or ""
+        return salvage.convert_records(inner.convert()) or ""
 
     def read(self, path: str) -> str | None:
         return self.site.read_text(self.folder + path.lstrip("/"))
@@ -147,7 +153,7 @@ class Shortcodes:
         )
         return next((text for text in texts if text is not None), None)
 
-    def built_in(self, tag: Tag, content: str | None) -> str | None:
+    def convert_built_in(self, tag: Tag, content: str | None) -> str | None:
         match tag.name.lower():
             case "ref" | "relref":
                 path, mark, fragment = tag.get("path", 0).partition("#")
@@ -164,13 +170,13 @@ class Shortcodes:
                 credit = (
                     elements.link(credit, tag.get("attrlink")) if tag.get("attrlink") else credit
                 )
-                parts = (title, tag.get("caption"), credit, unindented(content))
+                parts = (title, tag.get("caption"), credit, dedent_content(content))
                 shown = elements.figure(tag, tag.get("src", 0), " ".join(filter(None, parts)))
                 return "\n" + shown.lstrip("\n")
             case "highlight" if "hl_inline=true" in tag.get(1):
                 return f"`` {content} ``"
             case "highlight":
-                return elements.code(tag.get(0), unindented(content))
+                return elements.code(tag.get(0), dedent_content(content))
             case "youtube" | "vimeo" | "bilibili" if tag.get("id", 0):
                 return elements.player(
                     tag.name, tag.get("id", 0), tag.get("title"), tag.get("start")
@@ -178,7 +184,7 @@ class Shortcodes:
             case "details":
                 is_open = tag.get("open") == "true"
                 return elements.details(
-                    tag.get("summary", "title", 0), unindented(content), is_open
+                    tag.get("summary", "title", 0), dedent_content(content), is_open
                 )
             case "gist":
                 return f"\n<https://gist.github.com/{tag.get(0)}/{tag.get(1)}>"
@@ -188,9 +194,9 @@ class Shortcodes:
                 return f"\n<https://www.instagram.com/p/{tag.get('id', 0)}/>"
         return None
 
-    def of_themes(self, tag: Tag, content: str | None) -> str | None:
+    def convert_theme_shortcode(self, tag: Tag, content: str | None) -> str | None:
         """Those that many themes have under the same name."""
-        name, text = posixpath.basename(tag.name).lower(), unindented(content)
+        name, text = posixpath.basename(tag.name).lower(), dedent_content(content)
         if name == "imgproc" and (picture := self.picture_named(tag.get(0))):
             return elements.figure(tag, picture, text)
         if name == "github" and (repository := tag.get("repo")):
@@ -212,7 +218,7 @@ class Shortcodes:
                 )
                 return elements.tab(title, elements.code(language, text) if language else text)
             case "tabs" | "tabpane":
-                return elements.tab_set(_titled(text, tag.get("items").split(",")))
+                return elements.tab_set(_add_tab_titles(text, tag.get("items").split(",")))
             case "mermaid":
                 return elements.code("mermaid", text)
             case "katex" | "math":
@@ -224,7 +230,7 @@ class Shortcodes:
         return None
 
 
-def _titled(tabs: str, titles: list[str]) -> str:
+def _add_tab_titles(tabs: str, titles: list[str]) -> str:
     """Some themes list the titles in the tag of the set."""
     remaining = iter(titles)
     return re.sub(
@@ -232,7 +238,7 @@ def _titled(tabs: str, titles: list[str]) -> str:
     )
 
 
-def _tags(text: str) -> Iterator[Tag]:
+def _find_shortcodes(text: str) -> Iterator[Tag]:
     for match in _SHORTCODE.finditer(text):
         arguments = match["arguments"].rstrip()
         tag = Tag(match["name"].rstrip("/"), *match.span(), is_closing=bool(match["closing"]))
@@ -244,3 +250,60 @@ def _tags(text: str) -> Iterator[Tag]:
             else:
                 tag.arguments.append(value)
         yield tag
+
+
+_ACTION = re.compile(r"(?:(?<!\s)\s*+\{\{-\s|\{\{)\s*+(.*?)\s*(?:-\}\}\s*|\}\})", re.DOTALL)
+_PRINTED = re.compile(
+    r'(?:(?P<inner>\.Inner(?:Deindent)?)|\.Get\s+(?:"(?P<key>[\w-]+)"|(?P<place>\d))'
+    r'|(?:os\.R|r)eadFile\s+(?:"(?P<file>[^"]+)"|\(\.Get (?:"(?P<file_key>\w+)"|0)\)(?P<named>)))'
+    r'(?:\s*\|\s*(?:safe\w+|markdownify|(?:rel|abs)URL|default\s+"(?P<default>[^"]*)"))*'
+)
+_SILENT = re.compile(r"(?s)/\*.*|(?:if|else|end|with)\b.*|\$\w*\s*:?=.*")
+_NOT_IN_PRODUCTION = re.compile(
+    r"(?is)if\s+(?:false\b|.*(?:\bIs(?:Server|Development|Production)|BuildDrafts|Environment))"
+)
+
+
+def hides_content(template: str) -> bool:
+    """Whether a template prints nothing, or may print its content only in a preview."""
+    parts = _ACTION.split(template)
+    actions = parts[1::2]
+    if not "".join(parts[::2]).strip() and all(map(_SILENT.fullmatch, actions)):
+        return True
+    blocks: list[bool] = []
+    printed = []
+    for action in actions:
+        if re.match(r"(?:if|with|range|block|define)\b", action):
+            blocks.append(bool(_NOT_IN_PRODUCTION.match(action)))
+        elif action == "end":
+            del blocks[-1:]
+        if ".Inner" in action and not action.startswith("if"):
+            printed.append(not any(blocks))
+    return bool(printed) and not any(printed)
+
+
+def fill_template(
+    template: str, tag: Tag, content: str | None, read: Callable[[str], str | None]
+) -> str | None:
+    """The shortcode's result, or None if its template does more."""
+    parts = _ACTION.split(template.strip())
+    for number in range(1, len(parts), 2):
+        if parts[number].startswith("/*"):
+            parts[number] = ""
+        elif not (printed := _PRINTED.fullmatch(parts[number])):
+            return None
+        elif printed["file"] or printed["named"] is not None:
+            if (file := read(printed["file"] or tag.get(printed["file_key"] or 0))) is None:
+                return None
+            parts[number] = file
+        elif printed["inner"]:
+            # Markdown is read within an element only after a blank line.
+            is_block = "\n" in (content or "") and "safe" not in parts[number]
+            parts[number] = f"\n\n{content}\n\n" if is_block else content or ""
+        else:
+            key = printed["key"] or int(printed["place"])
+            parts[number] = tag.get(key) or printed["default"] or ""
+    if template.lstrip().startswith("<") or "</div>" in template:
+        parts[::2] = (re.sub(r"\n[ \t]+", "\n", part) for part in parts[::2])
+    text = "".join(parts).strip()
+    return f"\n{text}" if "\n" in text else text

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from functools import partial
 from typing import TYPE_CHECKING
 
-from benchpost.importer.generator import Entry, Generator, Profile, links_in
-from benchpost.importer.jekyll import bodies, front_matter, leftovers, menus, newsdata, plugins
-from benchpost.importer.jekyll.config import CONFIG_FILES, Config
-from benchpost.importer.jekyll.data import read_data_files
-from benchpost.importer.jekyll.listings import LISTING_LAYOUT, is_listing
-from benchpost.importer.jekyll.reader import Reader
-from benchpost.importer.listings import blog_front, home
-from benchpost.importer.model import HOME, first_text, list_at, mapping_at, text_at
+from benchpost.importer import leftovers
+from benchpost.importer.data import first_text, list_at, mapping_at, text_at
+from benchpost.importer.generator import Generator, find_external_links
+from benchpost.importer.jekyll import bodies, lists, news
+from benchpost.importer.jekyll.config import CONFIG_FILES, Config, read_data_files
+from benchpost.importer.jekyll.lists import LISTING_LAYOUT, is_listing
+from benchpost.importer.jekyll.reader import Reader, read_authors, translate_front_matter
+from benchpost.importer.listings import ensure_blog_front, ensure_home
+from benchpost.importer.model import HOME, NEWS, MenuItem, Profile
+from benchpost.importer.posts import is_blank
 from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 
 class Jekyll(Generator):
@@ -40,26 +44,26 @@ class Jekyll(Generator):
 
     def read(self) -> None:
         Reader(self.site, self.config).read()
-        for page in [*self.site.pages, *self.site.unpublished]:
-            front_matter.translate(self.site, page, self.config)
-        plugins.keep_feed_ids(self.site, self.config)
-        newsdata.find_announcements(self.site, self.config, self.data_files)
+        for page in [*self.site.pages, *self.site.data_documents]:
+            translate_front_matter(self.site, page, self.config)
+        lists.keep_feed_ids(self.site, self.config)
+        news.find_announcements(self.site, self.config, self.data_files)
 
     def listings(self) -> Iterable[tuple[str, str]]:
         site = self.site
-        generated = list(plugins.generated_urls(site, self.config))
+        generated = list(lists.generated_urls(site, self.config))
         has_posts = any(page.is_post for page in site.pages)
         for page in list(site.pages):
             is_candidate = page.dest != HOME and page.collection not in ("", "posts", "drafts")
             if is_candidate and is_listing(page):
-                successor = blog_front(site) if has_posts else home(site, self)
+                successor = ensure_blog_front(site) if has_posts else ensure_home(site, self)
                 site.replace(page, successor)
         return generated
 
     def convert(self, links: Links) -> dict[str, str]:
-        return bodies.convert(self.site, self.config, links, self.data_files, self.used)
+        return bodies.convert_bodies(self.site, self.config, links, self.data_files, self.used)
 
-    def picture_address(self, page: Page, written: str) -> str | None:
+    def picture_address(self, page: ImportedPage, written: str) -> str | None:
         """Chirpy puts a page's own prefix, and that of a CDN, before each picture's path."""
         folder = text_at(page.data, "media_subpath") or text_at(page.data, "img_path")
         cdn = self.config.text("cdn") or self.config.text("img_cdn")
@@ -70,7 +74,7 @@ class Jekyll(Generator):
             return url
         return cdn.rstrip("/") + url if ABSOLUTE.match(cdn) else None
 
-    def lists_posts_at_home(self, page: Page) -> bool:
+    def lists_posts_at_home(self, page: ImportedPage) -> bool:
         return not page.body.strip() or bool(LISTING_LAYOUT.fullmatch(text_at(page.data, "layout")))
 
     def sections(self) -> dict[str, str]:
@@ -82,7 +86,7 @@ class Jekyll(Generator):
             if name not in shown_flat
         }
 
-    def rank(self, page: Page) -> str:
+    def rank(self, page: ImportedPage) -> str:
         settings = self.config.collections.get(page.collection, {})
         name = page.source.partition(f"_{page.collection}/")[2]
         if name in (listed := list_at(settings, "order")):
@@ -90,23 +94,23 @@ class Jekyll(Generator):
         keys = (text_at(settings, "sort_by"), "nav_order", "order", "weight")
         return next(filter(None, (text_at(page.data, key) for key in keys)), "")
 
-    def menu(self) -> list[Entry]:
-        return menus.read_menus(self.config, self.data_files)
+    def menu(self) -> list[MenuItem]:
+        return read_menus(self.config, self.data_files)
 
-    def closing_menu(self) -> list[Entry]:
-        return menus.external_links(self.config)
+    def closing_menu(self) -> list[MenuItem]:
+        return external_links(self.config)
 
     def menu_files(self) -> list[str]:
         folder = self.config.special_folder("data")
         paths = sorted((self.site.root / folder).glob("*.*"))
-        names = (path.name for path in paths if menus.MENU_NAME.fullmatch(path.stem))
+        names = (path.name for path in paths if MENU_NAME.fullmatch(path.stem))
         return [*(f"{folder}/{name}" for name in names), self.config.path]
 
     def authors(self) -> Data:
-        return front_matter.authors(self.site, self.config, self.data_files)
+        return read_authors(self.site, self.config, self.data_files)
 
     def note_leftovers(self) -> None:
-        leftovers.note_all(self.site, self.config, self.data_files, self.used)
+        note_leftovers(self.site, self.config, self.data_files, self.used)
 
 
 def _profile(config: Config) -> Profile:
@@ -131,11 +135,124 @@ def _profile(config: Config) -> Profile:
     )
 
 
-def _social_links(config: Config) -> list[Entry]:
+def _social_links(config: Config) -> list[MenuItem]:
     holders = {"minima": "social_links", "footer": "links", "author": "links"}
-    found = links_in([mapping_at(config.values, name).get(key) for name, key in holders.items()])
-    found += [Entry("", str(url)) for url in list_at(mapping_at(config.values, "social"), "links")]
+    found = find_external_links(
+        [mapping_at(config.values, name).get(key) for name, key in holders.items()]
+    )
+    found += [
+        MenuItem("", str(url)) for url in list_at(mapping_at(config.values, "social"), "links")
+    ]
     for name, title in (("github", "GitHub"), ("twitter", "Twitter")):
         if user := config.text(f"{name}_username"):
-            found.append(Entry(title, f"https://{name}.com/{user}"))
+            found.append(MenuItem(title, f"https://{name}.com/{user}"))
     return found
+
+
+MENU_NAME = re.compile(
+    r"(?:\w+[_-])?(?:nav(?:igation)?|menus?|sidebar|toc)|navbar-links|header_pages|nav_pages"
+)
+_TITLE_KEYS = ("title", "name", "text", "label", "page")
+_URL_KEYS = ("url", "link", "href", "path")
+
+
+def read_menus(config: Config, data_files: Data) -> list[MenuItem]:
+    """All menus as one. The longest, which was the sidebar, leads."""
+    menus = []
+    for holder in (data_files, config.values, mapping_at(config.values, "minima")):
+        for name, value in holder.items():
+            if MENU_NAME.fullmatch(name):
+                is_several = isinstance(value, dict) and name != "navbar-links"
+                menus += [_menu_items(one) for one in (value.values() if is_several else [value])]
+    menus.sort(key=lambda menu: -sum(entry.size() for entry in menu))
+    return [entry for menu in menus for entry in menu]
+
+
+def external_links(config: Config) -> list[MenuItem]:
+    """What just-the-docs shows after the pages."""
+    listed = (config.values.get(key) for key in ("nav_external_links", "aux_links"))
+    return [entry for value in listed for entry in _menu_items(value)]
+
+
+def _menu_items(value: object) -> list[MenuItem]:
+    if isinstance(value, dict):
+        return [_titled_item(title, target) for title, target in value.items()]
+    return (
+        [entry for item in value for entry in _parse_item(item)] if isinstance(value, list) else []
+    )
+
+
+def _titled_item(title: str, target: object) -> MenuItem:
+    """``Title: url``, or ``Title:`` above a list."""
+    if isinstance(target, list) and len(target) == 1 and isinstance(target[0], str):
+        target = target[0]
+    return (
+        MenuItem(title, target)
+        if isinstance(target, str)
+        else MenuItem(title, "", _menu_items(target))
+    )
+
+
+def _parse_item(item: object) -> list[MenuItem]:
+    if not isinstance(item, dict):
+        return [MenuItem("", item)] if isinstance(item, str) else []
+    title = next(filter(None, (text_at(item, key) for key in _TITLE_KEYS)), "")
+    url = next(filter(None, (text_at(item, key) for key in _URL_KEYS)), "")
+    if not (title or url):
+        return _menu_items(item)
+    below = next((value for value in item.values() if isinstance(value, list)), [])
+    return [MenuItem(title, url, _menu_items(below))]
+
+
+# Settings that are carried over, or whose work the import or the new site does.
+_CARRIED = (
+    r"title|name|(?:first|last)_name|description|authors?|copyright|lang(?:uage)?|locale|(?:base)?url"
+    r"|(?:gh_edit_)?repository|logo|favicon(?:_ico)?|(?:github|twitter)_username|permalink|timezone"
+    r"|collections|defaults|source|destination|\w+_dir|include|exclude|keep_files|encoding|sass"
+    r"|markdown(?:_ext)?|kramdown|highlighter|excerpt_separator|paginat\w+|feed|jekyll-archives"
+    r"|(?:remote_)?theme|gems|(?:img_)?cdn|just_the_docs|nav_external_links|aux_links"
+    r"|minima\.(?:social_links|nav_pages)|footer\.links|social\.(?:name|links)"
+    r"|plugins\.(?:jemoji|jekyll-(?:feed|sitemap|seo-tag|archives|redirect-from|paginate.*"
+    r"|gist|gfm-admonitions|remote-theme|include-cache|relative-links))"
+)
+_FOLDERS = {
+    "layouts": "the theme replaces these layouts: {}; move any text of theirs into pages",
+    "plugins": "these plugins do not run: {}; redo any pages that they made",
+}
+
+
+def note_leftovers(site: Site, config: Config, data_files: Data, used: set[str]) -> None:
+    """``used`` has the includes and settings whose content is now in pages."""
+    plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
+    values = config.values | {"plugins": dict.fromkeys(map(str, plugins), "on")}
+    # What a page showed of a group of settings does not include the services in it.
+    shown = "|".join(re.escape(name) for name in used if name in values) or "$^"
+    carried = rf"{_CARRIED}|{MENU_NAME.pattern}|(?:{shown})\.(?!analytics|comments).*"
+    values = {name: v for name, v in values.items() if name not in used or isinstance(v, dict)}
+    groups = f"plugins|minima|footer|social|{shown}"
+    leftovers.note_settings(site, [config.path], values, carried, groups)
+    text = "no page included these, so they were the theme's: {}; redo them in _templates"
+    leftovers.note_folder(site, config.special_folder("includes"), text, but=used)
+    for name, text in _FOLDERS.items():
+        folder = config.special_folder(name)
+        if site.holds(folder) and (found := list((site.root / folder).glob("[!.]*"))):
+            site.note(folder, "left_out", text.format(_shortened_list(path.name for path in found)))
+    kept = {"authors", NEWS} if site.announcements else {"authors"}
+    if names := [name for name in data_files if name not in kept and not MENU_NAME.fullmatch(name)]:
+        text = f"only what pages showed of this data is kept: {_shortened_list(names)}; copy what you need"
+        site.note(config.special_folder("data"), "left_out", text)
+    announced = {page.source for page in site.announcements}
+    for name in {page.collection for page in site.data_documents if page.source not in announced}:
+        folder = config.folder + f"{config.text('collections_dir')}/_{name}".lstrip("/")
+        text = "this collection had no pages, so only what others showed of it is kept"
+        site.note(folder, "left_out", f"{text}; copy what you need")
+    for page in site.pages:
+        layout = text_at(page.data, "layout")
+        is_empty = is_blank(page.body) and page.is_readable and not page.is_draft
+        if layout and is_empty and "link" not in page.fields:
+            text = f'all that it showed came from the layout "{layout}"; write it in {page.dest}'
+            site.note(page.source, "left_out", text)
+
+
+def _shortened_list(names: Iterable[str]) -> str:
+    return textwrap.shorten(", ".join(sorted(names)), 200, placeholder=" …")

@@ -9,21 +9,71 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
 
 from benchpost.importer.jekyll.permalinks import slugify
-from benchpost.importer.jekyll.values import (
-    UNKNOWN,
-    Feed,
-    UnconvertibleError,
-    as_list,
-    as_number,
-    as_text,
-    is_true,
-    member,
-)
 from benchpost.util.dates import parse_date
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
+
+UNKNOWN = object()
+"""What Jekyll or a plugin knew, and the import does not."""
+
+
+class UnconvertibleError(Exception):
+    """Its text says which part of the Liquid has no equivalent."""
+
+
+class PostList(list[object]):
+    """Posts or news. A loop over them stays up to date, as a ``{news}`` list."""
+
+    def __init__(self, items: Iterable[object] = (), tag: str = "", limit: str = "") -> None:
+        super().__init__(items)
+        self.tag = tag
+        self.limit = limit
+
+
+class PartialMapping(dict[str, object]):
+    """A mapping of which only some keys are known."""
+
+
+def member(value: object, key: str) -> object:
+    """What ``value.key`` or ``value[key]`` gives."""
+    if isinstance(value, dict) and key in value:
+        return value[key]
+    if isinstance(value, PartialMapping):
+        return UNKNOWN
+    if key == "size" and isinstance(value, str | list | dict):
+        return str(len(value))
+    index = {"first": "0", "last": "-1"}.get(key, key)
+    if isinstance(value, list) and re.fullmatch(r"-?[0-9]{1,9}", index):
+        return value[int(index)] if -len(value) <= int(index) < len(value) else None
+    return UNKNOWN if value is UNKNOWN else None
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, list):
+        return "".join(map(as_text, value))
+    if value is None or isinstance(value, str):
+        return value or ""
+    raise UnconvertibleError("the value has no fixed text")
+
+
+def as_list(value: object) -> list[object]:
+    """What a loop goes through."""
+    if isinstance(value, dict):
+        return [[key, item] for key, item in value.items()]
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def as_number(value: object) -> float | None:
+    is_number = isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}(?:\.[0-9]+)?", value)
+    return float(str(value)) if is_number else None
+
+
+def is_true(value: object) -> bool:
+    """Empty text counts as nothing, since YAML's null is read as that."""
+    return value not in (None, "", "false")
+
 
 MAX_LENGTH = 1_000_000  # Of a filter's result, since a loop can double it each time round.
 
@@ -152,7 +202,7 @@ _OF_LIST: dict[str, Callable[..., object]] = {
 }
 
 
-def apply(name: str, value: object, arguments: list[object]) -> object:
+def apply_filter(name: str, value: object, arguments: list[object]) -> object:
     """Raises ``UnconvertibleError``."""
     if name == "default" and arguments:
         return value if value and is_true(value) else arguments[0]
@@ -168,6 +218,6 @@ def apply(name: str, value: object, arguments: list[object]) -> object:
         raise UnconvertibleError(f"the filter {name} has no equivalent") from None
     if isinstance(result, str):
         _limit(len(result))
-    if isinstance(value, Feed) and name in ("reverse", "sort"):
-        return Feed(as_list(result), value.tag, value.limit)
+    if isinstance(value, PostList) and name in ("reverse", "sort"):
+        return PostList(as_list(result), value.tag, value.limit)
     return result

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-from benchpost.importer.code import outside_code
-from benchpost.importer.jekyll.html_blocks import end_blocks, unindent
-from benchpost.importer.jekyll.tables import github_table
-from benchpost.importer.maths import with_dollars
+from benchpost.importer.markup.code import sub_outside_code
+from benchpost.importer.markup.html_blocks import end_blocks, unindent
+from benchpost.importer.markup.maths import convert_brackets
 
 COMMENT = re.compile(r"\{::comment\}(?:(?!\{:[:/]).)*+\{:/(?:comment)?\}", re.DOTALL)
 _TAG = re.compile(r"""<[a-z]++(?:\s++[\w-]++(?:=(?:"[^"<>]*+"|'[^'<>]*+'))?)++\s*+/?>""")
@@ -23,9 +22,11 @@ _TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\
 
 
 def convert(text: str) -> str:
-    text = outside_code(_TAG, _on_adjacent_lines, with_dollars(text), has_indented_code=False)
-    text = outside_code(_EXTENSION, _extension, end_blocks(unindent(text)))
-    return outside_code(_TABLE, lambda table: github_table(table[0]), text)
+    text = sub_outside_code(
+        _TAG, _on_adjacent_lines, convert_brackets(text), has_indented_code=False
+    )
+    text = sub_outside_code(_EXTENSION, _extension, end_blocks(unindent(text)))
+    return sub_outside_code(_TABLE, lambda table: _github_table(table[0]), text)
 
 
 def _on_adjacent_lines(tag: re.Match[str]) -> str:
@@ -41,3 +42,37 @@ def _extension(match: re.Match[str]) -> str:
     if match["end"]:
         return "<!-- -->"
     return match["math"] or "\\%"  # MyST would drop the line as a comment.
+
+
+_RULE = re.compile(r"[|+: \t]*+[-=][-=|+: \t]*")
+
+
+def _github_table(text: str) -> str:
+    """``text`` has only lines that start with a pipe. It is kept if it needs no change."""
+    text = re.sub(r"`[^`\n]*`", lambda span: re.sub(r"(?<!\\)\|", r"\\|", span[0]), text)
+    lines = [line.strip() for line in text.strip().split("\n")]
+    # Further down, single dashes are cells that have no value.
+    rules = [
+        number
+        for number, line in enumerate(lines)
+        if _RULE.fullmatch(line) and (number < 2 or re.search("--|==|:", line))
+    ]
+    rows = [_cells(line) for number, line in enumerate(lines) if number not in rules]
+    if not rows or (len(lines) == 1 and not lines[0].endswith("|")):
+        return text
+    width = max(map(len, rows))
+    # Of several header rows, the first stays one. A rule at the top or bottom is only a border.
+    under = next((n for n in rules if n == 1 or (n and n < len(lines) - 1)), None)
+    rule = _cells(lines[under].replace("+", "|")) if under else []
+    is_plain = 1 in rules and not re.search("[+=]", "".join(lines[number] for number in rules))
+    if is_plain and len(rule) == len(rows[0]) == width:
+        return text
+    header = rows.pop(0) if rule else []
+    rule = [re.sub("[^:]+", "---", cell.strip()) if "-" in cell else "---" for cell in rule]
+    table = [header + [" "] * (width - len(header)), (rule + ["---"] * width)[:width], *rows]
+    start = text[: text.index("|")]
+    return start + f"\n{start}".join(f"|{'|'.join(row)}|" for row in table)
+
+
+def _cells(line: str) -> list[str]:
+    return re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line))

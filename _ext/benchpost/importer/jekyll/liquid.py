@@ -6,21 +6,26 @@ import re
 import textwrap
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
-from benchpost.importer.code import Code, fenced
-from benchpost.importer.jekyll.conditions import branches, chosen_branch
-from benchpost.importer.jekyll.expressions import evaluate
-from benchpost.importer.jekyll.includes import embedded, theme_include
-from benchpost.importer.jekyll.loops import Loop
-from benchpost.importer.jekyll.terms import TERM
-from benchpost.importer.jekyll.values import UNKNOWN, UnconvertibleError, as_text
-from benchpost.importer.model import mapping_at, text_at
+from benchpost.importer.data import list_at, mapping_at, text_at
+from benchpost.importer.jekyll.expressions import (
+    TERM,
+    Loop,
+    choose_branch,
+    evaluate,
+    split_branches,
+)
+from benchpost.importer.jekyll.filters import UNKNOWN, UnconvertibleError, as_text
+from benchpost.importer.markup.code import CodeRanges, format_fence
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from benchpost.importer.model import Data
+    from benchpost.importer.data import Data
 
 MAX_DEPTH = 16
 MAX_GROWTH = 5_000_000  # Characters that one page may gain, since includes can multiply.
@@ -71,24 +76,24 @@ class Context:
     """``break`` or ``continue``, on its way out to the loop."""
 
 
-def convert(text: str, context: Context) -> str:
-    return _protect_raw(_Converter(text, context).run()) if "{" in text else text
+def convert_liquid(text: str, context: Context) -> str:
+    return _escape_raw_braces(_Converter(text, context).run()) if "{" in text else text
 
 
-def filled(text: str, names: Data) -> str:
+def substitute(text: str, names: Data) -> str:
     """With the value of each ``{{ … }}``. Raises ``UnconvertibleError``."""
     return re.sub(r"\{\{([^{}]*)\}\}", lambda m: as_text(evaluate(m[1].strip(), names)), text)
 
 
 def keep_literal(text: str) -> str:
     """For a page that Jekyll did not render with Liquid."""
-    return _protect_raw(_READ_AS_LIQUID.sub(_RAW_BRACE, text))
+    return _escape_raw_braces(_READ_AS_LIQUID.sub(_RAW_BRACE, text))
 
 
-def _protect_raw(text: str) -> str:
+def _escape_raw_braces(text: str) -> str:
     if _RAW_BRACE not in text:
         return text
-    code = Code(text)
+    code = CodeRanges(text)
     return re.sub(_RAW_BRACE, lambda match: "{" if match.start() in code else "&#123;", text)
 
 
@@ -104,9 +109,9 @@ class _Converter:
     position: int = 0
 
     @cached_property
-    def code(self) -> Code:
+    def code(self) -> CodeRanges:
         # A piece of a template is indented for its author's eye.
-        return Code(self.text, has_indented_code=not self.is_strict)
+        return CodeRanges(self.text, has_indented_code=not self.is_strict)
 
     def run(self) -> str:
         parts = []
@@ -120,7 +125,7 @@ class _Converter:
             except UnconvertibleError as error:
                 if self.is_strict:
                     raise
-                parts += [before, self.leave(token, error)]
+                parts += [before, self.leave_unconverted(token, error)]
                 continue
             # A fence needs the line ends that a dash would remove.
             is_trimmed = result != token[0] and "```" not in result
@@ -136,7 +141,7 @@ class _Converter:
         if characters > 0 and self.context.growth > MAX_GROWTH:
             raise UnconvertibleError("the page would grow too large")
 
-    def leave(self, token: re.Match[str], error: UnconvertibleError) -> str:
+    def leave_unconverted(self, token: re.Match[str], error: UnconvertibleError) -> str:
         written = self.without_comments(token.start(), self.position)
         self.context.names |= dict.fromkeys(_DEFINITION.findall(written), UNKNOWN)
         shown = textwrap.shorten(token[0], 70, placeholder=" …")
@@ -164,7 +169,7 @@ class _Converter:
         """In the page. For text from elsewhere, that of the tag which brought it in."""
         return self.first_line + (0 if self.is_strict else self.text.count("\n", 0, token.start()))
 
-    def within(
+    def convert_nested(
         self, text: str, token: re.Match[str], context: Context, is_code: bool, is_strict: bool
     ) -> str:
         if self.depth >= MAX_DEPTH:
@@ -205,7 +210,7 @@ class _Converter:
             case "highlight":
                 return self.highlight(token, arguments)
             case "link" | "post_url":
-                return self.link(name, filled(arguments, self.context.names).strip("'\""))
+                return self.link(name, substitute(arguments, self.context.names).strip("'\""))
             case "include" | "include_cached" | "include_relative":
                 return self.include(token, arguments)
             case "comment" | "#":
@@ -213,47 +218,51 @@ class _Converter:
             case "assign" | "capture":
                 return self.define(token, arguments)
             case "if" | "unless" | "case":
-                branch = chosen_branch(name, arguments, self.body(token), self.context.names)
-                return self.whole(branch, token, {})
+                branch = choose_branch(
+                    name, arguments, self.take_trimmed_content(token), self.context.names
+                )
+                return self.convert_all_or_none(branch, token, {})
             case "for":
                 return self.loop(token, arguments)
-            case "gist" | "youtube" | "vimeo" | "twitter" if link := embedded(name, arguments):
+            case "gist" | "youtube" | "vimeo" | "twitter" if link := link_to_embed(name, arguments):
                 return link
             case "break" | "continue" if "forloop" in self.context.names:
                 self.context.jump = name
                 return ""
         if name in _BLOCK_TAGS or re.search(rf"\{{%-?\s*end{name}\b", self.text):
-            self.content(name)  # One report covers all that is inside.
+            self.take_content(name)  # One report covers all that is inside.
         raise UnconvertibleError(f"the tag {name} has no equivalent")
 
     def comment(self, token: re.Match[str]) -> str:
         if token["tag"] == "comment":
-            self.content("comment")
+            self.take_content("comment")
         return self.drop_comment(token.start())
 
     def loop(self, token: re.Match[str], arguments: str) -> str:
-        body, *otherwise = (text for *_, text in branches("for", "", self.body(token)))
+        body, *otherwise = (
+            text for *_, text in split_branches("for", "", self.take_trimmed_content(token))
+        )
         loop = Loop.parse(arguments, self.context.names)
         if loop.news:
             self.context.left.append((self.line(token), _BECAME_NEWS))
             return f"\n\n{loop.news}\n\n"
         parts = []
         for names in loop.rounds():
-            parts.append(self.whole(body, token, names))
+            parts.append(self.convert_all_or_none(body, token, names))
             jump, self.context.jump = self.context.jump, ""
             if jump == "break":
                 break
         if not self.is_strict or "site." in arguments:
             self.context.left.append((self.line(token), _WRITTEN_OUT))
-        return "".join(parts) if parts else self.whole("".join(otherwise), token, {})
+        return "".join(parts) if parts else self.convert_all_or_none("".join(otherwise), token, {})
 
-    def body(self, token: re.Match[str]) -> str:
+    def take_trimmed_content(self, token: re.Match[str]) -> str:
         """A block's content, less the white space that the dashes of its tags remove."""
-        content = self.content(token["tag"])
+        content = self.take_content(token["tag"])
         closing = self.text[token.end() + len(content) :][:3]
         return _TRIMMED.sub("", token[0][-3:] + content + closing)[3:-3]
 
-    def content(self, name: str) -> str:
+    def take_content(self, name: str) -> str:
         """Take the text up to a tag's partner, and move past that."""
         start, level = self.position, 1
         edges = re.compile(rf"\{{%-?\s*(end)?{name}\b[^%]*%\}}")
@@ -265,7 +274,7 @@ class _Converter:
         raise UnconvertibleError(f"it has no end{name}")
 
     def raw(self, token: re.Match[str]) -> str:
-        content = self.content("raw")
+        content = self.take_content("raw")
         if self.in_code(token) and self.indent(token) is not None:
             # Tags on lines of their own would leave blank lines in the code.
             content = re.sub(r"\A[ \t]*\n" + (self.indent(token) or ""), "", content)
@@ -279,10 +288,14 @@ class _Converter:
         return None if before.strip() else before
 
     def highlight(self, token: re.Match[str], arguments: str) -> str:
-        code = self.within(self.content("highlight"), token, self.context, True, self.is_strict)
+        code = self.convert_nested(
+            self.take_content("highlight"), token, self.context, True, self.is_strict
+        )
         code = textwrap.dedent(code).strip("\n").rstrip()
         indent = self.indent(token)
-        block = textwrap.indent(fenced(arguments.partition(" ")[0], code), indent or "").lstrip()
+        block = textwrap.indent(
+            format_fence(arguments.partition(" ")[0], code), indent or ""
+        ).lstrip()
         # A fence right under a line of HTML would be part of that HTML.
         follows_html = self.text[max(0, token.start() - 80) : token.start()].rstrip(" ")
         if indent is None or follows_html.endswith(">\n"):
@@ -299,12 +312,12 @@ class _Converter:
         if token["tag"] == "assign":
             value = evaluate(expression, self.context.names)
         else:
-            value = self.whole(self.body(token), token, {})
+            value = self.convert_all_or_none(self.take_trimmed_content(token), token, {})
         self.context.names[name] = value
         return ""
 
     def include(self, token: re.Match[str], arguments: str) -> str:
-        name, *rest = filled(arguments, self.context.names).split(maxsplit=1) or [""]
+        name, *rest = substitute(arguments, self.context.names).split(maxsplit=1) or [""]
         given = {key: self.parameter(term) for key, term in _PARAMETER.findall("".join(rest))}
         text = theme_include(name, given, mapping_at(self.context.names, "page"))
         if text is None:
@@ -324,17 +337,69 @@ class _Converter:
         is_html = name.endswith((".html", ".liquid")) and not self.in_code(token)
         if is_html and "<pre" not in text:
             text = re.sub(r"(?m)^[ \t]+", "", text.strip())  # Indented, it would be code.
-        return self.whole(text, token, {"include": given})
+        return self.convert_all_or_none(text, token, {"include": given})
 
-    def whole(self, text: str, token: re.Match[str], names: Data) -> str:
+    def convert_all_or_none(self, text: str, token: re.Match[str], names: Data) -> str:
         """Convert text from elsewhere, all of it or none."""
         self.grow(_COST_OF_BLOCK + len(text) // 10)
         inner = replace(self.context, names=self.context.names | names, left=[])
         try:
-            result = self.within(text, token, inner, self.in_code(token), is_strict=True)
+            result = self.convert_nested(text, token, inner, self.in_code(token), is_strict=True)
         finally:
             self.context.growth = inner.growth
         self.context.jump = inner.jump
         self.context.left += [note for note in inner.left if note not in self.context.left]
         self.context.names |= {key: inner.names[key] for key in inner.names.keys() - names.keys()}
         return result
+
+
+_VIDEO_PAGES = {"youtube": "https://www.youtube.com/watch?v=", "vimeo": "https://vimeo.com/"}
+
+
+def theme_include(name: str, given: Data, page: Data) -> str | None:
+    """What stands for a well-known include, or None if it is not one."""
+    stem = name.removesuffix(".html").removesuffix(".liquid")
+    provider = text_at(given, "provider") or stem.removeprefix("embed/")
+    listed = list_at(page, text_at(given, "id") or stem)
+    if stem == "toc":
+        return ""  # The theme shows every page's contents.
+    if stem == "figure" and _picture(given):
+        return _figure([given], text_at(given, "caption"))
+    if stem == "gallery" and listed and all(map(_picture, listed)):
+        return _figure(listed, text_at(given, "caption"))
+    if stem == "feature_row" and listed:
+        return "".join(map(_feature, listed))
+    if provider in _VIDEO_PAGES and text_at(given, "id"):
+        return f"<{_VIDEO_PAGES[provider]}{quote(given['id'], safe='?=&')}>"
+    return None
+
+
+def link_to_embed(tag: str, arguments: str) -> str:
+    """A link to what a plugin's tag embedded, or "" if its argument is not plain."""
+    target = arguments.partition(" ")[0].strip("'\"")
+    site = (_VIDEO_PAGES | {"gist": "https://gist.github.com/"}).get(tag)
+    if is_web_address(target):
+        return f"<{target}>"
+    return f"<{site}{target}>" if site and re.fullmatch(r"[\w-]+(?:/\w+)?", target) else ""
+
+
+def _address(path: str) -> str:
+    return escape(path if "://" in path or path.startswith(("/", "#")) else f"/{path}")
+
+
+def _picture(item: object) -> str:
+    path = text_at(item, "image_path") or text_at(item, "path")
+    alt = text_at(item, "alt") or text_at(item, "title")
+    return path and f'<img src="{_address(path)}" alt="{escape(alt)}">\n'
+
+
+def _figure(items: list[object], caption: str) -> str:
+    caption = caption and f"<figcaption>\n\n{caption}\n\n</figcaption>\n"
+    return f"\n<figure>\n{''.join(map(_picture, items))}{caption}</figure>\n"
+
+
+def _feature(item: object) -> str:
+    title, url = text_at(item, "title"), text_at(item, "url")
+    link = url and f"[{text_at(item, 'btn_label') or 'Learn more'}]({_address(url)})"
+    parts = (title and f"## {title}", _picture(item).strip(), text_at(item, "excerpt"), link)
+    return "".join(f"\n{part}\n" for part in parts if part)

@@ -9,15 +9,15 @@ from datetime import UTC
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.importer.model import text_at
+from benchpost.importer.data import text_at
 from benchpost.util.dates import PostDate, parse_date
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from benchpost.importer.data import Data
     from benchpost.importer.jekyll.config import Config
-    from benchpost.importer.model import Data
 
 DATED_NAME = re.compile(r"((?:\d\d)?\d\d-\d\d?-\d\d?)-(.*)", re.DOTALL)
 
@@ -59,7 +59,7 @@ def slugify(text: str, keep: str = "") -> str:
     return re.sub("-+", "-", "".join(kept)).strip("-")
 
 
-def words(data: Data, singular: str, plural: str) -> list[str]:
+def list_words(data: Data, singular: str, plural: str) -> list[str]:
     """Tags or categories: under the plural key a string is a list of words."""
     found: list[object] = []
     for key in (plural, singular):
@@ -76,7 +76,7 @@ def page_url(config: Config, path: str, data: Data) -> str:
     stem = posixpath.splitext(name)[0]
     usual = "/:path/" if stem == "index" else "/:path/:basename" + _ending(config)
     values = {"path": folder, "basename": stem, "output_ext": ".html"}
-    return _fill(text_at(data, "permalink") or usual, values)
+    return _fill_template(text_at(data, "permalink") or usual, values)
 
 
 def document_urls(config: Config, collection: str, path: str, data: Data) -> list[str]:
@@ -94,7 +94,7 @@ def document_urls(config: Config, collection: str, path: str, data: Data) -> lis
     stem = posixpath.splitext(posixpath.basename(path))[0]
     dated = DATED_NAME.fullmatch(stem)
     slug = text_at(data, "slug") or (dated[2] if dated else stem).rstrip(".")
-    categories = words(data, "category", "categories")
+    categories = list_words(data, "category", "categories")
     values = {
         "collection": collection,
         "path": posixpath.splitext(path)[0].rstrip("."),
@@ -108,7 +108,7 @@ def document_urls(config: Config, collection: str, path: str, data: Data) -> lis
     moments = _moments(config, text_at(data, "date"))
     moments = moments or _moments(config, date_in_name(dated) if dated else "")
     readings = [values | _date_values(moment) for moment in moments] or [values]
-    urls = dict.fromkeys(_fill(template, reading) for reading in readings)
+    urls = dict.fromkeys(_fill_template(template, reading) for reading in readings)
     # An undated document took the time of each build, and so had no lasting address.
     return [url for url in urls if not re.search(f":(?:{'|'.join(_DATE_CODES)})", url)]
 
@@ -118,7 +118,7 @@ def static_url(config: Config, collection: str, path: str) -> str:
     stem, suffix = posixpath.splitext(path)
     template = text_at(config.collections, collection, "permalink") or "/:collection/:path"
     values = {"collection": collection, "path": stem, "name": posixpath.basename(stem)}
-    return _fill(template, values | {"title": "", "output_ext": ""}).rstrip("/") + suffix
+    return _fill_template(template, values | {"title": "", "output_ext": ""}).rstrip("/") + suffix
 
 
 def date_in_name(dated: re.Match[str]) -> str:
@@ -165,7 +165,7 @@ def _date_values(moment: datetime) -> dict[str, str]:
     }
 
 
-def _fill(template: str, values: dict[str, str]) -> str:
+def _fill_template(template: str, values: dict[str, str]) -> str:
     names = "|".join(sorted(values, key=len, reverse=True))
     url = re.sub(f":({names})", lambda match: values[match[1]], unquote(template))
     return re.sub("/+", "/", f"/{url}".replace("..", "/").replace("./", ""))

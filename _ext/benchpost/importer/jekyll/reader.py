@@ -6,21 +6,25 @@ import codecs
 import posixpath
 import re
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from benchpost.importer import withheld
+from benchpost.importer import metadata, withheld
+from benchpost.importer.data import deep_merge, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.jekyll.permalinks import (
     DATED_NAME,
+    date_in_name,
     document_urls,
+    list_words,
     page_url,
     static_url,
-    words,
 )
-from benchpost.importer.model import BLOG, Asset, flag_at, text_at
-from benchpost.importer.sources import deep_merge, visible, walk
+from benchpost.importer.model import BLOG, Asset, is_future
+from benchpost.importer.sources import strip_underscores, walk
 
 if TYPE_CHECKING:
+    from benchpost.importer.data import Data
     from benchpost.importer.jekyll.config import Config
-    from benchpost.importer.model import Site
+    from benchpost.importer.model import ImportedPage, Site
 
 _POST_FOLDERS = ("_posts", "_drafts")
 _FEED = re.compile(r"(?:feed|atom|rss|index)\.xml")
@@ -100,7 +104,7 @@ class Reader:
 
     def read_post(self, source: str, above: str, folder: str, path: str) -> None:
         collection = folder[1:]
-        dest = f"{BLOG}/{visible(above + path)}"
+        dest = f"{BLOG}/{strip_underscores(above + path)}"
         if not self.is_page(source):
             self.add_file(source, dest, "")
             if source.endswith(_OTHER_FORMATS) and source in self.site.assets:
@@ -112,8 +116,8 @@ class Reader:
         page.data = deep_merge(defaults, page.written)
         page.data["categories"] = [
             *filter(None, above.split("/")),
-            *words(defaults, "", "categories"),
-            *words(page.data, "category", "categories"),
+            *list_words(defaults, "", "categories"),
+            *list_words(page.data, "category", "categories"),
         ]
         page.dest = dest
         if collection == "posts" and DATED_NAME.match(posixpath.basename(path)):
@@ -123,7 +127,7 @@ class Reader:
         self.site.pages.append(page)
 
     def read_document(self, source: str, collection: str, path: str) -> None:
-        dest = f"{collection}/{visible(path)}"
+        dest = f"{collection}/{strip_underscores(path)}"
         has_output = flag_at(self.config.collections[collection], "output")
         if not self.is_page(source):
             if has_output:
@@ -134,11 +138,11 @@ class Reader:
         page.data = deep_merge(defaults, page.written)
         if has_output:
             page.dest, page.urls = dest, document_urls(self.config, collection, path, page.data)
-        (self.site.pages if has_output else self.site.unpublished).append(page)
+        (self.site.pages if has_output else self.site.data_documents).append(page)
 
     def read_page(self, source: str, path: str) -> None:
         if not self.is_page(source):
-            self.add_file(source, visible(path), f"/{path}")
+            self.add_file(source, strip_underscores(path), f"/{path}")
             return
         folder, name = posixpath.split(path)
         is_plain = not self.has_header(source)
@@ -150,7 +154,7 @@ class Reader:
             return
         page = self.site.read_page(source, "pages")
         page.data = deep_merge(self.config.defaults(path, "pages"), page.written)
-        page.dest, page.urls = visible(path), [page_url(self.config, path, page.data)]
+        page.dest, page.urls = strip_underscores(path), [page_url(self.config, path, page.data)]
         if text_at(page.data, "permalink") == "/404.html" or path.startswith("404."):
             self.site.note(source, "left_out", "the host's own page answers for a missing address")
         else:
@@ -158,3 +162,79 @@ class Reader:
 
     def has_index(self, source: str) -> bool:
         return any((self.site.root / source).parent.glob("index.*"))
+
+
+_SPENT = re.compile(
+    r"layout|permalink|slug|published|hidden|render_with_liquid|excerpt_separator|toc(?:_\w+)?|nav_\w+|(?:grand_)?parent|ancestor|order"
+    r"|has_(?:children|toc)|sidebar|classes|author_profile|read_time|comments|share|related"
+    r"|show_date|math|mathjax|mermaid|icon|media_subpath|img_path|collection|entries_layout"
+)
+_PEOPLE = ("authors", "contributors", "committers", "members", "people", "staff", "team")
+_KEY_OF_PERSON = re.compile(r"id|\w+(?:Id|_id)|key|short_?name|username|login|handle|github")
+
+
+def translate_front_matter(site: Site, page: ImportedPage, config: Config) -> None:
+    """Fill in a page's new front matter, and add its aliases to its addresses."""
+    data = page.data
+    if isinstance(data.get("redirect_to"), list):  # The plugin takes the first.
+        data["redirect_to"] = page.written["redirect_to"] = next(iter(data["redirect_to"]), "")
+    # Jekyll split at spaces only, but whoever wrote commas meant them.
+    listed = text_at(data, "tags")
+    tags = listed.split(",") if "," in listed else list_words(data, "tag", "tags")
+    metadata.translate(page, [*tags, *list_words(data, "category", "categories")], _SPENT)
+    if page.collection in ("posts", "drafts"):
+        _name_and_date(page)
+    if reason := _reason_to_withhold(page, config):
+        withheld.withhold_page(site, page, reason)
+    page.is_unlisted = flag_at(data, "hidden")
+    if separator := config.text("excerpt_separator"):
+        data.setdefault("excerpt_separator", separator)
+    aliases = (url for url in list_at(data, "redirect_from") if isinstance(url, str))
+    page.urls += [url if "://" in url else "/" + unquote(url).lstrip("/") for url in aliases]
+
+
+def _reason_to_withhold(page: ImportedPage, config: Config) -> str:
+    if page.collection == "drafts" and "_drafts/" not in page.source:
+        return "Jekyll ignores a post with no date in its name"
+    if page.collection == "drafts" or not flag_at(page.data, "published", default=True):
+        return withheld.IS_DRAFT
+    if page.is_draft:
+        return withheld.WAS_SERVED_AS_DRAFT
+    if page.collection == "posts":  # The build itself holds one back until its date.
+        is_hidden = flag_at(page.data, "hidden")
+        return "it is hidden, and no post can be unlisted" if is_hidden else ""
+    if page.collection == "pages" or not page.dest or flag_at(config.values, "future"):
+        return ""
+    dated = DATED_NAME.fullmatch(posixpath.basename(page.source))
+    date = text_at(page.data, "date") or (date_in_name(dated) if dated else "")
+    return "its date is still to come" if is_future(date) else ""
+
+
+def _name_and_date(page: ImportedPage) -> None:
+    stem = posixpath.splitext(posixpath.basename(page.source))[0]
+    dated = DATED_NAME.fullmatch(stem)
+    if dated:
+        page.fields.setdefault("date", date_in_name(dated))
+    if "title" not in page.fields and not re.match(r"\s*(?:# |<h1|.+\n=+\n)", page.body):
+        name = dated[2] if dated else stem
+        page.fields["title"] = " ".join(word.capitalize() for word in name.split("-"))
+
+
+def read_authors(site: Site, config: Config, data_files: Data) -> Data:
+    """The content of ``authors.yml``: the listed authors, and whoever else a page names by key."""
+    listed = mapping_at(data_files, "authors") or mapping_at(config.values, "authors")
+    people = [
+        page.data for page in [*site.pages, *site.data_documents] if page.collection in _PEOPLE
+    ]
+    by_key: Data = {}
+    for name in _PEOPLE:
+        by_key |= mapping_at(data_files, name)
+        people += [entry for entry in list_at(data_files, name) if isinstance(entry, dict)]
+    for entry in people:
+        keys = (text_at(entry, key) for key in entry if _KEY_OF_PERSON.fullmatch(key))
+        by_key |= dict.fromkeys(keys, entry)
+    named = (key for page in site.pages for key in list_at(page.fields, "authors"))
+    used = {key: by_key[key] for key in map(str, named) if text_at(by_key, key, "name")}
+    folder = config.special_folder("data")
+    sources = (f"{folder}/{path.name}" for path in (site.root / folder).glob("authors.*"))
+    return metadata.convert_authors(site, min(sources, default=config.path), used | listed)

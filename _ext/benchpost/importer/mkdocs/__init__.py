@@ -8,30 +8,27 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer import dropped, listings, maths, metadata
-from benchpost.importer.generator import Entry, Generator, Profile, links_in, split_address
-from benchpost.importer.jekyll import html_blocks
-from benchpost.importer.mkdocs import blocks, headings, inline, lists, nav, slugs
-from benchpost.importer.mkdocs.programs import Programs
+from benchpost.importer import leftovers, listings, metadata
+from benchpost.importer.data import deep_merge, first_text, list_at, mapping_at, text_at
+from benchpost.importer.generator import Generator, find_external_links, split_address
+from benchpost.importer.markup import html_blocks, maths
+from benchpost.importer.markup.elements import tidy
+from benchpost.importer.mkdocs import blocks, inline, nav, slugs
+from benchpost.importer.mkdocs.blocks import reindent_lists
+from benchpost.importer.mkdocs.plugins import PluginSyntax
 from benchpost.importer.mkdocs.reader import Reader
-from benchpost.importer.model import BLOG_INDEX, first_text, list_at, mapping_at, text_at
-from benchpost.importer.sources import (
-    deep_merge,
-    folder_at,
-    load_yaml,
-    note_wrong_types,
-    optional_yaml,
-    place_of,
-)
-from benchpost.importer.tidy import tidy
+from benchpost.importer.mkdocs.slugs import has_title, keep_anchors
+from benchpost.importer.model import BLOG_INDEX, MenuItem, Profile
+from benchpost.importer.sources import find_line, folder_at, load_optional_yaml, load_yaml
 from benchpost.util.problems import InputError, Kind, Problem
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 # Settings that are carried over, or whose work the import or the new site does.
 _CARRIED = (
@@ -57,16 +54,15 @@ _FEEDS = {
 
 class MkDocs(Generator):
     name = "MkDocs"
-    links_to_sources = True
 
     def __init__(self, site: Site, path: str) -> None:
         super().__init__(site, path)
         self.root = folder_at(posixpath.dirname(path))
         self.values = _settings(site, path)
-        note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
+        leftovers.note_wrong_types(site, [path], self.values, _TEXTS, _GROUPS)
         first = partial(first_text, self.values)
-        self.plugins = _named(self.values, "plugins")
-        self.extensions = dict(_named(self.values, "markdown_extensions"))
+        self.plugins = _read_plugins(self.values, "plugins")
+        self.extensions = dict(_read_plugins(self.values, "markdown_extensions"))
         folder = folder_at(self.root, first("docs_dir") or "docs")
         if not site.holds(folder):
             problem = Problem(
@@ -80,17 +76,23 @@ class MkDocs(Generator):
         self.reader = Reader(site, folder, self.values, self.plugins)
         sources = [path, posixpath.join(self.root, first("INHERIT") or posixpath.basename(path))]
         toc = self.extensions.get("toc", {})
-        self.anchors = slugs.chosen(site, sources, "toc", toc, "slugify") or slugs.PYTHON_MARKDOWN
+        self.anchors = (
+            slugs.configured_slugifier(site, sources, "toc", toc, "slugify")
+            or slugs.PYTHON_MARKDOWN
+        )
         for blog in self.reader.blogs:
             blog.language = first("theme.language", "theme.locale")
             for kind in ("post", "categories"):
-                if chosen := slugs.chosen(site, sources, "blog", blog.options, f"{kind}_slugify"):
+                if chosen := slugs.configured_slugifier(
+                    site, sources, "blog", blog.options, f"{kind}_slugify"
+                ):
                     blog.slugs[kind] = chosen
         self.profile = Profile(
             path,
             folder,
             [],
             *split_address(first("site_url")),
+            links_to_sources=True,
             title=first("site_name"),
             description=first("site_description"),
             author=first("site_author"),
@@ -99,7 +101,7 @@ class MkDocs(Generator):
             logo=first("theme.logo"),
             favicon=first("theme.favicon"),
             repositories=[first("repo_url")],
-            social_links=links_in(
+            social_links=find_external_links(
                 [
                     {"name": first("repo_name"), "url": first("repo_url")},
                     mapping_at(self.values, "extra").get("social"),
@@ -114,7 +116,7 @@ class MkDocs(Generator):
     def read(self) -> None:
         self.reader.read()
         pages = {page.source: page for page in self.site.pages}
-        is_complete = "nav" in self.values and not nav.takes_the_rest(self.values["nav"])
+        is_complete = "nav" in self.values and not nav.has_catch_all(self.values["nav"])
         for page in pages.values() if is_complete else ():
             page.data["nav_exclude"] = "true"  # Unless the menu names it.
         for old, new in mapping_at(
@@ -125,7 +127,7 @@ class MkDocs(Generator):
             elif is_web_address(str(new)):
                 self.site.redirects[self.reader.address(posixpath.splitext(old)[0])] = new
             else:
-                source, line = place_of(self.site, [self.profile.path], old)
+                source, line = find_line(self.site, [self.profile.path], old)
                 self.site.tally(
                     source,
                     "redirect",
@@ -135,11 +137,11 @@ class MkDocs(Generator):
         if "rss" in dict(self.plugins):
             self.keep_addresses_as_feed_ids()
 
-    def in_feed(self, path: str) -> str:
+    def quote_for_feed(self, path: str) -> str:
         return quote(path, safe="/%")
 
     def listings(self) -> Iterator[tuple[str, str]]:
-        published = set(listings.published(self.site))
+        published = set(listings.published_posts(self.site))
         for blog in self.reader.blogs:
             found = blog.lists(published, self._authors_in(blog.option("authors_file")))
             yield from ((self.reader.address(path), successor) for path, successor in found)
@@ -155,31 +157,35 @@ class MkDocs(Generator):
         for page in (page for page in self.site.pages if page.collection and page.source):
             included = ""
             if "snippets" in self.extensions:
-                included = blocks.with_snippets(page.body, self._snippet, lambda _: None)
-            text = Programs(self.site, page, self.values, used).convert(f"{included}\n{appended}")
+                included = blocks.expand_snippets(page.body, self._snippet, lambda _: None)
+            text = PluginSyntax(self.site, page, self.values, used).convert(
+                f"{included}\n{appended}"
+            )
             if "snippets" in self.extensions:
-                text = blocks.with_snippets(text, self._snippet, partial(self._note_snippet, page))
+                text = blocks.expand_snippets(
+                    text, self._snippet, partial(self._note_snippet, page)
+                )
                 text += _definitions_for(text, appended)
-            text = blocks.convert(
+            text = blocks.convert_blocks(
                 re.sub(r"(?m)^[ \t]*\t", lambda tabs: tabs[0].expandtabs(4), text)
             )
-            text = lists.reindent(text, nests_by_two="mdx_truly_sane_lists" in self.extensions)
+            text = reindent_lists(text, nests_by_two="mdx_truly_sane_lists" in self.extensions)
             text = html_blocks.unindent(text)
             if "arithmatex" in self.extensions:
-                text = maths.with_dollars(text, is_passed_through=True)
+                text = maths.convert_brackets(text, is_passed_through=True)
             text = inline.convert(text, self.extensions)
-            page.body = tidy(headings.with_anchors(text, self.anchors, separator))
+            page.body = tidy(keep_anchors(text, self.anchors, separator))
         self._add_titles()
         return {}
 
     def _add_titles(self) -> None:
         """A page with no title took its name in the menu, or else that of its file."""
-        named = nav.titles(self.menu())
+        named = nav.titles_by_address(self.menu())
         for page in self.site.pages:
             path = page.source.removeprefix(self.profile.folder)
             name = re.sub(r"(?:(?:^|/)(?:index|README))?\.\w+$", "", path).rpartition("/")[2]
             name = re.sub("[-_]", " ", name)
-            if name and page.collection and not headings.has_title(page.body):
+            if name and page.collection and not has_title(page.body):
                 title = named.get(f"/{path}") or (name.capitalize() if name.islower() else name)
                 page.fields.setdefault("title", title)
 
@@ -194,28 +200,28 @@ class MkDocs(Generator):
         texts = (self.site.read_text(posixpath.join(folder, name)) for folder in folders)
         return next((text for text in texts if text is not None), None)
 
-    def _note_snippet(self, page: Page, name: str) -> None:
-        source, line = place_of(self.site, [page.source], name)
+    def _note_snippet(self, page: ImportedPage, name: str) -> None:
+        source, line = find_line(self.site, [page.source], name)
         self.site.note(
             source, "snippet", f"{name} cannot be included; paste it into {page.dest}", line
         )
 
-    def menu(self) -> list[Entry]:
+    def menu(self) -> list[MenuItem]:
         pages = (page for page in self.site.pages if page.source and not page.is_post)
         paths = [page.source.removeprefix(self.profile.folder) for page in pages]
-        return nav.entries(self.values.get("nav"), paths)
+        return nav.read_nav(self.values.get("nav"), paths)
 
-    def rank(self, page: Page) -> str:
+    def rank(self, page: ImportedPage) -> str:
         return page.source
 
     def _authors_in(self, name: str) -> Data:
-        listed = optional_yaml(self.site, self.profile.folder + name)
+        listed = load_optional_yaml(self.site, self.profile.folder + name)
         return mapping_at(listed, "authors") or listed
 
     def authors(self) -> Data:
         known: Data = {}
         for name in (blog.option("authors_file") for blog in self.reader.blogs):
-            known |= metadata.directory(
+            known |= metadata.convert_authors(
                 self.site, self.profile.folder + name, self._authors_in(name)
             )
         return known
@@ -229,10 +235,10 @@ class MkDocs(Generator):
             one for one in scripts if one not in for_maths and "polyfill" not in str(one)
         ]
         if for_maths:
-            source, line = place_of(self.site, [self.profile.path], "extra_javascript")
-            text = f"not carried over: the scripts for maths; {dropped.MATHS_REMEDY}"
+            source, line = find_line(self.site, [self.profile.path], "extra_javascript")
+            text = f"not carried over: the scripts for maths; {leftovers.MATHS_REMEDY}"
             self.site.note(source, "setting", text, line)
-        dropped.note_settings(
+        leftovers.note_settings(
             self.site,
             [self.profile.path],
             values,
@@ -241,7 +247,7 @@ class MkDocs(Generator):
         )
         if folder := text_at(self.values, "theme", "custom_dir"):
             text = "the theme replaces these overrides: {}; move any text of theirs into pages"
-            dropped.note_folder(self.site, folder_at(self.root, folder).rstrip("/"), text)
+            leftovers.note_folder(self.site, folder_at(self.root, folder).rstrip("/"), text)
         for page in self.site.pages:
             if template := text_at(page.data, "template"):
                 text = f'what the template "{template}" showed is left out; write it in the page'
@@ -258,7 +264,7 @@ def _settings(site: Site, path: str) -> Data:
     child, seen = values, {path}
     while parent := text_at(child, "INHERIT"):
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), parent))
-        child = {} if path in seen else optional_yaml(site, path)
+        child = {} if path in seen else load_optional_yaml(site, path)
         seen.add(path)
         values = deep_merge(child, values)
     for key in _FROM_ENVIRONMENT:
@@ -269,13 +275,13 @@ def _settings(site: Site, path: str) -> Data:
     return values
 
 
-def _named(values: Data, key: str) -> list[tuple[str, Data]]:
+def _read_plugins(values: Data, key: str) -> list[tuple[str, Data]]:
     """The short name and options of each plugin or extension."""
     items = (item if isinstance(item, dict) else {str(item): {}} for item in list_at(values, key))
     found = []
     for name, options in ((name, mapping_at(item, name)) for item in items for name in item):
         short = re.sub(r".*[./]", "", name)
-        found += _named(options, key) if short == "group" else [(short, options)]
+        found += _read_plugins(options, key) if short == "group" else [(short, options)]
     return found
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import textwrap
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements
-from benchpost.importer.code import FENCE, fenced_lines, fences
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.code import FENCE, fenced_lines, find_fences
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -30,9 +31,9 @@ _SNIPPET = re.compile(
 _SECTION_MARK = re.compile(r"(?m)^.*-+8<-+ +\[(?:start|end):[\w-]+\].*\n?")
 
 
-def convert(text: str, depth: int = 0) -> str:
+def convert_blocks(text: str, depth: int = 0) -> str:
     lines = text.split("\n")
-    for start, end in fences([*lines, ""]):
+    for start, end in find_fences([*lines, ""]):
         if end > len(lines):  # A fence that is never closed was text.
             lines[start] = re.sub("[`~]", r"\\\g<0>", lines[start])
     in_code = fenced_lines(lines)
@@ -49,9 +50,12 @@ def convert(text: str, depth: int = 0) -> str:
         end = _end(lines, number, opening)
         content = "\n".join(line.removeprefix(opening["indent"]) for line in lines[number:end])
         if opening.re is _SLASHED:
-            block, number = _slashed(opening, content, depth), end + 1
+            block, number = _convert_slashed(opening, content, depth), end + 1
         else:
-            block, number = _indented(opening, convert(_dedented(content), depth + 1)), end
+            block, number = (
+                _convert_indented(opening, convert_blocks(_dedented(content), depth + 1)),
+                end,
+            )
         block = textwrap.indent(f"{block}\n", opening["indent"])
         result.append(marker + block.lstrip() if marker else block)
     return "\n".join(result)
@@ -82,7 +86,7 @@ def _end(lines: list[str], start: int, opening: re.Match[str]) -> int:
     return end
 
 
-def _indented(opening: re.Match[str], content: str) -> str:
+def _convert_indented(opening: re.Match[str], content: str) -> str:
     mark, kind, title = opening["mark"], opening["kind"] or "", opening["title"] or ""
     if mark.startswith("="):
         tab = elements.tab(title, content)
@@ -92,9 +96,9 @@ def _indented(opening: re.Match[str], content: str) -> str:
     return elements.box(kind, title, content)
 
 
-def _slashed(opening: re.Match[str], content: str, depth: int) -> str:
+def _convert_slashed(opening: re.Match[str], content: str, depth: int) -> str:
     options = found[0] if (found := _OPTIONS.match(content)) else ""
-    content = convert(content.removeprefix(options).strip("\n"), depth + 1)
+    content = convert_blocks(content.removeprefix(options).strip("\n"), depth + 1)
     kind, title = opening["kind"], (opening["title"] or "").strip()
     if kind == "tab":
         return elements.tab(title, content)
@@ -108,7 +112,7 @@ def _slashed(opening: re.Match[str], content: str, depth: int) -> str:
     return elements.box(named[1] if named else kind.removeprefix("admonition"), title, content)
 
 
-def with_snippets(
+def expand_snippets(
     text: str, read: Callable[[str], str | None], missing: Callable[[str], None]
 ) -> str:
     """Put in the files that ``--8<--`` names, even in code. ``missing`` is told of the others."""
@@ -145,3 +149,67 @@ def _snippet(name: str, read: Callable[[str], str | None]) -> str | None:
     name = re.escape(part)
     section = re.search(rf"\[start:{name}\].*\n((?:.*\n)*?).*\[end:{name}\]", text)
     return section[1].rstrip("\n") if section else None
+
+
+_MARKER = re.compile(r"(?!(?:[-*] *){3,}$)(?:[-*+]|\d{1,9}\.) {1,4}(?=\S)")
+_CODE_INDENT = 8
+
+
+@dataclass
+class _ListItem:
+    """Each field is a column."""
+
+    marker: int
+    least: int
+    """From which a line belongs to it, even after a blank line."""
+    old_text: int
+    new_text: int
+
+
+def reindent_lists(text: str, *, nests_by_two: bool = False) -> str:
+    """``nests_by_two`` says that an extension let two spaces do for four."""
+    lines = text.split("\n")
+    fence_ends = dict(find_fences(lines))
+    items: list[_ListItem] = []
+    shift, done, is_attached = 0, 0, False
+    for number, line in enumerate(lines):
+        if number < done:
+            continue
+        if not (rest := line.lstrip(" ")):
+            is_attached = False
+            continue
+        indent, marker = len(line) - len(rest), _MARKER.match(rest)
+        done = fence_ends.get(number, number + 1)
+        is_fence = number in fence_ends
+        if marker or is_fence or not is_attached or rest.startswith((":::", ">", "|", "#")):
+            _close_items(items, indent, is_attached or nests_by_two)
+            shift = _shift(items[-1], indent, is_fence) if items else 0
+            if marker and indent < (items[-1].marker + _CODE_INDENT if items else 4):
+                start = indent + marker.end()
+                items.append(_ListItem(indent, min(start, indent + 4), start, start + shift))
+        lines[number:done] = (_shifted(one, shift) for one in lines[number:done])
+        is_attached = True
+    return "\n".join(lines)
+
+
+def _close_items(items: list[_ListItem], indent: int, two_spaces_do: bool) -> None:
+    while items and indent < items[-1].least:
+        if two_spaces_do and indent >= items[-1].marker + 2:
+            items[-1].least = indent
+        else:
+            items.pop()
+
+
+def _shift(item: _ListItem, indent: int, is_fence: bool) -> int:
+    """How far a block of an item must move to the right."""
+    is_taken_for_code = indent >= item.old_text + 4
+    was_code = indent >= item.marker + _CODE_INDENT and not is_fence
+    if indent < item.old_text or (is_taken_for_code and not was_code):
+        return item.new_text - indent
+    return item.new_text - item.old_text
+
+
+def _shifted(line: str, shift: int) -> str:
+    if shift < 0:
+        return re.sub(rf"^ {{1,{-shift}}}", "", line)
+    return line and " " * shift + line

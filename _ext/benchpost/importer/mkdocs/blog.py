@@ -12,14 +12,16 @@ from babel import localedata
 from babel.dates import format_datetime
 
 from benchpost.importer import listings
-from benchpost.importer.mkdocs.slugs import MATERIAL, Slugs
-from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, text_at
+from benchpost.importer.data import flag_at, list_at, text_at
+from benchpost.importer.mkdocs.slugs import MATERIAL, Slugifier
+from benchpost.importer.model import BLOG_INDEX
 from benchpost.importer.sources import folder_at
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.model import Data, Page
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage
 
 _DEFAULTS = {
     "blog_dir": "blog",
@@ -45,8 +47,8 @@ class Blog:
     """Paths are from the docs folder, with no suffix."""
 
     options: Data
-    posts: list[Page] = field(default_factory=list)
-    slugs: dict[str, Slugs] = field(default_factory=dict)
+    posts: list[ImportedPage] = field(default_factory=list)
+    slugs: dict[str, Slugifier] = field(default_factory=dict)
     """Those that the site chose, for "post" and "categories"."""
     language: str = ""
 
@@ -62,7 +64,7 @@ class Blog:
     def post_folder(self) -> str:
         return folder_at(self.option("post_dir"))
 
-    def path_of(self, post: Page, name: str) -> str:
+    def path_of(self, post: ImportedPage, name: str) -> str:
         """``name`` is that of its file."""
         heading = re.search(r"(?m)^# *(.+?)[ #]*$", post.body)
         title = text_at(post.data, "title") or (
@@ -78,7 +80,7 @@ class Blog:
         }
         return self._filled("post_url_format", values)
 
-    def lists(self, published: set[Page], authors: Data) -> Iterator[tuple[str, str]]:
+    def lists(self, published: set[ImportedPage], authors: Data) -> Iterator[tuple[str, str]]:
         """The path of each list of posts, with its successor."""
         posts = (post for post in self.posts if post in published)
         counts = Counter(one for post in posts for one in self._lists_with(post, authors))
@@ -88,26 +90,26 @@ class Blog:
                 self.options, f"{kind}_pagination", flag_at(self.options, "pagination", True)
             )
             size = self.option(f"{kind}_pagination_per_page") or self.option("pagination_per_page")
-            for number in listings.later_pages(count, size) if is_paged else ():
+            for number in listings.later_page_numbers(count, size) if is_paged else ():
                 later = self.option("pagination_url_format").replace("{page}", str(number))
                 # The pages of the blog's index are indexes too.
                 later = f"{later.strip('/')}/index" if kind == "blog" else later.strip("/")
                 yield posixpath.join(self.folder if kind == "blog" else path, later), successor
 
-    def _lists_with(self, post: Page, authors: Data) -> Iterator[tuple[str, str, str]]:
+    def _lists_with(self, post: ImportedPage, authors: Data) -> Iterator[tuple[str, str, str]]:
         """The kind, path and successor of each list that holds a post."""
         yield "blog", f"{self.folder}index", BLOG_INDEX
         if (date := listings.date_of(post)) and flag_at(self.options, "archive", True):
             path = self._filled("archive_url_format", {"date": self._date(post, "archive")})
-            yield "archive", path, listings.of_year(date.year)
+            yield "archive", path, listings.year_page(date.year)
         for name in _categories(post) if flag_at(self.options, "categories", True) else ():
             path = self._filled("categories_url_format", {"slug": self._slug(name, "categories")})
-            yield "categories", path, listings.of_tag(name)
+            yield "categories", path, listings.tag_page(name)
         has_profiles = flag_at(self.options, "authors_profiles")
         for key in map(str, list_at(post.data, "authors")) if has_profiles else ():
             slug, name = text_at(authors, key, "slug") or key, text_at(authors, key, "name")
             path = self._filled("authors_profiles_url_format", {"slug": slug, "name": name})
-            yield "authors_profiles", path, listings.of_author(key)
+            yield "authors_profiles", path, listings.author_page(key)
 
     def _filled(self, option: str, values: dict[str, str]) -> str:
         path = re.sub(r"\{(\w+)\}", lambda name: values.get(name[1], ""), self.option(option))
@@ -116,7 +118,7 @@ class Blog:
     def _slug(self, text: str, kind: str) -> str:
         return self.slugs.get(kind, MATERIAL).of(text, self.option(f"{kind}_slugify_separator"))
 
-    def _date(self, post: Page, kind: str) -> str:
+    def _date(self, post: ImportedPage, kind: str) -> str:
         date = listings.date_of(post)
         pattern = self.option(f"{kind}_url_date_format")
         locale = self.language.replace("-", "_")
@@ -124,5 +126,5 @@ class Blog:
         return format_datetime(date.instant, pattern, locale=locale) if date else ""
 
 
-def _categories(post: Page) -> list[str]:
+def _categories(post: ImportedPage) -> list[str]:
     return [name for name in list_at(post.data, "categories") if isinstance(name, str)]

@@ -7,8 +7,8 @@ import re
 import textwrap
 from typing import TYPE_CHECKING
 
-from benchpost.importer import elements
-from benchpost.importer.code import fenced_lines, outside_code
+from benchpost.importer.markup import elements
+from benchpost.importer.markup.code import fenced_lines, sub_outside_code
 
 if TYPE_CHECKING:
     from collections.abc import Collection
@@ -44,17 +44,17 @@ _ANNOTATION = re.compile(r"(?<=\(\d\))!(?=\s*(?:-->|\*/)?$)")
 
 def convert(text: str, extensions: Collection[str]) -> str:
     """``extensions`` are the short names of those that are on."""
-    text = outside_code(_DIAGRAM, _diagram, text, has_indented_code=False, is_mdx=True)
-    text = outside_code(ICON, lambda _: "", text, has_indented_code=False)
+    text = sub_outside_code(_DIAGRAM, _diagram, text, has_indented_code=False, is_mdx=True)
+    text = sub_outside_code(ICON, lambda _: "", text, has_indented_code=False)
     for extension in _MARKS.keys() & set(extensions):
         for tag, pattern in _MARKS[extension].items():
             text = _marked(text, tag, pattern)
     if "keys" in extensions:
-        text = outside_code(_KEYS, _keys, text)
-    text = outside_code(_ATTRIBUTES, _attributes, text, has_indented_code=False)
-    text = outside_code(_SPACED_ADDRESS, lambda match: match[0].replace(" ", "%20"), text)
-    text = outside_code(_ABBREVIATION, lambda match: f"\n**{match[1]}**:{match[2]}\n", text)
-    text = outside_code(re.compile(r"(?m)^\[TOC\]$"), lambda _: "", text)
+        text = sub_outside_code(_KEYS, _keys, text)
+    text = sub_outside_code(_ATTRIBUTES, _attributes, text, has_indented_code=False)
+    text = sub_outside_code(_SPACED_ADDRESS, lambda match: match[0].replace(" ", "%20"), text)
+    text = sub_outside_code(_ABBREVIATION, lambda match: f"\n**{match[1]}**:{match[2]}\n", text)
+    text = sub_outside_code(re.compile(r"(?m)^\[TOC\]$"), lambda _: "", text)
     lines = _definitions_last(text).split("\n")
     in_code = fenced_lines(lines)
     patterns = (
@@ -71,9 +71,9 @@ def _definitions_last(text: str) -> str:
         found[" ".join(match[1].lower().split())] = match[0].strip()
         return ""
 
-    text = outside_code(_DEFINITION, taken, text, has_indented_code=False)
+    text = sub_outside_code(_DEFINITION, taken, text, has_indented_code=False)
     # To CommonMark, the footnote in "[text][^1]" would be the link's label.
-    text = outside_code(
+    text = sub_outside_code(
         _BEFORE_FOOTNOTE, lambda m: m[0] + "[]" * (" ".join(m[1].lower().split()) in found), text
     )
     return "\n".join([text.rstrip(), "", *found.values(), ""]) if found else text
@@ -81,7 +81,7 @@ def _definitions_last(text: str) -> str:
 
 def _marked(text: str, tag: str, pattern: str) -> str:
     found = re.compile(rf"{_FORMULA}|\\.|{pattern}")
-    return outside_code(found, lambda m: f"<{tag}>{m[1]}</{tag}>" if m[1] else m[0], text)
+    return sub_outside_code(found, lambda m: f"<{tag}>{m[1]}</{tag}>" if m[1] else m[0], text)
 
 
 def _diagram(match: re.Match[str]) -> str:

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING
 from pathspec import GitIgnoreSpec
 
 from benchpost.importer import metadata, withheld
+from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.mkdocs.blog import Blog
-from benchpost.importer.model import BLOG, BLOG_FRONT, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.model import BLOG, BLOG_FRONT
 from benchpost.importer.notebooks import Notebook
-from benchpost.importer.sources import files_in, optional_yaml, read_leniently
+from benchpost.importer.sources import files_in, load_optional_yaml, read_leniently
 
 if TYPE_CHECKING:
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage, Site
 
 _SPENT = re.compile(
     r"slug|template|hide|icon|status|search|social|comments|readtime|links|draft|render_macros"
@@ -41,7 +43,7 @@ class Reader:
         self.excluded = _patterns("/templates/\n" + text_at(values, "exclude_docs"))
         self.drafts = _patterns(text_at(values, "draft_docs"))
         self.reads_notebooks = any(re.search("jupyter|notebooks", name) for name, _ in plugins)
-        self.yaml_at = cache(partial(optional_yaml, site))
+        self.yaml_at = cache(partial(load_optional_yaml, site))
         languages = list_at(dict(plugins).get("i18n", {}), "languages")
         self.locales = {text_at(one, "locale"): flag_at(one, "default") for one in languages}
         self.locales.pop("", None)
@@ -102,7 +104,7 @@ class Reader:
             return "the index.md beside it took its address"
         return ""
 
-    def reason_to_withhold(self, page: Page, path: str) -> str:
+    def reason_to_withhold(self, page: ImportedPage, path: str) -> str:
         """Why a page is not for all readers, or ""."""
         if self.drafts.match_file(path):
             return _IN_DRAFT_DOCS
@@ -129,7 +131,7 @@ class Reader:
     def blog_top(self, blog: Blog) -> str:
         return f"{BLOG}/" + blog.folder * (blog is not self.blogs[0])
 
-    def add_page(self, page: Page, path: str) -> None:
+    def add_page(self, page: ImportedPage, path: str) -> None:
         stem, locale = self.without_locale(posixpath.splitext(path)[0])
         data = page.data = self.inherited(path, page.written)
         if dates := mapping_at(data, "date"):
@@ -180,7 +182,7 @@ class Reader:
         return data
 
 
-def _add_related_links(page: Page) -> None:
+def _add_related_links(page: ImportedPage) -> None:
     """The theme showed them beside the post. Their paths are from the docs folder."""
     lines = []
     items = list_at(page.data, "links")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from benchpost.importer.code import outside_code
+from benchpost.importer.markup.code import sub_outside_code
 
 _TABLE_HEAD = re.compile(
     r"(?m)^( {0,3}\|[^\n]*\|)[ \t]*\n(?= {0,3}((?:\|[ :]*+-++[ :]*+)++)\|?\s*$)"
@@ -13,10 +13,10 @@ _ATTRIBUTE = r"""(?:[.#][\w:-]++|[\w-]++=(?:"[^"\n]*+"|[^\s"{}]++))"""
 _BLOCK_ATTRIBUTES = re.compile(rf"(?m)(?<=\S\n) *\{{ *{_ATTRIBUTE}(?:[ ,]+{_ATTRIBUTE})* *\}} *$")
 
 
-def convert(text: str, has_block_attributes: bool) -> str:
+def _convert_goldmark(text: str, has_block_attributes: bool) -> str:
     """Fill up a table's header, and drop the attributes below a block but for an id."""
-    text = outside_code(_TABLE_HEAD, _filled_header, text)
-    return outside_code(_BLOCK_ATTRIBUTES, _anchor, text) if has_block_attributes else text
+    text = sub_outside_code(_TABLE_HEAD, _filled_header, text)
+    return sub_outside_code(_BLOCK_ATTRIBUTES, _anchor, text) if has_block_attributes else text
 
 
 def _filled_header(match: re.Match[str]) -> str:

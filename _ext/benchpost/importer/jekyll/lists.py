@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from benchpost.importer import listings
-from benchpost.importer.jekyll.permalinks import DATED_NAME, slugify, words
-from benchpost.importer.model import BLOG_INDEX, flag_at, list_at, mapping_at, text_at
-from benchpost.importer.sources import deep_merge
+from benchpost.importer.data import deep_merge, flag_at, list_at, mapping_at, text_at
+from benchpost.importer.jekyll.permalinks import DATED_NAME, list_words, slugify
+from benchpost.importer.model import BLOG_INDEX
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from benchpost.importer.data import Data
     from benchpost.importer.jekyll.config import Config
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.model import ImportedPage, Site
 
 _ARCHIVES = {
     "year": "/:year/",
@@ -31,7 +32,7 @@ _PLURALS = {"tag": "tags", "category": "categories"}
 
 def generated_urls(site: Site, config: Config) -> Iterator[tuple[str, str]]:
     """Each address, with the list that succeeds it."""
-    posts = listings.published(site)
+    posts = listings.published_posts(site)
     if not posts:
         return
     yield from ((url, BLOG_INDEX) for url in _pagination(site, config, len(posts)))
@@ -80,30 +81,34 @@ def _pagination(site: Site, config: Config, posts: int) -> Iterator[str]:
             path = f"{page.urls[0].rpartition('/')[0]}/{path.lstrip('/')}"
             sizes[path] = text_at(settings, "per_page") or "10"
     for path, size in sizes.items():
-        yield from (path.replace(":num", str(n)) for n in listings.later_pages(posts, size))
+        yield from (path.replace(":num", str(n)) for n in listings.later_page_numbers(posts, size))
 
 
-def _feeds(settings: Data, posts: list[Page]) -> Iterator[tuple[str, str]]:
+def _feeds(settings: Data, posts: list[ImportedPage]) -> Iterator[tuple[str, str]]:
     yield "/" + (text_at(settings, "path") or "feed.xml").lstrip("/"), BLOG_INDEX
-    categories = {name for post in posts for name in words(post.data, "category", "categories")}
+    categories = {
+        name for post in posts for name in list_words(post.data, "category", "categories")
+    }
     for name in map(str, list_at(settings, "categories")):
-        yield f"/feed/{name}.xml", listings.of_tag(name) if name in categories else BLOG_INDEX
+        yield f"/feed/{name}.xml", listings.tag_page(name) if name in categories else BLOG_INDEX
     options = mapping_at(settings, "tags")
     if options or flag_at(settings, "tags"):
         folder = (text_at(options, "path") or "feed/by_tag").strip("/")
-        for name in sorted({name for post in posts for name in words(post.data, "tag", "tags")}):
+        for name in sorted(
+            {name for post in posts for name in list_words(post.data, "tag", "tags")}
+        ):
             is_wanted = name in (list_at(options, "only") or [name])
             if is_wanted and name not in list_at(options, "except"):
                 yield f"/{folder}/{name}.xml", _listing_of(name, posts)
 
 
-def _listing_of(name: str, posts: list[Page]) -> str:
+def _listing_of(name: str, posts: list[ImportedPage]) -> str:
     """Of "tags: deep learning, gpu", Jekyll made three tags and the import two."""
     is_kept = any(name.strip(",") in list_at(post.fields, "tags") for post in posts)
-    return listings.of_tag(name) if is_kept else BLOG_INDEX
+    return listings.tag_page(name) if is_kept else BLOG_INDEX
 
 
-def _archives(settings: Data, posts: list[Page]) -> Iterator[tuple[str, str]]:
+def _archives(settings: Data, posts: list[ImportedPage]) -> Iterator[tuple[str, str]]:
     enabled = set(map(str, list_at(settings, "enabled")))
     for kind, usual in _ARCHIVES.items():
         plural = _PLURALS.get(kind, kind)
@@ -111,9 +116,28 @@ def _archives(settings: Data, posts: list[Page]) -> Iterator[tuple[str, str]]:
         path = next(filter(None, paths), usual).replace(":type", kind)
         for post in posts if {plural, "all", "true"} & enabled else ():
             if kind in _PLURALS:
-                for name in filter(slugify, words(post.data, kind, plural)):
+                for name in filter(slugify, list_words(post.data, kind, plural)):
                     yield path.replace(":name", slugify(name).lower()), _listing_of(name, [post])
             elif date := re.match(r"(\d{4})-(\d\d)-(\d\d)", text_at(post.fields, "date")):
                 year, month, day = date.groups()
                 url = path.replace(":year", year).replace(":month", month).replace(":day", day)
-                yield url, listings.of_year(year)
+                yield url, listings.year_page(year)
+
+
+LISTING_LAYOUT = re.compile(r"home|blog|posts|archives?|tags?|categor(?:y|ies)|search")
+_LISTS_POSTS = re.compile(r"\{%[^%]*\b(?:site|paginator)\.(?:posts|tags|categories)\b")
+_NOT_SHOWN = re.compile(
+    r"\{%-?\s*comment\b(?:(?!\{%).)*+|<!--(?:(?!<!--|-->).)*+|&\w+;"
+    r"|\{%-?\s*if\s+paginator\b(?:.*endif\s*-?%\}|.*)",
+    re.DOTALL,
+)
+_NOT_PROSE = re.compile(
+    r"\{%-?\s*for\b(?:.*endfor\s*-?%\}|.*)|\{%[^%]*%\}|\{\{[^{}]*\}\}|<h\d(?:[^<]|<(?!/?h\d))*+</h\d>|<[^<>]*>|^#[^\n]*",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+def is_listing(page: ImportedPage) -> bool:
+    lists = LISTING_LAYOUT.fullmatch(text_at(page.data, "layout")) or _LISTS_POSTS.search(page.body)
+    rest = _NOT_PROSE.sub("", _NOT_SHOWN.sub("", page.body))
+    return bool(lists) and page.is_readable and not re.search(r"\w", rest)

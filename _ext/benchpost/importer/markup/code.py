@@ -20,22 +20,24 @@ _BACKTICKS = re.compile(r"(?<![`\\])(`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(
 _SPAN = re.compile(_BACKTICKS.pattern + r"|<(pre|code)\b(?:[^<]|<(?!/?\2\b))*+</\2>")
 
 
-def blocks(text: str) -> list[tuple[str, int, int]]:
+def find_blocks(text: str) -> list[tuple[str, int, int]]:
     """The kind, first line and end line of each block at the top level."""
     tokens = (token for token in _BLOCKS.parse(text) if not token.level)
     return [(token.type, token.map[0], token.map[1]) for token in tokens if token.map]
 
 
-def code_blocks(text: str, kinds: tuple[str, ...] = ("fence", "code_block")) -> list[list[int]]:
+def find_code_blocks(
+    text: str, kinds: tuple[str, ...] = ("fence", "code_block")
+) -> list[list[int]]:
     """The first line and end line of each block of code that CommonMark finds."""
     return [token.map for token in _BLOCKS.parse(text) if token.type in kinds and token.map]
 
 
-def without_indented_code(text: str) -> str:
+def unindent_code_blocks(text: str) -> str:
     """Unindent what CommonMark would take for code, for a Markdown that has no such code."""
     for _ in range(8):
         lines = text.split("\n")
-        if not (found := code_blocks(text, ("code_block",))):
+        if not (found := find_code_blocks(text, ("code_block",))):
             break
         for first, last in found:
             lines[first:last] = (re.sub(r"^(?:    |\t)", "", line) for line in lines[first:last])
@@ -43,7 +45,7 @@ def without_indented_code(text: str) -> str:
     return text
 
 
-def fences(lines: list[str]) -> Iterator[tuple[int, int]]:
+def find_fences(lines: list[str]) -> Iterator[tuple[int, int]]:
     """The first line and end line of each fenced block, however far it is indented."""
     start, indent, closing = 0, 0, None
     for number, line in enumerate(lines):
@@ -62,10 +64,10 @@ def fences(lines: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def fenced_lines(lines: list[str]) -> set[int]:
-    return {number for start, end in fences(lines) for number in range(start, end)}
+    return {number for start, end in find_fences(lines) for number in range(start, end)}
 
 
-class Code:
+class CodeRanges:
     """The offsets of a text that lie in code blocks and code spans.
 
     In MDX, ``<code>`` and ``<pre>`` are elements like any other.
@@ -77,7 +79,7 @@ class Code:
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self._edges: list[int] = []
         position = 0
-        for first, last in code_blocks(text) if has_indented_code else fences(lines):
+        for first, last in find_code_blocks(text) if has_indented_code else find_fences(lines):
             start, end = starts[first], starts[last]
             self._add_spans(text, position, start)
             self._edges += [start, position := end]
@@ -96,13 +98,13 @@ class Code:
         return bisect_right(self._edges, offset) % 2 == 1
 
 
-def fenced(info: str, content: str) -> str:
+def format_fence(info: str, content: str) -> str:
     """A fenced block that nothing in its content can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
     return f"{fence}{info}\n{content}\n{fence}" if content else f"{fence}{info}\n{fence}"
 
 
-def outside_code(
+def sub_outside_code(
     pattern: re.Pattern[str],
     change: Callable[[re.Match[str]], str],
     text: str,
@@ -112,7 +114,7 @@ def outside_code(
     """Like ``pattern.sub``, but for the matches that start in code."""
     if not pattern.search(text):
         return text  # Most pages are spared the parsing.
-    code = Code(text, has_indented_code=has_indented_code, is_mdx=is_mdx)
+    code = CodeRanges(text, has_indented_code=has_indented_code, is_mdx=is_mdx)
     parts, done, position = [], 0, 0
     while position <= len(text) and (match := pattern.search(text, position)):
         if match.start() in code:  # What it would swallow beyond the code is searched again.

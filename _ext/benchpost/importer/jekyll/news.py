@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.importer import withheld
-from benchpost.importer.model import NEWS, Page, flag_at, list_at, text_at
+from benchpost.importer.data import flag_at, list_at, text_at
+from benchpost.importer.model import NEWS, ImportedPage
 from benchpost.util.dates import parse_date
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
+    from benchpost.importer.data import Data
     from benchpost.importer.jekyll.config import Config
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Site
 
 _TEXT_KEYS = ("headline", "text", "description", "content", "body", "news", "message", "summary")
 
@@ -36,7 +38,7 @@ def find_announcements(site: Site, config: Config, data_files: Data) -> None:
             else:
                 lack = "text" if _date(entry) else "date that can be read"
                 site.note(source, NEWS, f"entry {number} has no {lack}; add it to news.yml")
-    for page in [*site.pages, *site.unpublished]:
+    for page in [*site.pages, *site.data_documents]:
         if page.collection != NEWS or page.is_draft or not (date := _date(page.fields)):
             continue
         title = text_at(page.fields, "title")
@@ -51,7 +53,7 @@ def find_announcements(site: Site, config: Config, data_files: Data) -> None:
 
 
 def _announce(site: Site, source: str, date: str, text: str) -> None:
-    site.announcements.append(Page(source, "news.yml", "data", text, fields={"date": date}))
+    site.announcements.append(ImportedPage(source, "news.yml", "data", text, fields={"date": date}))
 
 
 def _date(entry: object) -> str:

@@ -10,50 +10,49 @@ from collections import Counter
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from benchpost.importer.generator import Entry
-from benchpost.importer.model import BLOG, HOME, Page
-from benchpost.importer.sources import place_of
+from benchpost.importer.model import BLOG, HOME, ImportedPage, MenuItem
+from benchpost.importer.sources import find_line
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.generator import Profile
+    from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.model import Profile, Site
     from benchpost.importer.repository import Repository
 
 _LOCAL = re.compile(r"//(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b")
 _HEADER = '"""Sphinx settings: https://www.sphinx-doc.org/en/master/usage/configuration.html"""'
 
 
-def conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
+def format_conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
     profile, repository = links.profile, links.repository
     project = profile.title or site.root.name
     address, *former = _addresses(site, profile, repository) or [""]
     for source in [source for source, asset in site.assets.items() if asset.dest == "CNAME"]:
         if f"//{(site.read_text(source) or '').strip()}/" in address:
             del site.assets[source]  # sphinx.ext.githubpages writes it.
-    author = re.sub(r"^\d{4}\S* ", "", _holder(profile.author)) or project
+    author = re.sub(r"^\d{4}\S* ", "", _copyright_holder(profile.author)) or project
     settings: Data = {
         "project": project,
         "author": author,
-        "copyright": _holder(profile.copyright or profile.author) or author,
+        "copyright": _copyright_holder(profile.copyright or profile.author) or author,
         "language": _language(profile.language),
         # Without the second, GitHub Pages would run Jekyll on the built site.
         "extensions": ["benchpost", *(["sphinx.ext.githubpages"] if profile.path else [])],
         "html_title": project,
         "html_logo": _picture(site, links, profile.logo),
         "html_favicon": _picture(site, links, profile.favicon)
-        or ("favicon.ico" if "favicon.ico" in _places(site) else ""),
+        or ("favicon.ico" if "favicon.ico" in _asset_paths(site) else ""),
         "html_theme_options": _footer_links([*_repository_link(repository), *profile.social_links]),
-        "exclude_patterns": _not_pages(site),
+        "exclude_patterns": _exclude_patterns(site),
         "html_baseurl": address,
         "benchpost_former_urls": former,
         "benchpost_repository_urls": repository.folder_urls(site.pages),
         "benchpost_public_files": _public_files(site),
         "benchpost_moved_files": _moved_files(site),
-        "benchpost_site_variables": _nested(variables),
+        "benchpost_site_variables": _nest_variables(variables),
         "benchpost_redirects": site.redirects,
     }
     for name, value in profile.conf.items():
@@ -80,7 +79,7 @@ def _literal(value: object, indent: str = "") -> str:
     return "".join([opening, *(f"\n{inner}{item}," for item in items), f"\n{indent}{closing}"])
 
 
-def _holder(notice: str) -> str:
+def _copyright_holder(notice: str) -> str:
     """A copyright notice without the word and sign that the theme adds."""
     text = html.unescape(re.sub(r"<[^<>]*>|\]\([^()]*\)|\[", "", notice))
     return " ".join(re.sub(r"^\s*copyright|©|\(c\)", "", text, flags=re.IGNORECASE).split())
@@ -90,20 +89,22 @@ def _picture(site: Site, links: Links, written: str) -> str:
     """The new path of a logo or icon."""
     if not written or is_web_address(written):
         return written
-    path = unquote(links.target(Page(links.profile.path, HOME), "/" + written.lstrip("/")))[1:]
-    if path in _places(site):
+    path = unquote(links.target(ImportedPage(links.profile.path, HOME), "/" + written.lstrip("/")))[
+        1:
+    ]
+    if path in _asset_paths(site):
         return path
-    source, line = place_of(site, [links.profile.path], written)
+    source, line = find_line(site, [links.profile.path], written)
     text = f"the logo or icon {written} is not in the folder; set html_logo or html_favicon"
     site.note(source, "setting", text, line)
     return ""
 
 
-def _repository_link(repository: Repository) -> list[Entry]:
-    return [Entry("GitHub", f"https://github.com/{name}") for name in repository.names[:1]]
+def _repository_link(repository: Repository) -> list[MenuItem]:
+    return [MenuItem("GitHub", f"https://github.com/{name}") for name in repository.names[:1]]
 
 
-def _footer_links(entries: list[Entry]) -> Data:
+def _footer_links(entries: list[MenuItem]) -> Data:
     """Furo prints these as HTML, so they are escaped."""
     named = {e.url: e.title or e.url.split("/")[2] for e in entries if is_web_address(e.url)}
     icons = [
@@ -140,13 +141,13 @@ def _language(tag: str) -> str:
     return f"pt_{region.upper()}" if language == "pt" and region else language
 
 
-def _places(site: Site) -> set[str]:
+def _asset_paths(site: Site) -> set[str]:
     return {asset.dest for asset in site.assets.values()}
 
 
-def _not_pages(site: Site) -> list[str]:
+def _exclude_patterns(site: Site) -> list[str]:
     documents = sorted(
-        name for name in _places(site) if name.endswith((".rst", ".md", ".markdown"))
+        name for name in _asset_paths(site) if name.endswith((".rst", ".md", ".markdown"))
     )
     patterns = [re.sub(r"[*?\[]", r"[\g<0>]", name) for name in documents]
     return patterns if site.page_at("README.md") else ["README.md", *patterns]
@@ -197,7 +198,7 @@ def _outer_paths(path: str) -> list[str]:
     return ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
 
 
-def _nested(variables: dict[str, str]) -> Data:
+def _nest_variables(variables: dict[str, str]) -> Data:
     tree: Data = {}
     for name, value in sorted(variables.items()):
         *outer, last = name.split(".")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from benchpost.importer.code import outside_code
+from benchpost.importer.markup.code import sub_outside_code
 
 _WITHIN_PARAGRAPH = r"((?:[^\n]|\n(?![ \t]*\n)){1,4000}?)"
 # Markdown took one backslash of the two, and left the other for the script.
@@ -25,18 +25,18 @@ _IN_ODD_DOLLARS = re.compile(
 _ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%_])|\\\\|\\([_*()])")
 
 
-def with_dollars(text: str, *, is_passed_through: bool = False) -> str:
+def convert_brackets(text: str, *, is_passed_through: bool = False) -> str:
     """``is_passed_through`` says that the old Markdown reader left formulas alone."""
-    text = outside_code(_ESCAPED, lambda match: _formula(match, unescape=True), text)
-    return outside_code(_PLAIN, _formula, text) if is_passed_through else text
+    text = sub_outside_code(_ESCAPED, lambda match: _formula(match, unescape=True), text)
+    return sub_outside_code(_PLAIN, _formula, text) if is_passed_through else text
 
 
-def without_escapes(text: str) -> str:
+def unescape_formulas(text: str) -> str:
     """Undo, between dollar signs, the escapes that got a formula past Markdown."""
-    return outside_code(_IN_DOLLARS, lambda match: _ESCAPE.sub(_unescaped, match[0]), text)
+    return sub_outside_code(_IN_DOLLARS, lambda match: _ESCAPE.sub(_unescaped, match[0]), text)
 
 
-def with_plain_dollars(text: str) -> str:
+def normalise_dollars(text: str) -> str:
     """Mend ``\\$x\\$`` and ``$ x $``, which a script in the browser took for formulas."""
 
     def mended(match: re.Match[str]) -> str:
@@ -45,7 +45,7 @@ def with_plain_dollars(text: str) -> str:
         is_prose = not match[0].endswith(r"\$") and re.search(r"\s[a-zA-Z]{2,}\s", match[0])
         return f"${tex.strip()}$" if is_formula and not is_prose else match[0]
 
-    return outside_code(_IN_ODD_DOLLARS, mended, text)
+    return sub_outside_code(_IN_ODD_DOLLARS, mended, text)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 from emoji import emojize
 
 from benchpost.importer import withheld
-from benchpost.importer.code import Code, outside_code
+from benchpost.importer.data import first_text, mapping_at
+from benchpost.importer.markup.code import CodeRanges, sub_outside_code
 from benchpost.importer.mkdocs.inline import ICON
-from benchpost.importer.model import first_text, mapping_at
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
-    from benchpost.importer.model import Data, Page, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import ImportedPage, Site
 
 _API = re.compile(r"^ *::: +([\w.]+) *$(?:\n +\S.*)*", re.MULTILINE)
 _HOOK_MARK = re.compile(r"<!-- *(\w+:)\w")
@@ -33,13 +34,15 @@ _MACRO = re.compile(
 )
 
 
-class Programs:
+class PluginSyntax:
     """Converts one page, and keeps each line in its place.
 
     ``used`` names the plugins and extensions, and holds "hooks" if there are any.
     """
 
-    def __init__(self, site: Site, page: Page, settings: Data, used: Collection[str]) -> None:
+    def __init__(
+        self, site: Site, page: ImportedPage, settings: Data, used: Collection[str]
+    ) -> None:
         self.site = site
         self.page = page
         self.used = set(used)
@@ -51,7 +54,7 @@ class Programs:
         text = self.page.body
         if self.used & {"macros", "markdownextradata", "include-markdown"}:
             text = withheld.drop_comments(self.site, self.page, text, _COMMENT)
-            code = Code(text, has_indented_code=False)
+            code = CodeRanges(text, has_indented_code=False)
             text = _MACRO.sub(lambda match: self.macro(match, code), text)
         defined = {label.lower() for label in _DEFINITION.findall(f"{text}\n{definitions}")}
         rules: list[tuple[set[str], re.Pattern[str], Callable[[re.Match[str]], str]]] = [
@@ -61,10 +64,10 @@ class Programs:
             ({"mkdocstrings"}, _API, self.api),
             ({"hooks", "autorefs", "mkdocstrings"}, _REFERENCE, lambda m: self.link(m, defined)),
         ]
-        text = outside_code(ICON, self.icon, text, has_indented_code=False)
+        text = sub_outside_code(ICON, self.icon, text, has_indented_code=False)
         for owners, pattern, change in rules:
             if owners & self.used:
-                text = outside_code(pattern, change, text, has_indented_code=False)
+                text = sub_outside_code(pattern, change, text, has_indented_code=False)
         return text
 
     def report(self, match: re.Match[str], text: str) -> None:
@@ -103,7 +106,7 @@ class Programs:
         self.report(match, text)
         return match[1]
 
-    def macro(self, match: re.Match[str], code: Code) -> str:
+    def macro(self, match: re.Match[str], code: CodeRanges) -> str:
         """Jinja also ran within code, where what is not known is more often an example."""
         if match["raw"] is not None:
             return match["raw"]

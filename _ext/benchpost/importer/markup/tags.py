@@ -32,13 +32,13 @@ class Tag:
         return next(filter(None, map(known.get, keys)), "")
 
 
-def expand(text: str, tags: Iterable[Tag], render: Callable[[Tag, str | None], str]) -> str:
+def expand_tags(text: str, tags: Iterable[Tag], render: Callable[[Tag, str | None], str]) -> str:
     """Put in the place of each tag, with its content if it is closed, what ``render`` makes of it.
 
     A result that starts with a newline is a block, and is indented as its tag was.
     """
     tags = list(tags)
-    openers = _pair(tags)
+    openers = _pair_tags(tags)
     opened = set(openers.values())
     levels: list[list[str]] = [[]]
     position = 0
@@ -49,13 +49,13 @@ def expand(text: str, tags: Iterable[Tag], render: Callable[[Tag, str | None], s
             levels.append([])
         elif opener := openers.get(tag):
             content = "".join(levels.pop())
-            levels[-1].append(_placed(render(opener, content), text, opener))
+            levels[-1].append(_indent_like_tag(render(opener, content), text, opener))
         else:
-            levels[-1].append(_placed(render(tag, None), text, tag))
+            levels[-1].append(_indent_like_tag(render(tag, None), text, tag))
     return "".join([*levels[0], text[position:]])
 
 
-def _pair(tags: list[Tag]) -> dict[Tag, Tag]:
+def _pair_tags(tags: list[Tag]) -> dict[Tag, Tag]:
     """The opening tag of each closing one."""
     openers = {}
     stack: list[Tag] = []
@@ -77,7 +77,7 @@ def _pair(tags: list[Tag]) -> dict[Tag, Tag]:
     return openers
 
 
-def _placed(result: str, text: str, tag: Tag) -> str:
+def _indent_like_tag(result: str, text: str, tag: Tag) -> str:
     if not result.startswith("\n"):
         return result
     before = text[text.rfind("\n", 0, tag.start) + 1 : tag.start]
@@ -89,7 +89,7 @@ def _placed(result: str, text: str, tag: Tag) -> str:
     return (lead + result.strip("\n") + "\n\n").replace("\n", f"\n{indent}")
 
 
-def unindented(content: str | None) -> str:
+def dedent_content(content: str | None) -> str:
     """A tag's content as blocks of its own."""
     first, _, rest = (content or "").partition("\n")
     return f"{first.lstrip()}\n{textwrap.dedent(rest)}".strip("\n").rstrip()

@@ -7,30 +7,31 @@ from __future__ import annotations
 
 import html
 import re
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
-from benchpost.importer.code import fenced
-from benchpost.importer.tags import unindented
+from benchpost.importer.markup.code import FENCE, find_fences, format_fence, sub_outside_code
+from benchpost.importer.markup.tags import dedent_content
 
 if TYPE_CHECKING:
-    from benchpost.importer.tags import Tag
+    from benchpost.importer.markup.tags import Tag
 
 PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)(?:[?#].*)?$", re.IGNORECASE)
 VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)(?:[?#].*)?$", re.IGNORECASE)
 
 TAB_SET_MARK = "<!-- tab set -->"
 
-_BOXES = {
+_BOX_WORDS = {
     "note": "note info information abstract summary tldr example quote cite primary secondary",
     "tip": "tip hint success check done",
     "important": "important question help faq todo",
     "warning": "warning warn caution attention",
     "danger": "danger error failure fail missing bug",
 }
-BOX_KINDS = {word: kind for kind, words in _BOXES.items() for word in words.split()}
+BOX_KINDS = {word: kind for kind, words in _BOX_WORDS.items() for word in words.split()}
 
 _PLAYERS = {
     "youtube": "https://www.youtube-nocookie.com/embed/{}",
@@ -67,7 +68,7 @@ def tab_set(tabs: str) -> str:
 
 
 def code(language: str, content: str) -> str:
-    return "\n" + fenced(language, content)
+    return "\n" + format_fence(language, content)
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -112,13 +113,13 @@ def player(host: str, video: str, title: str = "", start: str = "") -> str:
     return f"\n{frame[:-1]} allowfullscreen></iframe>"
 
 
-def unknown(tag: Tag, content: str | None) -> str:
+def salvage_tag(tag: Tag, content: str | None) -> str:
     """What can be kept of a site's own tag: its words, and an obvious picture, video or link."""
     values = [*(v for key, v in tag.named.items() if not _NO_PATH.fullmatch(key)), *tag.arguments]
     paths = [value for value in values if re.fullmatch(r"[^\n<>]{1,500}", value)]
     words = [tag.get(key) for key in ("title", "caption", "label", "text", "description")]
     label = " ".join(dict.fromkeys(filter(None, words)))
-    text = unindented(content)
+    text = dedent_content(content)
     is_block = "\n" in (content or "")
     url = tag.get("href", "url", "link", "to", "src")
     url = url or next((path for path in paths if re.match(r"https?://\S+$", path)), "")
@@ -136,8 +137,102 @@ def unknown(tag: Tag, content: str | None) -> str:
     return " ".join(filter(None, (lead, content)))
 
 
-def outcome(kept: str) -> str:
+def describe_salvage(kept: str) -> str:
     """What the report says of a tag for which ``unknown`` gave this."""
     if kept.strip():
         return "cannot be run, so only its text, picture or link is kept; check the result"
     return "cannot be run and is left out; write what it showed"
+
+
+_COLON_OPENING = re.compile(r"([ \t>]*(?:(?:[-*+:]|\d+[.)]) +)?):{3,}+([ \t]*[{\w].*)")
+_COLON_CLOSING = re.compile(r"([ \t>]*):{3,}\s*")
+_TITLE = re.compile(r"""\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""")
+_LANGUAGE = re.compile(r"\s*(?:\{\s*\.)?([\w+#-]+)(?![\w+#-]*=)")
+_PERCENT = re.compile(r"\$\$[^$]*\$\$|^%", re.MULTILINE)
+
+
+def tidy(text: str) -> str:
+    """Make fences plain, put tabs in sets, and let each colon fence enclose those within it."""
+    text = sub_outside_code(_PERCENT, lambda match: match[0] if match[0] != "%" else "\\%", text)
+    lines = text.split("\n")
+    in_code: set[int] = set()
+    for start, end in find_fences(lines):
+        in_code.update(range(start, end))
+        lines[start] = _plain_fence(lines[start])
+    lines = _lengthen_outer_fences(lines, in_code)
+    kept: list[str] = []
+    for number, line in enumerate(lines):
+        if number in in_code or line.strip() not in ("", TAB_SET_MARK):
+            kept.append(line)
+        elif not kept or kept[-1]:
+            kept.append("")
+    return "\n".join(kept)
+
+
+def _plain_fence(line: str) -> str:
+    """Keep a code block's language and title, but not its line numbers or marked lines."""
+    fence = FENCE.fullmatch(line)
+    assert fence
+    if re.match(r"\{[a-z-]{4,}\}", fence["info"]):
+        return line  # A directive of ours.
+    language = found[1] if (found := _LANGUAGE.match(fence["info"])) else ""
+    opening = fence["indent"] + fence["marks"]
+    title = _TITLE.search(fence["info"])
+    name = "".join(filter(None, title.groups())) if title else ""
+    if not name:
+        return opening + language
+    # A caption would make it a numbered listing.
+    indent = re.sub(r"[^>\s]", " ", fence["indent"])
+    label = name if "`" in name or " " in name else f"`{name}`"
+    return f"{fence['indent']}**{label.strip()}**\n{indent}{fence['marks']}{language}"
+
+
+@dataclass
+class _ColonFence:
+    start: int
+    marks: str
+    info: str
+    end: int = 0
+    height: int = 0
+    """How many fences nest within it."""
+
+    @property
+    def is_tab(self) -> bool:
+        return self.info.startswith("{tab-item}")
+
+
+def _lengthen_outer_fences(lines: list[str], in_code: set[int]) -> list[str]:
+    stack: list[_ColonFence] = []
+    boxes: list[_ColonFence] = []
+    for number, line in enumerate(lines):
+        if number in in_code:
+            continue
+        if opening := _COLON_OPENING.fullmatch(line):
+            stack.append(_ColonFence(number, opening[1], opening[2]))
+        elif stack and _COLON_CLOSING.fullmatch(line):
+            boxes.append(box := stack.pop())
+            box.end = number
+            if stack:
+                stack[-1].height = max(stack[-1].height, box.height + 1 + box.is_tab)
+    for box in boxes:
+        colons = ":" * (3 + box.height)
+        lines[box.start] = box.marks + colons + box.info
+        lines[box.end] = re.sub(":+", colons, lines[box.end])
+    for tabs in _group_tabs([box for box in boxes if box.is_tab], lines):
+        first, colons = tabs[0], ":" * (4 + max(tab.height for tab in tabs))
+        indent = re.sub(r"[^>\s]", " ", first.marks)
+        own = lines[first.start].removeprefix(first.marks)
+        lines[first.start] = f"{first.marks}{colons}{{tab-set}}\n{indent.rstrip()}\n{indent}{own}"
+        lines[tabs[-1].end] += f"\n{indent}{colons}"
+    return lines
+
+
+def _group_tabs(tabs: list[_ColonFence], lines: list[str]) -> list[list[_ColonFence]]:
+    """The runs of tabs with only blank lines between them."""
+    by_last_line: dict[int, list[_ColonFence]] = {}
+    for tab in tabs:
+        above = tab.start - 1
+        while above > 0 and not lines[above].strip(" \t>"):
+            above -= 1
+        by_last_line[tab.end] = [*by_last_line.pop(above, []), tab]
+    return list(by_last_line.values())

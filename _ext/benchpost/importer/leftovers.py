@@ -7,12 +7,13 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from benchpost.importer.sources import place_of
+from benchpost.importer.sources import find_line
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import Site
 
 MATHS_REMEDY = "the build typesets formulas itself, with the macros in mathjax3_config"
 _BY_TOPIC = {
@@ -54,22 +55,22 @@ def note_settings(
     The settings within those that match ``groups`` are taken one by one.
     """
     by_remedy = defaultdict(list)
-    for name in _names(values, kept, groups):
+    for name in _dropped_names(values, kept, groups):
         remedies = (text for topic, text in _BY_TOPIC.items() if re.search(topic, name, re.I))
         by_remedy[next(remedies, _OTHERWISE)].append(name)
     for remedy, names in by_remedy.items():
         *parents, key = names[0].split(".")
-        source, line = place_of(site, sources, key, after=parents[-1] if parents else "")
+        source, line = find_line(site, sources, key, after=parents[-1] if parents else "")
         site.note(source, "setting", f"not carried over: {', '.join(names)}; {remedy}", line)
 
 
-def _names(values: Data, kept: str, groups: str, prefix: str = "") -> Iterator[str]:
+def _dropped_names(values: Data, kept: str, groups: str, prefix: str = "") -> Iterator[str]:
     for key, value in values.items():
         name = prefix + key
         if not _is_on(value) or re.fullmatch(kept, name, re.IGNORECASE):
             continue
         if isinstance(value, dict) and re.fullmatch(groups, name, re.IGNORECASE):
-            yield from _names(value, kept, groups, f"{name}.")
+            yield from _dropped_names(value, kept, groups, f"{name}.")
         else:
             yield name
 
@@ -101,3 +102,16 @@ def note_folder(site: Site, folder: str, text: str, but: Iterable[str] = ()) -> 
     if names := [source.removeprefix(f"{folder}/") for source in sorted(sources - {*but})]:
         rest = f" and {len(names) - 12} more" if len(names) > 12 else ""
         site.note(folder, "left_out", text.format(", ".join(names[:12]) + rest))
+
+
+def note_wrong_types(site: Site, sources: list[str], values: Data, texts: str, groups: str) -> None:
+    """Report each setting that is not the text, or the list or mapping, that its name calls for."""
+    for name, value in values.items():
+        if name in texts.split() and isinstance(value, list | dict):
+            fault = "a list or mapping, not text"
+        elif name in groups.split() and isinstance(value, str) and value not in ("", "false"):
+            fault = "a single value, not a list or mapping"
+        else:
+            continue
+        source, line = find_line(site, sources, name)
+        site.note(source, "setting", f'"{name}" is {fault}; correct it and import again', line)

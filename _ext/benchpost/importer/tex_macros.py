@@ -11,8 +11,8 @@ from benchpost.importer import javascript
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.importer.generator import Profile
-    from benchpost.importer.model import Data, Site
+    from benchpost.importer.data import Data
+    from benchpost.importer.model import Profile, Site
 
 _SCRIPT = re.compile(r".*(?<!\.min)\.(?:[cm]?js|ts|html|liquid)")
 # Built sites, and the typesetters' own code.
@@ -24,13 +24,13 @@ _TEX_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|DeclareMathOperator|g?def)
 _REMEDY = "add them to mathjax3_config in conf.py"
 
 
-def carry_over(site: Site, profile: Profile) -> None:
+def import_macros(site: Site, profile: Profile) -> None:
     """Add to the new settings the profile's macros, and those in scripts and templates."""
     written: Data = {}
     for source in _scripts(site, profile):
         text = site.read_text(source) or ""
         if _SETS_UP_MATHS.search(text):
-            written |= _in_script(site, source, text)
+            written |= _macros_in_script(site, source, text)
     macros = {}
     for name, definition in (written | profile.macros).items():
         if (found := _for_mathjax(definition)) is not None:
@@ -52,7 +52,7 @@ def _scripts(site: Site, profile: Profile) -> list[str]:
     return sorted({*found} - pages, key=lambda source: ("themes/" not in source, source))
 
 
-def _in_script(site: Site, source: str, text: str) -> Data:
+def _macros_in_script(site: Site, source: str, text: str) -> Data:
     def report(offset: int, fault: str) -> None:
         site.note(source, "setting", f"{fault}; {_REMEDY}", text.count("\n", 0, offset) + 1)
 
@@ -78,7 +78,11 @@ def _value(text: str, start: int) -> object:
         return dict(zip(strings[::2], strings[1::2], strict=False))
     rest = text[start : start + javascript.MAX_TEXT]
     # A template's own action is no object.
-    return None if rest.startswith("{{") else javascript.evaluated(rest, javascript.declared(text))
+    return (
+        None
+        if rest.startswith("{{")
+        else javascript.evaluate(rest, javascript.read_variables(text))
+    )
 
 
 def _go_strings(text: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 import textwrap
 
-from benchpost.importer.code import blocks
+from benchpost.importer.markup.code import find_blocks
 
 _MAX_PASSES = 20
 
@@ -57,7 +57,7 @@ def unindent(text: str) -> str:
         return text
     lines = text.split("\n")
     holds_markdown: list[bool] = []
-    for kind, start, end in blocks(text):
+    for kind, start, end in find_blocks(text):
         block = "\n".join(lines[start:end])
         if kind == "code_block" and holds_markdown:
             if holds_markdown[-1] and not block.lstrip().startswith("<"):
@@ -88,7 +88,7 @@ def end_blocks(text: str) -> str:
         if not re.search(f">{_MARKDOWN_BELOW.pattern}", text):
             break
         lines, depth = text.split("\n"), 0
-        for kind, start, end in blocks(text):
+        for kind, start, end in find_blocks(text):
             if kind == "html_block":
                 depth, length = _first_element("\n".join(lines[start:end]), depth)
                 if length:
