@@ -2,8 +2,8 @@
 
 import json
 
+from benchpost.core.conf_file import read_settings
 from benchpost.importer import output
-from benchpost.importer.ablog.conf import read_settings
 from tests.sites import Site
 
 CONF = """

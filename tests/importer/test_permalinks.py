@@ -106,6 +106,7 @@ def random_site(seed):
     return files
 
 
+@pytest.mark.e2e
 @pytest.mark.skipif(not shutil.which("jekyll"), reason="install Jekyll to compare with it")
 @pytest.mark.parametrize("seed", range(8))
 def test_jekyll_itself_gives_the_same_pages_and_addresses(tmp_path, seed):

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from benchpost.importer import plan
+from benchpost.util.problems import InputError
 from tests.importer import private_sites
 from tests.importer.private_sites import FUTURE, PAST, dated, titled
 from tests.importer.sources import build_import, page, write
@@ -115,6 +116,24 @@ def test_a_page_behind_a_password_is_withheld(imported):
     files = {"docs/a.md": page(password="x"), "docs/b.md": page()}
     result = imported({"mkdocs.yml": "plugins: [encryptcontent]", **files})
     assert [result.pages[name].is_draft for name in ("a.md", "b.md")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"mkdocs.yml": "exclude_docs: '!'", "docs/a.md": ""},
+        {"hugo.toml": HUGO + f"cascade.target.path = '{'{a,b}' * 30}'", "content/a.md": ""},
+        {
+            "docusaurus.config.js": "export default {presets: [['classic', {docs: {exclude: ['"
+            + "{a,b}" * 30
+            + "']}}]]}",
+            "docs/a.md": "",
+        },
+    ],
+)
+def test_a_pattern_that_cannot_be_used_stops_the_import(imported, files):
+    with pytest.raises(InputError, match="a pattern that decides what is published"):
+        imported(files)
 
 
 def test_unpublished_news_stays_out(imported):

@@ -1,4 +1,4 @@
-"""The new site's ``conf.py``."""
+"""Write the new site's ``conf.py``."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ _HEADER = '"""Sphinx settings: https://www.sphinx-doc.org/en/master/usage/config
 
 
 def format_conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
+    """The text of ``conf.py``. ``variables`` are the site variables that pages still use."""
     profile, repository = links.profile, links.repository
     project = profile.title or site.root.name
     address, *former = _addresses(site, profile, repository) or [""]
@@ -105,7 +106,7 @@ def _repository_link(repository: Repository) -> list[MenuItem]:
 
 
 def _footer_links(entries: list[MenuItem]) -> Data:
-    """Furo prints these as HTML, so they are escaped."""
+    """The theme options for these links, escaped since Furo prints them as HTML."""
     named = {e.url: e.title or e.url.split("/")[2] for e in entries if is_web_address(e.url)}
     icons = [
         {"name": html.escape(name), "url": html.escape(url), "html": html.escape(name), "class": ""}

@@ -31,16 +31,19 @@ def list_at(data: Mapping[str, Any], key: str) -> list[Any]:
 
 
 def mapping_at(data: Mapping[str, Any], key: str) -> Data:
+    """The mapping under a key, or an empty one if there is anything else."""
     value = data.get(key)
     return value if isinstance(value, dict) else {}
 
 
 def flag_at(data: object, key: str, default: bool = False) -> bool:
+    """Whether the text under a key is anything but "false", "no" or "off"."""
     text = text_at(data, key).lower()
     return text not in ("false", "no", "off") if text else default
 
 
 def deep_merge(base: Data, over: Data) -> Data:
+    """Merge two mappings at every depth. ``over`` wins."""
     nested = (key for key in over if mapping_at(base, key) and mapping_at(over, key))
     return base | over | {key: deep_merge(base[key], over[key]) for key in nested}
 

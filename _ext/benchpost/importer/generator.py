@@ -43,7 +43,7 @@ class Generator:
         """Add the pages, with their new front matter and old addresses, and the other files."""
 
     def keep_addresses_as_feed_ids(self) -> None:
-        """For ``read``, if a post's id in the old feed was its full address."""
+        """Set each post's ``feed_id`` to its full old address."""
         root = self.profile.origin + self.profile.baseurl
         if not self.profile.origin:
             text = "the site's address is not known, so its feeds and their ids are lost"
@@ -69,6 +69,7 @@ class Generator:
         return None
 
     def lists_posts_at_home(self, page: ImportedPage) -> bool:
+        """Whether the old home page showed the latest posts."""
         return not page.body.strip()
 
     def sections(self) -> dict[str, str]:
@@ -84,14 +85,15 @@ class Generator:
         return ""
 
     def menu(self) -> list[MenuItem]:
-        """What leads the sidebar."""
+        """The items at the top of the sidebar."""
         return []
 
     def closing_menu(self) -> list[MenuItem]:
-        """What follows the remaining pages in the sidebar."""
+        """The items at the bottom of the sidebar, after the pages that no menu names."""
         return []
 
     def menu_files(self) -> list[str]:
+        """The files that define the menus, for the report."""
         return [self.profile.path]
 
     def authors(self) -> Data:

@@ -32,7 +32,7 @@ _IN_RAW_TAG = re.compile(r"<(?:script|link|object|embed)\b[^<>]*$")
 
 
 class Links:
-    """Where everything went. Make it once all pages have their places."""
+    """Finds the new target of each link. Make it once all pages have their new paths."""
 
     def __init__(
         self,
@@ -51,6 +51,7 @@ class Links:
         self.asset_places = {asset.dest for asset in site.assets.values()}
 
     def rewrite(self, page: ImportedPage, text: str) -> str:
+        """Correct the links and picture paths in a page's text, outside code."""
         if page.is_rst:
             return text
         code = CodeRanges(text)
@@ -113,6 +114,7 @@ class Links:
         return posixpath.dirname(index.dest) if index else None
 
     def dest_of(self, source: str) -> str | None:
+        """The new path of an old page or file."""
         found = self.pages.get(source) or self.site.assets.get(source)
         return found.dest if found else None
 
@@ -136,7 +138,7 @@ class Links:
         return posixpath.normpath(posixpath.join(posixpath.dirname(page.urls[0]), path))
 
     def _sources(self, page: ImportedPage, path: str) -> Iterator[str]:
-        """What GitHub or an editor makes of a path."""
+        """The files that a path may name, as GitHub or an editor resolves it."""
         if not path.startswith("/"):
             yield from candidate_files(posixpath.join(posixpath.dirname(page.source), path))
             if not self.profile.other_folders:

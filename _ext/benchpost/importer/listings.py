@@ -23,7 +23,7 @@ _LAYOUT = Layout.of([BLOG])
 
 
 def ensure_blog_front(site: Site) -> ImportedPage:
-    """The page that introduces the blog index, or is it, and so holds its old addresses."""
+    """The blog's front page, which holds the index's old addresses. It is added if missing."""
     page = site.page_at(f"{BLOG}/{HOME}") or site.page_at(BLOG_FRONT)
     if not page:
         site.pages.append(page := ImportedPage(dest=BLOG_FRONT, fields={"title": "Blog"}))
@@ -55,6 +55,7 @@ def published_posts(site: Site) -> list[ImportedPage]:
 
 
 def date_of(page: ImportedPage) -> PostDate | None:
+    """A page's date, or None if it has none that can be read."""
     try:
         return parse_date(text_at(page.fields, "date"))
     except InputError:
@@ -62,14 +63,17 @@ def date_of(page: ImportedPage) -> PostDate | None:
 
 
 def tag_page(name: str) -> str:
+    """The name of the page that lists a tag's posts."""
     return _LAYOUT.tag(slug(name.strip(", ")))
 
 
 def author_page(name: str) -> str:
+    """The name of the page that lists an author's posts."""
     return _LAYOUT.author(slug(name))
 
 
 def year_page(year: object) -> str:
+    """The name of the page that lists a year's posts."""
     return _LAYOUT.year(str(year))
 
 
@@ -80,6 +84,7 @@ def later_page_numbers(posts: int, size: str) -> range:
 
 
 def ensure_home(site: Site, generator: Generator) -> ImportedPage:
+    """The home page, with a title. It is added if there is none."""
     page = site.page_at(HOME)
     if not page:
         site.pages.append(page := ImportedPage(dest=HOME))

@@ -64,7 +64,7 @@ def translate(page: ImportedPage, tags: Iterable[str], spent: re.Pattern[str]) -
 
 
 def _translate_texts(data: Data, fields: Data) -> set[str]:
-    """Returns the places that it took them from."""
+    """Copy the texts that have a key of ours, and return the keys that they came from."""
     used = set()
     for key, places in _TEXTS.items():
         for place in places:
@@ -77,14 +77,14 @@ def _translate_texts(data: Data, fields: Data) -> set[str]:
 
 
 def _plain_title(title: str) -> str:
-    """Themes print a title as HTML."""
+    """A title without the HTML tags and entities that themes rendered."""
     title = re.sub(r"</?(?:b|i|em|strong|code|tt|sup|sub|small|span)(?: [^<>]*)?>", "", title)
     title = re.sub(r" ?<br ?/?> ?", " ", title)
     return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), title)
 
 
 def _split_linked_names(entry: object) -> list[object]:
-    """Themes print a byline as HTML or Markdown, so its names may be links."""
+    """The authors in a byline whose names may be HTML or Markdown links."""
     if not isinstance(entry, str) or len(entry) > 2000 or not _LINK.search(entry):
         return [entry]
     urls = {(m[2] or m[3]).strip(): html.unescape(m[1] or m[4]) for m in _LINK.finditer(entry)}

@@ -1,4 +1,7 @@
-"""The site on its way from one form to the other. Paths are strings with forward slashes."""
+"""The site that is being imported: its settings, pages, files and report.
+
+Paths are strings with forward slashes.
+"""
 
 from __future__ import annotations
 
@@ -51,6 +54,8 @@ class Note:
 
 @dataclass(eq=False)
 class ImportedPage:
+    """A page or post, with its old file and addresses, and its new path and front matter."""
+
     source: str = ""
     """From the folder being imported; "" for a page that the import makes."""
     dest: str = ""
@@ -75,14 +80,17 @@ class ImportedPage:
 
     @property
     def docname(self) -> str:
+        """Its new path without the suffix."""
         return posixpath.splitext(self.dest)[0]
 
     @property
     def is_post(self) -> bool:
+        """Whether its new path makes it a post."""
         return self.dest.startswith(f"{BLOG}/") and not _FRONT.fullmatch(self.docname)
 
     @property
     def is_draft(self) -> bool:
+        """Whether its new front matter has ``draft: true``."""
         return flag_at(self.fields, "draft")
 
     @property
@@ -92,10 +100,12 @@ class ImportedPage:
 
     @property
     def is_html(self) -> bool:
+        """Whether its old file is HTML."""
         return self.source.lower().endswith((".html", ".htm"))
 
     @property
     def is_rst(self) -> bool:
+        """Whether it stays reStructuredText."""
         return self.dest.endswith(".rst")
 
     def line_at(self, text: str, offset: int) -> int:
@@ -103,11 +113,14 @@ class ImportedPage:
         return self.first_line + text.count("\n", 0, offset)
 
     def append(self, block: str) -> None:
+        """Add a block at the end of its text."""
         self.body = f"{self.body.rstrip()}\n\n{block}\n"
 
 
 @dataclass(frozen=True)
 class Asset:
+    """A file that is no page, with its old and new path."""
+
     source: str
     dest: str
     url: str = ""
@@ -160,11 +173,14 @@ class MenuItem:
         return [self.url, *(url for child in self.children for url in child.urls())]
 
     def size(self) -> int:
+        """The number of items, counting this one and all below it."""
         return 1 + sum(child.size() for child in self.children)
 
 
 @dataclass
 class Site:
+    """All that the import has read so far, and will write."""
+
     root: Path
     """The folder being imported."""
     pages: list[ImportedPage] = field(default_factory=list)
@@ -192,6 +208,7 @@ class Site:
     notes: list[Note] = field(default_factory=list)
 
     def note(self, path: str, kind: str, text: str, line: int = 1) -> None:
+        """Add a line to the report."""
         self.notes.append(Note(path, line, kind, text))
 
     def note_unreadable(self, path: str, problem: Problem) -> None:
@@ -223,16 +240,17 @@ class Site:
         return next((page for page in self.pages if page.docname == docname), None)
 
     def add_file(self, source: str, dest: str, url: str) -> None:
-        """A picture stays beside its page. An attachment goes where its old address answers."""
+        """Add a file. A picture stays beside its page; any other goes to its old address."""
         self.assets[source] = Asset(source, dest, url, stays_with_page=bool(MEDIA.search(source)))
 
     def add_static_files(self, sources: Iterable[str], folder: str) -> None:
-        """Files that were served at their paths from a folder."""
+        """Add files that were served at their paths from a folder."""
         for source in sources:
             path = source.removeprefix(folder)
             self.assets[source] = Asset(source, path, f"/{path}")
 
     def replace(self, page: ImportedPage, successor: ImportedPage) -> None:
+        """Remove a page, and lead its addresses and the links to it to another."""
         self.pages.remove(page)
         self.replaced[page.source] = successor
         successor.urls += page.urls
@@ -252,6 +270,7 @@ class Site:
             return None
 
     def read_page(self, source: str, collection: str) -> ImportedPage:
+        """Read a page and its YAML front matter. One that is unreadable is marked and reported."""
         page = ImportedPage(source, collection=collection)
         try:
             text = files.read_text(self.root / source, MAX_PAGE_MEGABYTES)

@@ -32,6 +32,8 @@ class _Toctree:
 
 
 class Navigation:
+    """Adds the toctrees that make the sidebar."""
+
     def __init__(self, site: Site, generator: Generator, links: Links) -> None:
         self.site = site
         self.generator = generator
@@ -44,6 +46,7 @@ class Navigation:
         self.children: dict[ImportedPage, list[ImportedPage]] = defaultdict(list)
 
     def build(self) -> None:
+        """List the menus' pages first, then the others below their parents."""
         pages = sorted(filter(_is_in_sidebar, self.site.pages), key=self.order)
         self.add_section_pages(pages)
         below = self.find_parents(pages)
@@ -66,12 +69,14 @@ class Navigation:
             self.write(page, toctrees)
 
     def order(self, page: ImportedPage) -> tuple[float, str, str]:
+        """The key that sorts a page among its siblings."""
         rank = self.generator.rank(page)
         if re.fullmatch(r"-?\d+(?:\.\d+)?", rank):
             return float(rank), "", page.dest
         return math.inf, rank or "\U0010ffff", text_at(page.fields, "title").lower() or page.dest
 
     def add_section_pages(self, pages: list[ImportedPage]) -> None:
+        """Give a front page to each section that has none."""
         for name, title in self.generator.sections().items():
             has_members = any(page.dest.startswith(f"{name}/") for page in pages)
             is_free = url_key(name) not in self.links.pages_by_url
@@ -83,7 +88,11 @@ class Navigation:
                 pages.append(page)
 
     def find_parents(self, pages: list[ImportedPage]) -> set[ImportedPage]:
-        """By the title that just-the-docs' ``parent`` names, or else the nearest index above."""
+        """Fill in ``children``, and return the pages that have a parent.
+
+        The parent is the page that just-the-docs' ``parent`` names, or else the nearest index
+        above.
+        """
         by_title = defaultdict(list)
         for page in pages:
             by_title[text_at(page.data, "title")].append(page)
@@ -105,6 +114,7 @@ class Navigation:
         return below
 
     def index_above(self, page: ImportedPage) -> ImportedPage | None:
+        """The nearest index page in the folders above a page."""
         if "nav_order" in page.data and page.collection == "pages":
             return None  # In just-the-docs, folders mean nothing.
         folder = page.dest
@@ -115,6 +125,7 @@ class Navigation:
         return None
 
     def add_entries(self, parent: ImportedPage, entries: list[MenuItem], caption: str = "") -> None:
+        """List the items of a menu below a page."""
         for entry in entries:
             page = self.page_for(entry)
             if page and _is_in_sidebar(page):
@@ -129,11 +140,13 @@ class Navigation:
             self.add_entries(parent, entry.children, caption or entry.title)
 
     def page_for(self, entry: MenuItem) -> ImportedPage | None:
+        """The page that a menu item leads to."""
         root = ImportedPage(self.profile.path)
         url = entry.url if re.match(r"\w+:|/|#|$", entry.url) else f"/{entry.url}"
         return self.links.page_for(root, url)
 
     def add_missing(self, parent: ImportedPage, entry: MenuItem, caption: str) -> None:
+        """Handle a menu item that leads to no page: the blog, a file, or else a dead link."""
         path = entry.url.removeprefix(self.profile.baseurl)
         if url_key(path) == "search":
             return  # Every page has a search box.
@@ -158,6 +171,7 @@ class Navigation:
         caption: str = "",
         is_in_menu: bool = False,
     ) -> None:
+        """List a page once, or mark it as an orphan if the old sidebar left it out."""
         if page in self.placed:
             return
         if flag_at(page.data, "nav_exclude") and not (title or is_in_menu):
@@ -169,6 +183,7 @@ class Navigation:
         self.add_line(parent, title, f"/{page.docname}" if path.startswith("..") else path, caption)
 
     def add_line(self, parent: ImportedPage, title: str, target: str, caption: str) -> None:
+        """Add an entry to a page's last toctree, or to a new one if the caption differs."""
         toctrees = self.toctrees[parent]
         if not toctrees or toctrees[-1].caption != caption:
             toctrees.append(_Toctree(caption))
@@ -176,6 +191,7 @@ class Navigation:
         toctrees[-1].lines.append(f"{title} <{target}>" if title else target)
 
     def write(self, page: ImportedPage, toctrees: list[_Toctree]) -> None:
+        """Append toctrees to a page. They are hidden if it has text of its own."""
         is_empty = not re.sub(r"^#.*|\{:.*\}", "", page.body, flags=re.MULTILINE).strip()
         is_shown = is_empty or (
             flag_at(page.data, "has_children") and flag_at(page.data, "has_toc", True)

@@ -1,4 +1,4 @@
-"""Merge the news lists of the README and the site into the entries of ``news.yml``."""
+"""Find the dated lists under headings such as "Latest News", and merge them into ``news.yml``."""
 
 from __future__ import annotations
 
@@ -42,6 +42,8 @@ _DEFINITION = re.compile(r"^ {0,3}\[([^\]\n]+)\]:\s*(\S+)", re.MULTILINE)
 
 @dataclass
 class NewsItem:
+    """One item of a list, with any below it."""
+
     date: str
     text: str
     """Markdown on one line."""
@@ -51,13 +53,15 @@ class NewsItem:
 
 @dataclass(frozen=True)
 class NewsList:
+    """The items that a page listed, and what remains of the page."""
+
     items: list[NewsItem]
     rest: str
     """The page, with a ``{news}`` directive of the same length in place of the list."""
 
 
 def extract_news_list(text: str, title: str = "") -> NewsList:
-    """Items without a readable date stay in the page."""
+    """Take the dated items out of a page. Those without a readable date stay in it."""
     lines = text.split("\n")
     items: list[NewsItem] = []
     taken: set[int] = set()
@@ -170,6 +174,8 @@ _ONLY_A_LINK = re.compile(rf"\[([^\[\]*_`\\<]+)\]\(({_URL})\)\.?")
 
 @dataclass
 class News:
+    """The entries of ``news.yml``."""
+
     entries: list[Data] = field(default_factory=list)
     announced: dict[str, str] = field(default_factory=dict)
     """The date of each item, by the path of its page or, if it is elsewhere, its plain title."""
@@ -236,5 +242,5 @@ def _to_entry(item: NewsItem, page: ImportedPage, links: Links, news: News) -> D
 
 
 def comparison_key(text: str) -> str:
-    """One spelling for a title or an address."""
+    """A title or address without its case, scheme and punctuation."""
     return re.sub(r"^https?://(?:www\.)?|\W", "", text).lower()

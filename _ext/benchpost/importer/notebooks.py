@@ -26,13 +26,14 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Notebook:
-    """``pictures`` are by their paths from the page's folder."""
+    """Converts one notebook. ``pictures`` are by their paths from the page's folder."""
 
     def __init__(self, source: str) -> None:
         self.page = ImportedPage(source, collection="pages")
         self.pictures: dict[str, bytes] = {}
 
     def read(self, site: Site) -> bool:
+        """Fill in the page. Returns False, after a report, if the file is no notebook."""
         try:
             notebook = json.loads(files.read_text(site.root / self.page.source, MAX_MEGABYTES))
             details = notebook.get("metadata", {})
@@ -56,7 +57,7 @@ class Notebook:
         return True
 
     def add_pictures(self, site: Site) -> None:
-        """Call it once the page has its place."""
+        """Add the outputs' pictures to the site. Call it once the page has its new path."""
         for path, content in self.pictures.items():
             site.binaries[posixpath.join(posixpath.dirname(self.page.dest), path)] = content
         text = "it is now Markdown, with the outputs that were saved in it; edit that from now on"

@@ -29,10 +29,12 @@ _Dumper.add_implicit_resolver("tag:yaml.org,2002:null", re.compile("^(?:~|null|)
 
 
 def as_yaml(value: object) -> str:
+    """YAML with no needless quotes, aliases or line breaks."""
     return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=10_000)
 
 
 def page_text(page: ImportedPage) -> str:
+    """The content of a page's new file."""
     is_itself = {f"/{page.docname}.html", f"/{page.docname}".removesuffix("index")}
     if page.dest == BLOG_FRONT:
         is_itself = {f"/{BLOG_FRONT}".removesuffix("README.md")}
@@ -59,7 +61,7 @@ def _on_one_line(value: object) -> str:
 
 
 def write_site(site: Site, dest: Path) -> None:
-    """``dest`` is absent or empty. The site is staged on its file system, then moved in."""
+    """Stage the site beside ``dest``, which is absent or empty, and then move it in."""
     nearest = next(folder for folder in (dest, *dest.parents) if folder.is_dir())
     with TemporaryDirectory(prefix=".benchpost-import-", dir=nearest) as scratch:
         staged = Path(scratch, "site")

@@ -1,4 +1,4 @@
-"""Give each page and file a place of its own in the new site."""
+"""Give each page and file a path of its own in the new site, and each old address one owner."""
 
 from __future__ import annotations
 
@@ -29,6 +29,7 @@ def url_key(url: str) -> str:
 
 
 def assign_paths(site: Site) -> None:
+    """Make the new paths valid and distinct."""
     folders = {posixpath.dirname(page.dest) for page in site.pages} - {"", BLOG}
     for page in site.pages:
         page.dest = _preferred_path(page, folders)
@@ -73,7 +74,7 @@ def _drop_clashing_assets(site: Site) -> None:
 
 
 def drop_clashing_urls(site: Site) -> None:
-    """Two pages may have had one address, at which only one was served. Real addresses go first."""
+    """Leave each old address to one page, preferring a real address to an alias."""
     owners = {url_key(page.docname): page for page in site.pages}
     shown = [page for page in site.pages if not page.is_draft]
     for page, url in [(page, page.urls[0]) for page in shown if page.urls]:

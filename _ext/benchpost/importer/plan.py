@@ -1,4 +1,4 @@
-"""The steps of an import, in order. None writes anything."""
+"""Find out which generator built a site, and run the steps of its import. None writes anything."""
 
 from __future__ import annotations
 
@@ -30,7 +30,9 @@ from benchpost.importer.mkdocs import MkDocs
 from benchpost.importer.model import BLOG, ImportedPage, Site
 from benchpost.importer.navigation import Navigation
 from benchpost.importer.output import as_yaml
+from benchpost.importer.patterns import PatternError
 from benchpost.importer.repository import Repository
+from benchpost.util.problems import InputError, Kind, Problem
 from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
@@ -77,15 +79,20 @@ REPORT = "import-report.txt"
 
 
 def plan_import(source: Path) -> Site:
-    """The new site. Raises ``InputError`` if the old one's settings cannot be read."""
+    """Plan the new site. Raises ``InputError`` if the old one's settings cannot be read."""
     site = Site(source.resolve())
     sites = find_sites(site)
     kind, path = next(iter(sites), (Generator, ""))
     for other, file in sites[1:]:
         text = f"only the {kind.name} site of {path} is imported, not this {other.name} site"
         site.note(file, "left_out", f"{text}; to import it instead, name its folder")
-    generator = kind(site, path)
-    generator.read()
+    try:
+        generator = kind(site, path)
+        generator.read()
+    except PatternError as error:
+        message = f"a pattern that decides what is published cannot be used: {error}"
+        problem = Problem(Kind.SETTING, message, "correct or simplify it", 1, site.root / path)
+        raise InputError(problem) from error
     if not (generator.reads_blog_folder and f"{BLOG}/".startswith(generator.profile.folder)):
         posts.read_github_posts(site)
     withheld.enforce(site)
@@ -129,7 +136,7 @@ def plan_import(source: Path) -> Site:
 
 
 def _drop_missing_image(site: Site, page: ImportedPage) -> None:
-    """Themes looked for these in folders of their own. The post's first picture stands in."""
+    """Drop an ``image`` that only the theme could find. The first picture then stands in."""
     image = unquote(text_at(page.fields, "image"))
     if not image or ABSOLUTE.match(image) or image[0] in "/{" or not page.collection:
         return

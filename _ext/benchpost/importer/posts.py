@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 
 def read_github_posts(site: Site) -> None:
+    """Add the files in ``blogs/`` that the generator did not read."""
     if not (site.holds(BLOG) and (site.root / BLOG).is_dir()):
         return
     known = {page.source for page in site.pages} | site.assets.keys()
@@ -45,11 +46,12 @@ def read_github_posts(site: Site) -> None:
 
 
 def is_blank(body: str) -> bool:
+    """Whether a text has only white space and comments."""
     return not re.sub(r"<!--(?:[^-]|-(?!->))*+-->", "", body).strip()
 
 
 def merge_pointers(site: Site, links: Links) -> None:
-    """A page that only points to another gives it its addresses, and a post its date and tags."""
+    """Merge each page that only links to another into it: addresses, and a post's date and tags."""
     for page in list(site.pages):
         link = text_at(page.fields, "link")
         redirects = text_at(page.data, "redirect_to")

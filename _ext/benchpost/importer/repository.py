@@ -25,13 +25,15 @@ _VIEW = re.compile(
 
 @dataclass(frozen=True)
 class Repository:
+    """The names and branches under which links know the site's repository."""
+
     names: tuple[str, ...] = ()
     """Each ``owner/name`` that it has had, the one that links use most first."""
     branches: tuple[str, ...] = ()
 
     @classmethod
     def find(cls, site: Site, profile: Profile) -> Repository:
-        """A repository that moved is known by links to its pages under another owner."""
+        """Find the declared names, and any former owner that links to the site's pages reveal."""
         declared = _declared_names(site, profile)
         head = re.search(r"refs/heads/([\w.-]+)$", site.read_text(".git/HEAD") or "", re.MULTILINE)
         current = {"main", "master", "HEAD", head[1] if head else ""}
@@ -61,6 +63,7 @@ class Repository:
         return f"https://github.com/{self.names[0]}/blob/HEAD/{quote(source)}" if self.names else ""
 
     def source_at(self, url: str) -> str | None:
+        """The path that a GitHub address names, or None if it is not in this repository."""
         view = _VIEW.match(url)
         if view and view[1].lower() in map(str.lower, self.names) and view[2] in self.branches:
             return unquote(view[3])

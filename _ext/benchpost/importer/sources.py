@@ -49,7 +49,7 @@ def strip_underscores(path: str) -> str:
 
 
 def load_yaml(path: Path) -> object:
-    """As lenient as Ruby: of a repeated key, the last wins. Raises ``InputError``."""
+    """Read a YAML file. Of a repeated key the last wins, as in Ruby. Raises ``InputError``."""
     try:
         text = files.read_text(path, 5)
         return yamltree.plain(yamltree.load(text, Kind.SETTING, on_repeated_key=lambda _: None))
@@ -100,7 +100,7 @@ def load_optional_yaml(site: Site, source: str) -> Data:
 
 
 def read_leniently(site: Site, source: str) -> ImportedPage:
-    """For a generator that published a page whose front matter is no YAML."""
+    """Read a page, keeping the plain ``key: value`` lines of front matter that is no YAML."""
     page = site.read_page(source, "pages")
     if not page.is_readable and page.has_front_matter:
         head = (site.read_text(source) or "").split("\n")[: page.first_line - 1]

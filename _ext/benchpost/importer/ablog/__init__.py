@@ -8,10 +8,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from benchpost.core.conf_file import read_settings, strings_for
 from benchpost.importer import leftovers, listings
 from benchpost.importer.ablog import lists
 from benchpost.importer.ablog.bodies import Converter, note_unknown_roles
-from benchpost.importer.ablog.conf import read_settings, strings_for
 from benchpost.importer.ablog.reader import Reader, is_placeholder
 from benchpost.importer.data import as_data, first_text, list_at, mapping_at, text_at
 from benchpost.importer.generator import Generator, find_external_links, split_address
@@ -54,6 +54,8 @@ _BUILD_FILES = (
 
 
 class ABlog(Generator):
+    """A Sphinx site whose ``conf.py`` lists the ``ablog`` extension."""
+
     name = "ABlog"
     reads_blog_folder = True
 
@@ -137,7 +139,7 @@ class ABlog(Generator):
         self.has_toctrees = bool(home and (home.is_rst or "toctree" in home.body))
 
     def quote_for_feed(self, path: str) -> str:
-        """Of Sphinx's builders, ``html`` escapes a page's name and ``dirhtml`` does not."""
+        """Quote the path only for the ``html`` builder, since ``dirhtml`` left it as it was."""
         return path if self.reader.has_folder_urls else quote(path)
 
     def listings(self) -> Iterator[tuple[str, str]]:
@@ -212,7 +214,7 @@ class ABlog(Generator):
 
 
 def _has_folder_urls(site: Site, folder: str) -> bool:
-    """Only the build command says whether the builder was ``dirhtml``."""
+    """Whether a build command names the ``dirhtml`` builder, which ``conf.py`` does not tell."""
     paths = (
         path
         for top in {"", folder}

@@ -1,4 +1,4 @@
-"""Convert ABlog's directives, and correct the paths in directives and roles."""
+"""Convert ABlog's directives and roles, correct their paths, and report the unknown ones."""
 
 from __future__ import annotations
 
@@ -58,22 +58,24 @@ class Converter:
         }
 
     def convert(self, page: ImportedPage) -> str:
+        """The new text of a page."""
         self.note_other_manuals(page)
         text = directives.replace_directives(
-            page.body, page.is_rst, lambda one: self.directive(page, one)
+            page.body, page.is_rst, lambda one: self.convert_directive(page, one)
         )
         text = _FILE.sub(lambda m: m[1] + unquote(self.links.target(page, m[2].strip())), text)
-        text = _DOC.sub(lambda m: m[1] + self.docname(page, m[2]), text)
-        text = _REF.sub(lambda match: self.reference(page, match), text)
-        return text if page.is_rst else sub_outside_code(_TO_LABEL, self.link, text)
+        text = _DOC.sub(lambda m: m[1] + self.new_docname(page, m[2]), text)
+        text = _REF.sub(lambda match: self.convert_ref(page, match), text)
+        return text if page.is_rst else sub_outside_code(_TO_LABEL, self.convert_label_link, text)
 
     def note_other_manuals(self, page: ImportedPage) -> None:
+        """Report the links that needed intersphinx."""
         text = "a link to another manual is plain text until intersphinx is set up in conf.py"
         for link in self.elsewhere.finditer(page.body):
             self.site.tally(page.source, "directive", text, page.line_at(page.body, link.start()))
 
-    def reference(self, page: ImportedPage, match: re.Match[str]) -> str:
-        """A ``ref`` to one of ABlog's labels."""
+    def convert_ref(self, page: ImportedPage, match: re.Match[str]) -> str:
+        """Rewrite a ``ref`` role if it names one of ABlog's labels."""
         label, is_rst = match[4].lower(), match[1] == ":"
         name, title = self.labels.get(label) or ("", "")
         if label == "blog-feed":
@@ -86,20 +88,22 @@ class Converter:
         way = posixpath.relpath(path, posixpath.dirname(f"/{page.dest}"))
         return f"`{text} <{way}>`__" if is_rst else elements.link(text, path)
 
-    def link(self, match: re.Match[str]) -> str:
-        """A Markdown link to one of them."""
+    def convert_label_link(self, match: re.Match[str]) -> str:
+        """Rewrite a Markdown link if it names one of ABlog's labels."""
         name, title = self.labels.get(match[1].lower()) or ("", "")
         return f"](/{quote(name)}{'.html' * bool(title)})" if name else match[0]
 
-    def target(self, page: ImportedPage, name: str) -> ImportedPage | None:
+    def find_page(self, page: ImportedPage, name: str) -> ImportedPage | None:
+        """The page that a document name in ``page`` stood for."""
         folder = (
             self.links.profile.folder if name.startswith("/") else posixpath.dirname(page.source)
         )
         path = posixpath.normpath(posixpath.join(folder, name.lstrip("/")))
         return self.by_old_name.get(path) or self.links.pages.get(path)
 
-    def docname(self, page: ImportedPage, name: str) -> str:
-        target = self.target(page, name)
+    def new_docname(self, page: ImportedPage, name: str) -> str:
+        """A document name as ``page`` must write it now."""
+        target = self.find_page(page, name)
         is_same = (
             target
             and posixpath.normpath(posixpath.join("/", posixpath.dirname(page.dest), name))
@@ -107,7 +111,8 @@ class Converter:
         )
         return f"/{target.docname}" if target and not is_same else name
 
-    def directive(self, page: ImportedPage, one: Directive) -> str | None:
+    def convert_directive(self, page: ImportedPage, one: Directive) -> str | None:
+        """The text that replaces a directive, or None if it stays."""
         match one.name:
             case "postlist":
                 tags = ", ".join(filter(None, map(one.options.get, ("tags", "category"))))
@@ -129,7 +134,10 @@ class Converter:
                     one.is_rst, "raw", "html", {}, elements.player(one.name, one.argument).strip()
                 )
             case "toctree":
-                lines = filter(None, (self.entry(page, line) for line in one.content.split("\n")))
+                lines = filter(
+                    None,
+                    (self.convert_toctree_line(page, line) for line in one.content.split("\n")),
+                )
                 content = "\n".join(lines)
                 return (
                     format_directive(one.is_rst, one.name, "", one.options, content)
@@ -152,7 +160,7 @@ class Converter:
         )
         return _salvage_directive(one)
 
-    def entry(self, page: ImportedPage, line: str) -> str:
+    def convert_toctree_line(self, page: ImportedPage, line: str) -> str:
         """A toctree's line, or "" for posts and their list, which the sidebar has anyway."""
         titled = re.fullmatch(r"(.*<)(.*)(>)", line.strip())
         before, name, after = titled.groups() if titled else ("", line.strip(), "")
@@ -167,12 +175,12 @@ class Converter:
                 if source.startswith(pattern.partition("*")[0])
             ]
             return "" if matched and all(one.is_post for one in matched) else line
-        target = self.target(page, name)
+        target = self.find_page(page, name)
         if target and page.is_published:
             self.in_toctrees.add(target)
         if target and (target.is_post or target.dest == BLOG_FRONT or target.docname == BLOG_INDEX):
             return ""
-        return before + self.docname(page, name) + after
+        return before + self.new_docname(page, name) + after
 
 
 def _salvage_directive(one: Directive) -> str:

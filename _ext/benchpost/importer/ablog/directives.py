@@ -34,6 +34,8 @@ _HOLDS_CODE = ("code", "code-block", "sourcecode", "parsed-literal", "raw", "cod
 
 @dataclass
 class Directive:
+    """One directive as a page wrote it."""
+
     name: str
     argument: str
     options: dict[str, str]
@@ -46,6 +48,7 @@ class Directive:
 def format_directive(
     is_rst: bool, name: str, argument: str, options: dict[str, str], content: str
 ) -> str:
+    """Write a directive in reStructuredText or MyST."""
     lines = "".join(f":{key}: {value}".rstrip() + "\n" for key, value in options.items())
     rest = f"{lines}\n{content}".rstrip()
     if is_rst:

@@ -30,6 +30,8 @@ _CATALOGUES = {
 
 @dataclass(frozen=True)
 class PostList:
+    """One of ABlog's generated pages, and the page that replaces it."""
+
     docname: str
     label: str
     title: str
@@ -38,7 +40,10 @@ class PostList:
 
 
 def find_post_lists(posts: list[ImportedPage], settings: Data, blog: str) -> list[PostList]:
-    """``blog`` is the name of the list of all posts, below which the others lay."""
+    """All lists that ABlog made of these posts.
+
+    ``blog`` is the name of the list of all posts, below which the others lay.
+    """
     found = [
         PostList(blog, "blog-posts", "Posts", has_feed=True),
         PostList(f"{blog}/archive", "blog-archives", "Archives"),

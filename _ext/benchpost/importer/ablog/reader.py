@@ -38,17 +38,19 @@ _FIELDS = re.compile(r"\A\n*(?::[\w-]+:.*\n(?: +\S.*\n)*)+")
 
 
 def names_in(data: Data, key: str) -> list[str]:
-    """ABlog splits a list at its commas."""
+    """The items under a key, split at commas as ABlog does."""
     parts = (part.strip(" \"'[]") for item in list_at(data, key) for part in str(item).split(","))
     return [part for part in parts if part]
 
 
 def is_placeholder(page: ImportedPage) -> bool:
-    """Whether it has at most a title, so that a toctree could name the list in its place."""
+    """Whether a page has at most a title: a stub that let a toctree name a generated list."""
     return len(re.findall(r"\w.*", re.sub(r"(?m)^(?:\.\.|```|%|:| ).*", "", page.body))) <= 1
 
 
 class Reader:
+    """Adds to the site what Sphinx would read."""
+
     def __init__(
         self,
         site: Site,
@@ -71,14 +73,17 @@ class Reader:
         self.reads_markdown = bool(_MARKDOWN_PARSERS & extensions) or not has_fixed_extensions
 
     def address(self, docname: str) -> str:
+        """The old address of a document."""
         if self.has_folder_urls:
             return re.sub(r"/index/$", "/", f"/{docname}/")
         return f"/{docname}.html"
 
     def docname(self, page: ImportedPage) -> str:
+        """A page's document name in the old site."""
         return posixpath.splitext(page.source.removeprefix(self.folder))[0]
 
     def read(self) -> None:
+        """Add the pages and other files."""
         static = self.folders_in("html_static_path")
         extra = self.folders_in("html_extra_path")
         others = []
@@ -127,6 +132,7 @@ class Reader:
         return any(map(self.excluded, above))
 
     def read_page(self, source: str) -> ImportedPage | None:
+        """Read Markdown, reStructuredText or a notebook. None if a notebook is unreadable."""
         if source.endswith(".ipynb"):
             notebook = Notebook(source)
             self.notebooks[notebook.page] = notebook
@@ -151,13 +157,16 @@ class Reader:
         return page
 
     def describe(self, page: ImportedPage) -> None:
-        """A post is marked by the ``post`` directive, by ``blogpost``, or by its path."""
+        """Fill in a page's new front matter.
+
+        A post is marked by the ``post`` directive, by ``blogpost``, or by its path.
+        """
         data = page.data
         marks: list[directives.Directive] = []
 
         def take(one: directives.Directive) -> str | None:
             if one.name == "update":
-                data["updated"] = self.date(one.argument)
+                data["updated"] = self.normalise_date(one.argument)
             if one.name != "post":
                 return None
             marks.append(one)
@@ -177,7 +186,7 @@ class Reader:
             data |= marks[0].options | {"date": marks[0].argument}
         if marks or "blogpost" in data or is_matched:
             page.collection = "posts"
-            data["date"] = self.date(text_at(data, "date"))
+            data["date"] = self.normalise_date(text_at(data, "date"))
             data["authors"] = (
                 names_in(data, "author")
                 or names_in(data, "authors")
@@ -200,7 +209,8 @@ class Reader:
         elif page.source.endswith(".md") and not self.reads_markdown:
             withheld.withhold_page(self.site, page, "no extension in conf.py read Markdown")
 
-    def date(self, text: str) -> str:
+    def normalise_date(self, text: str) -> str:
+        """A date in ISO form, or as written if it cannot be read."""
         text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text)
         with suppress(ValueError, re.error):
             pattern = text_at(self.values, "post_date_format") or "%b %d, %Y"
@@ -210,9 +220,11 @@ class Reader:
         return text
 
     def post_path(self, path: str) -> str:
+        """The new path of a post, or of a file beside one."""
         return f"{BLOG}/{path.removeprefix(self.post_folder)}"
 
     def place(self, page: ImportedPage) -> None:
+        """Give a page its old addresses and its new path."""
         name = self.docname(page)
         suffix = ".rst" if page.is_rst else ".md"
         blog = text_at(self.values, "blog_path") or "blog"

@@ -40,6 +40,8 @@ _FEEDS = {"rss": "rss.xml", "atom": "atom.xml", "json": "feed.json"}
 
 
 class Docusaurus(Generator):
+    """A site with a ``docusaurus.config.js`` or ``.ts``."""
+
     name = "Docusaurus"
 
     def __init__(self, site: Site, path: str) -> None:
@@ -105,7 +107,7 @@ class Docusaurus(Generator):
         self._add_redirects()
 
     def _add_untranslated_addresses(self) -> None:
-        """Each language also served the pages that were not translated into it."""
+        """Keep the addresses at which each language served the untranslated pages."""
         owners = {url: page for page in self.site.pages for url in page.urls}
         pages = (page for reader in self.readers if not reader.locale for page in reader.pages)
         originals = {page: list(page.urls) for page in pages}
@@ -186,7 +188,7 @@ class Docusaurus(Generator):
         return {}
 
     def picture_address(self, page: ImportedPage, written: str) -> str | None:
-        """A picture may be linked by the address that the bundler gave it."""
+        """Find a picture by the hashed address that the bundler gave it."""
         if not (bundled := _BUNDLED.search(written)):
             return None
         name = f"/{bundled[1]}{bundled[2]}"

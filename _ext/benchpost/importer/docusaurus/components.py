@@ -17,7 +17,7 @@ _FIGURE = re.compile(r"\w*(?:Figure|Image|Img|Picture)\w*")
 
 
 def convert_theme_component(tag: Tag, text: str) -> str | None:
-    """The theme's own. ``text`` is the tag's content."""
+    """Convert one of the theme's components, or return None. ``text`` is its content."""
     match tag.name:
         case "Tabs":
             labels = {
@@ -66,7 +66,7 @@ def _captioned(tag: Tag, text: str) -> str | None:
 
 
 def convert_media(tag: Tag, imported: str) -> str | None:
-    """The usual components for pictures and videos."""
+    """Convert a well-known component for a picture or video, or return None."""
     match tag.name:
         case "ThemedImage" if tag.get("sources.light"):
             sources = {mode: tag.get(f"sources.{mode}") for mode in ("light", "dark")}

@@ -6,11 +6,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from wcmatch import glob
-
 from benchpost.importer.data import list_at, mapping_at, text_at
 from benchpost.importer.javascript import Unknown, find_unpaired_bracket, read_variables
 from benchpost.importer.leftovers import note_wrong_types
+from benchpost.importer.patterns import matches_glob
 from benchpost.importer.sources import files_in, folder_at
 from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
@@ -23,7 +22,6 @@ CURRENT = "current"
 
 _USUAL_PLACES = {"blog": ("blog", "blog"), "docs": ("docs", "docs"), "pages": ("src/pages", "")}
 _DEFAULT_EXCLUDE = ["**/_*", "**/_*/**", "**/*.test.{js,jsx,ts,tsx}"]
-_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.NEGATE | glob.FORCEUNIX
 _TELLING_OPTIONS = {
     "blog": re.compile(r"blog[A-Z]\w+|showReadingTime|feedOptions|postsPerPage"),
     "docs": re.compile(r"sidebar(?:Path|Collaps\w+|ItemsGenerator)|lastVersion"),
@@ -44,25 +42,27 @@ class ContentPlugin:
 
     @property
     def prefix(self) -> str:
-        """Of the files and folders that hold its versions."""
+        """The prefix of the files and folders that hold its versions."""
         name = text_at(self.options, "id")
         return "" if name in ("", "default") else f"{name}_"
 
     @property
     def sidebars(self) -> str:
+        """The file that defines its sidebars."""
         if self.version != CURRENT:
             return f"{self.prefix}versioned_sidebars/version-{self.version}-sidebars.json"
         return text_at(self.options, "sidebarPath") or "sidebars.js"
 
     @property
     def path(self) -> str:
+        """The folder of its pages, from the site's root."""
         if self.version != CURRENT:
             return f"{self.prefix}versioned_docs/version-{self.version}"
         return text_at(self.options, "path") or _USUAL_PLACES[self.kind][0]
 
     @property
     def route(self) -> str:
-        """Like ``/blog``, or ""."""
+        """Its base address, like ``/blog``, or ""."""
         route = self.options.get("routeBasePath")
         route = route if isinstance(route, str) else _USUAL_PLACES[self.kind][1]
         return f"/{route.strip('/')}".rstrip("/")
@@ -71,30 +71,37 @@ class ContentPlugin:
         """Whether ``include`` and ``exclude`` make a page of a file in its folder."""
         included = self._patterns("include", ["**"])
         excluded = self._patterns("exclude", _DEFAULT_EXCLUDE)
+        excluded += [pattern[1:] for pattern in included if pattern.startswith("!")]
         excluded += [f"{pattern.rstrip('/')}/**" for pattern in excluded]
-        return glob.globmatch(path, included, flags=_GLOB_FLAGS, exclude=excluded or None)
+
+        def matches(pattern: str) -> bool:
+            # Here "**/" may also stand for no folder at all.
+            return matches_glob(path, pattern.replace("**/", "{,**/}"))
+
+        return any(map(matches, included)) and not any(map(matches, excluded))
 
     def _patterns(self, key: str, default: list[str]) -> list[str]:
-        written = list_at(self.options, key) if key in self.options else default
-        if not all(isinstance(pattern, str) for pattern in written):
-            written = default
-        return [pattern.removeprefix("./") for pattern in written]
+        is_usable = key in self.options and not self.has_unknown_patterns
+        return [
+            one.removeprefix("./") for one in (list_at(self.options, key) if is_usable else default)
+        ]
 
     @property
-    def has_computed_patterns(self) -> bool:
-        """Whether only running the settings would tell which files are pages."""
+    def has_unknown_patterns(self) -> bool:
+        """Whether ``include`` or ``exclude`` is computed, or uses globs such as ``!(a|b)``."""
         patterns = [*list_at(self.options, "include"), *list_at(self.options, "exclude")]
-        return not all(isinstance(pattern, str) for pattern in patterns)
+        return not all(isinstance(pattern, str) and "(" not in pattern for pattern in patterns)
 
     @property
     def translations_folder(self) -> str:
+        """The folder of its pages below ``i18n/LOCALE``."""
         folder = f"docusaurus-plugin-content-{self.kind}-{self.prefix[:-1]}".rstrip("-")
         version = CURRENT if self.version == CURRENT else f"version-{self.version}"
         return f"{folder}/{version}" if self.kind == "docs" else folder
 
 
 def read_settings(site: Site, path: str) -> Data:
-    """Report each value that cannot be worked out, if pages or addresses depend on it."""
+    """Read the settings, and report each unknown value on which pages or addresses depend."""
     try:
         source = files.read_text(site.root / path, 5)
     except InputError as error:
@@ -132,6 +139,7 @@ def read_settings(site: Site, path: str) -> Data:
 
 
 def note_unpaired_bracket(site: Site, path: str, source: str) -> None:
+    """Report JavaScript that may be misread because a bracket or quote is unpaired."""
     if line := find_unpaired_bracket(source):
         text = "a bracket or quote here seems to have no partner, so settings may be misread"
         site.note(path, "setting", f"{text}; if so, correct it and import again", line)
@@ -150,6 +158,7 @@ def plugins(values: Data, *keys: str) -> list[tuple[str, Data]]:
 
 
 def content_plugins(values: Data) -> list[ContentPlugin]:
+    """Every blog, set of docs and set of pages that the settings switch on."""
     presets = [options for _, options in plugins(values, "presets")]
     own = [
         ContentPlugin(kind[1], options)
@@ -171,7 +180,7 @@ def content_plugins(values: Data) -> list[ContentPlugin]:
 
 
 def _wrapped_plugins(values: Data) -> list[ContentPlugin]:
-    """A site's own plugin may wrap that for a blog or docs. Its options tell."""
+    """The site's own plugins whose options show that they wrap a blog or docs."""
     return [
         ContentPlugin(kind, options)
         for name, options in plugins(values, "plugins")

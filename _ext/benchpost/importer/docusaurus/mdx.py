@@ -119,32 +119,34 @@ class Mdx:
         self.imports = 0
 
     def convert(self) -> str:
+        """The page's text as Markdown."""
         # Until the tags are expanded, each line stays where the report will say that it is.
         text = _align_fences(_MDX_BLOCK.sub(r"\n\2", self.page.body))
         text = sub_outside_code(_ESCAPED_ID, lambda m: f"{m[1]}{{{m[2]}}}", text, False)
-        text = _remove_statements(text, self.statement)
+        text = _remove_statements(text, self.read_statement)
         text = sub_outside_code(_MARK, _plain_mark, text, has_indented_code=False)
         text = self.text = withheld.drop_comments(self.site, self.page, text, _COMMENT)
         text = self.text = sub_outside_code(
-            _BRACES, self.program, text, has_indented_code=False, is_mdx=True
+            _BRACES, self.drop_program, text, has_indented_code=False, is_mdx=True
         )
-        text = expand_tags(text, self.tags(), self.render)
+        text = expand_tags(text, self.find_tags(), self.render)
         text = sub_outside_code(
-            _EXPRESSION, self.expression, text, has_indented_code=False, is_mdx=True
+            _EXPRESSION, self.evaluate_expression, text, has_indented_code=False, is_mdx=True
         )
         text = sub_outside_code(
             re.compile(r"(?<=[(\"])(?:@site/static|@site|pathname://)(?=/)"), lambda _: "", text
         )
         return _simplify_fences(text)
 
-    def statement(self, text: str) -> None:
+    def read_statement(self, text: str) -> None:
+        """Note the names that an ``import`` or ``export`` defines."""
         if imported := _IMPORT.match(text):
             self.names[imported[1]] = imported[2]
         elif text.startswith("export"):
             self.names |= read_variables(text)
         self.variables.update(re.findall(r"\w+", re.split(r"\bfrom\b|=", text, maxsplit=1)[0]))
 
-    def program(self, match: re.Match[str]) -> str:
+    def drop_program(self, match: re.Match[str]) -> str:
         """Report an expression that must be run. One that makes elements is left out."""
         code = match["code"]
         if not code or _LITERAL.fullmatch(code) or not _RUNS.search(code):
@@ -155,7 +157,8 @@ class Mdx:
         self.report("a program in braces is left out; write what it showed", match.start())
         return "\n" * code.count("\n")
 
-    def expression(self, match: re.Match[str]) -> str:
+    def evaluate_expression(self, match: re.Match[str]) -> str:
+        """The value of a simple expression in braces, or else the expression."""
         if not match[1]:
             return match[0]
         value = evaluate(match[1], self.names)
@@ -169,11 +172,13 @@ class Mdx:
         return match[0]
 
     def report(self, text: str, offset: int) -> None:
+        """Add a line to the report, for an offset in the text."""
         self.site.tally(
             self.page.source, "component", text, self.page.line_at(self.text, max(0, offset))
         )
 
-    def tags(self) -> Iterator[Tag]:
+    def find_tags(self) -> Iterator[Tag]:
+        """The tags of components and elements outside code."""
         code = CodeRanges(self.text, has_indented_code=False, is_mdx=True)
         for match in _TAG.finditer(self.text):
             if match.start() in code:
@@ -186,10 +191,11 @@ class Mdx:
             )
             for key, written in _ATTRIBUTE.findall(match["attributes"]):
                 if key:
-                    tag.named |= self.attribute(key, written, tag)
+                    tag.named |= self.read_attribute(key, written, tag)
             yield tag
 
-    def attribute(self, key: str, written: str, tag: Tag) -> dict[str, str]:
+    def read_attribute(self, key: str, written: str, tag: Tag) -> dict[str, str]:
+        """An attribute's value as text. An object or list gives one entry for each member."""
         if not written.startswith("{"):
             return {key: html.unescape(written[1:-1] if written[:1] in "\"'" else written)}
         value = evaluate(written[1:-1], self.names)
@@ -210,11 +216,12 @@ class Mdx:
         return {key: value} if isinstance(value, str) else {}
 
     def render(self, tag: Tag, content: str | None) -> str:
+        """What replaces a tag and its content."""
         written = self.text[tag.start : tag.end]
         content = content if (content or "").strip() else tag.named.pop("children", content)
         if tag.name[0].islower():
-            return self.element(tag, content, written)
-        if (known := self.component(tag, content)) is not None:
+            return self.convert_element(tag, content, written)
+        if (known := self.convert_component(tag, content)) is not None:
             return known
         if content is None and not tag.closes_itself:
             return written  # It is text, as in List<T>.
@@ -222,7 +229,8 @@ class Mdx:
         self.report(f"<{tag.name}> {elements.describe_salvage(kept)}", tag.start)
         return kept
 
-    def element(self, tag: Tag, content: str | None, written: str) -> str:
+    def convert_element(self, tag: Tag, content: str | None, written: str) -> str:
+        """Rewrite an element from JSX to HTML."""
         closing = f"</{tag.name}>"
         if re.search(r"=\s*\{|\sclassName=|\n", written):
             names = {"className": "class", "htmlFor": "for"}
@@ -255,22 +263,25 @@ class Mdx:
                 return f"\n{written}\n\n{text}\n\n{closing}"
         return written + content + closing
 
-    def component(self, tag: Tag, content: str | None) -> str | None:
+    def convert_component(self, tag: Tag, content: str | None) -> str | None:
+        """Convert a known component or a partial, or return None."""
         text = dedent_content(content)
         imported = text_at(self.names, tag.name)
         if tag.name == "CodeBlock" and (code := self.code_in(text)) is not None:
             title = f' title="{tag.get("title")}"' if tag.get("title") else ""
             return elements.code((tag.get("language") or "text") + title, code)
         if imported.endswith((".md", ".mdx")):
-            return self.partial(imported, tag)
+            return self.include_partial(imported, tag)
         known = components.convert_theme_component(tag, text)
         return components.convert_media(tag, imported) if known is None else known
 
     def source_of(self, path: str) -> str:
+        """The file that an imported path names."""
         folder = self.root if path.startswith("@site/") else posixpath.dirname(self.page.source)
         return posixpath.normpath(posixpath.join(folder, path.removeprefix("@site/")))
 
     def code_in(self, content: str) -> str | None:
+        """The code in a block's content, which may be a string or an imported file."""
         if not content.startswith("{"):
             return content
         value = evaluate(content[1:-1], self.names)
@@ -278,7 +289,8 @@ class Mdx:
             value = self.site.read_text(self.source_of(value))
         return value.strip("\n") if isinstance(value, str) else None
 
-    def partial(self, path: str, tag: Tag) -> str | None:
+    def include_partial(self, path: str, tag: Tag) -> str | None:
+        """The converted text of an imported page, or None if it is missing or too deep."""
         source = self.source_of(path)
         self.imports += 1
         is_within_limits = (

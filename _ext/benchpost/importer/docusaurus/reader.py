@@ -55,7 +55,7 @@ class Reader:
         )
 
     def read(self, top: str) -> None:
-        """``top`` is the new folder: with a closing slash, or ""."""
+        """Add the folder's pages and files. ``top`` is the new folder with a slash, or ""."""
         self.top = top
         for source in files_in(self.site, self.folder):
             path = source.removeprefix(self.folder)
@@ -78,18 +78,21 @@ class Reader:
         self.add_categories()
 
     def all_pages(self) -> list[ImportedPage]:
-        """With those that list a category."""
+        """The pages, and those that list a category."""
         return [*self.pages, *(one for one in self.categories if one in self.site.pages)]
 
     def new_path(self, path: str) -> str:
+        """The new path for a path in the plugin's folder."""
         path = self.top + (without_numbers(path) if self.content.kind == "docs" else path)
         return f"{self.locale}/{path}" if self.locale else path
 
     def address(self, path: str) -> str:
+        """The old address for a path below the plugin's route."""
         url = re.sub("/+", "/", f"{self.prefix}{self.content.route}/{path}")
         return {"true": url.rstrip("/") + "/", "false": url.rstrip("/") or "/"}.get(self.slash, url)
 
     def read_page(self, source: str, stem: str) -> None:
+        """Add a post, doc or page in Markdown."""
         page = self.site.read_page(source, "pages")
         data = page.data
         data["updated"] = text_at(data, "last_update", "date")
@@ -106,8 +109,8 @@ class Reader:
             withheld.withhold_page(self.site, page, withheld.IS_DRAFT)
         elif flag_at(data, "unlisted"):
             withheld.withhold_page(self.site, page, "it is unlisted, which no page can be now")
-        elif self.content.has_computed_patterns:
-            reason = 'its plugin\'s "include" or "exclude" is known only by running the settings'
+        elif self.content.has_unknown_patterns:
+            reason = 'its plugin\'s "include" or "exclude" cannot be worked out'
             withheld.withhold_page(self.site, page, reason)
         if self.content.kind == "pages":
             data["nav_exclude"] = "true"
@@ -117,6 +120,7 @@ class Reader:
         self.site.pages.append(page)
 
     def place_post(self, page: ImportedPage, stem: str) -> str:
+        """Give a post its new path, date and authors. Returns its path below the route."""
         data = page.data
         page.collection = "posts"
         name = f"{stem}-post" if stem in ("index", "README") else stem
@@ -135,6 +139,7 @@ class Reader:
         return text_at(data, "slug") or path
 
     def place_doc(self, page: ImportedPage, stem: str) -> str:
+        """Give a doc its id and position. Returns its path below the route."""
         data = page.data
         if position := _NUMBER.match(posixpath.basename(stem)):
             data.setdefault("sidebar_position", position[1])
@@ -150,7 +155,7 @@ class Reader:
         return f"{folder}/" if is_index else identifier
 
     def read_category(self, source: str, folder: str) -> None:
-        """It titles and orders a folder, and may ask for a page that lists it."""
+        """Read a ``_category_`` file, which titles and orders a folder, and may list it."""
         values = load_optional_yaml(self.site, source)
         title = text_at(values, "label") or without_numbers(posixpath.basename(folder))
         category = ImportedPage(source, self.new_path(posixpath.join(folder, "index.md")), "pages")
@@ -168,7 +173,7 @@ class Reader:
         self.categories.append(category)
 
     def read_component(self, source: str, stem: str) -> None:
-        """A page in React. An empty page keeps its address."""
+        """Add an empty page that keeps the address of a page in React."""
         page = ImportedPage(
             source, f"{self.new_path(stem)}.md", "pages", data={"nav_exclude": "true"}
         )
@@ -223,7 +228,7 @@ class Reader:
 
 
 def kebab_case(text: str) -> str:
-    """As lodash has it: ``gRPC2Web`` is ``g-rpc-2-web``."""
+    """Lodash's ``kebabCase``: ``gRPC2Web`` is ``g-rpc-2-web``."""
     text = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     words = re.findall(
         r"\d*(?:1st|2nd|3rd|[04-9]th)\b|\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+", text
@@ -232,4 +237,5 @@ def kebab_case(text: str) -> str:
 
 
 def heading_slug(text: str) -> str:
+    """The slug that Docusaurus made of a category's title."""
     return re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")

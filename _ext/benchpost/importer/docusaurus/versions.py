@@ -84,7 +84,7 @@ def keep_addresses(site: Site, root: str, imported: Reader) -> None:
 
 
 def _file_key(page: ImportedPage) -> str:
-    """The same for a page that grew into a folder."""
+    """A page's name, such that ``a.md`` and ``a/index.md`` have the same."""
     return page.docname.lower().removesuffix("/index")
 
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import defaultdict
 from functools import partial, reduce
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from benchpost.importer import leftovers, metadata
 from benchpost.importer.data import first_text, list_at, mapping_at, text_at
@@ -16,10 +14,10 @@ from benchpost.importer.hugo import bodies, config, permalinks
 from benchpost.importer.hugo.lists import Lists
 from benchpost.importer.hugo.mounts import Mounts
 from benchpost.importer.hugo.reader import Reader
-from benchpost.importer.hugo.shortcodes import Shortcodes
-from benchpost.importer.markup import maths
-from benchpost.importer.markup.elements import tidy
-from benchpost.importer.markup.html_blocks import html_as_markdown
+from benchpost.importer.hugo.shortcodes import Shortcodes as Shortcodes
+from benchpost.importer.markup import maths as maths
+from benchpost.importer.markup.elements import tidy as tidy
+from benchpost.importer.markup.html_blocks import html_as_markdown as html_as_markdown
 from benchpost.importer.model import Asset, MenuItem, Profile
 from benchpost.importer.sources import files_in, find_line
 from benchpost.util.problems import InputError
@@ -43,12 +41,11 @@ _CARRIED = (
 _TEXTS = "baseurl title contentdir"
 _GROUPS = "permalinks taxonomies menu menus languages params outputs module pagination markup"
 _DELIMITERS = ("$", "$$", r"\(", r"\[")
-_BLOCK_ATTRIBUTES = "markup.goldmark.parser.attribute.block"
-_SHORTCODE = re.compile(r"\{\{[<%]\s*(\w+)")
-_MATHS = re.compile(r"math|katex|mathjax")
 
 
 class Hugo(Generator):
+    """A site with a ``hugo.toml``, or with a ``config`` file beside Hugo's folders."""
+
     name = "Hugo"
 
     def __init__(self, site: Site, path: str) -> None:
@@ -135,30 +132,8 @@ class Hugo(Generator):
         return Lists(self.site, self.reader, self.profile.path).addresses()
 
     def convert(self, links: Links) -> dict[str, str]:
-        by_path: dict[str, list[ContentFile]] = defaultdict(list)
-        for content in self.reader.contents:
-            for key in (f"/{content.path}", posixpath.basename(content.path)):
-                by_path[key.lower()].append(content)
-        passes = self._markdown_extensions()
-        has_attributes = first_text(self.settings, _BLOCK_ATTRIBUTES) == "true"
-        for content in self.reader.contents:
-            page, settings = content.page, content.language.settings
-            find = partial(_resolve_ref, links, by_path, content)
-            text = Shortcodes(self.site, self.folder, page, settings, find).convert()
-            switches = [*page.data, *mapping_at(settings, "params"), *_SHORTCODE.findall(page.body)]
-            has_maths = "passthrough" in passes or any(map(_MATHS.fullmatch, switches))
-            if "passthrough" not in passes:
-                text = maths.unescape_formulas(text)
-            text = maths.convert_brackets(text, is_passed_through=has_maths)
-            text = maths.normalise_dollars(text) if has_maths or "$$" in text else text
-            if page.is_html:
-                page.body = html_as_markdown(text)
-            else:
-                page.body = tidy(bodies._convert_goldmark(text, has_attributes))
+        bodies.convert_bodies(self.site, self.folder, self.settings, self.reader.contents, links)
         return {}
-
-    def _markdown_extensions(self) -> Data:
-        return reduce(mapping_at, ("markup", "goldmark", "extensions"), self.settings)
 
     def rank(self, page: ImportedPage) -> str:
         return text_at(page.data, "weight")
@@ -200,7 +175,9 @@ class Hugo(Generator):
         self.mounts.note_imports()
 
     def _note_maths_delimiters(self) -> None:
-        known = reduce(mapping_at, ("passthrough", "delimiters"), self._markdown_extensions())
+        known = reduce(
+            mapping_at, ("passthrough", "delimiters"), bodies.markdown_extensions(self.settings)
+        )
         for pair in (*list_at(known, "block"), *list_at(known, "inline")):
             if isinstance(pair, list) and pair and pair[0] not in _DELIMITERS:
                 source, line = find_line(self.site, self.sources, "delimiters")
@@ -213,31 +190,12 @@ def _root_of(path: str) -> str:
 
 
 def _macros(params: Data) -> Data:
-    """Themes keep them under names such as ``page.math.macros``."""
+    """The TeX macros in a theme's parameters, under names such as ``page.math.macros``."""
     found = mapping_at(params, "macros")
     for key in ("page", "math", "katex", "mathjax", "options", "tex"):
         if inner := mapping_at(params, key):
             found = found | _macros(inner)
     return found
-
-
-def _resolve_ref(
-    links: Links, by_path: dict[str, list[ContentFile]], base: ContentFile, written: str
-) -> str | None:
-    """The new path of the page that a ``ref`` names: from this page, the root, or by its name."""
-    path = re.sub(
-        r"(?:(?:^|/)_?index)?(?:\.[a-z]{2}(?:-\w+)?)?(?:\.md|\.markdown)$|/_?index$",
-        "",
-        written.lower(),
-    )
-    folder = posixpath.dirname(base.path) if base.kind == "page" else base.path
-    starts = (f"/{folder}".lower(), posixpath.dirname(f"/{folder}".lower()), "/")
-    keys = [posixpath.normpath(posixpath.join(start, path)) for start in starts]
-    for key in (*keys, posixpath.basename(path.rstrip("/"))):
-        if found := sorted(by_path.get(key, ()), key=lambda one: one.language is not base.language):
-            page = found[0].page
-            return quote("/" + (links.dest_of(page.source or page.dest) or page.dest))
-    return None
 
 
 def _weight(item: Data) -> float:
@@ -246,7 +204,7 @@ def _weight(item: Data) -> float:
 
 
 def _menu_item(item: Data, items: list[Data]) -> MenuItem:
-    """Menus of two levels, as themes show them."""
+    """A menu item with its children. Themes show two levels."""
     key = first_text(item, "identifier", "name")
     children = [_menu_item(one, []) for one in items if key and text_at(one, "parent") == key]
     return MenuItem(first_text(item, "name", "title"), first_text(item, "pageref", "url"), children)

@@ -27,6 +27,8 @@ _TOML_MATTER = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$\n?", re.DOTALL 
 
 @dataclass(frozen=True)
 class Language:
+    """One language of a site."""
+
     code: str
     settings: Data
     """The site's, with this language's own over them."""
@@ -37,6 +39,7 @@ class Language:
 
     @property
     def content(self) -> str:
+        """Its content folder."""
         return posixpath.normpath(text_at(self.settings, "contentdir") or "content")
 
 
@@ -109,7 +112,7 @@ def languages(values: Data) -> list[Language]:
 
 
 def read_page(site: Site, source: str) -> ImportedPage:
-    """Front matter may be YAML, TOML or JSON, and may hold further keys under ``params``."""
+    """Read a page with YAML, TOML or JSON front matter, and lift the keys under ``params``."""
     page = site.read_page(source, "pages")
     written: object = page.written
     length = 0

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 
 class Lists:
+    """Finds the addresses of the home page's, sections' and taxonomies' lists."""
+
     def __init__(self, site: Site, reader: Reader, settings_file: str) -> None:
         self.site = site
         self.reader = reader
@@ -55,7 +57,7 @@ class Lists:
     def section_addresses(
         self, section: ContentFile, own: list[ContentFile]
     ) -> Iterator[tuple[str, str]]:
-        """A section of posts, or a tag's page, gives way to the new list unless it has text."""
+        """A section's addresses. The new list replaces one of posts that has no text."""
         page, settings = section.page, section.language.settings
         top = section.path.partition("/")[0]
         if top in permalinks.taxonomies(settings):

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from contextlib import suppress
 from typing import TYPE_CHECKING
-
-import bracex
-from sphinx.util.matching import patmatch
 
 from benchpost.importer import withheld
 from benchpost.importer.data import list_at, mapping_at, text_at
+from benchpost.importer.patterns import compile_regexes, matches_glob
 from benchpost.importer.sources import files_in, find_line, folder_at
 
 if TYPE_CHECKING:
@@ -22,12 +19,14 @@ if TYPE_CHECKING:
 
 
 class Mounts:
+    """Lists the files that the ``module.mounts`` and ``ignoreFiles`` settings let Hugo see."""
+
     def __init__(self, site: Site, folder: str, settings: Data, sources: list[str]) -> None:
         self.site = site
         self.folder = folder
         self.sources = sources
         self.module = mapping_at(settings, "module")
-        self.ignored = [str(pattern) for pattern in list_at(settings, "ignorefiles")]
+        self.ignored = compile_regexes(list_at(settings, "ignorefiles"))
         self.mounted: set[str] = set()
         self.filtered: set[str] = set()
 
@@ -52,18 +51,11 @@ class Mounts:
                 path = source.removeprefix(folder_at(top))
                 if not _is_included(mount, path):
                     self.filtered.add(source)
-                elif self.is_ignored(source):
+                elif any(pattern.search(f"/{source}") for pattern in self.ignored):
                     withheld.exclude(self.site, source, "ignoreFiles names it")
                 else:
                     self.mounted.add(source)
                     yield source, posixpath.join(inner, path)
-
-    def is_ignored(self, source: str) -> bool:
-        for pattern in self.ignored:
-            with suppress(re.error):
-                if re.search(pattern, f"/{source}"):
-                    return True
-        return False
 
     def exclude_filtered(self) -> None:
         """Exclude the files that one mount filtered out and no other took."""
@@ -78,13 +70,9 @@ class Mounts:
                 self.report(path, f"the pages of the module {path} are not here; copy them in")
 
     def report(self, word: str, text: str) -> None:
+        """Add a line to the report, at the mount that holds a word."""
         source, line = find_line(self.site, self.sources, word, after="mounts")
         self.site.note(source, "left_out", text, line)
-
-
-def matches_glob(text: str, pattern: str) -> bool:
-    """Hugo's globs ignore case. ``**`` crosses slashes wherever it stands, and ``*`` never."""
-    return any(patmatch(text.lower(), one) for one in bracex.iexpand(pattern.lower()))
 
 
 def language_of(mount: Data) -> str:
@@ -106,7 +94,9 @@ def _is_included(mount: Data, path: str) -> bool:
     def matches(patterns: list[str]) -> bool:
         places = [path, *(path[: slash.start()] for slash in re.finditer("/", path))]
         rooted = (one if one.startswith("**") else f"/{one.lstrip('/')}" for one in patterns)
-        return any(matches_glob(f"/{place}", one) for one in rooted for place in places)
+        return any(
+            matches_glob(f"/{place}".lower(), one.lower()) for one in rooted for place in places
+        )
 
     both = [str(pattern) for pattern in list_at(mount, "files")]
     wanted = [*map(str, list_at(mount, "includefiles")), *(p for p in both if p[:2] != "! ")]

@@ -38,6 +38,7 @@ class ContentFile:
 
 
 def sanitise_path(text: str, settings: Data) -> str:
+    """A path with only the characters that Hugo keeps in an address."""
     if flag_at(settings, "removepathaccents"):
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     kept = (
@@ -48,7 +49,7 @@ def sanitise_path(text: str, settings: Data) -> str:
 
 
 def address(content: ContentFile, sections: set[str]) -> str:
-    """``sections`` are the paths of the folders that have an ``_index``."""
+    """A page's old address. ``sections`` are the folders that have an ``_index``."""
     data, settings = content.page.data, content.language.settings
     if url := text_at(data, "url"):
         url = url if url.startswith("/") else f"{content.language.prefix}/{url}"

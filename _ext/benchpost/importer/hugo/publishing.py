@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from benchpost.importer import withheld
 from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
-from benchpost.importer.hugo.mounts import matches_glob
 from benchpost.importer.model import is_future
+from benchpost.importer.patterns import matches_glob
 from benchpost.util.dates import latest_reading
 
 if TYPE_CHECKING:
@@ -45,16 +45,19 @@ def _is_target(content: ContentFile, rule: Data) -> bool:
     target = mapping_at(rule, "target") or mapping_at(rule, "_target")
     matrix = mapping_at(mapping_at(target, "sites"), "matrix")
     values = {
-        "path": f"/{content.path}".replace(" ", "-"),
+        "path": f"/{content.path}".lower().replace(" ", "-"),
         "kind": _kind(content),
         "lang": content.language.code,
         "environment": "production",
     }
-    languages = [str(pattern) for pattern in list_at(matrix, "languages")] or ["*"]
+    languages = [str(pattern).lower() for pattern in list_at(matrix, "languages")] or ["*"]
     wanted = [pattern for pattern in languages if not pattern.startswith("! ")] or ["*"]
     unwanted = [pattern[2:] for pattern in languages if pattern.startswith("! ")]
     return (
-        all(matches_glob(value, text_at(target, key) or "**") for key, value in values.items())
+        all(
+            matches_glob(value, text_at(target, key).lower() or "**")
+            for key, value in values.items()
+        )
         and any(matches_glob(values["lang"], pattern) for pattern in wanted)
         and not any(matches_glob(values["lang"], pattern) for pattern in unwanted)
     )
@@ -120,8 +123,9 @@ def _reason_to_withhold(content: ContentFile) -> str:
     if expiry and not is_future(expiry) and not flag_at(settings, "buildexpired"):
         return "its expiry date has passed"
     start = find_date(content, "publishdate")
-    if flag_at(settings, "buildfuture") or start in ("", data["date"] * page.is_post):
-        return ""  # The build itself holds a post back until its date.
+    is_scheduled = page.is_post and start == data["date"]  # The build itself waits for that.
+    if not start or is_scheduled or flag_at(settings, "buildfuture"):
+        return ""
     is_due = latest_reading(start) and not is_future(start)
     return "" if is_due else "its publication date is still to come, or cannot be read"
 

@@ -38,7 +38,7 @@ class Sections:
 
     @classmethod
     def find(cls, pages: Iterable[tuple[str, bool]], settings: Data) -> Sections:
-        """Those that the settings or their names say, or else those with mostly dated pages.
+        """Choose the sections of posts: by the settings, by name, or else by their dated pages.
 
         ``pages`` has each page's path, and whether it has a date.
         """
@@ -71,11 +71,15 @@ class Sections:
 
 
 def top_of(path: str) -> str:
+    """The top folder of a path, or ""."""
     return path.partition("/")[0] if "/" in path else ""
 
 
 def in_lower_folder(path: str) -> str:
-    """Hugo's addresses are in lower case, and on macOS the two spellings would be one file."""
+    """A path with its folders in lower case.
+
+    Hugo's addresses are in lower case, and on macOS the two spellings would be one file.
+    """
     folder, name = posixpath.split(path)
     return posixpath.join(folder.lower(), name)
 
@@ -92,6 +96,8 @@ _SPENT = re.compile(
 
 
 class Reader:
+    """Adds to the site what Hugo would read from its content folders."""
+
     def __init__(self, site: Site, mounts: Mounts, languages: list[Language]) -> None:
         self.site = site
         self.mounts = mounts
@@ -104,6 +110,7 @@ class Reader:
         self.sections = Sections()
 
     def read(self) -> None:
+        """Add the pages and the files beside them."""
         files = self.files()
         for language in self.all_languages:
             self.read_files(language, files[language.code])
@@ -148,6 +155,7 @@ class Reader:
         return found
 
     def read_files(self, language: Language, files: dict[str, str]) -> None:
+        """Sort the files of one content folder into pages and resources."""
         by_code = {one.code: one for one in self.all_languages}
         bundles = {posixpath.dirname(path) for path in files if _LEAF_INDEX.search(path)}
         for path, source in files.items():
@@ -163,7 +171,8 @@ class Reader:
                 continue
             is_plain_html = "htm" in suffix and not _has_header(self.site, source)
             is_page = _PAGE.fullmatch(path) and not is_plain_html
-            is_in_bundle = not bundles.isdisjoint(_folders_above(path)[name == "index" :])
+            above = _folders_above(folder if name == "index" else path)
+            is_in_bundle = not bundles.isdisjoint(above)
             if not is_page or is_in_bundle:
                 self.resources.append((source, path, language))
                 if is_page or source.endswith(_OTHER_FORMATS):
@@ -175,7 +184,7 @@ class Reader:
             self.contents.append(ContentFile(page, own, stem if kind == "page" else folder, kind))
 
     def add_missing_sections(self) -> None:
-        """Hugo gives each top folder a page, whether or not it has an ``_index``."""
+        """Add the home page and top sections that have no ``_index``, as Hugo does."""
         known = {(one.language.code, one.path) for one in self.contents}
         if (self.languages[0].code, "") not in known:
             self.contents.append(
@@ -204,6 +213,7 @@ class Reader:
         )
 
     def describe(self, content: ContentFile) -> None:
+        """Fill in a page's new front matter."""
         page, settings = content.page, content.language.settings
         data = page.data
         data["date"] = publishing.find_date(content)
@@ -235,6 +245,7 @@ class Reader:
             page.fields["lang"] = content.language.code
 
     def is_post(self, content: ContentFile) -> bool:
+        """Whether a page is listed and lies in a section of posts."""
         is_listed = publishing.is_listed(content.page.data)
         top = top_of(content.path)
         is_dated = top or publishing.find_date(content)
@@ -243,6 +254,7 @@ class Reader:
         )
 
     def place(self, content: ContentFile, sections: set[str]) -> None:
+        """Give a page its old addresses and its new path, and add it to the site."""
         page, language = content.page, content.language
         url = permalinks.address(content, sections)
         folder = posixpath.dirname(url.rstrip("/"))
@@ -272,7 +284,7 @@ class Reader:
     def add_resource(
         self, source: str, path: str, language: Language, bundles: dict[str, list[ContentFile]]
     ) -> None:
-        """A file that is no page was served below the address of its bundle, if it is in one."""
+        """Add a file that is no page. In a bundle, it was served below the bundle's address."""
         nearest = next(filter(None, map(bundles.get, (*_folders_above(path), ""))))
         owner = next((one for one in nearest if one.language is language), nearest[0])
         if reason := owner.path and publishing.reason_to_withhold_files(owner):

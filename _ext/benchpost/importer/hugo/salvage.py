@@ -30,7 +30,7 @@ _LIST_OF_RECORDS = re.compile(r"(?m)^(?:\[\[\w+\]\]|\w+:\s+- )")
 
 
 def salvage_shortcode(tag: Tag, content: str | None, template: str = "") -> str:
-    """Its words, pictures and links. The template says what it put round a path."""
+    """A shortcode's words, pictures and links. The template may add to their paths."""
     if (records := convert_records(dedent_content(content))) is not None:
         return "\n" + "\n\n".join([salvage_shortcode(tag, None, template), records])
     named = dict(tag.named)

@@ -1,4 +1,4 @@
-"""Convert Hugo's shortcodes."""
+"""Convert Hugo's shortcodes: the built-in ones, those of themes, and a site's simple templates."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _BOXES = ("alert", "admonition", "callout", "notice", "hint", "pageinfo")
 
 
 class Shortcodes:
-    """Converts those of one page. ``find`` gives the new path for the argument of a ``ref``."""
+    """Converts the shortcodes of one page. ``find`` gives the new path for a ``ref``."""
 
     def __init__(
         self,
@@ -55,10 +55,12 @@ class Shortcodes:
         self.code = CodeRanges(page.body) if "{{" in page.body else CodeRanges("")
 
     def convert(self) -> str:
+        """The page's text with every shortcode replaced."""
         text = expand_tags(self.page.body, _find_shortcodes(self.page.body), self.render)
         return _ESCAPED.sub(r"\1\2\3", text)
 
     def render(self, tag: Tag, content: str | None) -> str:
+        """What replaces one shortcode and its content."""
         if tag.is_closing:
             return ""
         own = self.own_template(tag.name)
@@ -91,7 +93,7 @@ class Shortcodes:
         return f"<!-- {tag.name} -->" if is_last else ""
 
     def fit_to_context(self, text: str, tag: Tag) -> str:
-        """A line of Markdown, made to suit its place: in HTML, or in a row of its like."""
+        """Make a line of Markdown HTML if it stands in HTML, or a block if it stands alone."""
         body = self.page.body
         if text.startswith("\n"):
             return text
@@ -104,11 +106,12 @@ class Shortcodes:
 
     @cached_property
     def html_lines(self) -> set[int]:
+        """The numbers of the lines in blocks of HTML."""
         found = find_blocks(self.page.body)
         return {n for kind, start, end in found if kind == "html_block" for n in range(start, end)}
 
     def from_data_file(self, tag: Tag) -> str:
-        """For a shortcode that showed the records in a file beside the page."""
+        """The records in the data file that a shortcode names, as Markdown, or ""."""
         source = posixpath.join(posixpath.dirname(self.page.source), tag.get("file", "src", 0))
         is_data = source.endswith((".toml", ".yaml", ".yml"))
         text = is_data and self.may_read_data and self.site.read_text(source)
@@ -120,10 +123,11 @@ class Shortcodes:
         return salvage.convert_records(inner.convert()) or ""
 
     def read(self, path: str) -> str | None:
+        """The text of a file, by its path from the site's root."""
         return self.site.read_text(self.folder + path.lstrip("/"))
 
     def link_to_file(self, tag: Tag) -> str:
-        """For a shortcode that showed a file from beside the page."""
+        """Links to the files beside the page that a shortcode names."""
         folder = posixpath.dirname(self.page.source)
         paths = (
             path
@@ -141,10 +145,12 @@ class Shortcodes:
         )
 
     def report(self, tag: Tag, text: str) -> None:
+        """Add a line to the report, shared by all shortcodes of this name."""
         line = self.page.line_at(self.page.body, tag.start)
         self.site.tally(self.page.source, "shortcode", text, line, subject=f'"{tag.name}"')
 
     def own_template(self, name: str) -> str | None:
+        """The site's template for a shortcode, if it has one."""
         folders = (f"{self.folder}layouts/{one}" for one in ("shortcodes", "_shortcodes"))
         texts = (
             self.site.read_text(f"{one}/{name}.{suffix}")
@@ -154,6 +160,7 @@ class Shortcodes:
         return next((text for text in texts if text is not None), None)
 
     def convert_built_in(self, tag: Tag, content: str | None) -> str | None:
+        """Convert one of Hugo's own shortcodes, or return None."""
         match tag.name.lower():
             case "ref" | "relref":
                 path, mark, fragment = tag.get("path", 0).partition("#")
@@ -195,7 +202,7 @@ class Shortcodes:
         return None
 
     def convert_theme_shortcode(self, tag: Tag, content: str | None) -> str | None:
-        """Those that many themes have under the same name."""
+        """Convert a shortcode that many themes have, or return None."""
         name, text = posixpath.basename(tag.name).lower(), dedent_content(content)
         if name == "imgproc" and (picture := self.picture_named(tag.get(0))):
             return elements.figure(tag, picture, text)
@@ -231,7 +238,7 @@ class Shortcodes:
 
 
 def _add_tab_titles(tabs: str, titles: list[str]) -> str:
-    """Some themes list the titles in the tag of the set."""
+    """Give untitled tabs the titles that some themes list in the tag of the set."""
     remaining = iter(titles)
     return re.sub(
         r"(?m)(?<=\{tab-item\} )Tab$", lambda _: next(remaining, "").strip() or "Tab", tabs

@@ -1,4 +1,4 @@
-"""Read a Jekyll site."""
+"""Read a Jekyll site, with the menus and settings of its common themes."""
 
 from __future__ import annotations
 
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 
 class Jekyll(Generator):
+    """A site with a ``_config.yml`` at its top or in ``docs/``."""
+
     name = "Jekyll"
 
     def __init__(self, site: Site, path: str) -> None:
@@ -222,7 +224,10 @@ _FOLDERS = {
 
 
 def note_leftovers(site: Site, config: Config, data_files: Data, used: set[str]) -> None:
-    """``used`` has the includes and settings whose content is now in pages."""
+    """Report the settings, templates and data that have no place in the new site.
+
+    ``used`` has the includes and settings whose content is now in pages.
+    """
     plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
     values = config.values | {"plugins": dict.fromkeys(map(str, plugins), "on")}
     # What a page showed of a group of settings does not include the services in it.
@@ -239,8 +244,8 @@ def note_leftovers(site: Site, config: Config, data_files: Data, used: set[str])
             site.note(folder, "left_out", text.format(_shortened_list(path.name for path in found)))
     kept = {"authors", NEWS} if site.announcements else {"authors"}
     if names := [name for name in data_files if name not in kept and not MENU_NAME.fullmatch(name)]:
-        text = f"only what pages showed of this data is kept: {_shortened_list(names)}; copy what you need"
-        site.note(config.special_folder("data"), "left_out", text)
+        text = f"only what pages showed of this data is kept: {_shortened_list(names)}"
+        site.note(config.special_folder("data"), "left_out", f"{text}; copy what you need")
     announced = {page.source for page in site.announcements}
     for name in {page.collection for page in site.data_documents if page.source not in announced}:
         folder = config.folder + f"{config.text('collections_dir')}/_{name}".lstrip("/")

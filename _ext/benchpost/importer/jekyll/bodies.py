@@ -1,4 +1,4 @@
-"""Make the text of each Jekyll page into Markdown that the reader understands."""
+"""Convert the text of each Jekyll page, with the variables that its Liquid could use."""
 
 from __future__ import annotations
 
@@ -115,7 +115,7 @@ MAX_LAYOUTS = 16
 
 
 def global_names(site: Site, config: Config, data_files: Data, repository: str) -> Data:
-    """All but ``page``. ``repository`` is like ``owner/name``, or ""."""
+    """All variables but ``page`` and ``layout``. ``repository`` is ``owner/name`` or ""."""
     github = PartialMapping(
         {"url": config.origin + config.baseurl} | mapping_at(config.values, "github")
     )
@@ -150,7 +150,7 @@ def global_names(site: Site, config: Config, data_files: Data, repository: str) 
 
 
 def page_names(page: ImportedPage, config: Config) -> Data:
-    """Call it before the page's body is converted."""
+    """The ``page`` variable. Call it before the page's body is converted."""
     is_plain = "{{" not in page.body and "{%" not in page.body
     known = {
         "url": page.urls[0] if page.urls else UNKNOWN,

@@ -1,4 +1,4 @@
-"""A site's ``_config.yml``."""
+"""Read a Jekyll site's ``_config.yml`` and data files."""
 
 from __future__ import annotations
 
@@ -34,12 +34,15 @@ _ALWAYS_EXCLUDED = (
 
 @dataclass(frozen=True)
 class Config:
+    """The settings, and Jekyll's rules that depend only on them."""
+
     values: Data = field(default_factory=dict)
     path: str = ""
     """The file's place in the folder being imported."""
 
     @classmethod
     def read(cls, site: Site, path: str) -> Config:
+        """Raises ``InputError`` if the file is unreadable or names no source folder."""
         values = load_yaml(site.root / path) or {}
         if not isinstance(values, dict):
             remedy = "write lines of 'key: value'"
@@ -52,6 +55,7 @@ class Config:
         return config
 
     def text(self, *keys: str) -> str:
+        """The text under a chain of keys, or ""."""
         return text_at(self.values, *keys)
 
     @cached_property
@@ -66,18 +70,18 @@ class Config:
 
     @property
     def baseurl(self) -> str:
-        """Like ``/project``, or ""."""
+        """The site's path on its host, like ``/project``, or ""."""
         return f"/{re.sub('^https?://[^/]*', '', self.text('baseurl')).strip('/')}".rstrip("/")
 
     @property
     def origin(self) -> str:
-        """Like ``https://example.org``, or ""."""
+        """The site's scheme and host, like ``https://example.org``, or ""."""
         url = self.text("url").rstrip("/").removesuffix(self.baseurl)
         return url if not url or "://" in url else f"https://{url.lstrip('/')}"
 
     @cached_property
     def zone(self) -> tzinfo | None:
-        """None if it is unknown. Without a setting it is that of GitHub's machines."""
+        """The time zone, or None if it is unknown. The default is UTC, as on GitHub Pages."""
         try:
             return ZoneInfo(self.text("timezone")) if self.text("timezone") else UTC
         except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -85,13 +89,14 @@ class Config:
 
     @cached_property
     def collections(self) -> dict[str, Data]:
-        """The settings of each, by name."""
+        """The settings of each collection, by name."""
         listed = mapping_at(self.values, "collections")
         names = listed or [n for n in list_at(self.values, "collections") if isinstance(n, str)]
         return {name: mapping_at(listed, name) for name in names}
 
     @cached_property
     def markdown_suffixes(self) -> tuple[str, ...]:
+        """The suffixes of Markdown files, each with its dot."""
         listed = self.text("markdown_ext") or "markdown,mkdown,mkdn,mkd,md"
         return tuple(f".{suffix.strip().lower()}" for suffix in listed.split(","))
 
@@ -153,6 +158,7 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
 def read_data_files(site: Site, config: Config) -> Data:
+    """The value of ``site.data``: the YAML, JSON and tables below ``_data``."""
     folder = config.special_folder("data")
     found: Data = {}
     if not (site.holds(folder) and (site.root / folder).is_dir()):

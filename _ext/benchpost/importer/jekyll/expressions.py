@@ -1,4 +1,4 @@
-"""Evaluate the Liquid expressions that settings, data files and front matter decide."""
+"""Evaluate Liquid's expressions, conditions and loops, where the site's files decide them."""
 
 from __future__ import annotations
 
@@ -65,7 +65,10 @@ def split_branches(tag: str, arguments: str, content: str) -> Iterator[tuple[str
 
 
 def choose_branch(tag: str, subject: str, content: str, names: Data) -> str:
-    """``content`` is all between the tag and its end. Raises ``UnconvertibleError``."""
+    """The text that an ``if``, ``unless`` or ``case`` shows. Raises ``UnconvertibleError``.
+
+    ``content`` is all between the tag and its end.
+    """
     for name, arguments, text in split_branches(tag, subject, content):
         if name == "when":
             choices = (look_up(term, names) for term in re.findall(TERM, arguments) if term != "or")
@@ -80,7 +83,7 @@ def choose_branch(tag: str, subject: str, content: str, names: Data) -> str:
 
 
 def evaluate_condition(condition: str, names: Data) -> bool:
-    """Liquid has no precedence: ``a and b or c`` is ``a and (b or c)``."""
+    """Whether a condition holds. In Liquid, ``a and b or c`` is ``a and (b or c)``."""
     position = 0
     while match := _COMPARISON.match(condition, position):
         position = match.end()
@@ -109,7 +112,10 @@ _FILTER = re.compile(rf"\s*\|\s*(\w+)(?:\s*:\s*({TERM}(?:\s*,\s*{TERM})*))?")
 
 
 def evaluate(expression: str, names: Data, *, must_exist: bool = False) -> object:
-    """Raises ``UnconvertibleError``. ``names`` has ``site``, with its ``url`` and ``baseurl``."""
+    """The value of an expression with filters. Raises ``UnconvertibleError``.
+
+    ``names`` must have ``site``, with its ``url`` and ``baseurl``.
+    """
     first = re.match(TERM, expression)
     if not first:
         raise UnconvertibleError("the expression is not understood")
@@ -147,6 +153,8 @@ _HEAD = re.compile(rf"([\w-]+)\s+in\s+(?:({TERM})|\(([^()]+?)\.\.([^()]+)\))(.*)
 
 @dataclass(frozen=True)
 class Loop:
+    """The items of a ``for`` tag."""
+
     variable: str
     items: list[object]
     news: str
@@ -154,7 +162,7 @@ class Loop:
 
     @classmethod
     def parse(cls, arguments: str, names: Data) -> Loop:
-        """Raises ``UnconvertibleError``."""
+        """Evaluate the arguments of a ``for`` tag. Raises ``UnconvertibleError``."""
         head = _HEAD.fullmatch(arguments)
         if not head:
             raise UnconvertibleError("the loop is not understood")

@@ -1,12 +1,18 @@
-"""The filters of Liquid and Jekyll whose result depends only on their input."""
+"""Liquid's values, and the filters of Liquid and Jekyll that depend only on their input.
+
+A value is text, a list, a mapping or None. Numbers and truth values are text, as they are in all
+YAML that Benchpost reads. python-liquid supplies the standard filters for text and numbers.
+"""
 
 from __future__ import annotations
 
 import html
-import operator
 import re
 from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
+
+from liquid import Environment, RenderContext
+from liquid.exceptions import LiquidError
 
 from benchpost.importer.jekyll.permalinks import slugify
 from benchpost.util.dates import parse_date
@@ -51,6 +57,7 @@ def member(value: object, key: str) -> object:
 
 
 def as_text(value: object) -> str:
+    """What Liquid prints for a value. Raises ``UnconvertibleError`` for a mapping."""
     if isinstance(value, list):
         return "".join(map(as_text, value))
     if value is None or isinstance(value, str):
@@ -59,19 +66,20 @@ def as_text(value: object) -> str:
 
 
 def as_list(value: object) -> list[object]:
-    """What a loop goes through."""
+    """The items that a loop over a value visits."""
     if isinstance(value, dict):
         return [[key, item] for key, item in value.items()]
     return value if isinstance(value, list) else [value] if value else []
 
 
 def as_number(value: object) -> float | None:
+    """The number that a value spells, or None."""
     is_number = isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}(?:\.[0-9]+)?", value)
     return float(str(value)) if is_number else None
 
 
 def is_true(value: object) -> bool:
-    """Empty text counts as nothing, since YAML's null is read as that."""
+    """Whether a value counts as true. Empty text does not, since YAML's null is read as that."""
     return value not in (None, "", "false")
 
 
@@ -102,56 +110,28 @@ def _replace(text: str, old: str, new: str = "") -> str:
     return text.replace(old, new)
 
 
-def _truncate(text: str, count: str = "50", end: str = "...") -> str:
-    return text[: max(0, int(count) - len(end))] + end if len(text) > int(count) else text
+_LIQUID = Environment()
+_CONTEXT = RenderContext(_LIQUID.from_string(""))
+# Liquid's filters for lists count on typed values, and ours are all text.
+_STANDARD = {
+    name: _CONTEXT.filter(name, None)
+    for name, function in _LIQUID.filters.items()
+    if function.__module__ in ("liquid.builtin.filters.string", "liquid.builtin.filters.math")
+}
 
-
-def _truncate_words(text: str, count: str = "15", end: str = "...") -> str:
-    words = text.split()
-    return " ".join(words[: int(count)]) + end if len(words) > int(count) else text
-
-
-def _whole_numbers(operation: Callable[[int, int], int]) -> Callable[[str, str], str]:
-    return lambda left, right: str(operation(int(left or 0), int(right or 0)))
-
-
+# Jekyll's own, and those of Liquid that need a limit or must not guess.
 _OF_TEXT: dict[str, Callable[..., object]] = {
-    "append": lambda text, tail: text + tail,
-    "prepend": lambda text, head: head + text,
     "replace": _replace,
-    "replace_first": lambda text, old, new="": text.replace(old, new, 1),
-    "remove": lambda text, old: text.replace(old, ""),
-    "remove_first": lambda text, old: text.replace(old, "", 1),
-    "downcase": str.lower,
-    "upcase": str.upper,
-    "capitalize": str.capitalize,
-    "strip": lambda text: text.strip(),
-    "lstrip": lambda text: text.lstrip(),
-    "rstrip": lambda text: text.rstrip(),
-    "strip_newlines": lambda text: text.replace("\n", ""),
-    "strip_html": lambda text: re.sub(r"<[^<>]*>", "", text),
+    "date": _date,
+    "date_to_string": lambda text: _date(text, "%d %b %Y"),
+    "date_to_long_string": lambda text: _date(text, "%d %B %Y"),
     "normalize_whitespace": lambda text: " ".join(text.split()),
-    "newline_to_br": lambda text: text.replace("\n", "<br>\n"),
-    "truncate": _truncate,
-    "truncatewords": _truncate_words,
-    "escape": lambda text: html.escape(text),
     "xml_escape": lambda text: html.escape(text),
-    "escape_once": lambda text: html.escape(html.unescape(text)),
-    "url_encode": lambda text: quote_plus(text),
     "cgi_escape": lambda text: quote_plus(text),
     "uri_escape": lambda text: quote(text, safe="%/:?#[]@!$&'()*+,;="),
     "slugify": lambda text: slugify(text).lower(),
     "smartify": lambda text: text,
     "markdownify": _markdownify,
-    "split": lambda text, mark: (text.split(mark) if mark else list(text)) if text else [],
-    "date": _date,
-    "date_to_string": lambda text: _date(text, "%d %b %Y"),
-    "date_to_long_string": lambda text: _date(text, "%d %B %Y"),
-    "plus": _whole_numbers(operator.add),
-    "minus": _whole_numbers(operator.sub),
-    "times": _whole_numbers(operator.mul),
-    "divided_by": _whole_numbers(operator.floordiv),
-    "modulo": _whole_numbers(operator.mod),
 }
 
 
@@ -203,7 +183,7 @@ _OF_LIST: dict[str, Callable[..., object]] = {
 
 
 def apply_filter(name: str, value: object, arguments: list[object]) -> object:
-    """Raises ``UnconvertibleError``."""
+    """The result of a filter. Raises ``UnconvertibleError``."""
     if name == "default" and arguments:
         return value if value and is_true(value) else arguments[0]
     if name == "size":
@@ -212,9 +192,13 @@ def apply_filter(name: str, value: object, arguments: list[object]) -> object:
     try:
         if name in _OF_LIST:
             result = _OF_LIST[name](as_list(value), *texts)
-        else:
+        elif name in _OF_TEXT:
             result = _OF_TEXT[name](as_text(value), *texts)
-    except (KeyError, TypeError, ValueError, ZeroDivisionError):
+        else:
+            subject = value if name == "slice" and isinstance(value, list) else as_text(value)
+            result = _STANDARD[name](subject, *texts)
+            result = result if isinstance(result, list) else str(result)
+    except (KeyError, TypeError, ValueError, ArithmeticError, LiquidError):
         raise UnconvertibleError(f"the filter {name} has no equivalent") from None
     if isinstance(result, str):
         _limit(len(result))

@@ -22,6 +22,7 @@ _TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\
 
 
 def convert(text: str) -> str:
+    """Rewrite kramdown's formulas, HTML, extensions and tables."""
     text = sub_outside_code(
         _TAG, _on_adjacent_lines, convert_brackets(text), has_indented_code=False
     )
@@ -30,7 +31,7 @@ def convert(text: str) -> str:
 
 
 def _on_adjacent_lines(tag: re.Match[str]) -> str:
-    """Liquid leaves a blank line for an attribute that it omits, which would end the tag."""
+    """Remove the blank lines that Liquid left inside a tag, since they would end it."""
     return re.sub(r"\n\s*\n", "\n", tag[0]) if "=" in tag[0] else tag[0]
 
 
@@ -48,7 +49,10 @@ _RULE = re.compile(r"[|+: \t]*+[-=][-=|+: \t]*")
 
 
 def _github_table(text: str) -> str:
-    """``text`` has only lines that start with a pipe. It is kept if it needs no change."""
+    """Give a table one header, one rule, no longer row, and escaped pipes in code.
+
+    ``text`` has only lines that start with a pipe. It is kept if it needs no change.
+    """
     text = re.sub(r"`[^`\n]*`", lambda span: re.sub(r"(?<!\\)\|", r"\\|", span[0]), text)
     lines = [line.strip() for line in text.strip().split("\n")]
     # Further down, single dashes are cells that have no value.

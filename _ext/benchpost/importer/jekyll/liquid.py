@@ -77,16 +77,17 @@ class Context:
 
 
 def convert_liquid(text: str, context: Context) -> str:
+    """Replace each tag and output that can be converted, and note the others in ``context``."""
     return _escape_raw_braces(_Converter(text, context).run()) if "{" in text else text
 
 
 def substitute(text: str, names: Data) -> str:
-    """With the value of each ``{{ … }}``. Raises ``UnconvertibleError``."""
+    """Replace each ``{{ … }}`` with its value. Raises ``UnconvertibleError``."""
     return re.sub(r"\{\{([^{}]*)\}\}", lambda m: as_text(evaluate(m[1].strip(), names)), text)
 
 
 def keep_literal(text: str) -> str:
-    """For a page that Jekyll did not render with Liquid."""
+    """Escape what looks like Liquid, in a page that Jekyll did not render with it."""
     return _escape_raw_braces(_READ_AS_LIQUID.sub(_RAW_BRACE, text))
 
 
@@ -120,7 +121,7 @@ class _Converter:
         ):
             before, self.position = self.text[self.position : token.start()], token.end()
             try:
-                result = self.tag(token) if token["tag"] else self.output(token)
+                result = self.convert_tag(token) if token["tag"] else self.convert_output(token)
                 self.grow(len(result) - (self.position - token.start()))
             except UnconvertibleError as error:
                 if self.is_strict:
@@ -176,7 +177,7 @@ class _Converter:
             raise UnconvertibleError(f"tags nest more than {MAX_DEPTH} deep")
         return _Converter(text, context, self.depth + 1, self.line(token), is_code, is_strict).run()
 
-    def output(self, token: re.Match[str]) -> str:
+    def convert_output(self, token: re.Match[str]) -> str:
         expression, names = token["output"].strip("-").strip(), self.context.names
         is_code = self.in_code(token)
         if not is_code and (root := _ROOT_BEFORE_LINK.match(self.text, token.start())):
@@ -202,19 +203,21 @@ class _Converter:
         is_root = expression in ("site.url", "site.baseurl", "site.github.url")
         return "/" if not value and is_whole_link and is_root else value
 
-    def tag(self, token: re.Match[str]) -> str:
+    def convert_tag(self, token: re.Match[str]) -> str:
         name, arguments = token["tag"], token["arguments"].removesuffix("-").strip()
         match name:
             case "raw":
-                return self.raw(token)
+                return self.convert_raw(token)
             case "highlight":
-                return self.highlight(token, arguments)
+                return self.convert_highlight(token, arguments)
             case "link" | "post_url":
-                return self.link(name, substitute(arguments, self.context.names).strip("'\""))
+                return self.convert_link(
+                    name, substitute(arguments, self.context.names).strip("'\"")
+                )
             case "include" | "include_cached" | "include_relative":
-                return self.include(token, arguments)
+                return self.convert_include(token, arguments)
             case "comment" | "#":
-                return self.comment(token)
+                return self.skip_comment(token)
             case "assign" | "capture":
                 return self.define(token, arguments)
             case "if" | "unless" | "case":
@@ -223,7 +226,7 @@ class _Converter:
                 )
                 return self.convert_all_or_none(branch, token, {})
             case "for":
-                return self.loop(token, arguments)
+                return self.convert_loop(token, arguments)
             case "gist" | "youtube" | "vimeo" | "twitter" if link := link_to_embed(name, arguments):
                 return link
             case "break" | "continue" if "forloop" in self.context.names:
@@ -233,12 +236,12 @@ class _Converter:
             self.take_content(name)  # One report covers all that is inside.
         raise UnconvertibleError(f"the tag {name} has no equivalent")
 
-    def comment(self, token: re.Match[str]) -> str:
+    def skip_comment(self, token: re.Match[str]) -> str:
         if token["tag"] == "comment":
             self.take_content("comment")
         return self.drop_comment(token.start())
 
-    def loop(self, token: re.Match[str], arguments: str) -> str:
+    def convert_loop(self, token: re.Match[str], arguments: str) -> str:
         body, *otherwise = (
             text for *_, text in split_branches("for", "", self.take_trimmed_content(token))
         )
@@ -273,7 +276,7 @@ class _Converter:
                 return self.text[start : edge.start()]
         raise UnconvertibleError(f"it has no end{name}")
 
-    def raw(self, token: re.Match[str]) -> str:
+    def convert_raw(self, token: re.Match[str]) -> str:
         content = self.take_content("raw")
         if self.in_code(token) and self.indent(token) is not None:
             # Tags on lines of their own would leave blank lines in the code.
@@ -287,7 +290,7 @@ class _Converter:
         before = self.text[self.text.rfind("\n", 0, token.start()) + 1 : token.start()]
         return None if before.strip() else before
 
-    def highlight(self, token: re.Match[str], arguments: str) -> str:
+    def convert_highlight(self, token: re.Match[str], arguments: str) -> str:
         code = self.convert_nested(
             self.take_content("highlight"), token, self.context, True, self.is_strict
         )
@@ -302,7 +305,7 @@ class _Converter:
             block = f"\n\n{indent or ''}{block}"
         return block if self.text[self.position : self.position + 1] in "\n" else f"{block}\n\n"
 
-    def link(self, name: str, target: str) -> str:
+    def convert_link(self, name: str, target: str) -> str:
         if found := self.context.link(name, target):
             return found
         raise UnconvertibleError("it names no page or file of the site")
@@ -316,21 +319,23 @@ class _Converter:
         self.context.names[name] = value
         return ""
 
-    def include(self, token: re.Match[str], arguments: str) -> str:
+    def convert_include(self, token: re.Match[str], arguments: str) -> str:
         name, *rest = substitute(arguments, self.context.names).split(maxsplit=1) or [""]
-        given = {key: self.parameter(term) for key, term in _PARAMETER.findall("".join(rest))}
+        given = {
+            key: self.evaluate_parameter(term) for key, term in _PARAMETER.findall("".join(rest))
+        }
         text = theme_include(name, given, mapping_at(self.context.names, "page"))
         if text is None:
-            text = self.included(token, name, given)
+            text = self.read_include(token, name, given)
         # Under a list item, every line must be indented as the tag is.
         return text if self.in_code(token) else text.replace("\n", f"\n{self.indent(token) or ''}")
 
-    def parameter(self, term: str) -> object:
+    def evaluate_parameter(self, term: str) -> object:
         if term[0] in "'\"":
             return term[1:-1].replace(f"\\{term[0]}", term[0])
         return evaluate(term, self.context.names)
 
-    def included(self, token: re.Match[str], name: str, given: Data) -> str:
+    def read_include(self, token: re.Match[str], name: str, given: Data) -> str:
         text = self.context.include(token["tag"], name)
         if text is None:
             raise UnconvertibleError(f"{name} is not in the site")
@@ -357,7 +362,7 @@ _VIDEO_PAGES = {"youtube": "https://www.youtube.com/watch?v=", "vimeo": "https:/
 
 
 def theme_include(name: str, given: Data, page: Data) -> str | None:
-    """What stands for a well-known include, or None if it is not one."""
+    """The Markdown for an include that well-known themes provide, or None."""
     stem = name.removesuffix(".html").removesuffix(".liquid")
     provider = text_at(given, "provider") or stem.removeprefix("embed/")
     listed = list_at(page, text_at(given, "id") or stem)

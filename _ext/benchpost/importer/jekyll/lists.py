@@ -1,4 +1,4 @@
-"""The addresses that the plugins for pagination, archives and feeds gave out."""
+"""Find a Jekyll site's lists of posts and its feeds, from plugins or pages, and their addresses."""
 
 from __future__ import annotations
 
@@ -46,6 +46,7 @@ def generated_urls(site: Site, config: Config) -> Iterator[tuple[str, str]]:
 
 
 def has_feed_plugin(config: Config) -> bool:
+    """Whether jekyll-feed ran, by name or through the Minima theme."""
     plugins = [*list_at(config.values, "plugins"), *list_at(config.values, "gems")]
     return "jekyll-feed" in plugins or "minima" in config.text("theme") + config.text(
         "remote_theme"
@@ -103,7 +104,7 @@ def _feeds(settings: Data, posts: list[ImportedPage]) -> Iterator[tuple[str, str
 
 
 def _listing_of(name: str, posts: list[ImportedPage]) -> str:
-    """Of "tags: deep learning, gpu", Jekyll made three tags and the import two."""
+    """The list for an old tag, or the blog's index if the import split the tags differently."""
     is_kept = any(name.strip(",") in list_at(post.fields, "tags") for post in posts)
     return listings.tag_page(name) if is_kept else BLOG_INDEX
 
@@ -138,6 +139,7 @@ _NOT_PROSE = re.compile(
 
 
 def is_listing(page: ImportedPage) -> bool:
+    """Whether a page's Liquid or layout did nothing but list posts."""
     lists = LISTING_LAYOUT.fullmatch(text_at(page.data, "layout")) or _LISTS_POSTS.search(page.body)
     rest = _NOT_PROSE.sub("", _NOT_SHOWN.sub("", page.body))
     return bool(lists) and page.is_readable and not re.search(r"\w", rest)

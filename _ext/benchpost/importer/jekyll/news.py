@@ -19,13 +19,14 @@ _TEXT_KEYS = ("headline", "text", "description", "content", "body", "news", "mes
 
 
 def data_source(site: Site, config: Config) -> str:
+    """The data file of news, or ""."""
     stem = f"{config.special_folder('data')}/{NEWS}"
     sources = (f"{stem}.{suffix}" for suffix in ("yml", "yaml", "json", "csv", "tsv"))
     return next(filter(site.holds, sources), "")
 
 
 def find_announcements(site: Site, config: Config, data_files: Data) -> None:
-    """Each becomes a page with a ``date`` and one paragraph, for its Liquid to be converted."""
+    """Add each item to ``site.announcements``, as a page with a date and one paragraph."""
     source = data_source(site, config)
     entries = list_at(data_files, NEWS)
     if any(map(_date, entries)):

@@ -71,7 +71,7 @@ def list_words(data: Data, singular: str, plural: str) -> list[str]:
 
 
 def page_url(config: Config, path: str, data: Data) -> str:
-    """``path`` is from the site's root."""
+    """The address of a page that is in no collection. ``path`` is from the site's root."""
     folder, name = posixpath.split(path)
     stem = posixpath.splitext(name)[0]
     usual = "/:path/" if stem == "index" else "/:path/:basename" + _ending(config)
@@ -114,7 +114,7 @@ def document_urls(config: Config, collection: str, path: str, data: Data) -> lis
 
 
 def static_url(config: Config, collection: str, path: str) -> str:
-    """A collection's other files follow its permalink too, but keep their suffix."""
+    """The address of a collection's static file, which follows the collection's permalink."""
     stem, suffix = posixpath.splitext(path)
     template = text_at(config.collections, collection, "permalink") or "/:collection/:path"
     values = {"collection": collection, "path": stem, "name": posixpath.basename(stem)}

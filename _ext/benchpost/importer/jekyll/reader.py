@@ -1,4 +1,4 @@
-"""Find the pages, posts, collections and static files of a Jekyll site."""
+"""Find the pages, posts, collections and files of a Jekyll site, with their front matter."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _ABOUT_THE_REPOSITORY = re.compile(
 
 
 class Reader:
-    """Adds to the site what Jekyll would read, each with the place that it would like."""
+    """Adds to the site what Jekyll would read, each with its old address and new path."""
 
     def __init__(self, site: Site, config: Config) -> None:
         self.site = site
@@ -46,6 +46,7 @@ class Reader:
         self.collections = {f"{self.shelf}_{name}": name for name in config.collections}
 
     def read(self) -> None:
+        """Add the pages and other files."""
         if self.config.zone is None:
             text = "the time zone is unknown, so old addresses assume UTC; check their days"
             self.site.note(self.config.path, "setting", text)
@@ -61,6 +62,7 @@ class Reader:
                 self.read_page(source, path)
 
     def accepts(self, source: str) -> bool:
+        """Whether Jekyll reads a file or folder. One that the site withholds is excluded."""
         path = source.removeprefix(self.config.folder)
         name = self.collections.get(path)
         is_posts = posixpath.basename(path) in _POST_FOLDERS
@@ -73,23 +75,28 @@ class Reader:
         return False
 
     def is_markdown(self, source: str) -> bool:
+        """Whether a file has one of the site's Markdown suffixes."""
         return source.lower().endswith(self.config.markdown_suffixes)
 
     def is_page(self, source: str) -> bool:
+        """Whether a file is Markdown, or HTML with front matter."""
         is_html = source.lower().endswith((".html", ".htm"))
         return self.is_markdown(source) or (is_html and self.has_header(source))
 
     def has_header(self, source: str) -> bool:
+        """Whether a file starts with front matter."""
         with (self.site.root / source).open("rb") as file:
             return file.readline(80).removeprefix(codecs.BOM_UTF8).rstrip() == b"---"
 
     def is_feed(self, source: str) -> bool:
+        """Whether a template made an RSS or Atom feed."""
         if _FEED.fullmatch(posixpath.basename(source)):
             return True
         is_xml = source.endswith((".xml", ".atom", ".rss"))
         return is_xml and bool(re.search(r"<(?:rss|feed)\b", self.site.read_text(source) or ""))
 
     def add_file(self, source: str, dest: str, url: str, collection: str = "") -> None:
+        """Add a static file or a feed's template. Any other template is reported."""
         if not self.has_header(source):
             self.site.assets[source] = Asset(source, dest, url)
             path = source.removeprefix(self.config.folder).removeprefix(self.shelf)
@@ -103,6 +110,7 @@ class Reader:
             self.site.note(source, "left_out", text)
 
     def read_post(self, source: str, above: str, folder: str, path: str) -> None:
+        """Add a file of ``_posts`` or ``_drafts``, whose path is ``above + folder/path``."""
         collection = folder[1:]
         dest = f"{BLOG}/{strip_underscores(above + path)}"
         if not self.is_page(source):
@@ -127,6 +135,7 @@ class Reader:
         self.site.pages.append(page)
 
     def read_document(self, source: str, collection: str, path: str) -> None:
+        """Add a file of a collection."""
         dest = f"{collection}/{strip_underscores(path)}"
         has_output = flag_at(self.config.collections[collection], "output")
         if not self.is_page(source):
@@ -141,6 +150,7 @@ class Reader:
         (self.site.pages if has_output else self.site.data_documents).append(page)
 
     def read_page(self, source: str, path: str) -> None:
+        """Add a file that is in no collection."""
         if not self.is_page(source):
             self.add_file(source, strip_underscores(path), f"/{path}")
             return
@@ -161,6 +171,7 @@ class Reader:
             self.site.pages.append(page)
 
     def has_index(self, source: str) -> bool:
+        """Whether a file's folder has an index page."""
         return any((self.site.root / source).parent.glob("index.*"))
 
 

@@ -64,6 +64,7 @@ def find_fences(lines: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def fenced_lines(lines: list[str]) -> set[int]:
+    """The numbers of the lines in fenced blocks, with their fences."""
     return {number for start, end in find_fences(lines) for number in range(start, end)}
 
 

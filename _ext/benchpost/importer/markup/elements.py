@@ -1,6 +1,6 @@
 """Write the boxes, tabs, figures and videos that every generator has a syntax of its own for.
 
-A block starts with a newline. It is fenced with three colons, which ``tidy.tidy`` then lengthens.
+A block starts with a newline. It is fenced with three colons, which ``tidy`` then lengthens.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ _INLINE = MarkdownIt("commonmark")
 
 
 def box(word: str, title: str, content: str) -> str:
-    """``word`` is the old generator's name for this kind of box."""
+    """An admonition. ``word`` is the old generator's name for its kind."""
     kind = BOX_KINDS.get(word.lower(), "note")
     title = " ".join(title.split())
     if not content.strip():
@@ -54,25 +54,28 @@ def box(word: str, title: str, content: str) -> str:
 
 
 def details(title: str, content: str, is_open: bool = False) -> str:
+    """A block that the reader unfolds."""
     summary = f"<summary>{inline_html(title or 'Details')}</summary>"
     return f"\n<details{' open' * is_open}>\n{summary}\n\n{content}\n\n</details>"
 
 
 def tab(title: str, content: str) -> str:
+    """One tab. ``tidy`` puts neighbouring tabs in a set."""
     return f"\n:::{{tab-item}} {' '.join(title.split()) or 'Tab'}\n\n{content or '<!-- -->'}\n:::"
 
 
 def tab_set(tabs: str) -> str:
-    """The mark parts these tabs from those of a set above them."""
+    """Start a new set of tabs, even right below another."""
     return f"\n{TAB_SET_MARK}\n\n{tabs}"
 
 
 def code(language: str, content: str) -> str:
+    """A fenced block of code."""
     return "\n" + format_fence(language, content)
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
-    """The cells are Markdown."""
+    """A table whose cells are Markdown."""
     width = max(map(len, [header, *rows]))
     lines = (
         [" ".join(cell.replace("|", r"\|").split()) for cell in row] + [""] * (width - len(row))
@@ -82,6 +85,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def inline_html(markdown: str) -> str:
+    """One line of Markdown as HTML."""
     return str(_INLINE.renderInline(" ".join(markdown.split())))
 
 
@@ -92,6 +96,7 @@ def element(name: str, **attributes: str) -> str:
 
 
 def link(text: str, url: str) -> str:
+    """A Markdown link, which shows its address if it has no text."""
     return f"[{' '.join(text.split()) or url}]({url.replace(' ', '%20')})"
 
 
@@ -108,6 +113,7 @@ def figure(tag: Tag, source: str, caption: str = "") -> str:
 
 
 def player(host: str, video: str, title: str = "", start: str = "") -> str:
+    """An embedded video from YouTube, Vimeo or Bilibili."""
     url = _PLAYERS[host].format(quote(video, safe="?=&")) + (f"?start={start}" if start else "")
     frame = element("iframe", src=url, title=title or "Video", width="560", height="315")
     return f"\n{frame[:-1]} allowfullscreen></iframe>"
@@ -138,7 +144,7 @@ def salvage_tag(tag: Tag, content: str | None) -> str:
 
 
 def describe_salvage(kept: str) -> str:
-    """What the report says of a tag for which ``unknown`` gave this."""
+    """What the report says of a tag for which ``salvage_tag`` gave this text."""
     if kept.strip():
         return "cannot be run, so only its text, picture or link is kept; check the result"
     return "cannot be run and is left out; write what it showed"

@@ -1,6 +1,7 @@
-"""Make Markdown take for HTML what Jekyll did.
+"""Keep blocks of HTML whole, and the Markdown around them working.
 
-To kramdown, a block of HTML ends at its closing tag. To CommonMark, it ends at a blank line.
+To kramdown and Python-Markdown, a block of HTML ends at its closing tag. To CommonMark, it ends at
+a blank line.
 """
 
 from __future__ import annotations
@@ -29,7 +30,7 @@ _MARKDOWN_BELOW = re.compile(
 
 
 def html_as_markdown(html: str) -> str:
-    """Markdown leaves HTML alone until a blank line, after which an indented line is code."""
+    """Wrap a page of HTML, without its blank lines, so that Markdown leaves it alone."""
     parts = [""]
     for text, verbatim in _pieces(html):
         parts[-1] += re.sub(r"(?<!\s)\s*\n\s*", "\n", text)
@@ -52,7 +53,7 @@ def _pieces(html: str) -> list[tuple[str, re.Match[str] | None]]:
 
 
 def unindent(text: str) -> str:
-    """Inside an element, nothing is indented code."""
+    """Unindent what stands inside an element, so that it is not read as code."""
     if "<" not in text:
         return text
     lines = text.split("\n")

@@ -26,7 +26,10 @@ _ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%_])|\\\\|\\([_*()])")
 
 
 def convert_brackets(text: str, *, is_passed_through: bool = False) -> str:
-    """``is_passed_through`` says that the old Markdown reader left formulas alone."""
+    """Put dollar signs in place of a formula's brackets.
+
+    ``is_passed_through`` says that the old Markdown reader left formulas alone.
+    """
     text = sub_outside_code(_ESCAPED, lambda match: _formula(match, unescape=True), text)
     return sub_outside_code(_PLAIN, _formula, text) if is_passed_through else text
 

@@ -17,6 +17,8 @@ _CONTAINER_MARKS = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?")
 
 @dataclass(eq=False)
 class Tag:
+    """A shortcode's or component's tag, with its offsets in the text."""
+
     name: str
     start: int
     end: int

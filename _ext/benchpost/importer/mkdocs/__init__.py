@@ -41,9 +41,7 @@ _CARRIED = (
 )
 _TEXTS = "site_name site_url docs_dir INHERIT"
 _GROUPS = "nav plugins markdown_extensions extra"
-_FROM_ENVIRONMENT = (
-    *("site_name", "site_url", "docs_dir", "use_directory_urls", "exclude_docs", "draft_docs"),
-)
+_FROM_ENVIRONMENT = "site_name site_url docs_dir use_directory_urls exclude_docs draft_docs"
 _FEEDS = {
     "rss_created": "feed_rss_created.xml",
     "rss_updated": "feed_rss_updated.xml",
@@ -53,6 +51,8 @@ _FEEDS = {
 
 
 class MkDocs(Generator):
+    """A site with a ``mkdocs.yml``."""
+
     name = "MkDocs"
 
     def __init__(self, site: Site, path: str) -> None:
@@ -179,7 +179,7 @@ class MkDocs(Generator):
         return {}
 
     def _add_titles(self) -> None:
-        """A page with no title took its name in the menu, or else that of its file."""
+        """Give each untitled page its name in the menu or that of its file, as MkDocs does."""
         named = nav.titles_by_address(self.menu())
         for page in self.site.pages:
             path = page.source.removeprefix(self.profile.folder)
@@ -255,7 +255,7 @@ class MkDocs(Generator):
 
 
 def _settings(site: Site, path: str) -> Data:
-    """A file may inherit from another. Of ``!ENV [NAME, default]``, the default is taken."""
+    """Read the settings and those they inherit. ``!ENV [NAME, default]`` gives the default."""
     values = load_yaml(site.root / path)
     if not isinstance(values, dict):
         raise InputError(
@@ -267,7 +267,7 @@ def _settings(site: Site, path: str) -> Data:
         child = {} if path in seen else load_optional_yaml(site, path)
         seen.add(path)
         values = deep_merge(child, values)
-    for key in _FROM_ENVIRONMENT:
+    for key in _FROM_ENVIRONMENT.split():
         if isinstance(values.get(key), list) and values[key]:
             values[key] = values[key][-1]
     if not split_address(text_at(values, "site_url"))[0]:

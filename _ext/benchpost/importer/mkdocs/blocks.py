@@ -1,4 +1,4 @@
-"""Convert the boxes, tabs and snippets of Python-Markdown and PyMdown Extensions."""
+"""Convert the boxes, tabs, snippets and lists of Python-Markdown and PyMdown Extensions."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ _SECTION_MARK = re.compile(r"(?m)^.*-+8<-+ +\[(?:start|end):[\w-]+\].*\n?")
 
 
 def convert_blocks(text: str, depth: int = 0) -> str:
+    """Convert the ``!!!``, ``???``, ``===`` and ``///`` blocks."""
     lines = text.split("\n")
     for start, end in find_fences([*lines, ""]):
         if end > len(lines):  # A fence that is never closed was text.
@@ -157,7 +158,7 @@ _CODE_INDENT = 8
 
 @dataclass
 class _ListItem:
-    """Each field is a column."""
+    """An open list item. Each field is a column number."""
 
     marker: int
     least: int
@@ -167,7 +168,12 @@ class _ListItem:
 
 
 def reindent_lists(text: str, *, nests_by_two: bool = False) -> str:
-    """``nests_by_two`` says that an extension let two spaces do for four."""
+    """Indent the content of list items as CommonMark wants it.
+
+    To CommonMark, an item's content starts below its first word. To Python-Markdown, it is whatever
+    follows with no blank line between, or is indented by four to seven spaces. ``nests_by_two``
+    says that an extension let two spaces do for four.
+    """
     lines = text.split("\n")
     fence_ends = dict(find_fences(lines))
     items: list[_ListItem] = []

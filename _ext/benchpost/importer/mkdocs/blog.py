@@ -44,7 +44,7 @@ _DEFAULTS = {
 
 @dataclass
 class Blog:
-    """Paths are from the docs folder, with no suffix."""
+    """One instance of the blog plugin. Paths are from the docs folder, with no suffix."""
 
     options: Data
     posts: list[ImportedPage] = field(default_factory=list)
@@ -53,19 +53,22 @@ class Blog:
     language: str = ""
 
     def option(self, name: str) -> str:
+        """The value of an option, or its default."""
         value = text_at(self.options, name) or _DEFAULTS.get(name, "")
         return value if name == "blog_dir" else value.replace("{blog}", self.option("blog_dir"))
 
     @property
     def folder(self) -> str:
+        """The folder of the blog's index."""
         return folder_at(self.option("blog_dir"))
 
     @property
     def post_folder(self) -> str:
+        """The folder of its posts."""
         return folder_at(self.option("post_dir"))
 
     def path_of(self, post: ImportedPage, name: str) -> str:
-        """``name`` is that of its file."""
+        """The path at which a post was served. ``name`` is that of its file."""
         heading = re.search(r"(?m)^# *(.+?)[ #]*$", post.body)
         title = text_at(post.data, "title") or (
             heading[1] if heading else re.sub("[-_]", " ", name)

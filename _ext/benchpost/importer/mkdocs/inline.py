@@ -43,7 +43,7 @@ _ANNOTATION = re.compile(r"(?<=\(\d\))!(?=\s*(?:-->|\*/)?$)")
 
 
 def convert(text: str, extensions: Collection[str]) -> str:
-    """``extensions`` are the short names of those that are on."""
+    """Convert icons, keys, marks and attributes. ``extensions`` names those that are on."""
     text = sub_outside_code(_DIAGRAM, _diagram, text, has_indented_code=False, is_mdx=True)
     text = sub_outside_code(ICON, lambda _: "", text, has_indented_code=False)
     for extension in _MARKS.keys() & set(extensions):
@@ -64,7 +64,7 @@ def convert(text: str, extensions: Collection[str]) -> str:
 
 
 def _definitions_last(text: str) -> str:
-    """A link's definition counted wherever it stood, and of two the later."""
+    """Move link definitions to the end, keeping the later of two as Python-Markdown did."""
     found: dict[str, str] = {}
 
     def taken(match: re.Match[str]) -> str:

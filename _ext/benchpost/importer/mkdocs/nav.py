@@ -12,7 +12,7 @@ _REST = re.compile(r"\.\.\.(?: *\| *flat)?(?: *\| *(?:glob=)?(?P<pattern>.+))?")
 
 
 def read_nav(nav: object, paths: list[str]) -> list[MenuItem]:
-    """``paths`` are those of the pages that a pattern may mean, from the docs folder."""
+    """The items of the menu. ``paths`` are the pages that a pattern may match."""
     found = []
     for item in nav if isinstance(nav, list) else ():
         for label, target in item.items() if isinstance(item, dict) else [("", item)]:

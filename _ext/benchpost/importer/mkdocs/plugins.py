@@ -1,4 +1,4 @@
-"""Report what a site's plugins and hooks made of a page by running code."""
+"""Convert the syntax of MkDocs's plugins and hooks, and report what needed their code to run."""
 
 from __future__ import annotations
 
@@ -50,54 +50,65 @@ class PluginSyntax:
         self.variables |= {"config": settings, "page": page.data | {"meta": page.data}}
 
     def convert(self, definitions: str) -> str:
-        """``definitions`` is Markdown from other files, in which links may be defined."""
+        """The page's new text. ``definitions`` is other Markdown that may define links."""
         text = self.page.body
         if self.used & {"macros", "markdownextradata", "include-markdown"}:
             text = withheld.drop_comments(self.site, self.page, text, _COMMENT)
             code = CodeRanges(text, has_indented_code=False)
-            text = _MACRO.sub(lambda match: self.macro(match, code), text)
+            text = _MACRO.sub(lambda match: self.expand_macro(match, code), text)
         defined = {label.lower() for label in _DEFINITION.findall(f"{text}\n{definitions}")}
         rules: list[tuple[set[str], re.Pattern[str], Callable[[re.Match[str]], str]]] = [
-            ({"hooks"}, _HOOK_MARK, self.hook_mark),
-            ({"tags"}, _TAG_LIST, self.tag_list),
-            ({"emoji"}, _EMOJI, self.emoji),
-            ({"mkdocstrings"}, _API, self.api),
-            ({"hooks", "autorefs", "mkdocstrings"}, _REFERENCE, lambda m: self.link(m, defined)),
+            ({"hooks"}, _HOOK_MARK, self.report_hook_mark),
+            ({"tags"}, _TAG_LIST, self.drop_tag_list),
+            ({"emoji"}, _EMOJI, self.check_emoji),
+            ({"mkdocstrings"}, _API, self.convert_api_block),
+            (
+                {"hooks", "autorefs", "mkdocstrings"},
+                _REFERENCE,
+                lambda m: self.convert_reference(m, defined),
+            ),
         ]
-        text = sub_outside_code(ICON, self.icon, text, has_indented_code=False)
+        text = sub_outside_code(ICON, self.drop_icon, text, has_indented_code=False)
         for owners, pattern, change in rules:
             if owners & self.used:
                 text = sub_outside_code(pattern, change, text, has_indented_code=False)
         return text
 
     def report(self, match: re.Match[str], text: str) -> None:
+        """Add a line to the report, at a match."""
         line = self.page.line_at(match.string, match.start())
         self.site.tally(self.page.source, "plugin", text, line)
 
-    def icon(self, match: re.Match[str]) -> str:
+    def drop_icon(self, match: re.Match[str]) -> str:
+        """Leave out one of the theme's icons."""
         text = "the theme's icons are left out; put a word or emoji where one said something"
         self.report(match, text)
         return ""
 
-    def emoji(self, match: re.Match[str]) -> str:
+    def check_emoji(self, match: re.Match[str]) -> str:
+        """Report an emoji that the new site does not know."""
         if emojize(match[0], language="alias") == match[0]:
             self.report(match, f"{match[0]} is no emoji of GitHub's, so it stays text; replace it")
         return match[0]
 
-    def hook_mark(self, match: re.Match[str]) -> str:
+    def report_hook_mark(self, match: re.Match[str]) -> str:
+        """Report a comment that a hook may have replaced."""
         self.report(match, f'hooks do not run; write what any made of this "{match[1]}" comment')
         return match[0]
 
-    def tag_list(self, match: re.Match[str]) -> str:
+    def drop_tag_list(self, match: re.Match[str]) -> str:
+        """Leave out the tags plugin's list."""
         self.report(match, "this list of tags is left out; the blog's index lists those of posts")
         return ""
 
-    def api(self, match: re.Match[str]) -> str:
+    def convert_api_block(self, match: re.Match[str]) -> str:
+        """Keep only the name in a block of mkdocstrings."""
         text = "mkdocstrings does not run, so only the name is kept; use sphinx.ext.autodoc"
         self.report(match, text)
         return f"`{match[1]}`" + "\n" * match[0].count("\n")
 
-    def link(self, match: re.Match[str], defined: set[str]) -> str:
+    def convert_reference(self, match: re.Match[str], defined: set[str]) -> str:
+        """Keep only the text of a link whose address a plugin supplied."""
         label = match[2] or match[1]
         is_name = re.fullmatch(r"`?[A-Za-z_][\w-]*(?:[.-]\w+)+`?|`\w+`", label)
         if label.lower() in defined or not is_name:
@@ -106,8 +117,8 @@ class PluginSyntax:
         self.report(match, text)
         return match[1]
 
-    def macro(self, match: re.Match[str], code: CodeRanges) -> str:
-        """Jinja also ran within code, where what is not known is more often an example."""
+    def expand_macro(self, match: re.Match[str], code: CodeRanges) -> str:
+        """The value of a Jinja variable. Other Jinja stays, and is reported outside code."""
         if match["raw"] is not None:
             return match["raw"]
         if match["variable"]:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import posixpath
 import re
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, partial
 from typing import TYPE_CHECKING
-
-from pathspec import GitIgnoreSpec
 
 from benchpost.importer import metadata, withheld
 from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.mkdocs.blog import Blog
 from benchpost.importer.model import BLOG, BLOG_FRONT
 from benchpost.importer.notebooks import Notebook
+from benchpost.importer.patterns import compile_gitignore, compile_regexes
 from benchpost.importer.sources import files_in, load_optional_yaml, read_leniently
 
 if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
     from benchpost.importer.data import Data
     from benchpost.importer.model import ImportedPage, Site
 
@@ -31,6 +31,8 @@ _BLOG_FOLDER = re.compile(r"(?:blogs?|posts|news)/(?:posts/)?")
 
 
 class Reader:
+    """Adds to the site what MkDocs would read from the docs folder."""
+
     def __init__(
         self, site: Site, folder: str, values: Data, plugins: list[tuple[str, Data]]
     ) -> None:
@@ -52,7 +54,7 @@ class Reader:
         self.unbuilt = {one for one in self.locales if one != only} if only else set(unbuilt)
 
     def address(self, path: str) -> str:
-        """``path`` is from the docs folder, with no suffix."""
+        """The old address for a path from the docs folder, with no suffix."""
         path = path.replace("%", "%25")  # It was in the file's name, so it is no escape.
         folder, name = posixpath.split(path)
         if name in ("index", "README"):
@@ -60,6 +62,7 @@ class Reader:
         return f"/{path}/" if flag_at(self.values, "use_directory_urls", True) else f"/{path}.html"
 
     def read(self) -> None:
+        """Add the pages and other files."""
         for source in files_in(self.site, self.folder):
             path = source.removeprefix(self.folder)
             if reason := self.reason_to_exclude(path):
@@ -117,7 +120,7 @@ class Reader:
         return ""
 
     def note_undated(self) -> None:
-        """With no blog plugin, only its date makes a page a post."""
+        """Report the pages of a blog folder that are no posts, since they have no date."""
         if self.blogs or not any(page.is_post for page in self.site.pages):
             return
         for page in (page for page in self.site.pages if not page.is_post):
@@ -126,12 +129,15 @@ class Reader:
                 self.site.tally(page.source, "date", text)
 
     def blog_of(self, path: str) -> Blog | None:
+        """The blog whose folder of posts holds a path."""
         return next((blog for blog in self.blogs if path.startswith(blog.post_folder)), None)
 
     def blog_top(self, blog: Blog) -> str:
+        """The new folder of a blog's posts."""
         return f"{BLOG}/" + blog.folder * (blog is not self.blogs[0])
 
     def add_page(self, page: ImportedPage, path: str) -> None:
+        """Add a page, with its new front matter, old address and new path."""
         stem, locale = self.without_locale(posixpath.splitext(path)[0])
         data = page.data = self.inherited(path, page.written)
         if dates := mapping_at(data, "date"):
@@ -161,7 +167,7 @@ class Reader:
         self.site.pages.append(page)
 
     def without_locale(self, stem: str) -> tuple[str, str]:
-        """The i18n plugin marks a language by a suffix or a top folder. The default one is ""."""
+        """Split off the i18n plugin's suffix or top folder. The default language is ""."""
         for locale, is_default in self.locales.items():
             rest = stem.removesuffix(f".{locale}").removeprefix(f"{locale}/")
             if rest != stem:
@@ -169,7 +175,7 @@ class Reader:
         return stem, ""
 
     def inherited(self, path: str, written: Data) -> Data:
-        """The meta plugin gives a folder's ``.meta.yml`` to its pages, and joins lists."""
+        """A page's front matter, merged with the meta files of the folders above it."""
         data = dict(written)
         while "meta" in self.plugins and path:
             path = posixpath.dirname(path)
@@ -183,7 +189,7 @@ class Reader:
 
 
 def _add_related_links(page: ImportedPage) -> None:
-    """The theme showed them beside the post. Their paths are from the docs folder."""
+    """Append the links that the theme showed beside a post."""
     lines = []
     items = list_at(page.data, "links")
     for item in items:  # It grows by the links of each group.
@@ -200,12 +206,10 @@ def _add_related_links(page: ImportedPage) -> None:
 
 def _patterns(text: str) -> GitIgnoreSpec:
     """MkDocs's manual puts comments after patterns, which a ``.gitignore`` cannot have."""
-    return GitIgnoreSpec.from_lines(line.split(" #")[0].strip() for line in text.split("\n"))
+    return compile_gitignore(line.split(" #")[0].strip() for line in text.split("\n"))
 
 
 def _is_excluded_by_plugin(path: str, options: Data) -> bool:
-    for pattern in map(str, list_at(options, "regex")):
-        with suppress(re.error):
-            if re.match(pattern, path):
-                return True
+    if any(pattern.match(path) for pattern in compile_regexes(list_at(options, "regex"))):
+        return True
     return any(fnmatchcase(path, str(pattern)) for pattern in list_at(options, "glob"))

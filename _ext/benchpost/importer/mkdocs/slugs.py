@@ -1,4 +1,4 @@
-"""The functions by which a site made addresses and anchors of titles."""
+"""Make the slugs that MkDocs made of titles, and keep the anchors of headings."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ class Slugifier:
     is_encoded: bool = False
 
     def of(self, title: str, separator: str = "-") -> str:
+        """The slug of a title."""
         text = re.sub(r"</?[^>]*>", "", unicodedata.normalize(self.form, title)).strip()
         if self.is_ascii:
             text = text.encode("ascii", "ignore").decode()
