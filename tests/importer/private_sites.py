@@ -57,10 +57,13 @@ HUGO = {
     "layouts/_shortcodes/local.html": "{{ if hugo.IsServer }}<p>{{ .Inner }}</p>{{ end }}",
     "layouts/_shortcodes/comment.html": "{{ $_ := .Inner }}",
     "layouts/_shortcodes/aside.html": "{{ with .Inner }}<aside>{{ . }}</aside>{{ end }}",
+    "layouts/_shortcodes/part.html": '{{ $_ := .Parent.Store.Set "text" .Inner }}',
+    "layouts/_shortcodes/whole.html": '{{ $_ := .Inner }}<p>{{ .Store.Get "text" }}</p>',
+    "content/stored.md": titled("{{< whole >}}{{< part >}}SHOWNstored{{< /part >}}{{< /whole >}}"),
     "static/a.txt": "SHOWNstatic",
     "static/raw/a.txt": "HIDDENmount",
     "static/deep/a.bak": "HIDDENmountsuffix",
-    "content/_index.md": titled("HIDDENhome", draft="true"),
+    "content/_index.md": titled("HIDDENhome", draft="true", menus="main"),
     "content/posts/_index.md": page(
         "", title="Posts", cascade="[{draft: true, target: {path: /posts/wip/*, kind: page}}]"
     ),

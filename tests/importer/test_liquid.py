@@ -72,6 +72,7 @@ def converted(imported):
         ("{{ site.data.runs.cpu | where: 'ms', 7 | size | plus: 1 }}", "2"),
         ("{{ site.data.runs.cpu | where_exp: 'r', 'r.ms < 10' | map: 'name' }}", "fast"),
         ("{{ 7 | times: 1.6 | round }} {{ 'a,b,c' | split: ',' | slice: 1, 2 | join }}", "11 b c"),
+        ("{{ 'a,b,' | split: ',' | size }} {{ 'abcde' | truncate: 5 }}", "2 abcde"),
         ("{{ 'abcdefgh' | truncate: 5 }}", "ab..."),
         ("[x]({{ site.posts.first.url }})", "[x](/2020/01/02/first.html)"),
         ("{% if page.x or site.posts.size > 0 and page.title %}a{% endif %}", "a"),

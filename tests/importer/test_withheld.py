@@ -23,6 +23,10 @@ COMMANDS = {
 HUGO = 'baseURL = "https://old.example/"\n'
 
 
+def docusaurus(options):
+    return f"export default {{presets: [['classic', {{docs: {{{options}}}}}]]}}"
+
+
 def markers(texts, kinds="SHOWN|DOUBTFUL|HIDDEN"):
     return {found.lower() for text in texts for found in re.findall(f"(?i)(?:{kinds})[a-z]+", text)}
 
@@ -124,9 +128,7 @@ def test_a_page_behind_a_password_is_withheld(imported):
         {"mkdocs.yml": "exclude_docs: '!'", "docs/a.md": ""},
         {"hugo.toml": HUGO + f"cascade.target.path = '{'{a,b}' * 30}'", "content/a.md": ""},
         {
-            "docusaurus.config.js": "export default {presets: [['classic', {docs: {exclude: ['"
-            + "{a,b}" * 30
-            + "']}}]]}",
+            "docusaurus.config.js": docusaurus(f"exclude: ['{'{a,b}' * 30}']"),
             "docs/a.md": "",
         },
     ],
@@ -134,6 +136,24 @@ def test_a_page_behind_a_password_is_withheld(imported):
 def test_a_pattern_that_cannot_be_used_stops_the_import(imported, files):
     with pytest.raises(InputError, match="a pattern that decides what is published"):
         imported(files)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"index.md": titled("Secret.", published="false")},
+        {"conf.py": "extensions = ['ablog']", "index.rst": ":draft: true\n\nSecret.\n"},
+        {
+            "docusaurus.config.js": docusaurus("routeBasePath: '/'"),
+            "sidebars.js": "export default {main: ['a']}",
+            "docs/a.md": titled("Secret.", slug="/", draft="true"),
+        },
+    ],
+)
+def test_a_new_home_page_replaces_a_draft(imported, files):
+    result = imported(files)
+    assert not result.pages["index.md"].is_draft
+    assert [one.is_draft for one in result.site.pages if "Secret" in one.body] == [True]
 
 
 def test_unpublished_news_stays_out(imported):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.importer.data import text_at
 from benchpost.importer.markup.code import sub_outside_code
-from benchpost.importer.model import BLOG_FRONT, HOME
+from benchpost.importer.model import BLOG_FRONT, BLOG_INDEX, HOME
 
 if TYPE_CHECKING:
     import re
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 KIND = "withheld"
 IS_DRAFT = "it was one before"
 WAS_SERVED_AS_DRAFT = "it is marked as one, although the old site served it"
+
+_FRONT_PAGES = {posixpath.splitext(path)[0] for path in (HOME, BLOG_FRONT, BLOG_INDEX)}
 
 
 def withhold_page(site: Site, page: ImportedPage, reason: str) -> None:
@@ -85,7 +87,7 @@ def enforce(site: Site) -> None:
         text = f"served only if a published page uses it, since {site.withheld_files[source]}"
         site.tally(source, KIND, text)
     for page in site.pages:
-        if page.is_draft and (page.dest in (HOME, BLOG_FRONT) or "/" in page.urls):
+        if page.is_draft and (page.docname in _FRONT_PAGES or "/" in page.urls):
             # The site needs these pages, so the import makes new ones.
             page.dest, page.urls = "-draft".join(posixpath.splitext(page.dest)), []
         elif not page.is_draft and not page.is_published:

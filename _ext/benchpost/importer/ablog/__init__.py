@@ -136,7 +136,9 @@ class ABlog(Generator):
             if feed_id := text_at(page.fields, "feed_id"):
                 page.fields["feed_id"] = feed_id.removeprefix(self.missing_scheme)
         home = self.site.page_at(HOME)
-        self.has_toctrees = bool(home and (home.is_rst or "toctree" in home.body))
+        self.has_toctrees = bool(
+            home and not home.is_draft and (home.is_rst or "toctree" in home.body)
+        )
 
     def quote_for_feed(self, path: str) -> str:
         """Quote the path only for the ``html`` builder, since ``dirhtml`` left it as it was."""

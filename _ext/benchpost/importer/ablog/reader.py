@@ -206,6 +206,8 @@ class Reader:
         metadata.translate(page, [*names_in(data, "tags"), *names_in(data, "category")], _SPENT)
         if page.collection == "posts" and not data["date"]:
             withheld.withhold_page(self.site, page, "it has no date, although ABlog served it")
+        elif page.is_draft:
+            withheld.withhold_page(self.site, page, withheld.WAS_SERVED_AS_DRAFT)
         elif page.source.endswith(".md") and not self.reads_markdown:
             withheld.withhold_page(self.site, page, "no extension in conf.py read Markdown")
 

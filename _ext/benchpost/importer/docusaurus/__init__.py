@@ -311,7 +311,7 @@ def _menu_items(value: object, docs: Reader | None, depth: int = 0) -> list[Menu
             for title, items in value.items()
         ]
     page = docs.ids.get(first_text(value, "id", "link.id")) if docs else None
-    url = page.urls[0] if page else first_text(value, "to", "href")
+    url = page.urls[0] if page and page.urls else first_text(value, "to", "href")
     title = first_text(value, "label", "aria-label", "title")
     return [MenuItem(title, url, _menu_items(value.get("items"), docs, depth + 1))]
 

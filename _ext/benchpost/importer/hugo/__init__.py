@@ -147,7 +147,7 @@ class Hugo(Generator):
         for content in (one for one in self.reader.contents if one.language.is_default):
             data = content.page.data
             own = data.get("menu") or data.get("menus") or ""
-            if "main" in own:
+            if "main" in own and content.page.is_published:
                 item = {"name": first_text(data, "linktitle", "title"), "url": content.page.urls[0]}
                 details = mapping_at(own, "main") if isinstance(own, dict) else {}
                 items.append(item | {"weight": text_at(data, "weight")} | details)

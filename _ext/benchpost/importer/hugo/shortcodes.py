@@ -64,9 +64,7 @@ class Shortcodes:
         if tag.is_closing:
             return ""
         own = self.own_template(tag.name)
-        if tag.name == "comment" or (content and own is not None and hides_content(own)):
-            line = self.page.line_at(self.page.body, tag.start)
-            withheld.note_comment(self.site, self.page.source, line)
+        if self.withhold(tag, content, own or ""):
             return ""
         known = self.convert_built_in(tag, content)
         if (
@@ -91,6 +89,16 @@ class Shortcodes:
         # At the start of a line, a comment would make HTML of the rest.
         is_last = _END_OF_LINE.match(self.page.body, tag.end) and content is None
         return f"<!-- {tag.name} -->" if is_last else ""
+
+    def withhold(self, tag: Tag, content: str | None, template: str) -> bool:
+        """Whether a shortcode kept its content from readers. If so, it is reported."""
+        is_comment = tag.name == "comment"
+        if not (is_comment or (content and template and hides_content(template))):
+            return False
+        line = self.page.line_at(self.page.body, tag.start)
+        text = "is left out, since it seems to hide its content; copy in any that readers saw"
+        self.site.tally(self.page.source, withheld.KIND, text, line, f'"{tag.name}"')
+        return True
 
     def fit_to_context(self, text: str, tag: Tag) -> str:
         """Make a line of Markdown HTML if it stands in HTML, or a block if it stands alone."""
@@ -265,7 +273,9 @@ _PRINTED = re.compile(
     r'|(?:os\.R|r)eadFile\s+(?:"(?P<file>[^"]+)"|\(\.Get (?:"(?P<file_key>\w+)"|0)\)(?P<named>)))'
     r'(?:\s*\|\s*(?:safe\w+|markdownify|(?:rel|abs)URL|default\s+"(?P<default>[^"]*)"))*'
 )
-_SILENT = re.compile(r"(?s)/\*.*|(?:if|else|end|with)\b.*|\$\w*\s*:?=.*")
+_SILENT = re.compile(
+    r"(?s)/\*.*|(?:if|else|end|with)\b.*|\$\w*\s*:?=(?!.*(?:Scratch|Store|partial)).*"
+)
 _NOT_IN_PRODUCTION = re.compile(
     r"(?is)if\s+(?:false\b|.*(?:\bIs(?:Server|Development|Production)|BuildDrafts|Environment))"
 )

@@ -110,6 +110,22 @@ def _replace(text: str, old: str, new: str = "") -> str:
     return text.replace(old, new)
 
 
+def _truncate(text: str, count: str = "50", end: str = "...") -> str:
+    return text[: max(0, int(count) - len(end))] + end if len(text) > int(count) else text
+
+
+def _truncate_words(text: str, count: str = "15", end: str = "...") -> str:
+    words = text.split()
+    return " ".join(words[: int(count)]) + end if len(words) > int(count) else text
+
+
+def _split(text: str, mark: str) -> list[str]:
+    items = text.split() if mark == " " else text.split(mark) if mark else list(text)
+    while items and not items[-1]:
+        items.pop()
+    return items
+
+
 _LIQUID = Environment()
 _CONTEXT = RenderContext(_LIQUID.from_string(""))
 # Liquid's filters for lists count on typed values, and ours are all text.
@@ -123,6 +139,10 @@ _STANDARD = {
 _OF_TEXT: dict[str, Callable[..., object]] = {
     "replace": _replace,
     "date": _date,
+    # python-liquid also cuts a text that just fits, and keeps the empty items at a list's end.
+    "truncate": _truncate,
+    "truncatewords": _truncate_words,
+    "split": _split,
     "date_to_string": lambda text: _date(text, "%d %b %Y"),
     "date_to_long_string": lambda text: _date(text, "%d %B %Y"),
     "normalize_whitespace": lambda text: " ".join(text.split()),
