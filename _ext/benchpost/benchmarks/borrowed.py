@@ -184,7 +184,7 @@ def _reread_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
     for _, uses in sorted(_Uses.of(env).items()):
         for problem in filter(None, (use.problem for use in uses)):
             report(env, problem)
-    return stale
+    return []  # The ledger has them written, unless they are withheld by then.
 
 
 def register(app: Sphinx) -> None:

@@ -233,7 +233,7 @@ def _reread_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
     with suppress_logging():  # This build has given each page's warnings already.
         for docname in sorted(stale):
             reread(app, docname)
-    return sorted(stale)
+    return []  # The ledger has them written, unless they are withheld by then.
 
 
 def reread(app: Sphinx, docname: str) -> None:

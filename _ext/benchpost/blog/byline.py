@@ -142,7 +142,8 @@ def _decorate(
         context["language"] = post.lang
     elif page in survey(app.env).drafts:
         lang = language_of(app.env, page)
-        notice = fill(app.env, "notice.html", lang, status=cards.status_label("draft", lang))
+        status, is_unlinked = cards.status_label("draft", lang), page in survey(app.env).unlinked
+        notice = fill(app.env, "notice.html", lang, status=status, is_unlinked=is_unlinked)
         context["body"] = below_title(context["body"], notice)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
@@ -15,6 +16,7 @@ from sphinx.util.matching import patmatch
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.pages import OUTSIDE_LINKS, OutsideLink
 from benchpost.core.reporting import report
 from benchpost.core.state import PageStore
 from benchpost.site import cards
@@ -77,18 +79,22 @@ def _is_named(entry: str, name: str) -> bool:
     return name.startswith(f"{entry}/".lstrip("/"))
 
 
+def _named_pages(env: BuildEnvironment, docname: str, entry: str, names: list[str]) -> list[str]:
+    suffix = next((one for one in env.config.source_suffix if entry.endswith(one)), "")
+    wanted = docname_join(docname, entry.removesuffix(suffix))
+    found = [name for name in names if name != docname and _is_named(wanted, name)]
+    # A folder that holds only its README is that one page.
+    return found or [name for name in names if posixpath.dirname(name) == wanted != ""]
+
+
 def _matches(
     env: BuildEnvironment, docname: str, entries: list[str]
 ) -> Iterator[tuple[str, list[Post]]]:
     pages = other_pages(env) | {post.docname: post for post in catalogue(env).posts}
     names = [n for n in dict.fromkeys([*_reading_order(env), *pages]) if n in pages]
     for entry in entries:
-        suffix = next((one for one in env.config.source_suffix if entry.endswith(one)), "")
-        wanted = docname_join(docname, entry.removesuffix(suffix))
-        found = [name for name in names if name != docname and _is_named(wanted, name)]
-        # A folder that holds only its README is that one page.
-        found = found or [name for name in names if posixpath.dirname(name) == wanted != ""]
-        if found or not any(_is_named(wanted, name) for name in survey(env).withheld):
+        found = _named_pages(env, docname, entry, names)
+        if found or not _named_pages(env, docname, entry, list(survey(env).withheld)):
             yield entry, [pages[name] for name in found]
 
 
@@ -113,6 +119,14 @@ def _check(app: Sphinx) -> dict[str, list[object]]:
     return inputs
 
 
+def _links(app: Sphinx) -> Iterator[OutsideLink]:
+    env = app.env
+    for docname, galleries in _Galleries.of(env).items():
+        for entry in (entry for _, entries in galleries for entry in entries):
+            for name in _named_pages(env, docname, entry, list(env.all_docs)):
+                yield OutsideLink(docname, quote(f"/{name}.html"))
+
+
 class ShowGalleries(SphinxPostTransform):
     default_priority = pipeline.SHOW_GALLERIES
 
@@ -128,3 +142,4 @@ def register(app: Sphinx) -> None:
     app.add_directive("gallery", Gallery)
     app.add_post_transform(ShowGalleries)
     app.connect(PAGE_INPUTS, _check)
+    app.connect(OUTSIDE_LINKS, _links)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from datetime import date
+from datetime import UTC, date, datetime
 from itertools import groupby
 from pathlib import Path
 
@@ -40,7 +40,7 @@ def command(
     path = _unused_path(folder, _file_stem(title, kind))
     fields = {
         "title": " ".join(title.split()),
-        "date": date.today() if kind == "post" else None,
+        "date": _today() if kind == "post" else None,
         "authors": list(authors),
         "tags": list(tags),
         "draft": draft,
@@ -51,6 +51,11 @@ def command(
     with path.open("x", encoding="utf-8", newline="\n") as file:
         file.write(f"---\n{header}---\n\n{_BODIES[kind]}")
     click.echo(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _today() -> date:
+    """Today, unless that is still tomorrow in UTC, where the post would be withheld."""
+    return min(date.today(), datetime.now(UTC).date())
 
 
 def _file_stem(title: str, kind: str) -> str:

@@ -49,6 +49,12 @@ def remove_stylesheet(app: Sphinx, name: str) -> None:
     app.registry.css_files[:] = [sheet for sheet in app.registry.css_files if sheet[0] != name]
 
 
+def loaded_assets(env: BuildEnvironment) -> list[str]:
+    """The names that extensions have given to ``add_css_file`` and ``add_js_file``."""
+    registry = env._app.registry
+    return [name for name, _ in (*registry.css_files, *registry.js_files) if name]
+
+
 def math_renderers(app: Sphinx) -> set[str]:
     """The names that extensions have given to ``add_html_math_renderer``."""
     return set(app.registry.html_inline_math_renderers)

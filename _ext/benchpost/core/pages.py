@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,7 +27,17 @@ GENERATED = "benchpost-generated"
 generates, by page name (``blogs/index``), and the files, by path (``blogs/atom.xml``)."""
 
 IS_UNPUBLISHED = "benchpost-is-unpublished"
-"""Event ``(app, path) -> True | None``: whether a file that a setting copies is a draft."""
+"""Event ``(app, path) -> True | None``: whether a file that a setting copies is withheld."""
+
+WITHHOLDS_SOURCE = "benchpost-withholds-source"
+"""Event ``(app, docname) -> True | None``: whether ``_sources`` must not hold a page's source."""
+
+OUTSIDE_LINKS = "benchpost-outside-links"
+"""Event ``(app) -> Iterable[OutsideLink]``, asked once all pages are read."""
+
+OUTPUT_TAGS = "benchpost-output-tags"
+"""Event ``(app) -> Iterable[tags]``: further sets of builder tags under which this build
+resolves pages, as when the website prints its posts."""
 
 FORWARDS = "benchpost-forwards"
 """Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
@@ -42,6 +53,16 @@ FORMULA_TEXT = "benchpost-formula-text"
 
 LANGUAGE = "benchpost-page-language"
 """Event ``(app, docname) -> str | None``: a page's language, where more than ``lang:`` tells it."""
+
+
+@dataclass(frozen=True)
+class OutsideLink:
+    """A link that is in no page's doctree, such as one of ``news.yml`` or of a gallery."""
+
+    page: str
+    """The page that shows it, or else the file in which it is written."""
+    href: str
+    is_withheld: bool = False
 
 
 @known_from(Phase.SET_UP)
@@ -97,6 +118,6 @@ def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def register(app: Sphinx) -> None:
     pipeline.START_PAGE.connect(app, _renew)
-    for_pages = (FILL_ROLES, FORMULA_TEXT, BYLINE_LINKS, LANGUAGE)
-    for event in (GENERATED, IS_UNPUBLISHED, FORWARDS, *for_pages):
+    for_pages = (FILL_ROLES, FORMULA_TEXT, BYLINE_LINKS, LANGUAGE, WITHHOLDS_SOURCE)
+    for event in (GENERATED, IS_UNPUBLISHED, FORWARDS, OUTSIDE_LINKS, OUTPUT_TAGS, *for_pages):
         app.add_event(event)

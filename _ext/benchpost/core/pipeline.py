@@ -70,13 +70,14 @@ SET_THEME_DEFAULTS = Step("config-inited", 110)  # Once the theme is chosen.
 CONFIGURE = Step("config-inited")
 DERIVE_SETTINGS = Step("config-inited", 700)  # From what other extensions have settled.
 OPEN_CACHE = Step("config-inited", 990)  # Just before Sphinx loads its environment.
-CLEAR_UNLISTED_SITE = Step("builder-inited", 0)  # Before other extensions write into it.
+NOTE_OLD_OUTPUT = Step("builder-inited", 0)  # Before other extensions write into it.
 ADAPT_TO_BUILDER = Step("builder-inited")
 PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has replaced the part.
 
 # Survey: decide from paths and front matter what is published, and what must be read.
 APPLY_PATCHES = Step("env-get-outdated", 0)
 LOCK_CACHE = Step("env-get-outdated", 0)
+SKIP_UNDECODABLE_NAMES = Step("env-get-outdated", 3)
 SKIP_BUILT_COPIES = Step("env-get-outdated", 4)
 LEAVE_OUT_STRAYS = Step("env-get-outdated", 5)  # Before they are surveyed as pages.
 WITHHOLD = Step("env-get-outdated", 10)
@@ -101,6 +102,7 @@ FILL_QUOTES = 400  # Before headings and captions are copied elsewhere.
 ASSIGN_ANCHORS = 690  # docutils has assigned its ids; MyST adds its slugs at 700.
 LIST_REFERENCES = 730  # Headings have their ids; Sphinx has listed site-wide citations, at 619.
 LIMIT_SMART_QUOTES = 740  # Sphinx curls quotes at 750.
+DROP_HIDDEN_PICTURES = 844  # Before their files are looked for.
 CLAIM_OWN_LINKS = 845  # After docutils has given named references their URLs.
 FIND_PICTURES = 846  # After substitutions are made; Sphinx collects pictures at 880.
 GUARD_FILES = 847  # Pictures have their paths, and nothing has been collected.
@@ -117,8 +119,9 @@ REREAD_CHARTING_PAGES = Step("env-updated", -2)  # A chart may draw on a table r
 REREAD_QUOTING_PAGES = Step("env-updated", -1)  # A page may quote a table that was read after it.
 
 # Catalogue: gather what the pages say into lists for the whole site.
-NOTE_SOURCES = Step("env-updated", 1)
-LIST_POSTS_AND_TABLES = Step("env-updated", 1)
+WITHHOLD_UNLINKED = Step("env-updated", 1)  # Before any list holds them.
+NOTE_SOURCES = Step("env-updated", 2)
+LIST_POSTS_AND_TABLES = Step("env-updated", 2)
 READ_NEWS = Step("env-updated", 10)  # It refers to the posts.
 FIND_PORTRAITS = Step("env-updated", 10)  # Of the authors of the posts.
 NAME_PICTURES = Step("env-updated", 900)  # Posts and news have added theirs.
@@ -181,6 +184,7 @@ WRITE_GENERATED_PAGES = Step("html-collect-pages")
 WRITE_PDFS = FinalStep("build-finished", 100)
 WRITE_FILES = FinalStep("build-finished")
 WRITE_REDIRECTS = FinalStep("build-finished", 600)  # One may be a copy of a feed.
+STRIP_PICTURES = Step("build-finished", 800)  # All are copied, even if the build then failed.
 CLOSE_LEDGER = FinalStep("build-finished", 900)  # Every file has been claimed.
 CLEAN_UP = Step("build-finished", 1000)
 RELEASE_CACHE = Step("build-finished", 2000)

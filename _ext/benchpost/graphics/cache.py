@@ -7,6 +7,7 @@ run at once can share it. Any entry may be deleted at any time.
 from __future__ import annotations
 
 import hashlib
+import math
 import os
 import time
 from contextlib import suppress
@@ -60,7 +61,9 @@ def stored(env: BuildEnvironment, content: bytes, suffix: str) -> Path:
 
 def prune(app: Sphinx) -> None:
     """Delete the entries that no page shows and no recent build has used."""
-    shown, limit = set(map(os.path.basename, app.env.images)), time.time() - _SECONDS_KEPT
+    # sphinx-build keeps the cache in the output folder, which is deployed whole.
+    limit = math.inf if app.doctreedir.is_relative_to(app.outdir) else time.time() - _SECONDS_KEPT
+    shown = set(map(os.path.basename, app.env.images))
     with suppress(OSError):
         for path in _folder(app.env).iterdir():
             if path.name not in shown and path.stat().st_mtime < limit:

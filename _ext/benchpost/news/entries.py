@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 
 from benchpost.news.salvage import load_list
 from benchpost.site.authors import read_authors
+from benchpost.site.drafts import find_marking, is_draft
 from benchpost.util import inline
+from benchpost.util.dates import latest_reading
 from benchpost.util.problems import Kind, Problem, did_you_mean
 from benchpost.util.values import Values, one_line
 from benchpost.util.yamltree import Fields, Items, Scalar
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from benchpost.site.authors import Directory
     from benchpost.site.model import Author
     from benchpost.util.dates import PostDate
@@ -25,7 +29,10 @@ MAX_ENTRIES = 5_000
 MAX_TEXT_LENGTH = 5_000
 MAX_TOTAL_TEXT_LENGTH = 1_000_000  # An alias can repeat a long text many times.
 
-KEYS = ("date", "title", "link", "text", "items", "tags", "authors", "lang", "image", "pinned")
+KEYS = (
+    *("date", "title", "link", "text", "items", "tags", "authors", "lang", "image", "pinned"),
+    *("draft", "published"),
+)
 
 
 @dataclass(frozen=True)
@@ -43,18 +50,22 @@ class Entry:
     lang: str = ""
     image: str = ""
     pinned: bool = False
+    is_draft: bool = False
 
 
-def read_entries(text: str, directory: Directory) -> tuple[tuple[Entry, ...], list[Problem]]:
+def read_entries(
+    text: str, directory: Directory, now: datetime
+) -> tuple[tuple[Entry, ...], list[Problem]]:
     """The entries that can be shown, and everything that is wrong."""
     tree, problems = load_list(text, Kind.NEWS)
-    entries = _Reader(directory, problems).entries(tree, level=1)
+    entries = _Reader(directory, now, problems).entries(tree, level=1)
     unique = dict.fromkeys(replace(problem, kind=Kind.NEWS) for problem in problems)
     return entries, list(unique)
 
 
 class _Reader:
-    def __init__(self, directory: Directory, problems: list[Problem]) -> None:
+    def __init__(self, directory: Directory, now: datetime, problems: list[Problem]) -> None:
+        self.now = now
         self.directory = directory
         self.problems = problems
         self.count = 0
@@ -100,7 +111,16 @@ class _Reader:
             return None
         values = Values(value, Kind.NEWS, self.problems)
         known = len(self.problems)
-        _check_keys(values)
+        is_marked = is_draft(values)
+        marking = None if is_marked else find_marking(value, self.now)
+        if marking:
+            self.problems.append(
+                replace(marking, message=f"the entry is withheld: {marking.message}")
+            )
+        elif is_marked:  # A draft may well say "date: TBD".
+            values = replace(values, problems=[])
+        else:
+            _check_keys(values)
         entry = Entry(
             value,
             date=values.date("date"),
@@ -113,13 +133,17 @@ class _Reader:
             lang=values.language(),
             image=values.text("image"),
             pinned=values.flag("pinned"),
+            is_draft=is_marked or bool(marking),
         )
         if not (entry.title or entry.text or entry.link):
             if len(self.problems) == known:
                 self.complain(value, "the entry says nothing", "give it 'title:' or 'text:'")
             return None
         has_bad_date = bool(value.get("date")) and not entry.date
-        return None if has_bad_date and level == 1 else entry
+        may_be_future = has_bad_date and latest_reading(str(value["date"])).is_after(self.now)
+        if may_be_future or (has_bad_date and level == 1):
+            return entry if is_marked else None
+        return entry
 
     def complain(self, at: Value, message: str, remedy: str) -> None:
         self.problems.append(Problem(Kind.NEWS, message, remedy, at.line))

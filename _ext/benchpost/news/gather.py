@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
 from benchpost.core import pipeline
+from benchpost.core.pages import OUTSIDE_LINKS, OutsideLink
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
@@ -27,7 +28,9 @@ from benchpost.site.links.targets import Attachment, Dead, Page, attach, locate
 from benchpost.site.posts import catalogue
 from benchpost.site.survey import Surveyor, survey
 from benchpost.util import files
+from benchpost.util.dates import doubt_about_zone
 from benchpost.util.docnames import FOLDER_PAGES
+from benchpost.util.inline import spans
 from benchpost.util.languages import normalise
 from benchpost.util.problems import InputError, Kind, Problem
 
@@ -57,10 +60,10 @@ def news_file(env: BuildEnvironment) -> Path:
 @known_from(Phase.RESOLVE)
 def news(env: BuildEnvironment) -> News:
     """The site's news: its posts, merged with the entries of ``news.yml``."""
-    (entries, problems), found = _news_yml(env), catalogue(env)
+    written, found = _news_yml(env), catalogue(env)
     posts = {post.docname: _item_of(env, post) for post in found.everything}
-    merger = Merger(posts, partial(_locate, env), partial(_title_of, env), problems)
-    items = merger.items(entries)
+    merger = Merger(posts, partial(_locate, env), partial(_title_of, env), written.problems)
+    items = merger.items(written.published)
     if env.config.benchpost_preview:
         now = Surveyor(env).now
         items = [_with_status(env, item, now) for item in items]
@@ -71,50 +74,83 @@ def problems(env: BuildEnvironment) -> list[Problem]:
     """What is wrong with ``news.yml``, in the order of its lines."""
     news(env)  # Merging finds the dead links.
     path = news_file(env)
-    unique = dict.fromkeys(replace(problem, path=path) for problem in _news_yml(env)[1])
+    unique = dict.fromkeys(replace(problem, path=path) for problem in _news_yml(env).problems)
     return sorted(unique, key=lambda problem: problem.line or 1)
 
 
+@dataclass
+class _NewsFile:
+    published: tuple[Entry, ...] = ()
+    withheld: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
 @known_from(Phase.CATALOGUE)
-def _news_yml(env: BuildEnvironment) -> tuple[tuple[Entry, ...], list[Problem]]:
-    if not (path := news_file(env)).exists():
-        return (), []
-    try:
-        text = files.read_text(path, MAX_MEGABYTES)
-    except InputError as error:
-        return (), [error.problem]
-    blog = Surveyor(env)
-    entries, problems = read_entries(text, blog.directory)
-    return tuple(_publish(env, entries, blog.now, problems)), problems
-
-
-def _read(app: Sphinx, env: BuildEnvironment) -> None:
-    _news_yml(env)  # Now, as it adds pictures to the site.
+def _news_yml(env: BuildEnvironment) -> _NewsFile:
+    result = _NewsFile()
+    if (path := news_file(env)).exists():
+        blog = Surveyor(env)
+        try:
+            text = files.read_text(path, MAX_MEGABYTES)
+            entries, result.problems = read_entries(text, blog.directory, blog.now)
+        except InputError as error:
+            entries, result.problems = (), [error.problem]
+        result.published = tuple(_publish(env, entries, blog.now, result))
+    return result
 
 
 def _publish(
-    env: BuildEnvironment, entries: Iterable[Entry], now: datetime, problems: list[Problem]
+    env: BuildEnvironment, entries: Iterable[Entry], now: datetime, result: _NewsFile
 ) -> Iterator[Entry]:
-    """The entries that are due, with their pictures added to the site."""
+    """The entries that are due and are no drafts. The others are added to ``result``."""
     for entry in entries:
-        if entry.date and entry.date.is_after(now) and not env.config.benchpost_preview:
-            place = f"{news_file(env).name}:{entry.fields.line}"
-            logger.info("%s is withheld: it is dated %s", place, entry.date.isoformat())
-            continue
+        reason = "it is a draft" if entry.is_draft else ""
+        if not reason and entry.date and entry.date.is_after(now):
+            reason = f"it is dated {entry.date.isoformat()}"
+            if entry.date.depends_on_zone(now):
+                doubt, line = doubt_about_zone(entry.date), entry.fields.line_of("date")
+                message = f"the entry is withheld: {doubt.message}"
+                result.problems.append(Problem(Kind.NEWS, message, doubt.remedy, line))
         _, link, _ = parts_of(entry)
-        if reason := _why_withheld(env, link):  # Its title would give the post away.
+        if reason and not env.config.benchpost_preview:
+            logger.info("%s:%s is withheld: %s", news_file(env).name, entry.fields.line, reason)
+            result.withheld.append(entry)
+        elif reason := _why_withheld(env, link):  # Its title would give the post away.
             message = f'the entry is withheld with "{link}": {reason}'
-            remedy = "publish that page, or date the entry for the day that you will"
+            remedy = "publish that page, or add 'draft: true' to the entry"
             line = entry.fields.line_of("link" if entry.link else "text")
-            problems.append(Problem(Kind.NEWS, message, remedy, line))
-            continue
+            result.problems.append(Problem(Kind.NEWS, message, remedy, line))
+            result.withheld.append(entry)
+        else:
+            yield replace(entry, items=tuple(_publish(env, entry.items, now, result)))
+
+
+def _hrefs(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        yield from filter(None, (entry.link, entry.image))
+        yield from (span.href for span in spans(entry.text, "a"))
+        yield from _hrefs(entry.items)
+
+
+def _links(app: Sphinx) -> list[OutsideLink]:
+    found = _news_yml(app.env)
+    return [
+        *(OutsideLink(OWNER, href) for href in _hrefs(found.published)),
+        *(OutsideLink(OWNER, href, is_withheld=True) for href in _hrefs(found.withheld)),
+    ]
+
+
+def _add_pictures(app: Sphinx, env: BuildEnvironment) -> None:
+    def with_picture(entry: Entry) -> Entry:
         try:
             image = entry.image and pictures.adopt(env, OWNER, entry.image)
         except InputError as error:
             image = ""
-            line = entry.fields.line_of("image")
-            problems.append(replace(error.problem, line=line))
-        yield replace(entry, image=image, items=tuple(_publish(env, entry.items, now, problems)))
+            found.problems.append(replace(error.problem, line=entry.fields.line_of("image")))
+        return replace(entry, image=image, items=tuple(map(with_picture, entry.items)))
+
+    found = _news_yml(env)
+    found.published = tuple(map(with_picture, found.published))
 
 
 def _why_withheld(env: BuildEnvironment, href: str) -> str:
@@ -153,7 +189,9 @@ def _with_status(env: BuildEnvironment, item: Item, now: datetime) -> Item:
         found.add(item.post.status)
     if item.date and item.date.is_after(now):
         found.add("scheduled")
-    status = min(found - {"published"}, default=item.status)  # "draft" wins over "scheduled".
+    status = min(
+        {*found, item.status} - {"published"}, default=item.status
+    )  # "draft" wins over "scheduled".
     nested = tuple(_with_status(env, each, now) for each in item.items)
     return replace(item, status=status, items=nested)
 
@@ -183,5 +221,6 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def register(app: Sphinx) -> None:
-    pipeline.READ_NEWS.connect(app, _read)
+    pipeline.READ_NEWS.connect(app, _add_pictures)
+    app.connect(OUTSIDE_LINKS, _links)
     pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, _check)

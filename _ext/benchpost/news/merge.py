@@ -83,6 +83,7 @@ class Merger:
             pinned=entry.pinned if "pinned" in entry.fields else post.pinned,
             post=post.post,
             line_number=line,
+            status="draft" if entry.is_draft else "published",
         )
 
     def _announced(self, entry: Entry, links: Mapping[str, Target]) -> Item | None:

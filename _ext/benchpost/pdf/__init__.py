@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA, pipeline
 from benchpost.core.builders import is_website
-from benchpost.core.pages import BYLINE_LINKS
+from benchpost.core.pages import BYLINE_LINKS, OUTPUT_TAGS
 from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, post_path
+from benchpost.pdf.only import LATEX_TAGS, StandInForLatex
 
 if TYPE_CHECKING:
     from docutils import nodes
@@ -28,6 +29,11 @@ def _prints_posts(app: Sphinx) -> bool:
 
 def _byline_link(app: Sphinx, post: Post) -> list[tuple[str, str]]:
     return [("PDF", post_path(post.docname))] if _prints_posts(app) and not post.link else []
+
+
+def _printed_tags(app: Sphinx) -> list[tuple[str, ...]]:
+    own = ("pdf", "builder_pdf", "format_pdf")
+    return [own, (*own, *LATEX_TAGS)] if app.builder.name == "pdf" or _prints_posts(app) else []
 
 
 class _Printer:
@@ -53,8 +59,6 @@ class _Printer:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Add the ``pdf`` builder, and a PDF of each post if the website asks for them."""
-    from benchpost.pdf.only import StandInForLatex
-
     app.setup_extension("benchpost.core")
     app.setup_extension("benchpost.notebooks")
     app.setup_extension("benchpost.pictures")
@@ -62,6 +66,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_post_transform(StandInForLatex)
     app.add_config_value(PAGE_SETTING, "", "", str)
     app.connect(BYLINE_LINKS, _byline_link)
+    app.connect(OUTPUT_TAGS, _printed_tags)
     printer = _Printer()
     pipeline.NOTE_RESOLVED_PAGE.connect(app, printer.note_page)
     pipeline.WRITE_PDFS.connect(app, printer.finish)

@@ -13,7 +13,7 @@ from sphinx.util.tags import Tags
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 
-_LATEX_TAGS = ("latex", "builder_latex", "format_latex")
+LATEX_TAGS = ("latex", "builder_latex", "format_latex")
 
 
 class StandInForLatex(SphinxPostTransform):
@@ -27,7 +27,7 @@ class StandInForLatex(SphinxPostTransform):
         if any(re.search(r"pdf\b", node["expr"]) for node in choices):
             return
         own = builder_of(self.env).tags
-        as_latex = Tags([*own, *_LATEX_TAGS])
+        as_latex = Tags([*own, *LATEX_TAGS])
         with suppress(Exception):  # Sphinx reports a condition that it cannot read.
             verdicts = [(node, as_latex.eval_condition(node["expr"])) for node in choices]
             gained = [n for n, holds in verdicts if holds and not own.eval_condition(n["expr"])]

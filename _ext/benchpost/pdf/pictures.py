@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 from benchpost.pdf import svg
 from benchpost.pictures import cache, paper, raster
+from benchpost.pictures.metadata import strip_metadata
 from benchpost.pictures.sizes import pixels
 from benchpost.util.files import MEGABYTE, bytes_digest
 
@@ -69,11 +70,11 @@ def prepare(data: bytes, room: Room, size: GivenSize) -> Picture:
     if data.startswith(b"%PDF-"):
         return Picture(data, "pdf")
     if data.startswith(b"\x1f\x8b"):
-        return drawing(_unzipped(data))
+        return drawing(strip_metadata(_unzipped(data)))
     if data.startswith(b"version https://git-lfs"):
         raise UnprintableError("it is a Git LFS pointer")
     if data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return drawing(data)
+        return drawing(strip_metadata(data))
     return _raster(data, room, size)
 
 
@@ -117,7 +118,8 @@ def _raster(data: bytes, room: Room, size: GivenSize) -> Picture:
             dots = min(width, _dots_wide(width, height, room, size))
             entry = cache.entry(room.env, bytes_digest(data), ("paper", dots, room.is_white))
             (copy,) = cache.find_or_make(
-                entry, lambda: paper.printed(image, data, dots, is_on_white=room.is_white)
+                entry,
+                lambda: paper.printed(image, strip_metadata(data), dots, is_on_white=room.is_white),
             )
     except raster.UnreadableError as error:
         raise UnprintableError(str(error)) from error

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA, pipeline
-from benchpost.pictures import cache
+from benchpost.pictures import cache, copies
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -15,4 +15,5 @@ if TYPE_CHECKING:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     pipeline.WRITE_FILES.connect(app, cache.prune)
+    copies.register(app)
     return METADATA

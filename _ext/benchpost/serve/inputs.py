@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sphinx.util.nodes import clean_astext
 
+from benchpost.core.ledger.sources import FollowedLinks
 from benchpost.serve.model import SourcePage
 from benchpost.site.survey import survey
 from benchpost.util.files import content_digest
@@ -54,10 +55,11 @@ def _output_path(app: Sphinx, docname: str) -> str:
 
 
 def shared_inputs(app: Sphinx) -> Iterator[Path]:
-    """The files and folders that settings name, which may be outside the source folder."""
+    """The symbolic links that pages use, and what settings name, even outside the source folder."""
     config = app.config
     for setting in ("templates_path", "html_static_path", "html_extra_path", "html_theme_path"):
         yield from (Path(app.confdir, path).resolve() for path in config[setting])
+    yield from (Path(link) for links in FollowedLinks.of(app.env).values() for link in links)
     for path in ("conf.py", "news.yml", config.html_logo, config.html_favicon):
         if path:
             yield Path(app.confdir, path).resolve()

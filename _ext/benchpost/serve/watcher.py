@@ -37,6 +37,11 @@ def is_watched(path: Path, source: Path) -> bool:
     return name.startswith(".") or not _UNWATCHED_FOLDER.fullmatch(name)
 
 
+def _first_missing(path: Path) -> Path:
+    """The outermost folder on the way to a file that does not exist, or else the file."""
+    return next((folder for folder in reversed(path.parents) if not folder.exists()), path)
+
+
 def _is_real_change(kind: watchfiles.Change, name: str) -> bool:
     """Some systems call a folder modified whenever a file in it is replaced."""
     return kind is not watchfiles.Change.modified or not Path(name).is_dir()
@@ -106,12 +111,14 @@ class Watcher:
         self._log_folders = frozenset(inputs if has_logs else inputs - {source})
         others = {path for path in inputs if not is_watched(path, source)}
         others = {path for path in others if not path.is_relative_to(source / "_build")}
-        self._known_folders = frozenset(filter(Path.is_dir, others))
+        # A missing folder can only be seen to arrive from its parent.
+        others |= {_first_missing(path) for path in others}
+        self._known_folders = frozenset(p for p in others if p.is_dir() and not p.is_symlink())
         self._known_files = frozenset(others - self._known_folders)
         trees = {path for path in source.iterdir() if path.is_dir() and is_watched(path, source)}
         with self._lock:
             touched, self._touched = self._touched, set()
-        flat = {source, *(path.parent for path in self._known_files)}
+        flat = {source, *(path.parent for path in self._known_files if path.parent.is_dir())}
         for recursive, folders in ((True, trees | self._known_folders), (False, flat)):
             earlier = self._watches.get(recursive)
             # A folder that was replaced needs a new watch, although its name is the same.

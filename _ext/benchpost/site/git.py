@@ -1,18 +1,21 @@
-"""When each page was first committed, and whether that is when it came out."""
+"""Date each page by the commit that published it, and tell whether that date can be trusted."""
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import re
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from benchpost.util.files import write_atomically
+from benchpost import __version__
+from benchpost.site.drafts import is_draft_file
+from benchpost.util.files import decode, write_atomically
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 # The user's own git settings must not change what is printed.
 _LOG = (
     *("-c", "log.follow=false", "-c", "diff.relative=false", "log", "--no-show-signature"),
-    *("--root", "--reverse", "--topo-order", "--diff-filter=AR", "--name-status", "-z"),
+    *("--root", "--reverse", "--topo-order", "--diff-filter=AMR", "--raw", "--no-abbrev", "-z"),
     "--format=%x01%aI",
 )
 
@@ -37,7 +40,7 @@ _YEAR_OF_SUBJECT = re.compile(r"(?<![^/])((?:19|20)\d\d)[-_]")
 
 @dataclass(frozen=True)
 class CommitDate:
-    """When a post was first committed."""
+    """When a post was first committed as no draft."""
 
     date: str
     """In ISO form, with the time and the author's zone."""
@@ -50,6 +53,12 @@ class History:
     added: dict[str, str] = field(default_factory=dict)
     """ISO dates, in the author's zone, by path from the source folder."""
     is_shallow: bool = False
+
+
+class _Version(NamedTuple):
+    date: str
+    path: str
+    blob: str
 
 
 def commit_dates(history: History, posts: Iterable[str]) -> dict[str, CommitDate]:
@@ -80,14 +89,15 @@ def _doubt(path: str, when: str, posts_in_commit: int) -> str:
 
 def read_history(folder: Path, suffixes: Iterable[str], cache: Path) -> History:
     """Read the log once for all pages, following renames, and keep it until the next commit."""
-    state = _git(folder, "rev-parse", "--is-shallow-repository", "--show-prefix", "HEAD")
-    if state is None:
+    answer = _git(folder, "rev-parse", "--is-shallow-repository", "--show-prefix", "HEAD")
+    if answer is None:
         return History()
+    state = os.fsdecode(answer)
     shallow, prefix, *_ = state.split("\n")
     if shallow == "true":
         return History(is_shallow=True)  # Its first commit seems to add every file.
     patterns = [f":(top)*{suffix}" for suffix in sorted(suffixes)]
-    key = [state, *patterns]
+    key = [__version__, state, *patterns]
     with suppress(OSError, ValueError, KeyError, TypeError):
         kept = json.loads(cache.read_bytes())
         if kept["key"] == key:
@@ -96,34 +106,67 @@ def read_history(folder: Path, suffixes: Iterable[str], cache: Path) -> History:
     log = _git(folder, *_LOG, "-M", "--", *patterns) or _git(
         folder, *_LOG, "-M100%", "--", *patterns
     )
-    dates = _first_commits(log or "")
-    added = {path.removeprefix(prefix): dates[path] for path in dates if path.startswith(prefix)}
+    versions = _versions_by_path(os.fsdecode(log or b""))
+    own = {
+        path.removeprefix(prefix): versions[path] for path in versions if path.startswith(prefix)
+    }
+    added = _publication_dates(folder, own)
     write_atomically(cache, json.dumps({"key": key, "added": added}).encode())
     return History(added)
 
 
-def _first_commits(log: str) -> dict[str, str]:
-    added: dict[str, str] = {}
+def _versions_by_path(log: str) -> dict[str, deque[_Version]]:
+    """The versions of each file, oldest first, under the path that it has now."""
+    versions: dict[str, deque[_Version]] = defaultdict(deque)
     when = ""
     words = iter(log.split("\0"))
-    for word in words:
-        status = word.strip()
-        if status.startswith("\x01"):
-            when = status[1:]
-        elif status == "A":
-            added.setdefault(next(words), when)
-        elif status.startswith("R"):
-            old, new = next(words), next(words)
-            added[new] = added.pop(old, when)
-    return added
+    for word in map(str.strip, words):
+        if word.startswith("\x01"):
+            when = word[1:]
+        elif word.startswith(":"):
+            *_, blob, status = word.split()
+            path = next(words)
+            if status.startswith("R"):
+                earlier, path = versions.pop(path, deque()), next(words)
+                versions[path] = earlier
+            versions[path].append(_Version(when, path, blob))
+    return versions
 
 
-def _git(folder: Path, *arguments: str) -> str | None:
+def _publication_dates(folder: Path, versions: dict[str, deque[_Version]]) -> dict[str, str]:
+    """The date of each file's first version that was no draft."""
+    dates = {}
+    while oldest := {path: queue.popleft() for path, queue in versions.items() if queue}:
+        texts = _read_blobs(folder, [version.blob for version in oldest.values()])
+        for path, version in oldest.items():
+            text, now = texts.get(version.blob, ""), datetime.fromisoformat(version.date)
+            if not is_draft_file(version.path, text, now):
+                dates[path] = version.date
+                del versions[path]
+    return dates
+
+
+def _read_blobs(folder: Path, blobs: list[str]) -> dict[str, str]:
+    """The text of those that the clone has."""
+    request = "".join(f"{blob}\n" for blob in blobs).encode()
+    stream, texts = io.BytesIO(_git(folder, "cat-file", "--batch", input=request) or b""), {}
+    while header := stream.readline().decode().split():
+        if header[1] == "blob":
+            texts[header[0]] = decode(stream.read(int(header[2]) + 1))[0]
+    return texts
+
+
+def _git(folder: Path, *arguments: str, input: bytes = b"") -> bytes | None:
     environment = {**os.environ, "GIT_NO_LAZY_FETCH": "1"}
     try:
         done = subprocess.run(
-            ["git", *arguments], cwd=folder, env=environment, capture_output=True, check=True
+            ["git", *arguments],
+            cwd=folder,
+            env=environment,
+            input=input,
+            capture_output=True,
+            check=True,
         )
     except (OSError, subprocess.CalledProcessError):
         return None
-    return os.fsdecode(done.stdout)
+    return done.stdout

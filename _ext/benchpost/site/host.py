@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
-from benchpost.site.survey import survey
+from benchpost.site.layout import Layout
+from benchpost.site.outline import Outlines
 
 if TYPE_CHECKING:
     from sphinx.config import Config
@@ -42,4 +43,7 @@ def could_read(env: BuildEnvironment, docname: str) -> bool:
 
 def is_hosts(env: BuildEnvironment, docname: str) -> bool:
     """Whether a page is the host's: one that it can read, and that is no post."""
-    return has_host(env) and could_read(env, docname) and docname not in survey(env).posts
+    if not (has_host(env) and could_read(env, docname)):
+        return False
+    has_posts = Outlines.name in env.domaindata and docname != env.config.root_doc
+    return not (has_posts and Layout.of(env.config.benchpost_blog_dirs).is_post(docname))

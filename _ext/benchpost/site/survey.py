@@ -14,22 +14,15 @@ from benchpost.core.cache import folder as cache_folder
 from benchpost.core.pages import front_matter, megabytes_allowed
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
-from benchpost.site import git, translations
+from benchpost.site import drafts, git, host, translations
 from benchpost.site.authors import Directory, parse_directory
-from benchpost.site.header import (
-    Header,
-    draft_slip,
-    is_draft,
-    is_in_drafts_folder,
-    read_header,
-    rst_fields,
-)
+from benchpost.site.header import Header, read_header
 from benchpost.site.layout import Layout
 from benchpost.site.model import Post, Translation
 from benchpost.site.outline import Outlines
 from benchpost.site.unread import unread_posts
 from benchpost.util import files, languages, notebooks
-from benchpost.util.dates import date_in_path, parse_date
+from benchpost.util.dates import UnreadableDateError, date_in_path, doubt_about_zone, parse_date
 from benchpost.util.frontmatter import FrontMatter
 from benchpost.util.problems import InputError, Kind, Problem
 from benchpost.util.values import Values
@@ -54,6 +47,8 @@ class Survey:
     """Pages of any kind that are marked as drafts."""
     withheld: dict[str, str] = field(default_factory=dict)
     """Pages that must appear nowhere, each with the reason."""
+    unlinked: set[str] = field(default_factory=set)
+    """Pages that nothing leads to. They join the above once all pages are read."""
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -67,7 +62,7 @@ def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
     """The front matter of a Markdown page, or the field list that opens a ``.rst`` page."""
     matter = front_matter(env, docname)
     if not matter.line_count and env.doc2path(docname).suffix == ".rst":
-        return FrontMatter(rst_fields(_source(env, docname)))
+        return FrontMatter(drafts.rst_fields(source_text(env, docname)))
     return matter
 
 
@@ -75,13 +70,18 @@ def page_values(env: BuildEnvironment, docname: str) -> Values:
     return Values(page_header(env, docname).fields, Kind.FRONT_MATTER, [])
 
 
-def _source(env: BuildEnvironment, docname: str) -> str:
+def source_text(env: BuildEnvironment, docname: str) -> str:
+    """A page's unparsed text, or "" if it cannot be read."""
     try:
         path = Path(env.doc2path(docname))
         text = files.decode(files.read_bytes(path, megabytes_allowed(path)))[0]
         return notebooks.prose(notebooks.load(text)) if path.suffix == notebooks.SUFFIX else text
     except InputError:
         return ""
+
+
+def _as_withheld(problem: Problem) -> Problem:
+    return replace(problem, message=f"the page is withheld: {problem.message}")
 
 
 class Surveyor:
@@ -97,7 +97,7 @@ class Surveyor:
         self.now = self._now()
 
     def survey(self) -> Survey:
-        for docname in sorted(self.env.found_docs - {self.env.config.root_doc}):
+        for docname in sorted(self.env.found_docs):
             self._read(docname)
         candidates = [
             translations.Candidate(name, self.layout.prefix_of(name) or "", one.lang, one.date)
@@ -114,7 +114,7 @@ class Surveyor:
         for docname, problems in self.problems.items():
             self._keep(problems, Path(self.env.doc2path(docname)) if problems else None)
         self.result.problems += unread_posts(
-            self.env, self.layout.prefixes, partial(_source, self.env)
+            self.env, self.layout.prefixes, partial(source_text, self.env)
         )
         return self.result
 
@@ -148,34 +148,54 @@ class Surveyor:
         matter = page_header(self.env, docname)
         problems = self.problems[docname] = []
         values = Values(matter.fields, Kind.FRONT_MATTER, problems)
-        is_post = self.layout.is_post(docname)
-        if is_draft(values) or is_in_drafts_folder(docname):
+        is_home = docname == self.env.config.root_doc
+        is_post = self.layout.is_post(docname) and not is_home
+        if drafts.is_draft(values) or drafts.is_in_drafts_folder(docname):
             self.result.drafts.add(docname)
             if not self.preview:
                 self.result.withheld[docname] = "it is a draft"
-        if slip := draft_slip(matter, "" if matter.line_count else _source(self.env, docname)):
+        elif marking := self._find_marking(docname, matter):
             self.result.withheld[docname] = "it seems meant to be a draft"
-            problems.append(slip)
+            problems.append(_as_withheld(marking))
         # A post is withheld on suspicion; another page only if it seems to say so.
-        if not matter.is_readable and (is_post or _DRAFT.search(_source(self.env, docname))):
+        if not matter.is_readable and (is_post or _DRAFT.search(source_text(self.env, docname))):
             self.result.withheld[docname] = "its front matter cannot be read"
-            problems += [
-                replace(problem, message=f"the page is withheld: {problem.message}")
-                for problem in matter.problems
-            ]
+            problems += map(_as_withheld, matter.problems)
+        if is_home and (docname in self.result.withheld or docname in self.result.drafts):
+            raise InputError(self._home_page_problem(docname, matter))
         if not is_post:
             return
         if docname in self.result.withheld:  # A draft may well say "date: TBD".
             values = replace(values, problems=[])
         header = read_header(values, docname, self.directory)
-        self.result.headers[docname] = replace(header, date=header.date or self._path_date(docname))
+        self.result.headers[docname] = (
+            header if header.date else self._dated_by_path(docname, header)
+        )
 
-    def _path_date(self, docname: str) -> PostDate | None:
-        try:
-            return date_in_path(docname[len(self.layout.prefix_of(docname) or "") :])
-        except InputError as error:
-            self.path_problems[docname] = error.problem
+    def _find_marking(self, docname: str, matter: FrontMatter) -> Problem | None:
+        # An existing site's own pages may have a "status" or the like for reasons of their own.
+        now = None if host.is_hosts(self.env, docname) else self.now
+        is_rst = self.env.doc2path(docname, base=False).suffix == ".rst"
+        if marking := drafts.find_marking(matter.fields, now):
+            return marking
+        if matter.line_count or matter.fields.get("draft"):
             return None
+        return drafts.find_misplaced_marking(source_text(self.env, docname), now, is_rst=is_rst)
+
+    def _home_page_problem(self, docname: str, matter: FrontMatter) -> Problem:
+        message = "the home page is marked as a draft, and there is no site without it"
+        remedy = "remove the marking; to keep the whole site private, do not deploy it"
+        lines = (problem.line for problem in self.problems[docname])
+        line = next(lines, matter.fields.line_of("draft"))
+        return Problem(Kind.FRONT_MATTER, message, remedy, line, Path(self.env.doc2path(docname)))
+
+    def _dated_by_path(self, docname: str, header: Header) -> Header:
+        try:
+            path = docname[len(self.layout.prefix_of(docname) or "") :]
+            return replace(header, date=date_in_path(path))
+        except UnreadableDateError as error:
+            self.path_problems[docname] = error.problem
+            return replace(header, due=header.due or error.latest)
 
     def _add(self, family: list[translations.Version]) -> None:
         headers, withheld = self.result.headers, self.result.withheld
@@ -184,14 +204,13 @@ class Surveyor:
         posts = []
         for version in family:
             name = version.docname
-            dates = filter(None, (date, headers[name].date, headers[name].due))
-            due = max((one for one in dates if one.is_after(self.now)), default=None)
-            if due and not self.preview:
-                withheld.setdefault(name, f"it is dated {due.isoformat()}")
+            reason = "" if name in withheld else self._why_not_due(name, date)
+            if reason and not self.preview:
+                withheld[name] = reason
             if first in withheld:
                 withheld.setdefault(name, "its original is withheld")
             if name not in withheld:
-                status: Status = "scheduled" if due else "published"
+                status: Status = "scheduled" if reason else "published"
                 is_unfinished = name in self.result.drafts or first in self.result.drafts
                 posts.append(self._post(version, first, "draft" if is_unfinished else status))
         if posts and not date:
@@ -200,6 +219,24 @@ class Surveyor:
         for post in posts:
             others = tuple(one for one in versions if one.docname != post.docname)
             self.result.posts[post.docname] = replace(post, date=date, translations=others)
+
+    def _why_not_due(self, docname: str, original_date: PostDate | None) -> str:
+        """Why a post may be dated in the future, or "". A doubt gets a warning too."""
+        header, problems = self.result.headers[docname], self.problems[docname]
+        dates = filter(None, (original_date, header.date))
+        if date := max((one for one in dates if one.is_after(self.now)), default=None):
+            if date == header.date and date.depends_on_zone(self.now):
+                line = page_header(self.env, docname).fields.line_of("date")
+                problems.append(_as_withheld(replace(doubt_about_zone(date), line=line)))
+            return f"it is dated {date.isoformat()}"
+        is_from_path = docname in self.path_problems and not original_date
+        has_own_doubt = bool(page_header(self.env, docname).fields.get("date"))
+        if not (header.due and header.due.is_after(self.now) and (is_from_path or has_own_doubt)):
+            return ""
+        if not has_own_doubt and docname not in self.result.drafts:
+            problems.append(self.path_problems[docname])
+        problems[:] = [_as_withheld(one) if one.kind is Kind.DATE else one for one in problems]
+        return "its date cannot be read, and may be in the future"
 
     def _post(self, version: translations.Version, first: str, status: Status) -> Post:
         name = version.docname
@@ -222,7 +259,7 @@ class Surveyor:
         )
 
     def _has_text(self, docname: str) -> bool:
-        lines = _source(self.env, docname).split("\n")
+        lines = source_text(self.env, docname).split("\n")
         body = "\n".join(lines[page_header(self.env, docname).line_count :])
         return bool(_COMMENT.sub("", body).strip())
 

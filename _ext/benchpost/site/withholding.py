@@ -15,17 +15,19 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import new_document
 
 from benchpost.core import pipeline
-from benchpost.core.pages import IS_UNPUBLISHED, MAX_PAGE_MEGABYTES, read_front_matter
+from benchpost.core.pages import MAX_PAGE_MEGABYTES, read_front_matter
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
-from benchpost.site.header import is_draft, is_in_drafts_folder
+from benchpost.site.drafts import is_draft, is_in_drafts_folder
 from benchpost.site.survey import survey
 from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
 from benchpost.util.values import Values
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
@@ -45,14 +47,14 @@ def why_withheld(env: BuildEnvironment, path: str | Path) -> str:
     return withheld.get(os.path.realpath(env.srcdir / path), "") if withheld else ""
 
 
-def _is_unpublished(app: Sphinx, path: Path) -> bool | None:
-    """Sphinx takes no pages from a folder that it copies, so the survey has not seen those."""
-    if why_withheld(app.env, path):
-        return True
-    if app.config.benchpost_preview or path.suffix not in app.config.source_suffix:
-        return None
+def is_draft_source(env: BuildEnvironment, path: Path) -> bool:
+    """Whether a copied file is a draft. The survey has not seen the pages in copied folders."""
+    if path.suffix not in env.config.source_suffix:
+        return False
+    if why_withheld(env, path) or env.config.benchpost_preview:
+        return bool(why_withheld(env, path))
     values = Values(read_front_matter(path).fields, Kind.FRONT_MATTER, [])
-    return is_draft(values) or is_in_drafts_folder(os.path.relpath(path, app.srcdir)) or None
+    return is_draft(values) or is_in_drafts_folder(os.path.relpath(path, env.srcdir))
 
 
 def _problem(env: BuildEnvironment, path: str | Path, line: int | None = None) -> Problem:
@@ -75,27 +77,36 @@ def _refuses(env: BuildEnvironment, path: str | Path, at: nodes.Node | int | Non
     return True
 
 
+def wrap_directive(app: Sphinx, name: str, is_skipped: Callable[[Any], bool]) -> None:
+    """Have a directive, if the site has it, give nothing where ``is_skipped(directive)``."""
+    stock: Any = directives.directive(name, en, new_document(""))[0]  # type: ignore[arg-type]
+    if stock is None:
+        return
+
+    class Wrapped(stock):  # type: ignore[misc]
+        def run(self) -> Any:
+            return [] if is_skipped(self) else super().run()
+
+    app.add_directive(name, Wrapped, override=True)
+
+
+def _reads_withheld_file(directive: Any) -> bool:
+    document, options = directive.state.document, directive.options
+    env = document.settings.env
+    names = filter(None, (*directive.arguments, *map(options.get, ("file", "diff"))))
+    for name in names if _withheld_files(env) else ():
+        # docutils starts from the included file, and Sphinx from the page.
+        paths = (Path(document.current_source or "").parent / name, env.relfn2path(name)[1])
+        if any(_refuses(env, path, directive.lineno) for path in paths):
+            return True
+    if "diff" in options:  # Sphinx notes only the other file.
+        env.note_dependency(env.relfn2path(options["diff"])[0])
+    return False
+
+
 def _guard_directives(app: Sphinx) -> None:
     for name in _READ_A_FILE:
-        stock, _ = directives.directive(name, en, new_document(""))  # type: ignore[arg-type]
-        app.add_directive(name, _guarded(stock), override=True)
-
-
-def _guarded(stock: Any) -> Any:
-    class Guarded(stock):  # type: ignore[misc]
-        def run(self) -> Any:
-            env, source = self.state.document.settings.env, self.state.document.current_source
-            names = filter(None, (*self.arguments, *map(self.options.get, ("file", "diff"))))
-            for name in names if _withheld_files(env) else ():
-                # docutils starts from the included file, and Sphinx from the page.
-                paths = (Path(source or "").parent / name, env.relfn2path(name)[1])
-                if any(_refuses(env, path, self.lineno) for path in paths):
-                    return []
-            if "diff" in self.options:  # Sphinx notes only the other file.
-                env.note_dependency(env.relfn2path(self.options["diff"])[0])
-            return super().run()
-
-    return Guarded
+        wrap_directive(app, name, _reads_withheld_file)
 
 
 def _guard_include(app: Sphinx, path: Path, docname: str, content: list[str]) -> None:
@@ -138,7 +149,6 @@ def _pages_that_use_withheld_files(app: Sphinx, env: BuildEnvironment, *_: objec
 
 
 def register(app: Sphinx) -> None:
-    app.connect(IS_UNPUBLISHED, _is_unpublished)
     app.add_transform(_GuardFiles)
     pipeline.ADAPT_TO_BUILDER.connect(app, _guard_directives)
     pipeline.CHECK_TOCTREES.connect(app, _pages_that_use_withheld_files)

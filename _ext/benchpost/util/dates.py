@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import MAXYEAR, UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache, total_ordering
 
 from benchpost.util.problems import InputError, Kind, Problem
@@ -15,6 +15,7 @@ _MONTHS = (
     *("August", "September", "October", "November", "December"),
 )
 _MAX_LENGTH = 80
+_FIRST_ZONE, _LAST_ZONE = timedelta(hours=14), timedelta(hours=12)  # Ahead of UTC, and behind.
 
 _YEAR, _MONTH, _DAY = r"(?P<year>\d{4})", r"(?P<month>\d\d?)", r"(?P<day>\d\d?)"
 _NAME, _ORDINAL = r"(?P<name>[a-z]{3,9})\.?", rf"{_DAY}(?:st|nd|rd|th|\.)?"
@@ -90,10 +91,15 @@ class PostDate:
         return self.sort_key < other.sort_key
 
     def is_after(self, now: datetime) -> bool:
-        """Whether it is still to come. Without a zone, only the day counts, and in UTC."""
-        if self.clock and self.clock.tzinfo:
-            return self.instant > now
+        """Whether it may be still to come. A day starts in UTC; a time needs its zone."""
+        if self.clock:
+            return self.instant > (now if self.clock.tzinfo else now - _LAST_ZONE)
         return self.instant.date() > now.astimezone(UTC).date()
+
+    def depends_on_zone(self, now: datetime) -> bool:
+        """Whether it is a time with no zone that has come in some zones, but not in all."""
+        has_no_zone = self.clock is not None and not self.clock.tzinfo
+        return has_no_zone and self.is_after(now) and self.instant <= now + _FIRST_ZONE
 
     def isoformat(self, separator: str = "-") -> str:
         """``2025-10`` or ``2025-10-06``."""
@@ -111,10 +117,12 @@ class PostDate:
         return self.format()
 
 
-class AmbiguousDateError(InputError):
-    """A date whose day and month could change places. ``latest`` is the later reading."""
+class UnreadableDateError(InputError):
+    """A date that is unknown, impossible or ambiguous. ``latest`` is the last day it may mean."""
 
-    latest: PostDate
+    def __init__(self, message: str, remedy: str, latest: PostDate) -> None:
+        super().__init__(Problem(Kind.DATE, message, remedy))
+        self.latest = latest
 
 
 @lru_cache(maxsize=4096)
@@ -141,14 +149,21 @@ def parse_date(text: str) -> PostDate:
     raise _unknown(shown)
 
 
-def latest_reading(text: str) -> PostDate | None:
-    """The last day that a date may mean, even if it is ambiguous."""
+def latest_reading(text: str) -> PostDate:
+    """The last day that a date may mean, even if it cannot be read."""
     try:
         return parse_date(text)
-    except AmbiguousDateError as error:
+    except UnreadableDateError as error:
         return error.latest
-    except InputError:
-        return None
+
+
+def _end_of_year(text: str) -> PostDate:
+    """The end of the last year that a text may name. With no year, it may mean any time."""
+    numbers = re.findall(r"\d+", text)
+    years = [int(number) for number in numbers if len(number) == 4]
+    if not years and len(numbers) == 3 and all(len(number) <= 2 for number in numbers):
+        years = [2000 + int(numbers[0]), 2000 + int(numbers[-1])]
+    return PostDate(max(years, default=MAXYEAR) or MAXYEAR, 12, 31)
 
 
 def date_in_path(path: str) -> PostDate | None:
@@ -157,6 +172,12 @@ def date_in_path(path: str) -> PostDate | None:
         if matches := list(re.finditer(form, path)):
             return _build(matches[-1], matches[-1][0])
     return None
+
+
+def doubt_about_zone(date: PostDate) -> Problem:
+    """The problem of a date for which ``depends_on_zone`` is true."""
+    message = f"its time on {date.isoformat()} has no offset, and is still to come in some zones"
+    return Problem(Kind.DATE, message, "add one, as in 14:30 -08:00, or give only the day")
 
 
 def _build(match: re.Match[str], shown: str) -> PostDate:
@@ -172,7 +193,8 @@ def _build(match: re.Match[str], shown: str) -> PostDate:
         clock = _clock(parts) if "hour" in parts else None
     except ValueError:
         remedy = "correct it, in the form YYYY-MM-DD"
-        raise InputError(Problem(Kind.DATE, f'the date "{shown}" does not exist', remedy)) from None
+        message = f'the date "{shown}" does not exist'
+        raise UnreadableDateError(message, remedy, _end_of_year(shown)) from None
     if year < 1000:
         raise _unknown(shown)
     return PostDate(year, month, day if parts.keys() & {"day", "first"} else None, clock)
@@ -182,9 +204,7 @@ def _month_and_day(year: int, first: int, second: int, shown: str) -> tuple[int,
     if first != second and 1 <= first <= 12 and 1 <= second <= 12:
         readings = (PostDate(year, first, second), PostDate(year, second, first))
         remedy = "write " + " or ".join(f"{one.isoformat()} for {one}" for one in readings)
-        error = AmbiguousDateError(Problem(Kind.DATE, f'the date "{shown}" is ambiguous', remedy))
-        error.latest = max(readings)
-        raise error
+        raise UnreadableDateError(f'the date "{shown}" is ambiguous', remedy, max(readings))
     return min(first, second), max(first, second)
 
 
@@ -208,4 +228,4 @@ def _clock(parts: dict[str, str]) -> time:
 
 def _unknown(shown: str) -> InputError:
     remedy = "write it as 2024-03-05, 2024-03 or 2024-03-05 14:30 +01:00"
-    return InputError(Problem(Kind.DATE, f'"{shown}" is not a date', remedy))
+    return UnreadableDateError(f'"{shown}" is not a date', remedy, _end_of_year(shown))

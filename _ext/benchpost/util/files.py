@@ -79,6 +79,18 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)
 
 
+def is_undecodable(name: str) -> bool:
+    """Whether a file name holds bytes that are not UTF-8."""
+    return not name.isascii() and any("\udc80" <= character <= "\udcff" for character in name)
+
+
+def undecodable_name(path: Path) -> Problem:
+    """The problem of such a file."""
+    shown = Path(os.fsencode(path).decode(errors="backslashreplace"))
+    message = "the file is not published, as its name is not UTF-8"
+    return Problem(Kind.ENCODING, message, "rename it", path=shown)
+
+
 def digest_of(value: object) -> str:
     """A short hash of a value's ``repr``, to tell whether it has changed."""
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()

@@ -20,6 +20,7 @@ class Kind(Enum):
     OUTPUT = "Someone else's file or link in the output folder is in the way of the site's."
     FRONT_MATTER = "Front matter is broken, lacks its opening `---`, or holds an unusable value."
     UNREAD = "A file in a blog folder looks like a post, but no parser takes it."
+    UNLINKED = "Nothing leads to a page, so it is withheld."
     MARKUP = "Markup is nested too deeply, is another generator's, or cannot be shown as written."
     VARIABLE = "A `{{ site.name }}` variable, or a variable in a link, is not defined."
     LIQUID = "A Liquid tag or filter has no equivalent here."

@@ -30,6 +30,17 @@ if TYPE_CHECKING:
 _TEMPLATE_SUFFIX = re.compile(r"(?:_t|\.jinja)$", re.IGNORECASE)
 
 
+@dataclass(frozen=True)
+class CopiedFile:
+    """A file that a setting copies into the website."""
+
+    address: str
+    """Its path in the website."""
+    path: Path
+    top: Path
+    """The file or folder that the setting names."""
+
+
 @dataclass
 class _Plan:
     files: dict[str, Path] = field(default_factory=dict)
@@ -43,23 +54,36 @@ def copies(env: BuildEnvironment) -> dict[str, Path]:
 
 
 @known_from(Phase.SURVEY)
+def static_candidates(env: BuildEnvironment) -> dict[CopiedFile, tuple[str, str, str]]:
+    """The files of the static and extra folders, withheld or not.
+
+    Each has its setting, its entry there, and the name that ``exclude_patterns`` must match.
+    """
+    config, patterns, found = env.config, _users_patterns(env.config), {}
+    for setting, hidden in (("html_static_path", ["**/.*"]), ("html_extra_path", [])):
+        for entry in config[setting]:
+            top = Path(builder_of(env).confdir, entry)
+            for name, path in _walk(top, Matcher([*patterns, *hidden])):
+                address = _static(name) if hidden else posixpath.normpath(name)
+                found[CopiedFile(address, path, top)] = setting, entry, name
+    return found
+
+
+@known_from(Phase.CATALOGUE)
 def _plan(env: BuildEnvironment) -> _Plan:
     builder, config, plan = builder_of(env), env.config, _Plan()
     if is_website(builder):
         for folder in reversed(builder.theme.get_theme_dirs()):
             plan.files |= {_static(n): path for n, path in _walk(Path(folder, "static"), DOTFILES)}
+    plan.settings = {name: list(config[name]) for name in ("html_static_path", "html_extra_path")}
     patterns = plan.settings["exclude_patterns"] = _users_patterns(config)
-    for setting, hidden in (("html_static_path", ["**/.*"]), ("html_extra_path", [])):
-        entries = plan.settings[setting] = list(config[setting])
-        for entry in config[setting]:
-            top = Path(builder.confdir, entry)
-            for name, path in _walk(top, Matcher([*patterns, *hidden])):
-                if not env.events.emit_firstresult(IS_UNPUBLISHED, path):
-                    plan.files[_static(name) if hidden else posixpath.normpath(name)] = path
-                elif path == top:
-                    entries.remove(entry)
-                else:
-                    patterns.append(name.replace("[", "?"))
+    for file, (setting, entry, name) in static_candidates(env).items():
+        if not env.events.emit_firstresult(IS_UNPUBLISHED, file.path):
+            plan.files[file.address] = file.path
+        elif file.path == file.top:
+            plan.settings[setting].remove(entry)
+        else:
+            patterns.append(name.replace("[", "?"))
     for logo in filter(None, (config.html_logo, config.html_favicon)):
         plan.files |= {_static(n): path for n, path in _walk(Path(builder.confdir, logo), DOTFILES)}
     return plan
@@ -103,7 +127,7 @@ def register(app: Sphinx) -> None:
         ledger = record.of(app.env)
         for name, path in copies(app.env).items() if is_website(app.builder) else ():
             is_foreign = ledger.manifest.is_foreign(name)
-            is_identical = is_foreign and ledger.digest(name) == ledger.digests.of(path)
+            is_identical = is_foreign and ledger.is_copy_of(name, path)
             ledger.require(name, is_identical=is_identical)
 
     pipeline.PREPARE_COPIES.connect(app, prepare)

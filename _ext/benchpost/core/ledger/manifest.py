@@ -10,12 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchpost.util.files import write_atomically
+from benchpost.util.paths import paths_in, resolve_path
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping
 
 NAME = ".benchpost-files"
+
+_PAGES_AND_PICTURES = (
+    *(".html", ".htm", ".html.md", ".pdf"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif"),
+)
+_MAX_NAMES_SHOWN = 20
 
 
 class Manifest:
@@ -25,6 +32,8 @@ class Manifest:
         self.outdir, self.path = outdir, path
         self.claimed: set[str] = set()
         self.listed: set[str] = set()
+        # A list that was begun in such a folder would pass its leftovers off as the user's own.
+        self._is_trusted = path.name != NAME or not unlisted_content(outdir)
         self._links = set(_links_out_of(outdir))
         with suppress(FileNotFoundError):
             for line in path.read_bytes().splitlines():
@@ -58,8 +67,33 @@ class Manifest:
         if name not in self.listed:
             self._make_room(name)
             self.listed.add(name)
-            with self.path.open("ab") as file:
-                file.write(_line(name))
+            if self._is_trusted:
+                with self.path.open("ab") as file:
+                    file.write(_line(name))
+
+    def find_leftovers(self, old_files: Mapping[str, int]) -> Problem | None:
+        """The pages and pictures from ``unlisted_content`` that are no part of this build."""
+        names = {
+            name for name, time in old_files.items() if _changed_at(self.outdir / name) == time
+        }
+        names -= self.claimed
+        # Other extensions write files that nobody claims, and skip those that are there.
+        for name in self.claimed if names else ():
+            if name.endswith((".html", ".css")) and (self.outdir / name).is_file():
+                text = (self.outdir / name).read_text("utf-8", "replace")
+                names -= {resolve_path(posixpath.dirname(name), path) for path in paths_in(text)}
+        if not names:
+            return None
+        shown = sorted(names)[:_MAX_NAMES_SHOWN]
+        more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+        message = (
+            f"there is no {NAME} to tell whose these files are, and they are no part of the site: "
+            f"{', '.join(shown)}{more}"
+        )
+        remedy = (
+            f"empty the output folder with 'make clean', or create an empty {NAME} to keep them"
+        )
+        return Problem(Kind.OUTPUT, message, remedy, path=self.path)
 
     def close(self) -> None:
         """Delete the listed files that this build has not claimed, and list those that it has."""
@@ -95,6 +129,22 @@ class Manifest:
     def _link_on(self, name: str) -> str:
         paths = (name, *_folders_of(name)) if self._links else ()
         return next((path for path in paths if path in self._links), "")
+
+
+def unlisted_content(outdir: Path) -> dict[str, int]:
+    """The pages and pictures in a folder that has no manifest, each with its time of change."""
+    found = {}
+    for parent, folders, names in () if (outdir / NAME).exists() else os.walk(outdir):
+        folders[:] = [folder for folder in folders if not folder.startswith(".")]
+        for path in (Path(parent, name) for name in names):
+            name = path.relative_to(outdir).as_posix()
+            if name.lower().endswith(_PAGES_AND_PICTURES) or name.startswith("_sources/"):
+                found[name] = _changed_at(path)
+    return found
+
+
+def _changed_at(path: Path) -> int:
+    return path.lstat().st_ctime_ns if os.path.lexists(path) else -1
 
 
 def _line(name: str) -> bytes:

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from benchpost.core import compat, pipeline
 from benchpost.core.builders import is_website
+from benchpost.core.images import picture_names_by_page, published_pictures
 from benchpost.core.ledger import record
 from benchpost.core.ledger.copies import copies
+from benchpost.core.pages import WITHHOLDS_SOURCE
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.util.files import digest_of
@@ -75,7 +77,7 @@ def _pages_with_wrong_files(builder: StandaloneHTMLBuilder) -> Iterator[str]:
         if not ledger.is_intact(name) or name in copies(env):  # A page replaces an extra file.
             yield docname
     for docname, name, source in _copied_with_pages(builder):
-        is_identical = ledger.digest(name) == ledger.digests.of(source)
+        is_identical = ledger.is_copy_of(name, source)
         ledger.require(name, is_identical=is_identical)
         if not is_identical:
             yield docname
@@ -93,11 +95,13 @@ def _copied_with_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, st
     """Each source copy and picture: a page that copies it, its name, and its file."""
     env, suffix = builder.env, builder.config.html_sourcelink_suffix
     for docname in env.all_docs if builder.copysource and builder.config.html_copy_source else ():
+        if env.events.emit_firstresult(WITHHOLDS_SOURCE, docname):
+            continue
         source = env.doc2path(docname, base=False).as_posix()
         name = f"_sources/{source}{'' if source.endswith(suffix) else suffix}"
         yield docname, name, f"{env.srcdir}/{source}"
-    for source, (docnames, name) in env.images.items():
-        docname = min(docnames & env.all_docs.keys(), default="")
+    for source, owners in published_pictures(env).items():
+        docname, name = min(owners & env.all_docs.keys(), default=""), env.images[source][1]
         yield docname, posixpath.normpath(f"{builder.imagedir}/{name}"), str(env.srcdir / source)
 
 
@@ -135,6 +139,7 @@ def _finish(app: Sphinx) -> None:
 
 def register(app: Sphinx) -> None:
     app.add_event(PAGE_INPUTS)
+    app.connect(PAGE_INPUTS, picture_names_by_page)
     pipeline.PATCH_BUILDER.connect(app, _take_over)
     pipeline.FIND_STALE_PAGES.connect(app, _find_stale_pages)
     pipeline.REMOVE_OLD_ASSETS.connect(app, _remove_old_assets)

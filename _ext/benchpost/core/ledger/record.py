@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from benchpost.core import cache, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
-from benchpost.core.ledger import manifest, recognition
+from benchpost.core.ledger import manifest
 from benchpost.core.ledger.digests import Digests
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
@@ -21,11 +21,19 @@ from benchpost.util.files import bytes_digest, digest_of, write_atomically
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
     from benchpost.util.problems import Problem
+
+
+_SPHINX_FILES = (".buildinfo", "objects.inv", "searchindex.js")
+_RESERVED_FOLDERS = tuple(
+    f"_{name}/" for name in ("downloads", "images", "pdf", "search", "share", "sources", "static")
+)
 
 
 def _manifest_of(builder: Builder) -> manifest.Manifest:
@@ -43,10 +51,9 @@ class Ledger:
     def __init__(self, builder: Builder) -> None:
         self.outdir = Path(builder.outdir)
         self.manifest = _manifest_of(builder)
-        # With no list, the files of earlier builds cannot all be told from those of others.
-        self._is_unlisted = not self.manifest.path.exists() and (
-            not is_website(builder) or recognition.is_sphinx_site(self.outdir)
-        )
+        # Without a list, the files of earlier builds cannot be told from those of others.
+        is_site = any((self.outdir / name).is_file() for name in _SPHINX_FILES)
+        self._may_replace_all = not self.manifest.listed and (is_site or not is_website(builder))
         self._path = cache.records(builder) / f"{builder.name}.json"
         stored = {}
         with suppress(OSError, ValueError):
@@ -69,8 +76,8 @@ class Ledger:
         """Own a file, or say why not. ``is_identical``: it holds what would be written."""
         if name in self.manifest.claimed:
             return None
-        may_replace = is_identical or self._is_unlisted or not self.manifest.is_foreign(name)
-        may_replace = may_replace or recognition.is_built(self.outdir, name)
+        is_reserved = name.startswith(_RESERVED_FOLDERS) or name in _SPHINX_FILES
+        may_replace = is_identical or is_reserved or self._may_replace_all
         if not (problem := self.manifest.obstacle(name, may_replace=may_replace)):
             self.manifest.claim(name)
         return problem
@@ -91,6 +98,12 @@ class Ledger:
         """Whether a file holds what the last build left in it."""
         self._tracked.add(name)
         return self.digest(name) == (self._contents.get(name) or None)
+
+    def is_copy_of(self, name: str, source: str | Path) -> bool:
+        """Whether an output file is a current copy of ``source``, perhaps with metadata removed."""
+        original = self.digests.of(source)
+        is_unchanged = self.has_same_inputs(name, original, "copy") and self.is_intact(name)
+        return is_unchanged or self.digest(name) == original
 
     def forget(self, name: str) -> None:
         """Have the next build make this again."""
@@ -158,24 +171,23 @@ def rewrite_next_time(app: Sphinx, docname: str) -> None:
     of(app.env).forget(page_key(app.builder, docname))
 
 
-def _clear_unlisted_site(app: Sphinx) -> None:
-    """What is still wanted is written again, and then listed."""
-    if is_website(app.builder) and not (app.outdir / manifest.NAME).exists():
-        files = _manifest_of(app.builder)
-        for name in list(recognition.files_of_an_unlisted_site(app.builder)):
-            if files.is_inside(name):
-                files.delete(name)
-
-
-def _close(app: Sphinx) -> None:
+def _close(app: Sphinx, old_files: Mapping[str, int]) -> None:
     if app.statuscode:
         return
     if app.fresh_env_used:  # The last build may have been killed in the middle of a file.
         for path in app.outdir.rglob(".*.partial"):
             path.unlink()
+    if problem := of(app.env).manifest.find_leftovers(old_files):
+        raise InputError(problem)
     of(app.env).close()
 
 
 def register(app: Sphinx) -> None:
-    pipeline.CLEAR_UNLISTED_SITE.connect(app, _clear_unlisted_site)
-    pipeline.CLOSE_LEDGER.connect(app, _close)
+    old_files: dict[str, int] = {}
+
+    def note_old_files(app: Sphinx) -> None:
+        if is_website(app.builder):
+            old_files.update(manifest.unlisted_content(Path(app.outdir)))
+
+    pipeline.NOTE_OLD_OUTPUT.connect(app, note_old_files)
+    pipeline.CLOSE_LEDGER.connect(app, lambda app: _close(app, old_files))

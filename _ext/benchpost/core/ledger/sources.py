@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,8 +12,9 @@ from typing import TYPE_CHECKING
 from benchpost.core import pipeline
 from benchpost.core.ledger import record
 from benchpost.core.pipeline import Phase
+from benchpost.core.reporting import report
 from benchpost.core.state import PageStore, known_from
-from benchpost.util.files import digest_of
+from benchpost.util.files import digest_of, is_undecodable, undecodable_name
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -23,6 +25,30 @@ class _ReadFrom(PageStore[str]):
     """The digest of the files that each page was read from, or "" if that is not certain."""
 
     name = "benchpost-sources"
+
+
+class FollowedLinks(PageStore[dict[str, str]]):
+    """The symbolic links on the way to each page's files, and where they led."""
+
+    name = "benchpost-symlinks"
+
+
+@dataclass
+class _PathResolver:
+    """Stands in for ``env.relfn2path``, which gives real paths and so hides the links on the way."""
+
+    env: BuildEnvironment
+
+    def __call__(self, filename: str | Path, docname: str | None = None) -> tuple[str, str]:
+        env, name = self.env, os.fspath(filename)
+        relative, real = type(env).relfn2path(env, filename, docname)
+        folder = "" if name.startswith("/") else posixpath.dirname(docname or env.docname)
+        written = os.path.normpath(f"{env.srcdir}/{folder}/{name}")
+        if written != real and env.docname:
+            links = filter(os.path.islink, (Path(written), *Path(written).parents))
+            followed = FollowedLinks.of(env).setdefault(env.docname, {})
+            followed.update({str(link): os.path.realpath(link) for link in links})
+        return relative, real
 
 
 @dataclass
@@ -49,6 +75,17 @@ def _digest_of_page(files: list[str], digests: dict[str, str]) -> str:
     return digest_of(pairs) if all(digest for _, digest in pairs) else ""
 
 
+def _skip_undecodable_names(
+    app: Sphinx, env: BuildEnvironment, added: set[str], *_: object
+) -> list[str]:
+    """No address can be made from a name that is not UTF-8."""
+    for docname in sorted(filter(is_undecodable, added)):
+        report(None, undecodable_name(env.doc2path(docname)))
+        added.discard(docname)
+        env.found_docs.discard(docname)
+    return []
+
+
 def _find_changed(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> list[str]:
@@ -60,6 +97,8 @@ def _find_changed(
         if docname in added:
             continue
         is_same = _digest_of_page(files, before.digests) == (read_from.get(docname) or None)
+        links = FollowedLinks.of(env).get(docname, {})
+        is_same = is_same and all(os.path.realpath(link) == links[link] for link in links)
         if not is_same or docname in env.reread_always:
             changed.add(docname)
         elif docname in changed and Path(env.doctreedir, f"{docname}.doctree").is_file():
@@ -67,7 +106,12 @@ def _find_changed(
     return []
 
 
-def _note_read(app: Sphinx, env: BuildEnvironment) -> None:
+def _watch_paths(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    vars(env)["relfn2path"] = _PathResolver(env)
+
+
+def _note_read(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    vars(env).pop("relfn2path", None)
     before, digests, read_from = _before(env), record.of(env).digests, _ReadFrom.of(env)
     for docname in env.all_docs.keys() - read_from.keys():
         files = _files_of(env, docname)
@@ -79,6 +123,8 @@ def _note_read(app: Sphinx, env: BuildEnvironment) -> None:
             is_certain = digest and (is_drawing or Path(file).stat().st_ctime_ns < before.time)
             before.digests[file] = digest if is_certain else ""
         read_from[docname] = _digest_of_page(files, before.digests)
+    # Sphinx saves its environment only if a page is to be written.
+    return [env.config.root_doc] if before.has_removed_pages else []
 
 
 def _delete_unused_doctrees(app: Sphinx) -> None:
@@ -91,6 +137,9 @@ def _delete_unused_doctrees(app: Sphinx) -> None:
 
 def register(app: Sphinx) -> None:
     app.add_domain(_ReadFrom)
+    app.add_domain(FollowedLinks)
+    pipeline.SKIP_UNDECODABLE_NAMES.connect(app, _skip_undecodable_names)
+    app.connect("env-before-read-docs", _watch_paths)
     pipeline.FIND_CHANGED_SOURCES.connect(app, _find_changed)
     pipeline.NOTE_SOURCES.connect(app, _note_read)
     pipeline.WRITE_FILES.connect(app, _delete_unused_doctrees)

@@ -6,6 +6,7 @@ in. The extensions for this either copy sources as they are, or build the whole 
 
 from __future__ import annotations
 
+import posixpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -85,6 +86,16 @@ def _write_copy(
         write_atomically(path, text.encode(errors="replace"))
 
 
+def _link_to_copy(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
+) -> None:
+    """Have Furo's "View this page" lead to the copy, if it has no source to lead to."""
+    others = ("sourcename", "theme_source_view_link", "theme_source_repository")
+    if is_website(app.builder) and page in _copies(app.env):
+        if context.get("show_source") and not any(map(context.get, others)):
+            context["theme_source_view_link"] = quote(posixpath.basename(_copies(app.env)[page]))
+
+
 def _entry(app: Sphinx, page: Post) -> str:
     if page.link:
         url = uri_if_any(app.builder, "index", target_of(app.env, page))
@@ -135,5 +146,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     pipeline.SKIP_BUILT_COPIES.connect(app, _skip_built_copies)
     pipeline.FIND_INCOMPLETE_PAGES.connect(app, _claim_copies)
     pipeline.COPY_AS_MARKDOWN.connect(app, _write_copy)
+    app.connect("html-page-context", _link_to_copy)
     pipeline.WRITE_FILES.connect(app, _write_index)
     return METADATA

@@ -13,7 +13,7 @@ from sphinx.util.display import status_iterator
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
-from benchpost.core.images import picture_path
+from benchpost.core.images import picture_path, published_pictures
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.pictures import cache
@@ -67,7 +67,7 @@ _sources = known_from(Phase.RESOLVE)(_by_path)
 
 def _uses(env: BuildEnvironment) -> Iterator[_Use]:
     on_cards = {post.image for post in (*catalogue(env).posts, *other_pages(env).values())}
-    for source, (owners, _) in sorted(env.images.items()):
+    for source, owners in sorted(published_pictures(env).items()):
         path, pages = env.srcdir / source, owners & env.all_docs.keys()
         if path.suffix.lower() != ".svg" and path.is_file() and path.stat().st_size >= _LEAST_BYTES:
             if pages:

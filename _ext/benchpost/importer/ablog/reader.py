@@ -18,7 +18,7 @@ from benchpost.importer.data import list_at, text_at
 from benchpost.importer.model import BLOG, BLOG_FRONT, Asset, ImportedPage
 from benchpost.importer.notebooks import Notebook
 from benchpost.importer.sources import files_in, folder_at, read_leniently
-from benchpost.site.header import rst_fields
+from benchpost.site.drafts import rst_fields
 from benchpost.util import files
 from benchpost.util.dates import parse_date
 from benchpost.util.problems import InputError

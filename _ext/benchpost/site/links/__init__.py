@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.core.ledger import PAGE_INPUTS
+    from benchpost.site import conditional, needs, sources
     from benchpost.site.links import index, pictures, public_files, resolve
 
     app.setup_extension("benchpost.core")
+    app.setup_extension("benchpost.pictures")
     app.setup_extension("benchpost.site.redirects")
     app.add_domain(index.LinkIndex)
     app.add_transform(index.ClaimOwnLinks)
@@ -23,5 +25,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_post_transform(resolve.ResolveLinks)
     pipeline.RECORD_PAGE.connect(app, index.record_page)
     app.connect(PAGE_INPUTS, resolve.check_links)
-    public_files.register(app)
+    for module in (public_files, conditional, needs, sources):
+        module.register(app)
     return METADATA

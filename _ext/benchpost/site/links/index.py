@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
+from sphinx.util import docname_join
 from sphinx.util.nodes import clean_astext
 
 from benchpost.core import pipeline
@@ -19,6 +20,7 @@ from benchpost.core.state import PageStore
 from benchpost.site.host import is_hosts
 from benchpost.site.links.addresses import Addresses
 from benchpost.site.links.syntax import mistake_in
+from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from sphinx.config import Config
 
 _RAW_ANCHOR = re.compile(r"""<(?:a(?=\s)[^<>]*?\sname|\w[^<>]*?\sid)=["']?([^\s"'<>]+)""")
+_RAW_ADDRESS = re.compile(r"""[="'(,]\s?([\w%~./-][^"'<>(),\n]{0,300}?)(?: \d\w*)?(?=["'>),])""")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,12 @@ class PageLinks:
     links: list[Link] = field(default_factory=list)
     roles: list[tuple[str, str]] = field(default_factory=list)
     """The type and target of each ``{ref}``, ``{doc}`` and the like."""
+    pages: set[str] = field(default_factory=set)
+    """The pages that its roles may name."""
+    names: set[str] = field(default_factory=set)
+    """The labels and objects that its roles may name, in any domain."""
+    unchecked: set[str] = field(default_factory=set)
+    """The addresses in raw HTML and the like, which are published as they were written."""
     titles: dict[str, str] = field(default_factory=dict)
     """Every id on the page, with the heading or caption that it marks, or ""."""
     aliases: dict[str, str] = field(default_factory=dict)
@@ -105,6 +114,17 @@ def _title_of(node: nodes.Element) -> str:
     return next(map(clean_astext, titles), "")
 
 
+def _record_role(page: PageLinks, docname: str, node: addnodes.pending_xref) -> None:
+    kind, target = node["reftype"], node["reftarget"]
+    if node.get("refdomain") in {"std", "doc"}:
+        page.roles.append((kind, target))
+    if kind in {"doc", "any", "myst"}:
+        page.pages.add(docname_join(docname, target))
+    if "table_page" in node:  # A quote of a benchmark table.
+        page.pages.add(node["table_page"])
+    page.names.add(target)
+
+
 def record_page(app: Sphinx, doctree: nodes.document) -> None:
     page = LinkIndex.of(app.env)[app.env.docname] = PageLinks()
     for node in doctree.findall(nodes.Element):
@@ -112,14 +132,18 @@ def record_page(app: Sphinx, doctree: nodes.document) -> None:
         if attributes["ids"]:
             page.titles.update(dict.fromkeys(attributes["ids"], _title_of(node)))
         if isinstance(node, nodes.raw | embed):
-            for name in _RAW_ANCHOR.findall(attributes.get("html") or node.astext()):
+            html = attributes.get("html") or node.astext()
+            for name in _RAW_ANCHOR.findall(html):
                 page.titles.setdefault(name, "")
+            page.unchecked.update(_RAW_ADDRESS.findall(html))
+        elif isinstance(node, nodes.reference) and not ABSOLUTE.match(node.get("refuri", "//")):
+            page.unchecked.add(node["refuri"])
         if "written_in" in attributes:
             hrefs = attributes["media"] if "media" in attributes else [attributes["href"]]
             shows_title = not node.get("refexplicit", True)
             page.links += [Link(href, *source_of(node), shows_title) for href in hrefs]
-        elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") in {"std", "doc"}:
-            page.roles.append((node["reftype"], node["reftarget"]))
+        elif isinstance(node, addnodes.pending_xref):
+            _record_role(page, app.env.docname, node)
     if is_hosts(app.env, app.env.docname):
         slugs = app.env.metadata[app.env.docname].get("myst_slugs", {})
         page.slugs = {slug: id_ for slug, (_, id_, _) in slugs.items() if id_ in page.titles}

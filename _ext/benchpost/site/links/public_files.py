@@ -16,7 +16,7 @@ from sphinx.util.osutil import copyfile
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
-from benchpost.core.ledger.copies import copies
+from benchpost.core.ledger.copies import CopiedFile, copies
 from benchpost.core.pages import IS_UNPUBLISHED
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
@@ -35,15 +35,24 @@ _MOVED = "benchpost_moved_files"
 
 
 @known_from(Phase.SURVEY)
-def public_files(env: BuildEnvironment) -> dict[str, Path]:
-    """The files to copy, by their path in the website."""
-    found: dict[str, Path] = {}
+def public_candidates(env: BuildEnvironment) -> list[CopiedFile]:
+    """The files that the two settings name. Pages are left out: they have their own address."""
+    found = []
     for _, address, name in _entries(env):
         top = Path(os.path.normpath(env.srcdir / name))
         for path in _visible_files(top) if _is_usable(env, top) and address else ():
-            is_source = path.suffix in env.config.source_suffix  # It may be a draft.
-            if not is_source and not env.events.emit_firstresult(IS_UNPUBLISHED, path):
-                found.setdefault(Path(address, path.relative_to(top)).as_posix(), path)
+            if path.suffix not in env.config.source_suffix:
+                found.append(CopiedFile(Path(address, path.relative_to(top)).as_posix(), path, top))
+    return found
+
+
+@known_from(Phase.CATALOGUE)
+def public_files(env: BuildEnvironment) -> dict[str, Path]:
+    """The files to copy, by their path in the website."""
+    found: dict[str, Path] = {}
+    for file in public_candidates(env):
+        if not env.events.emit_firstresult(IS_UNPUBLISHED, file.path):
+            found.setdefault(file.address, file.path)
     return found
 
 
@@ -110,7 +119,7 @@ def _copy(app: Sphinx) -> None:
             report(None, setting_problem(app, setting, message, remedy))
     record = ledger.of(app.env)
     for name, path in public_files(app.env).items():
-        is_identical = record.digest(name) == record.digests.of(path)
+        is_identical = record.is_copy_of(name, path)
         if ledger.claim(app, name, is_identical=is_identical) and not is_identical:
             (app.outdir / name).parent.mkdir(parents=True, exist_ok=True)
             copyfile(path, app.outdir / name, force=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost.core.images import picture_path
-from benchpost.core.pages import FORWARDS, generated
+from benchpost.core.pages import FORWARDS
 from benchpost.site.links.index import LinkIndex, addresses
 from benchpost.site.links.model import Attachment, Dead, External, Output, Page, Target
 from benchpost.site.links.nearby import Names, named_alike
@@ -22,13 +22,12 @@ from benchpost.site.links.paths import (
     wrong_case,
 )
 from benchpost.site.links.syntax import likely_slip_in, mistake_in
-from benchpost.site.redirects import old_urls
 from benchpost.util.docnames import FOLDER_PAGES
 from benchpost.util.problems import Kind, Problem, did_you_mean
 from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping
 
     from sphinx.environment import BuildEnvironment
 
@@ -40,20 +39,22 @@ _LOAD_OTHER_FILES = (".html", ".css", ".js", ".mjs")
 class Site:
     """Everything that can be linked to in one build."""
 
-    def __init__(self, env: BuildEnvironment) -> None:
+    def __init__(
+        self, env: BuildEnvironment, generated: frozenset[str], old_urls: Mapping[str, str]
+    ) -> None:
         self.srcdir = Path(env.srcdir)
         self.suffixes = tuple(env.config.source_suffix)
         self.addresses = addresses(env.config)
         self.index = LinkIndex.of(env)
         self.sources = {name: env.doc2path(name, base=False).suffix for name in env.all_docs}
-        self.generated = generated(env) | _SPHINX_PAGES
+        self.generated = generated | _SPHINX_PAGES
         # A picture among the public files is not in _images, but a link may say that it is.
         paths = (picture_path(name) for _, name in sorted(env.images.values(), key=itemgetter(1)))
         self.pictures = {f"_images/{posixpath.basename(path)}": path for path in paths}
         self.forwards = {k: v for found in env.events.emit(FORWARDS) for k, v in found.items()}
-        self.moved = {_plain(url): name for url, name in old_urls(env).items()}
+        self.moved = {_plain(url): name for url, name in old_urls.items()}
         self.former_folders: dict[str, list[str]] = {}
-        for url, name in old_urls(env).items():
+        for url, name in old_urls.items():
             self.former_folders.setdefault(name, []).append(posixpath.dirname(url).lstrip("/"))
         self.copied_folders = [
             *((folder, "_static") for folder in env.config.html_static_path),
@@ -89,6 +90,18 @@ class Site:
         if page and in_repository and not is_line_link and "?plain" not in address:
             return self.with_fragment(page, fragment, href)
         return External(href)
+
+    def page_linked(self, base: str, href: str) -> str:
+        """The page that a link means, or "". Unlike ``locate``, this looks at no file."""
+        address = href.partition("#")[0].partition("?")[0]
+        if ABSOLUTE.match(href):
+            paths = [self.addresses.site_path(address), self.addresses.source_path(address)]
+        else:
+            paths = [*self.readings(base, unquote(address).replace("\\", "/"))] if address else []
+        plain = [_plain(path) for path in paths if path is not None]
+        exact = (page.name for page in map(self.page_at, plain) if page)
+        names = (name.casefold() for path in plain for name in self.page_names(path))
+        return next(exact, "") or next(filter(None, map(self.by_folded_name.get, names)), "")
 
     def readings(self, base: str, path: str) -> Iterator[str]:
         """The paths from the source folder that a link may mean, the likeliest first."""

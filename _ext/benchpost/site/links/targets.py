@@ -9,12 +9,14 @@ from sphinx.errors import NoUri
 from sphinx.util.osutil import relative_uri
 
 from benchpost.core.builders import has_site_urls
-from benchpost.core.images import picture_path
+from benchpost.core.images import picture_path, published_pictures
+from benchpost.core.pages import generated
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
 from benchpost.site.links.model import Attachment, Dead, External, Output, Page, Target
 from benchpost.site.links.site import Site
+from benchpost.site.redirects.declared import declared
 
 if TYPE_CHECKING:
     from sphinx.builders import Builder
@@ -25,7 +27,7 @@ __all__ = ["Attachment", "Dead", "External", "Output", "Page", "Target", "locate
 
 @known_from(Phase.CATALOGUE)
 def _site(env: BuildEnvironment) -> Site:
-    return Site(env)
+    return Site(env, generated(env), declared(env).docnames)
 
 
 def locate(env: BuildEnvironment, base: str, href: str) -> Target:
@@ -67,6 +69,6 @@ def uri_if_any(builder: Builder, from_page: str, target: Target | None) -> str:
 
 def attach(env: BuildEnvironment, docname: str, target: Attachment) -> str:
     """Have the HTML builder copy a file, and return its path in the website."""
-    if target.path in env.images:
+    if target.path in published_pictures(env):
         return picture_path(env.images[target.path][1])
     return f"_downloads/{env.dlfiles.add_file(docname, target.path).as_posix()}"

@@ -1,0 +1,39 @@
+"""Keep page sources out of the website: they hold comments, filtered rows and excluded blocks."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from benchpost.core import pipeline
+from benchpost.core.compat import is_set_by_user
+from benchpost.core.pages import WITHHOLDS_SOURCE
+from benchpost.site.host import is_hosts
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+
+
+def _withholds_source(app: Sphinx, docname: str) -> bool | None:
+    is_wanted = is_set_by_user(app.config, "html_copy_source") or is_hosts(app.env, docname)
+    return not is_wanted or None
+
+
+def _hide_source(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    """Sphinx copies the source of each page whose context names one."""
+    if context.get("sourcename") and _withholds_source(app, page):
+        context.update(sourcename="", has_source=False)
+
+
+def _add_templates(app: Sphinx, config: Config) -> None:
+    """Furo puts a page's name into the links to its source unescaped."""
+    if config.html_theme == "furo":
+        folder = Path(__file__).with_name("furo_templates")
+        config.templates_path = [*config.templates_path, str(folder)]
+
+
+def register(app: Sphinx) -> None:
+    app.connect(WITHHOLDS_SOURCE, _withholds_source)
+    pipeline.DERIVE_SETTINGS.connect(app, _add_templates)
+    pipeline.DECORATE_PAGE.connect(app, _hide_source)
