@@ -103,6 +103,8 @@ class Pages:
 
     def __init__(self, root, cases, files=(), **settings):
         self.site = Site(root).configure(suppress_warnings=["toc.not_included"], **settings)
+        links = " ".join(f"[Case](<{name}.md>)" for name in cases)  # Or they would be withheld.
+        self.site.write({"index.md": f"# Home\n\n{links}\n"})
         self.site.write({"a.png": picture(), "b.png": picture(colour="navy"), **dict(files)})
         self.build = self.site.write({f"{name}.md": text for name, text in cases.items()}).build()
 

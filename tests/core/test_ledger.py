@@ -116,8 +116,7 @@ def test_a_file_that_is_saved_while_its_page_is_read_counts_as_changed(site):
     assert "new" in site.build().body().stripped_strings
 
 
-@pytest.mark.parametrize("lost", ["nothing", "the manifest"])
-def test_a_withdrawn_post_goes_without_the_cache(site, lost):
+def test_a_withdrawn_post_goes_without_the_cache(site):
     site.configure(html_baseurl="https://example.org/", html_static_path=["_static"])
     site.write({f"blogs/{word}.md": POST.format(word=word, more="") for word in ("kept", "secret")})
     out = site.write({"_static/secret.css": "", "_static/a.css": ""}).build().out
@@ -127,14 +126,51 @@ def test_a_withdrawn_post_goes_without_the_cache(site, lost):
     for name, content in theirs.items():
         (out / name).write_bytes(content)
     shutil.rmtree(site.root / "build/doctrees")
-    if lost == "the manifest":
-        (out / manifest.NAME).unlink()
     site.write({"blogs/secret.md": POST.format(word="secret", more="draft: true\n")})
     build = site.write({"_static/secret.css": None}).build()
     assert build.warnings == []
     assert build.files() == site.build(into="clean").files() | theirs
     assert {name for name, data in build.files().items() if b"secret" in data} <= theirs.keys()
     assert str(site.root) not in build.text(manifest.NAME)
+
+
+def test_without_a_manifest_nothing_is_deleted_and_leftovers_stop_the_build(site):
+    out = site.write({"page.md": ORPHAN, "a.png": picture()}).build().out
+    (out / "_static/mine.css").write_text("mine")
+    (out / manifest.NAME).unlink()
+    assert site.build().warnings == []  # Its pages and pictures are all part of the site.
+    (out / manifest.NAME).unlink()
+    site.write({"page.md": None})
+    for _ in range(2):
+        with pytest.raises(ExtensionError, match=r"_images/a\.png, page\.html.*make clean"):
+            site.build()
+    (out / manifest.NAME).touch()
+    for _ in range(2):
+        build = site.build()
+        assert build.warnings == []
+        assert {"page.html", "_images/a.png", "_static/mine.css"} <= build.files().keys()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_repointed_link_is_followed(site, jobs):
+    for run, colour in (("one", "red"), ("two", "blue")):
+        site.write({f"{run}/r.csv": f"K,Time\n{run},1 s", f"{run}/a.png": picture(colour=colour)})
+    uses = ("![A](latest/a.png)", "```{benchmark} T\n:data: latest/r.csv\n```")
+    uses += ("```{literalinclude} /latest/r.csv\n```", "```{include} latest/r.csv\n```")
+    site.write({f"{n}.md": f"---\norphan: true\n---\n# A\n\n{use}" for n, use in enumerate(uses)})
+    for run in ("one", "two"):
+        (site.src / "latest").unlink(missing_ok=True)
+        (site.src / "latest").symlink_to(run)
+        build = site.build(jobs=jobs)
+    assert "two" in build.body("1").get_text()
+    assert build.files() == site.build(into="clean").files()
+
+
+def test_a_better_format_replaces_a_picture(site):
+    site.write({"index.md": "# Home\n\n![A](star.*)", "star.png": picture()}).build()
+    files = site.write({"star.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'}).build().files()
+    assert [name for name in files if "star" in name] == ["_images/star.svg"]
+    assert files == site.build(into="clean").files()
 
 
 def test_the_manifest_cannot_name_a_file_elsewhere(site):

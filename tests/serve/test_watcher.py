@@ -91,3 +91,15 @@ def test_deleting_the_build_folder_is_a_change_and_making_it_is_not(watched):
     assert watched.save("a.md") == {"a.md"}
     (watched.source / "_build").rmdir()
     assert watched.save("b.md") == {"_build", "b.md"}
+
+
+def test_a_missing_folder_and_a_repointed_link_outside_are_seen(watched, tmp_path):
+    for name in ("runs/one", "runs/two"):
+        (tmp_path / name).mkdir(parents=True)
+    (tmp_path / "runs/latest").symlink_to("one")
+    watched.watcher.follow([tmp_path / "runs/latest", tmp_path / "results/new/a.csv"])
+    (tmp_path / "results/new").mkdir(parents=True)
+    assert {path.name for path in watched.reports.get(timeout=PATIENCE)} == {"results"}
+    (tmp_path / "runs/next").symlink_to("two")
+    (tmp_path / "runs/next").replace(tmp_path / "runs/latest")
+    assert {path.name for path in watched.reports.get(timeout=PATIENCE)} == {"two"}

@@ -189,9 +189,8 @@ def _with_status(env: BuildEnvironment, item: Item, now: datetime) -> Item:
         found.add(item.post.status)
     if item.date and item.date.is_after(now):
         found.add("scheduled")
-    status = min(
-        {*found, item.status} - {"published"}, default=item.status
-    )  # "draft" wins over "scheduled".
+    found = {*found, item.status} - {"published"}
+    status = min(found, default=item.status)  # "draft" wins over "scheduled".
     nested = tuple(_with_status(env, each, now) for each in item.items)
     return replace(item, status=status, items=nested)
 

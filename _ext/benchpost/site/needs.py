@@ -7,6 +7,7 @@ withheld too, and so is a file of a copied folder that only withheld content use
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
 
 logger = getLogger(__name__)
 
+_PATTERN = re.compile(r"[\w./*?-]*(?:\.\w+|\w/\*+)")  # Not "**bold**", nor a selector.
 _UNLINKED = "no published page leads to it"
 _FILES_THAT_LOAD_OTHERS = (".css", ".html", ".js", ".json", ".mjs", ".svg", ".webmanifest", ".xml")
 
@@ -191,7 +193,7 @@ class _NamedPaths:
             paths.update(*map(self._addresses.without_prefix, list(paths)))
             paths.add(self._addresses.source_path(text) or "")
             self._paths |= paths
-            if "*" in text:  # Only below a folder that is named: "**bold**" is no pattern.
+            if "*" in text and _PATTERN.fullmatch(text):
                 self._patterns |= {path for path in paths if "/" in path.partition("*")[0]}
 
     def add_files(self, paths: Iterable[str | os.PathLike[str]]) -> None:
@@ -245,7 +247,7 @@ def _named_by_published(env: BuildEnvironment) -> _NamedPaths:
     named.add_files([*env.images, *env.dlfiles])
     for docname in {*env.all_docs, *survey(env).posts}:
         named.add(docname, _paths_in_values(page_header(env, docname).fields))
-        named.add_files(filter(Path.is_file, env.dependencies.get(docname, ())))
+        named.add_files(path for path in env.dependencies.get(docname, ()) if path.is_file())
     for docname, page in LinkIndex.of(env).items():
         named.add(docname, [*(link.href for link in page.links), *page.unchecked])
     for link in _outside_links(env):

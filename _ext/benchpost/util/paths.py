@@ -21,7 +21,7 @@ _PATH_POSITIONS = [
         r"^[ \t-]*+(\S[^\n]{0,300})$",  # An entry of a toctree or a list.
     )
 ]
-_TEMPLATE_PREFIX = re.compile(r"^.*[}%]\}\s*")
+_TEMPLATE_PREFIX = re.compile(r"^.*[}%]\}\s*/?")
 _ORIGIN = re.compile(r"^(?:https?:)?//[^/]*", re.IGNORECASE)
 
 

@@ -46,6 +46,8 @@ class _Plan:
     files: dict[str, Path] = field(default_factory=dict)
     settings: dict[str, list[str]] = field(default_factory=dict)
     """The values under which Sphinx copies just those files."""
+    namesakes: list[str] = field(default_factory=list)
+    """Files that Sphinx skips all the same, as a withheld one in another folder has their name."""
 
 
 def copies(env: BuildEnvironment) -> dict[str, Path]:
@@ -84,6 +86,12 @@ def _plan(env: BuildEnvironment) -> _Plan:
             plan.settings[setting].remove(entry)
         else:
             patterns.append(name.replace("[", "?"))
+    is_skipped = Matcher(patterns[len(_users_patterns(config)) :])
+    plan.namesakes = [
+        file.address
+        for file, (_, _, name) in static_candidates(env).items()
+        if plan.files.get(file.address) == file.path and is_skipped(name)
+    ]
     for logo in filter(None, (config.html_logo, config.html_favicon)):
         plan.files |= {_static(n): path for n, path in _walk(Path(builder.confdir, logo), DOTFILES)}
     return plan
@@ -129,6 +137,8 @@ def register(app: Sphinx) -> None:
             is_foreign = ledger.manifest.is_foreign(name)
             is_identical = is_foreign and ledger.is_copy_of(name, path)
             ledger.require(name, is_identical=is_identical)
+            if name in _plan(app.env).namesakes:
+                record.write_output(app, name, path.read_bytes())
 
     pipeline.PREPARE_COPIES.connect(app, prepare)
     pipeline.CLEAN_UP.connect(app, lambda *_: originals.close())

@@ -90,9 +90,7 @@ class Manifest:
             f"there is no {NAME} to tell whose these files are, and they are no part of the site: "
             f"{', '.join(shown)}{more}"
         )
-        remedy = (
-            f"empty the output folder with 'make clean', or create an empty {NAME} to keep them"
-        )
+        remedy = f"delete them with 'make clean', or create an empty {NAME} to keep them"
         return Problem(Kind.OUTPUT, message, remedy, path=self.path)
 
     def close(self) -> None:

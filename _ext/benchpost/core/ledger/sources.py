@@ -35,7 +35,7 @@ class FollowedLinks(PageStore[dict[str, str]]):
 
 @dataclass
 class _PathResolver:
-    """Stands in for ``env.relfn2path``, which gives real paths and so hides the links on the way."""
+    """Stands in for ``env.relfn2path``, whose real paths hide the links on the way."""
 
     env: BuildEnvironment
 

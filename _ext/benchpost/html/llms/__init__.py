@@ -91,9 +91,9 @@ def _link_to_copy(
 ) -> None:
     """Have Furo's "View this page" lead to the copy, if it has no source to lead to."""
     others = ("sourcename", "theme_source_view_link", "theme_source_repository")
-    if is_website(app.builder) and page in _copies(app.env):
-        if context.get("show_source") and not any(map(context.get, others)):
-            context["theme_source_view_link"] = quote(posixpath.basename(_copies(app.env)[page]))
+    needs_link = context.get("show_source") and not any(map(context.get, others))
+    if needs_link and is_website(app.builder) and page in _copies(app.env):
+        context["theme_source_view_link"] = quote(posixpath.basename(_copies(app.env)[page]))
 
 
 def _entry(app: Sphinx, page: Post) -> str:

@@ -7,10 +7,7 @@ from typing import TYPE_CHECKING
 from benchpost.core import METADATA, pipeline
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     from sphinx.application import Sphinx
-    from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
 
 
