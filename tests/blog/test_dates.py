@@ -95,7 +95,8 @@ def test_dates_of_any_precision_and_zone_sort_together():
     ("written", "is_future"),
     [
         ("2024-06-15", False),
-        ("2024-06-15 23:59", False),
+        ("2024-06-15 00:00", False),
+        ("2024-06-15 00:01", True),
         ("2024-06", False),
         ("2024-06-16 01:00 +14:00", False),
         ("2024-06-15 12:01 +00:00", True),

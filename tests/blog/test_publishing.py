@@ -62,7 +62,7 @@ def test_an_ambiguous_date_that_may_be_to_come_is_not_published(secretive):
     assert "Zyzzyva" in titles(secretive.build(benchpost_preview=True))
 
 
-@pytest.mark.parametrize("extensions", [["benchpost"], ["myst_parser", "benchpost.blog.posts"]])
+@pytest.mark.parametrize("extensions", [["benchpost"], ["myst_parser", "benchpost.site.posts"]])
 def test_withdrawing_a_post_removes_every_trace(secretive, extensions):
     secretive.configure(extensions=extensions, html_baseurl="https://example.org/")
     secretive.write({"blogs/a.md": post("Zyzzyva", SECRET, tags="zyzzyva")})

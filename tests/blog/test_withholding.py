@@ -3,7 +3,7 @@
 import pytest
 from sphinx.errors import ExtensionError
 
-from benchpost.site.header import draft_slip
+from benchpost.site.drafts import find_marking, find_misplaced_marking
 from benchpost.util import frontmatter
 
 DRAFT = "---\ndate: 2024-01-02\ndraft: true\n---\n# SECRET\n"
@@ -64,7 +64,9 @@ def test_no_setting_copies_a_draft_out(site):
 
 def slip_in(text):
     matter = frontmatter.parse(text)
-    return draft_slip(matter, "" if matter.line_count else text)
+    if matter.line_count:
+        return find_marking(matter.fields, None)
+    return find_misplaced_marking(text, None, is_rst=False)
 
 
 @pytest.mark.parametrize(

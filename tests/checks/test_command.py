@@ -33,7 +33,7 @@ def test_json_is_all_that_is_printed(site, check):
 
 
 def test_a_kind_can_be_turned_off_for_the_site(site, check):
-    site.configure(suppress_warnings=["benchpost.invalid_code", "toc"])
+    site.configure(suppress_warnings=["benchpost.invalid_code", "benchpost.unlinked"])
     site.write({"stray.md": '# Stray\n\n```json\n{"a" 1}\n```\n\n[x](gone.md)\n'})
     assert [line.split(": ")[1] for line in check().stdout.splitlines()] == ["link"]
 
@@ -44,7 +44,7 @@ def test_a_cached_build_changes_nothing(site, check):
     assert (site.src / "_build/doctrees").is_dir()
     site.write({"index.md": "# Home\n\n[x](gone.md)\n"})  # The label in z.md is now unique.
     kinds = [line.split(": ")[:2] for line in check().stdout.splitlines()]
-    assert kinds == [["index.md:3", "link"], ["z.md:1", "toc.not_included"]]
+    assert kinds == [["index.md:3", "link"], ["z.md:1", "unlinked"]]
 
 
 def test_with_a_baseline_only_new_problems_fail(site, check):

@@ -64,7 +64,7 @@ def test_changes_outside_the_pages(site, monkeypatch):
         lambda: site.write({"_templates/page.html": None}),
         lambda: site.configure(**SETTINGS, html_title="Other"),
         lambda: monkeypatch.setenv("SOURCE_DATE_EPOCH", "1950000000"),
-        lambda: [(out / n).unlink() for n in ("_images/a.png", "_sources/guide.md.txt")],
+        lambda: [(out / n).unlink() for n in ("_images/a.png", "guide.html.md")],
         lambda: [(out / n).unlink() for n in ("index.html", "blogs/atom.xml", "searchindex.js")],
     ):
         change()

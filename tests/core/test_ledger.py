@@ -204,7 +204,7 @@ def test_files_of_others_are_not_overwritten(site):
     build = site.write({"blogs/a.md": POST.format(word="a", more="")}).build()
     assert ["did not write" in warning for warning in build.warnings] == [True, True]
     with pytest.raises(ExtensionError, match="did not write"):
-        site.write({"page.md": "# Page"}).build()
+        site.write({"page.md": "---\norphan: true\n---\n# Page"}).build()
     build = site.write({"page.md": None, "blogs/a.md": None}).configure().build()
     assert {build.text(n) for n in ("page.html", "old-a/index.html", "sitemap.xml")} == {"mine"}
 

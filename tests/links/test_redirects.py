@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from benchpost.site.redirects import old_urls
+from benchpost.site.redirects.declared import declared
 from benchpost.site.redirects.paths import OldPath, read_paths
 from benchpost.site.redirects.plan import Redirect, assign_files
 from benchpost.util import yamltree
@@ -96,7 +96,7 @@ def test_both_builders_leave_redirects_and_spare_the_page_itself(site):
 
     html = site.build()
     assert html.warnings == []
-    assert old_urls(html.app.env) == dict.fromkeys(old, "tutorials/zero")
+    assert declared(html.app.env).docnames == dict.fromkeys(old, "tutorials/zero")
     assert destination(html, "2020/09/08/z.html") == "../../../tutorials/zero.html"
     assert destination(html, "tutorials/zero/index.html") == "../zero.html"
     assert html.body("tutorials/zero").h2

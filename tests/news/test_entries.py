@@ -1,5 +1,7 @@
 """Reading ``news.yml``, without a build."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from benchpost.news import entries
@@ -14,7 +16,7 @@ LAST = '- date: 2024-01-03\n  title: "Last"\n'
 
 
 def read(text):
-    return entries.read_entries(text, Directory())
+    return entries.read_entries(text, Directory(), datetime(2030, 1, 1, tzinfo=UTC))
 
 
 def test_every_key_is_read():

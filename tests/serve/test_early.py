@@ -122,7 +122,7 @@ def test_a_folder_stands_for_the_pages_that_read_from_it(tmp_path):
 
 
 def test_a_build_with_nothing_to_do_gives_the_same_problems(site):
-    site.write({"orphan.md": "# Orphan\n\n[Dead](gone.md)\n"})
+    site.write({"index.md": "[On](orphan.md)", "orphan.md": "# Orphan\n\n[Dead](gone.md)\n"})
     with built(site) as (_, first):
         assert len(first.notices) == 2
     with built(site) as (_, second):

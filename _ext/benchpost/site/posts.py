@@ -205,7 +205,7 @@ def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    app.setup_extension("benchpost.site.sources")
     add_static_folder(app, Path(__file__).parent / "static")  # Whatever shows cards loads this.
     app.add_domain(Outlines)
     withholding.register(app)

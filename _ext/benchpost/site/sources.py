@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from benchpost.core import pipeline
+from benchpost.core import METADATA, pipeline
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import WITHHOLDS_SOURCE
 from benchpost.site.host import is_hosts
@@ -13,6 +13,7 @@ from benchpost.site.host import is_hosts
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.config import Config
+    from sphinx.util.typing import ExtensionMetadata
 
 
 def _withholds_source(app: Sphinx, docname: str) -> bool | None:
@@ -33,7 +34,9 @@ def _add_templates(app: Sphinx, config: Config) -> None:
         config.templates_path = [*config.templates_path, str(folder)]
 
 
-def register(app: Sphinx) -> None:
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core")
     app.connect(WITHHOLDS_SOURCE, _withholds_source)
     pipeline.DERIVE_SETTINGS.connect(app, _add_templates)
     pipeline.DECORATE_PAGE.connect(app, _hide_source)
+    return METADATA

@@ -42,7 +42,7 @@ def test_the_switch_changes_no_output(site, builder):
 
 def test_doctrees_are_loaded_again_from_their_files(site, monkeypatch):
     monkeypatch.setattr(memory, "DOCTREES_IN_MEMORY", 0)
-    env = site.write({"z.md": "# Z"}).build("dummy").app.env
+    env = site.write({"index.md": "[Z](z.md)", "z.md": "# Z"}).build("dummy").app.env
     (env.doctreedir / "index.doctree").unlink()
     with pytest.raises(FileNotFoundError):
         env.get_doctree("index")
@@ -51,7 +51,10 @@ def test_doctrees_are_loaded_again_from_their_files(site, monkeypatch):
 def test_pages_share_an_option_parser_but_not_their_settings(site, monkeypatch):
     made, make = [], OptionParser.get_default_values
     monkeypatch.setattr(OptionParser, "get_default_values", lambda it: made.append(1) or make(it))
-    pages = {f"p{n}.md": "# P\n\n```{literalinclude} a.txt\n```" for n in range(20)}
+    pages = {
+        f"p{n}.md": "---\norphan: true\n---\n# P\n\n```{literalinclude} a.txt\n```"
+        for n in range(20)
+    }
     env = site.write({**pages, "a.txt": "a", "z.md": "# Z"}).build("dummy").app.env
     assert len(made) < 10
     assert (len(env.dependencies["p9"]), env.dependencies.get("z")) == (1, None)
