@@ -9,6 +9,6 @@ project = "Benchpost"
 author = "The Benchpost developers"
 copyright = author
 extensions = ["benchpost", "examples", "manual"]
-exclude_patterns = ["README.md", "_ext", "benchmarks", "tests"]
+exclude_patterns = ["CHANGELOG.md", "README.md", "_ext", "benchmarks", "tests"]
 html_favicon = "_static/favicon.svg"
 html_static_path = ["_static"]

@@ -5,6 +5,7 @@ from sphinx.errors import ExtensionError
 
 from benchpost.site.drafts import find_marking, find_misplaced_marking
 from benchpost.util import frontmatter
+from tests.pdf.printed import toctree
 
 DRAFT = "---\ndate: 2024-01-02\ndraft: true\n---\n# SECRET\n"
 ROUTES = {
@@ -27,7 +28,7 @@ def leaks(build):
 
 
 def test_no_role_or_directive_copies_a_draft_out(site):
-    site.configure(suppress_warnings=["toc.not_included"]).write({"blogs/d.md": DRAFT})
+    site.write({"blogs/d.md": DRAFT, "index.md": toctree(*ROUTES)})
     (site.src / "alias.txt").symlink_to("blogs/d.md")
     site.write({name: f"Title\n=====\n\n{text}\n" for name, text in ROUTES.items()})
     build = site.build()
@@ -58,7 +59,8 @@ def test_no_setting_copies_a_draft_out(site):
     )
     drafts = ["extra/d[1].md", "extra/in/d.md", "_static/d.md", "blogs/one.md", "blogs/two.md"]
     site.write(dict.fromkeys(drafts, DRAFT) | {"extra/notes.md": "Notes"})
-    build = site.write({"_drafts/d.md": "# SECRET", "blogs/_drafts/d.csv": "SECRET"}).build()
+    site.write({"_drafts/d.md": "# SECRET", "blogs/_drafts/d.csv": "SECRET"})
+    build = site.write({"extra/_drafts/d.csv": "SECRET"}).build()
     assert (leaks(build), build.warnings, build.text("notes.md")) == ([], [], "Notes")
 
 

@@ -33,7 +33,8 @@ def test_json_is_all_that_is_printed(site, check):
 
 
 def test_a_kind_can_be_turned_off_for_the_site(site, check):
-    site.configure(suppress_warnings=["benchpost.invalid_code", "benchpost.unlinked"])
+    site.configure(suppress_warnings=["benchpost.invalid_code", "toc"])
+    site.write({"index.md": "[On](stray.md)"})
     site.write({"stray.md": '# Stray\n\n```json\n{"a" 1}\n```\n\n[x](gone.md)\n'})
     assert [line.split(": ")[1] for line in check().stdout.splitlines()] == ["link"]
 

@@ -13,8 +13,7 @@ from docutils import nodes
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.pipeline import Phase
-from benchpost.core.state import known_from
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore, known_from
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

@@ -16,7 +16,7 @@ from sphinx.util.tags import Tags
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.pages import OUTPUT_TAGS
-from benchpost.core.store import PageStore
+from benchpost.core.state import PageStore
 from benchpost.site.host import is_hosts
 from benchpost.site.withholding import wrap_directive
 from benchpost.util.paths import paths_in

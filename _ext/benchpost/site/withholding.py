@@ -49,12 +49,14 @@ def why_withheld(env: BuildEnvironment, path: str | Path) -> str:
 
 def is_draft_source(env: BuildEnvironment, path: Path) -> bool:
     """Whether a copied file is a draft. The survey has not seen the pages in copied folders."""
-    if path.suffix not in env.config.source_suffix:
+    is_page = path.suffix in env.config.source_suffix
+    if is_page and why_withheld(env, path):
+        return True
+    if env.config.benchpost_preview:
         return False
-    if why_withheld(env, path) or env.config.benchpost_preview:
-        return bool(why_withheld(env, path))
-    values = Values(read_front_matter(path).fields, Kind.FRONT_MATTER, [])
-    return is_draft(values) or is_in_drafts_folder(os.path.relpath(path, env.srcdir))
+    if is_page and is_draft(Values(read_front_matter(path).fields, Kind.FRONT_MATTER, [])):
+        return True
+    return "_drafts" in path.parts and is_in_drafts_folder(os.path.relpath(path, env.srcdir))
 
 
 def _problem(env: BuildEnvironment, path: str | Path, line: int | None = None) -> Problem:
