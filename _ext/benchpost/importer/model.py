@@ -34,8 +34,8 @@ _FRONT = re.compile(rf"{BLOG}/(?:README|index)(?:\.[\w-]+)?")
 
 
 def is_future(text: str) -> bool:
-    """Whether a date is still to come. False if it cannot be read."""
-    date = latest_reading(text)
+    """Whether a date may be still to come. False for "", which is no date."""
+    date = latest_reading(text) if text else None
     return bool(date and date.is_after(datetime.now(UTC)))
 
 
