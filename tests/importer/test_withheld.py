@@ -80,7 +80,7 @@ def test_the_generator_itself_serves_what_the_markers_say(tmp_path, name):
     ("setting", "fields", "reason"),
     [
         ("", {"published": "false"}, "it was one before"),
-        ("", {"publishDate": "Spring 2999"}, "cannot be read"),
+        ("", {"publishDate": "Spring 2999"}, "may be still to come"),
         ("buildDrafts = true", {"draft": "true"}, "although the old site served it"),
         ('disableKinds = ["page"]', {}, "disableKinds"),
         ("buildFuture = true", {"date": FUTURE}, ""),

@@ -35,8 +35,7 @@ _FRONT = re.compile(rf"{BLOG}/(?:README|index)(?:\.[\w-]+)?")
 
 def is_future(text: str) -> bool:
     """Whether a date may be still to come. False for "", which is no date."""
-    date = latest_reading(text) if text else None
-    return bool(date and date.is_after(datetime.now(UTC)))
+    return bool(text) and latest_reading(text).is_after(datetime.now(UTC))
 
 
 @dataclass(frozen=True, order=True)

@@ -10,7 +10,6 @@ from benchpost.importer import withheld
 from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.model import is_future
 from benchpost.importer.patterns import matches_glob
-from benchpost.util.dates import latest_reading
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -124,10 +123,9 @@ def _reason_to_withhold(content: ContentFile) -> str:
         return "its expiry date has passed"
     start = find_date(content, "publishdate")
     is_scheduled = page.is_post and start == data["date"]  # The build itself waits for that.
-    if not start or is_scheduled or flag_at(settings, "buildfuture"):
-        return ""
-    is_due = latest_reading(start) and not is_future(start)
-    return "" if is_due else "its publication date is still to come, or cannot be read"
+    if is_future(start) and not (is_scheduled or flag_at(settings, "buildfuture")):
+        return "its publication date may be still to come"
+    return ""
 
 
 def reason_to_withhold_files(owner: ContentFile) -> str:
