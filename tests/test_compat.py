@@ -10,7 +10,7 @@ from sphinx.util.docutils import new_document
 
 from benchpost.core import compat
 from benchpost.graphics.maths.font import font_path
-from benchpost.markdown.decomposed import DecomposedProject
+from benchpost.markdown.source import DecomposedProject
 from benchpost.pdf.builder import PdfBuilder
 
 

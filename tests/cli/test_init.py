@@ -2,8 +2,8 @@ import pytest
 from click.testing import CliRunner
 
 from benchpost import starter
-from benchpost.cli import init, main
-from benchpost.starter.origin import pip_url
+from benchpost.cli import main
+from benchpost.starter import pip_url
 from tests.sites import Site
 
 
@@ -72,8 +72,7 @@ def test_a_file_is_no_folder(tmp_path):
 
 
 def test_an_unknown_origin_never_becomes_a_name_on_an_index(tmp_path, monkeypatch):
-    for module in (starter, init):
-        monkeypatch.setattr(module, "installed_from", lambda: None)
+    monkeypatch.setattr(starter, "installed_from", lambda: None)
     assert "name one in requirements.txt" in run(tmp_path).output
     assert all(line[0] == "#" for line in (tmp_path / "requirements.txt").read_text().splitlines())
 

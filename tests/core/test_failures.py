@@ -10,7 +10,7 @@ import pytest
 from sphinx.errors import ExtensionError
 
 from benchpost.core.session import sphinx_session
-from benchpost.serve.notices import from_error
+from benchpost.serve.builds import notice_from_error
 from benchpost.util.problems import InputError, Kind, Problem
 
 HEAD = 'extensions = ["benchpost"]\n'
@@ -97,7 +97,7 @@ def test_a_problem_raised_in_a_handler_is_itself(site):
 def test_a_full_disk_says_so(site):
     error = failure(site, handler("raise OSError(errno.ENOSPC, 'No space', 'a.html')"))
     assert error.errno == errno.ENOSPC
-    assert from_error(error, site.src).text.startswith("a.html: the disk is full")
+    assert notice_from_error(error, site.src).text.startswith("a.html: the disk is full")
 
 
 @pytest.mark.e2e

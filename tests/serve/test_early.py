@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 
 from benchpost.cli.site import sphinx_session
-from benchpost.serve.builds import Build
+from benchpost.serve.builds import Build, notice_from_warning
 from benchpost.serve.inputs import pages_made_from
 from benchpost.serve.model import Folders, Notice
-from benchpost.serve.notices import from_warning
 from tests.serve.previews import post
 from tests.sites import picture
 
@@ -112,7 +111,7 @@ def test_a_failure_names_its_place(site, files, place, text):
     ],
 )
 def test_a_warning_is_split_into_place_and_text(printed, notice):
-    assert from_warning(printed, Path("/site")) == notice
+    assert notice_from_warning(printed, Path("/site")) == notice
 
 
 def test_a_folder_stands_for_the_pages_that_read_from_it(tmp_path):

@@ -85,7 +85,7 @@ def _settle(env: BuildEnvironment, toctree: addnodes.toctree) -> None:
 class _PretendPages(SphinxTransform):
     """sphinx-external-toc takes only names that are in ``found_docs``."""
 
-    default_priority = pipeline.PRETEND_PAGES
+    default_priority = pipeline.ADD_PLACEHOLDER_DOCS
 
     def apply(self, **kwargs: object) -> None:
         env = self.env
@@ -103,7 +103,7 @@ class _PretendPages(SphinxTransform):
 
 
 class _StopPretending(SphinxTransform):
-    default_priority = pipeline.STOP_PRETENDING
+    default_priority = pipeline.REMOVE_PLACEHOLDER_DOCS
 
     def apply(self, **kwargs: object) -> None:
         if pretended := self.env.current_document.get(_PRETENDED):

@@ -10,7 +10,6 @@ from pathlib import Path
 import click
 
 from benchpost import starter
-from benchpost.starter.origin import installed_from
 
 
 @click.command("init")
@@ -38,7 +37,7 @@ def command(folder: Path, title: str | None) -> None:
 
 
 def _place_in_repository(root: Path) -> str:
-    """Read the Docs names every path from the top of the repository."""
+    """The site's path from the top of its repository, which Read the Docs needs."""
     top = next((path for path in (root, *root.parents) if (path / ".git").exists()), root)
     return root.relative_to(top).as_posix()
 
@@ -57,7 +56,7 @@ def _notes(root: Path, kept: set[str], in_repository: str) -> list[str]:
         path = root / name
         return name in kept and not (path.is_file() and b"benchpost" in path.read_bytes())
 
-    origin = installed_from()
+    origin = starter.installed_from()
     notes = []
     if lacks_benchpost("conf.py"):
         notes.append('add "benchpost" to extensions in conf.py.')

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.news.readme.files import Readme
+    from benchpost.news.readme.markers import Readme
 
 
 @click.group("news")
@@ -61,8 +61,7 @@ def sync(source: Path, check: bool) -> None:
 
 
 def _readme(source: Path) -> Readme:
-    from benchpost.news.readme.files import find_readme, readme_paths
-    from benchpost.news.readme.markers import END, START
+    from benchpost.news.readme.markers import END, START, find_readme, readme_paths
 
     if readme := find_readme(source):
         return readme

@@ -35,7 +35,7 @@ def command(source: Path, page: str | None, strict: bool) -> None:
 
 
 def _language_on_read_the_docs() -> str:
-    """That of the website, which the service has built by now with a language of its choosing."""
+    """The language that Read the Docs chose for the website, which it builds first."""
     output = os.environ.get("READTHEDOCS_OUTPUT", "")
     options = Path(output, "html/_static/documentation_options.js")
     text = options.read_text("utf-8") if output and options.is_file() else ""

@@ -1,4 +1,4 @@
-"""What the commands that work on a site share."""
+"""The arguments and the build function that several commands share."""
 
 from __future__ import annotations
 
@@ -68,5 +68,5 @@ def build_site(
         tune_collector()
         app.build()
     if "mmdr" not in sys.modules:  # It would report its frozen objects as leaks.
-        gc.freeze()  # Or Python takes the whole site apart on its way out.
+        gc.freeze()  # Skips a slow garbage collection at exit.
     return app

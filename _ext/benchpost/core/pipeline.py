@@ -93,8 +93,8 @@ CHECK_SOURCE = Step("source-read", 10)  # Before another extension changes the t
 GUARD_INCLUDE = Step("include-read", 0)
 # Transforms:
 SPEED_UP_DOCUMENT = 1  # Before any other searches it.
-PRETEND_PAGES = 99  # sphinx-external-toc makes its toctrees at 100.
-STOP_PRETENDING = 101
+ADD_PLACEHOLDER_DOCS = 99  # sphinx-external-toc makes its toctrees at 100.
+REMOVE_PLACEHOLDER_DOCS = 101
 ADOPT_CAPTIONS = 205  # Before a label above a picture is handed to the node after it.
 TYPESET_MATHS = 250  # After substitutions; before a target hands its id to the equation.
 DRAW_CHARTS = 395  # Every table of the page is known; a chart may be quoted.

@@ -49,7 +49,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.core import compat
     from benchpost.core.assets import add_static_folder
     from benchpost.markdown import source, strays
-    from benchpost.markdown.decomposed import DecomposedProject
     from benchpost.markdown.typography import LimitSmartQuotes
 
     if "myst_nb" not in app.extensions:  # MyST-NB sets up MyST and registers ".md" itself.
@@ -60,7 +59,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     pipeline.SET_DEFAULTS.connect(app, _configure)
     app.add_transform(LimitSmartQuotes)
     app.add_transform(LinkMentions)
-    compat.find_pages_with(app, DecomposedProject)
+    compat.find_pages_with(app, source.DecomposedProject)
     pipeline.LEAVE_OUT_STRAYS.connect(app, strays.leave_out)
     app.connect("env-before-read-docs", source.read_leniently)
     pipeline.CHECK_SOURCE.connect(app, source.check_source)

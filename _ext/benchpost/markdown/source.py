@@ -1,4 +1,4 @@
-"""Read pages in any Unicode encoding, and report bad bytes and oversized files."""
+"""Find and decode pages' files, whatever their names and encodings, and report bad ones."""
 
 from __future__ import annotations
 
@@ -6,16 +6,20 @@ import codecs
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from sphinx.project import Project
 
 from benchpost.core import compat
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, megabytes_allowed
 from benchpost.core.patching import patches
 from benchpost.core.reporting import report
+from benchpost.site.links.paths import spelled_on_disk
 from benchpost.util import files
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
+    import os
     from collections.abc import Iterator
 
     from _typeshed import ReadableBuffer
@@ -66,3 +70,29 @@ def check_source(app: Sphinx, docname: str, source: list[str]) -> None:
         source[0], problem = "", error.problem
     if problem:
         report(app.env, problem)
+
+
+class DecomposedProject(Project):
+    """Finds files whose names have decomposed accents (NFD), as macOS writes them.
+
+    Sphinx normalises each name to NFC, and on Linux then cannot open the file.
+    """
+
+    _is_discovering = False
+
+    def discover(self, *args: Any, **kwargs: Any) -> set[str]:
+        self._is_discovering = True
+        try:
+            return super().discover(*args, **kwargs)
+        finally:
+            self._is_discovering = False
+
+    def path2doc(self, filename: str | os.PathLike[str]) -> str | None:
+        docname = super().path2doc(filename)
+        if not (self._is_discovering and docname) or docname.isascii() or docname in self.docnames:
+            return docname
+        actual = spelled_on_disk(Path(self.srcdir), Path(filename).as_posix())
+        if actual is None or Path(self.srcdir, filename).exists():
+            return docname
+        compat.add_page(self, docname, Path(actual))
+        return None  # Nothing is left for Sphinx to do.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
 from benchpost.core.assets import add_static_folder
 
 if TYPE_CHECKING:
@@ -14,11 +14,28 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.news import directive, feed, gather, linkcheck
+    """Add the ``{news}`` directive and ``news.xml``."""
+    from benchpost.core.ledger import PAGE_INPUTS
+    from benchpost.core.pages import GENERATED, OUTSIDE_LINKS
+    from benchpost.news import directive, feed, gather
 
     for extension in ("benchpost.core.metatags", "benchpost.site.links", "benchpost.site.posts"):
         app.setup_extension(extension)
-    for module in (gather, directive, feed, linkcheck):
-        module.register(app)
+
+    app.connect(OUTSIDE_LINKS, gather.outside_links)
+    pipeline.READ_NEWS.connect(app, gather.add_pictures)
+    pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, gather.check_news)
+    app.connect("write-started", gather.add_to_linkcheck)
+
+    app.add_domain(directive.Requests)
+    app.add_node(directive.pending_news)
+    app.add_directive("news", directive.NewsDirective)
+    app.add_post_transform(directive.FillNews)
+    app.connect(PAGE_INPUTS, directive.news_by_page)
     add_static_folder(app, Path(__file__).parent / "static")
+
+    app.connect(GENERATED, lambda app: [channel.path for channel in feed.channels(app)])
+    app.connect(PAGE_INPUTS, feed.channels_by_page)
+    pipeline.ANNOUNCE_NEWS_FEED.connect(app, feed.add_feed_link)
+    pipeline.WRITE_FILES.connect(app, feed.write_feed)
     return METADATA

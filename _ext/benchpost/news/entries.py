@@ -1,19 +1,20 @@
-"""What ``news.yml`` says, before its links are followed."""
+"""Parse and check ``news.yml``. One broken entry does not affect the others."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from benchpost.news.salvage import load_list
 from benchpost.site.authors import read_authors
 from benchpost.site.drafts import find_marking, is_draft
-from benchpost.util import inline
+from benchpost.util import inline, yamltree
 from benchpost.util.dates import latest_reading
-from benchpost.util.problems import Kind, Problem, did_you_mean
+from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.util.values import Values, one_line
-from benchpost.util.yamltree import Fields, Items, Scalar
+from benchpost.util.yamltree import Fields, Items, Scalar, Value
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -22,12 +23,16 @@ if TYPE_CHECKING:
     from benchpost.site.model import Author
     from benchpost.util.dates import PostDate
     from benchpost.util.inline import Inline
-    from benchpost.util.yamltree import Value
 
 MAX_LEVELS = 4
 MAX_ENTRIES = 5_000
 MAX_TEXT_LENGTH = 5_000
 MAX_TOTAL_TEXT_LENGTH = 1_000_000  # An alias can repeat a long text many times.
+
+MAX_ATTEMPTS = 5
+
+_ITEM = re.compile(r" *-(?=\s|$)")
+_ANCHOR = re.compile(r"&([\w-]+)")
 
 KEYS = (
     *("date", "title", "link", "text", "items", "tags", "authors", "lang", "image", "pinned"),
@@ -36,15 +41,15 @@ KEYS = (
 
 
 @dataclass(frozen=True)
-class Entry:
-    """``fields`` is the entry as written, for the line of each key."""
+class NewsEntry:
+    """One entry of ``news.yml``, with unresolved links. ``fields`` has each key's line."""
 
     fields: Fields
     date: PostDate | None = None
     title: str = ""
     link: str = ""
     text: Inline = ()
-    items: tuple[Entry, ...] = ()
+    items: tuple[NewsEntry, ...] = ()
     tags: tuple[str, ...] = ()
     authors: tuple[Author, ...] = ()
     lang: str = ""
@@ -55,9 +60,9 @@ class Entry:
 
 def read_entries(
     text: str, directory: Directory, now: datetime
-) -> tuple[tuple[Entry, ...], list[Problem]]:
+) -> tuple[tuple[NewsEntry, ...], list[Problem]]:
     """The entries that can be shown, and everything that is wrong."""
-    tree, problems = load_list(text, Kind.NEWS)
+    tree, problems = _load_list(text, Kind.NEWS)
     entries = _Reader(directory, now, problems).entries(tree, level=1)
     unique = dict.fromkeys(replace(problem, kind=Kind.NEWS) for problem in problems)
     return entries, list(unique)
@@ -72,7 +77,7 @@ class _Reader:
         self.length = 0
         self.is_full = False
 
-    def entries(self, value: Value, level: int) -> tuple[Entry, ...]:
+    def entries(self, value: Value, level: int) -> tuple[NewsEntry, ...]:
         if not value:
             return ()
         if not isinstance(value, Items):
@@ -100,7 +105,7 @@ class _Reader:
             self.complain(item, message, "use fewer entries or aliases")
         return not self.is_full
 
-    def entry(self, value: Value, level: int) -> Entry | None:
+    def entry(self, value: Value, level: int) -> NewsEntry | None:
         if isinstance(value, Scalar) and level > 1:
             fields = Fields(text=value)
             fields.line = value.line
@@ -121,7 +126,7 @@ class _Reader:
             values = replace(values, problems=[])
         else:
             _check_keys(values)
-        entry = Entry(
+        entry = NewsEntry(
             value,
             date=values.date("date"),
             title=values.text("title"),
@@ -162,7 +167,7 @@ def _check_keys(values: Values) -> None:
 def _text(values: Values) -> Inline:
     source = values.fields.get("text")
     if not isinstance(source, Scalar):
-        values.text("text")  # Complains.
+        values.text("text")  # Reports that it is not text.
         return ()
     if len(source) > MAX_TEXT_LENGTH:
         message = f"the text is over {MAX_TEXT_LENGTH:,} characters"
@@ -182,4 +187,62 @@ def _tags(values: Values) -> tuple[str, ...]:
 
 
 def split_names(text: str) -> tuple[str, ...]:
+    """The names in a comma-separated list."""
     return tuple(filter(None, map(str.strip, re.split("[,，、]", text))))
+
+
+def _load_list(text: str, kind: Kind) -> tuple[Value, list[Problem]]:
+    """Load a YAML list, dropping and reporting each top-level item that does not parse."""
+    problems: list[Problem] = []
+    lines = text.split("\n")
+    starts = _item_starts(lines)
+    for _ in range(MAX_ATTEMPTS):
+        repeats: list[Problem] = []
+        try:
+            value = yamltree.load("\n".join(lines), kind, on_repeated_key=repeats.append)
+        except InputError as error:
+            # An open quote is noticed only in a later item, so each is tried alone.
+            for problem in _errors_by_item(lines, starts, kind) or [error.problem]:
+                problems.append(problem)
+                _blank_item(lines, starts, (problem.line or 1) - 1)
+        else:
+            return value, problems + repeats
+    return Items(), problems
+
+
+def _item_starts(lines: list[str]) -> list[int]:
+    """The index of each item's first line, between those of the file's start and end."""
+    dashes = {n: match.end() for n, line in enumerate(lines) if (match := _ITEM.match(line))}
+    outermost = min(dashes.values(), default=0)
+    return sorted({0, len(lines), *(n for n, column in dashes.items() if column == outermost)})
+
+
+def _errors_by_item(lines: list[str], starts: list[int], kind: Kind) -> list[Problem]:
+    problems = []
+    anchors: set[str] = set()
+    for start, end in pairwise(starts):
+        item = "\n".join(lines[start:end])
+        try:
+            yamltree.load(item, kind, first_line=start + 1, on_repeated_key=lambda _: None)
+        except InputError as error:
+            if error.problem.message.removeprefix("unknown alias *") not in anchors:
+                line = min(error.problem.line or end, end)
+                remedy = _invisible_cause(item) or error.problem.remedy
+                problems.append(replace(error.problem, line=line, remedy=remedy))
+                continue
+        anchors.update(_ANCHOR.findall(item))
+    return problems
+
+
+def _invisible_cause(item: str) -> str:
+    """The remedy for a tab or no-break space, which an editor does not show."""
+    if re.search(r"^ *\t", item, re.MULTILINE):
+        return "indent with spaces, not tabs"
+    return "replace the no-break space with a plain one" if re.search(r"[-:]\xa0", item) else ""
+
+
+def _blank_item(lines: list[str], starts: list[int], index: int) -> None:
+    """Blank the item that contains a line, so that other lines keep their numbers."""
+    after = min(bisect_right(starts, index), len(starts) - 1)
+    start, end = starts[after - 1], starts[after]
+    lines[start:end] = [""] * (end - start)

@@ -11,9 +11,8 @@ from benchpost.blog.feeds import formats
 from benchpost.blog.feeds.channels import Channel, absolute_url, feed_of, page_url, people
 from benchpost.blog.feeds.discovery import announce
 from benchpost.blog.feeds.model import Entry, stable_id
-from benchpost.core import ledger, pipeline
+from benchpost.core import ledger
 from benchpost.core.builders import is_website
-from benchpost.core.pages import GENERATED
 from benchpost.core.settings import site_url
 from benchpost.graphics.maths import to_mathml
 from benchpost.news.directive import Requests
@@ -29,22 +28,29 @@ if TYPE_CHECKING:
 
     from sphinx.application import Sphinx
 
-    from benchpost.news.model import Item
+    from benchpost.news.items import Item
     from benchpost.site.links.targets import Target
     from benchpost.util.inline import Inline
 
 
-def _channels(app: Sphinx) -> list[Channel]:
+def channels(app: Sphinx) -> list[Channel]:
+    """The news feed, in a list that is empty if the site has no address or no ``news.yml``."""
     if not site_url(app.config) or not news_file(app.env).exists():
         return []
     title = translate("{project}: news", app.config.language, project=app.config.project)
     return [Channel("news.xml", title, app.config.root_doc)]
 
 
-def _write(app: Sphinx) -> None:
+def channels_by_page(app: Sphinx) -> dict[str, list[Channel]]:
+    """The feeds that each page announces, so that it is rewritten when they change."""
+    return dict.fromkeys(Requests.of(app.env), channels(app))
+
+
+def write_feed(app: Sphinx) -> None:
+    """Write ``news.xml``."""
     if not is_website(app.builder):
         return
-    for channel in _channels(app):
+    for channel in channels(app):
         items = [item for item in news(app.env).select(Query(), pins=False).shown if item.date]
         entries: dict[str, Entry] = {}
         for item in items[: app.config.benchpost_feed_length]:
@@ -100,13 +106,9 @@ def _html(app: Sphinx, inline: Inline) -> str:
     return "".join(parts)
 
 
-def _add_link(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+def add_feed_link(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
+) -> None:
+    """Announce the feed in the ``<head>`` of each page that has ``{news}``."""
     if page in Requests.of(app.env) and is_website(app.builder):
-        announce(app, context, _channels(app))
-
-
-def register(app: Sphinx) -> None:
-    app.connect(GENERATED, lambda app: [channel.path for channel in _channels(app)])
-    app.connect(ledger.PAGE_INPUTS, lambda app: dict.fromkeys(Requests.of(app.env), _channels(app)))
-    pipeline.ANNOUNCE_NEWS_FEED.connect(app, _add_link)
-    pipeline.WRITE_FILES.connect(app, _write)
+        announce(app, context, channels(app))

@@ -1,4 +1,4 @@
-"""Put together the news of a site, once in each build."""
+"""Collect a site's news once in each build: read ``news.yml``, withhold, and merge with posts."""
 
 from __future__ import annotations
 
@@ -12,36 +12,37 @@ from urllib.parse import unquote
 from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
-from benchpost.core import pipeline
-from benchpost.core.pages import OUTSIDE_LINKS, OutsideLink
+from benchpost.core import compat
+from benchpost.core.pages import OutsideLink
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
 from benchpost.news.entries import read_entries
-from benchpost.news.merge import Merger, parts_of
-from benchpost.news.model import Item
+from benchpost.news.items import Item, Merger, parts_of
 from benchpost.news.query import News
 from benchpost.site import pictures
 from benchpost.site.cards import page_status, target_of
 from benchpost.site.links.index import addresses
-from benchpost.site.links.targets import Attachment, Dead, Page, attach, locate
+from benchpost.site.links.targets import Attachment, Dead, External, Page, attach, locate
 from benchpost.site.posts import catalogue
-from benchpost.site.survey import Surveyor, survey
+from benchpost.site.survey import Surveyor, page_header, survey
 from benchpost.util import files
 from benchpost.util.dates import doubt_about_zone
 from benchpost.util.docnames import FOLDER_PAGES
 from benchpost.util.inline import spans
 from benchpost.util.languages import normalise
 from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from datetime import datetime
 
     from sphinx.application import Sphinx
+    from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.news.entries import Entry
+    from benchpost.news.entries import NewsEntry
     from benchpost.site.links.targets import Target
     from benchpost.site.model import Post
 
@@ -49,10 +50,11 @@ logger = getLogger(__name__)
 
 MAX_MEGABYTES = 1
 OWNER = "<benchpost-news>"
-"""Stands for a page at the root of the source folder, since ``news.yml`` is no document."""
+"""A placeholder docname in the source folder's root, since ``news.yml`` is not a document."""
 
 
 def news_file(env: BuildEnvironment) -> Path:
+    """The path of ``news.yml`` or ``news.yaml``, which may not exist."""
     usual, other = Path(env.srcdir, "news.yml"), Path(env.srcdir, "news.yaml")
     return other if other.exists() and not usual.exists() else usual
 
@@ -80,8 +82,8 @@ def problems(env: BuildEnvironment) -> list[Problem]:
 
 @dataclass
 class _NewsFile:
-    published: tuple[Entry, ...] = ()
-    withheld: list[Entry] = field(default_factory=list)
+    published: tuple[NewsEntry, ...] = ()
+    withheld: list[NewsEntry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -100,8 +102,8 @@ def _news_yml(env: BuildEnvironment) -> _NewsFile:
 
 
 def _publish(
-    env: BuildEnvironment, entries: Iterable[Entry], now: datetime, result: _NewsFile
-) -> Iterator[Entry]:
+    env: BuildEnvironment, entries: Iterable[NewsEntry], now: datetime, result: _NewsFile
+) -> Iterator[NewsEntry]:
     """The entries that are due and are no drafts. The others are added to ``result``."""
     for entry in entries:
         reason = "it is a draft" if entry.is_draft else ""
@@ -115,7 +117,7 @@ def _publish(
         if reason and not env.config.benchpost_preview:
             logger.info("%s:%s is withheld: %s", news_file(env).name, entry.fields.line, reason)
             result.withheld.append(entry)
-        elif reason := _why_withheld(env, link):  # Its title would give the post away.
+        elif reason := _why_withheld(env, link):  # Its title would reveal the post.
             message = f'the entry is withheld with "{link}": {reason}'
             remedy = "publish that page, or add 'draft: true' to the entry"
             line = entry.fields.line_of("link" if entry.link else "text")
@@ -125,14 +127,15 @@ def _publish(
             yield replace(entry, items=tuple(_publish(env, entry.items, now, result)))
 
 
-def _hrefs(entries: Iterable[Entry]) -> Iterator[str]:
+def _hrefs(entries: Iterable[NewsEntry]) -> Iterator[str]:
     for entry in entries:
         yield from filter(None, (entry.link, entry.image))
         yield from (span.href for span in spans(entry.text, "a"))
         yield from _hrefs(entry.items)
 
 
-def _links(app: Sphinx) -> list[OutsideLink]:
+def outside_links(app: Sphinx) -> list[OutsideLink]:
+    """The links and pictures of all entries, which help to decide what is published."""
     found = _news_yml(app.env)
     return [
         *(OutsideLink(OWNER, href) for href in _hrefs(found.published)),
@@ -140,8 +143,10 @@ def _links(app: Sphinx) -> list[OutsideLink]:
     ]
 
 
-def _add_pictures(app: Sphinx, env: BuildEnvironment) -> None:
-    def with_picture(entry: Entry) -> Entry:
+def add_pictures(app: Sphinx, env: BuildEnvironment) -> None:
+    """Add the pictures of the published entries to the site."""
+
+    def with_picture(entry: NewsEntry) -> NewsEntry:
         try:
             image = entry.image and pictures.adopt(env, OWNER, entry.image)
         except InputError as error:
@@ -205,7 +210,8 @@ def _title_of(env: BuildEnvironment, target: Target) -> str:
     return clean_astext(title) if title else ""
 
 
-def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
+def check_news(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Report the problems of ``news.yml``, and publish the files that it links to."""
     env.dlfiles.purge_doc(OWNER)
     if not news_file(env).exists():
         return []
@@ -219,7 +225,27 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return []
 
 
-def register(app: Sphinx) -> None:
-    pipeline.READ_NEWS.connect(app, _add_pictures)
-    app.connect(OUTSIDE_LINKS, _links)
-    pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, _check)
+def _external_links(env: BuildEnvironment) -> Iterator[tuple[str, Path, int]]:
+    for name, item in news(env).posts.items():
+        if isinstance(item.target, External):
+            line = page_header(env, name).fields.line_of("link")
+            yield item.target.url, Path(env.doc2path(name)), line
+    path = news_file(env)
+    for item in (each for entry in news(env).entries for each in entry.walk()):
+        targets = (item.target, *item.links.values())
+        urls = [target.url for target in targets if isinstance(target, External)]
+        urls += [item.image] if is_web_address(item.image) and not item.post else []
+        yield from ((url, path, item.line_number) for url in urls)
+
+
+def add_to_linkcheck(app: Sphinx, builder: Builder) -> None:
+    """Give Sphinx's ``linkcheck`` the links of all news, whether or not a page shows them."""
+    if builder.name != "linkcheck":
+        return
+    from sphinx.builders.linkcheck import CheckExternalLinksBuilder, Hyperlink
+
+    assert isinstance(builder, CheckExternalLinksBuilder)
+    for written, path, line in _external_links(app.env):
+        url = app.emit_firstresult("linkcheck-process-uri", written) or written
+        name = compat.name_as_source(app.env, path)
+        builder.hyperlinks.setdefault(url, Hyperlink(url, name, app.env.doc2path(name), line))

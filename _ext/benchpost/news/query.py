@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost.news.entries import split_names
-from benchpost.news.merge import subject
+from benchpost.news.items import canonical_target
 from benchpost.site.model import slug
 from benchpost.util.languages import parse_language, primary
 from benchpost.util.problems import Kind, Problem, did_you_mean
@@ -15,7 +15,7 @@ from benchpost.util.problems import Kind, Problem, did_you_mean
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
-    from benchpost.news.model import Item
+    from benchpost.news.items import Item
     from benchpost.site.model import Catalogue
 
 OPTIONS = ("limit", "more", "tags", "author", "lang")
@@ -23,6 +23,8 @@ OPTIONS = ("limit", "more", "tags", "author", "lang")
 
 @dataclass(frozen=True)
 class Query:
+    """The options that choose news items."""
+
     limit: int | None = None
     more: int = 0
     tags: tuple[str, ...] = ()
@@ -32,12 +34,14 @@ class Query:
 
 @dataclass(frozen=True)
 class Selection:
+    """The chosen items: those shown at once, and those under "More news"."""
+
     shown: tuple[Item, ...]
     folded: tuple[Item, ...]
 
 
 def parse_query(options: Mapping[str, str], kind: Kind) -> tuple[Query, list[Problem]]:
-    """The query of the usable options, and a problem for each other."""
+    """A query from the valid options, and a problem for each invalid one."""
     problems = []
 
     def count(name: str) -> int | None:
@@ -65,7 +69,7 @@ def parse_query(options: Mapping[str, str], kind: Kind) -> tuple[Query, list[Pro
 
 @dataclass(frozen=True)
 class News:
-    """The entries of ``news.yml`` in their order, and an item for each post by its name."""
+    """A site's news: the items from ``news.yml`` in order, and one for each post by docname."""
 
     entries: tuple[Item, ...]
     posts: Mapping[str, Item]
@@ -73,24 +77,29 @@ class News:
     lang: str
 
     def select(self, query: Query, *, pins: bool = True) -> Selection:
-        """Pinned first, then newest first. Of one date, entries keep their order and lead."""
+        """Matching items: pinned first, then newest. On one date, entries precede posts."""
         entries = [item for item in self.entries if self._entry_matches(item, query)]
         announced = [each for item in entries for each in item.walk()]
-        subjects = {subject(item.target) for item in announced if item.target}
+        targets = {canonical_target(item.target) for item in announced if item.target}
         names = {item.post.docname for item in announced if item.post}
         posts = [
             item
             for name, item in self._posts_in(query.lang)
-            if name not in names and subject(item.target) not in subjects and _matches(item, query)
+            if name not in names
+            and canonical_target(item.target) not in targets
+            and _matches(item, query)
         ]
         items = sorted([*entries, *posts], key=lambda item: _rank(item, pins), reverse=True)
         limit = len(items) if query.limit is None else query.limit
         return Selection(tuple(items[:limit]), tuple(items[limit : limit + query.more]))
 
     def likely_typos(self, query: Query, kind: Kind) -> Iterator[Problem]:
-        """A name that nothing has yet is fine, unless it is nearly one that something has."""
+        """A problem for each tag or author that no item has but that resembles a known one."""
         items = [each for item in (*self.entries, *self.posts.values()) for each in item.walk()]
-        for what, wanted, names_of in (("tag", query.tags, _tags), ("author", query.authors, _by)):
+        for what, wanted, names_of in (
+            ("tag", query.tags, _tags),
+            ("author", query.authors, _author_names),
+        ):
             known = {name for item in items for name in names_of(item)} if wanted else set()
             for name in wanted:
                 if not _any_of([name], known) and (remedy := did_you_mean(name, known, "")):
@@ -111,7 +120,7 @@ class News:
 def _matches(item: Item, query: Query) -> bool:
     return all(
         not wanted or _any_of(wanted, (name for each in item.walk() for name in names_of(each)))
-        for wanted, names_of in ((query.tags, _tags), (query.authors, _by))
+        for wanted, names_of in ((query.tags, _tags), (query.authors, _author_names))
     )
 
 
@@ -119,7 +128,7 @@ def _tags(item: Item) -> Iterable[str]:
     return item.tags
 
 
-def _by(item: Item) -> Iterable[str]:
+def _author_names(item: Item) -> Iterable[str]:
     return [name for author in item.authors for name in (author.name, author.key) if name]
 
 

@@ -11,6 +11,7 @@ import gc
 import io
 import os
 import pickle
+import re
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -21,9 +22,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from sphinx.application import Sphinx, builtin_extensions
 
-from benchpost.core import pipeline
-from benchpost.core.session import escape_unprintable, sphinx_session, tune_collector
-from benchpost.serve import inputs, notices
+from benchpost.core.session import (
+    describe_os_error,
+    escape_unprintable,
+    root_cause,
+    sphinx_session,
+    tune_collector,
+)
+from benchpost.serve import inputs
 from benchpost.serve.early import EarlyRenderer
 from benchpost.serve.model import Folders, Notice, Outcome
 
@@ -39,8 +45,38 @@ _PRELOADED = (
 )
 
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_WARNING = re.compile(
+    r"(?:(?P<file>[^\n]+?)(?::(?P<line>\d*))?: )??(?:WARNING|ERROR|CRITICAL): (?P<text>.*)",
+    re.DOTALL,
+)
+
+
+def notice_from_warning(printed: str, source: Path) -> Notice:
+    """Read one warning as Sphinx prints it."""
+    printed = _COLOUR.sub("", printed).strip()
+    match = _WARNING.fullmatch(printed)
+    if not match:
+        return Notice(printed)
+    return Notice(match["text"], _shown(match["file"], source), int(match["line"] or 0) or None)
+
+
+def notice_from_error(error: BaseException, source: Path) -> Notice:
+    """Say what stopped a build, and where."""
+    cause = root_cause(error, source)
+    if isinstance(cause, OSError):
+        return Notice(describe_os_error(cause))
+    return Notice(cause.problem.text, _shown(cause.problem.path, source), cause.problem.line)
+
+
+def _shown(file: str | Path | None, source: Path) -> str:
+    if file and Path(file).is_relative_to(source):
+        return Path(file).relative_to(source).as_posix()
+    return str(file or "")
+
+
 class _Warnings(io.StringIO):
-    """Stands in for the terminal, to which Sphinx writes each warning in one piece."""
+    """A stream that collects Sphinx's warnings, each of which arrives in one ``write``."""
 
     def __init__(self, source: Path) -> None:
         super().__init__()
@@ -49,7 +85,7 @@ class _Warnings(io.StringIO):
 
     def write(self, text: str) -> int:
         if text.strip():
-            self.notices.append(notices.from_warning(text, self.source))
+            self.notices.append(notice_from_warning(text, self.source))
         return len(text)
 
 
@@ -69,7 +105,7 @@ class Build:
             app = self._application(warnings)
             app.build()
         except (Exception, SystemExit) as error:
-            failure = notices.from_error(error, source)
+            failure = notice_from_error(error, source)
             code = frozenset(inputs.own_code(source, preloaded))
             return Outcome((failure, *warnings.notices), has_failed=True, code=code)
         pages = inputs.pages_by_input(app.env)
@@ -93,7 +129,7 @@ class Build:
         """The output files made from these changed files, by path; none if rendering fails."""
         try:
             return self.renderer.render(changed) if self.renderer else {}
-        except Exception:  # The build that follows meets the same fault, and reports it.
+        except Exception:  # The next build hits the same error, and reports it.
             self.renderer = None
             return {}
 
@@ -110,7 +146,7 @@ class Build:
             confoverrides={"benchpost_preview": True, "benchpost_picture_variants": False},
             freshenv=self.is_fresh,
         )
-        pipeline.PREPARE_READING.connect(app, self._note_reading)
+        app.connect("env-before-read-docs", self._note_reading)
         return app
 
     def _note_reading(self, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
@@ -118,7 +154,7 @@ class Build:
 
 
 class _Channel:
-    """The standard streams, taken away from whatever ``conf.py`` and extensions print."""
+    """Pickles over stdin and stdout. What the site's code prints is redirected to stderr."""
 
     def __init__(self) -> None:
         self._replies = os.fdopen(os.dup(1), "wb")
@@ -132,7 +168,7 @@ class _Channel:
             while True:
                 self._requests.put(pickle.load(stream))
         finally:
-            os._exit(0)  # The preview has gone, however that came about.
+            os._exit(0)  # The parent process has ended.
 
     def receive(self) -> Any:
         return self._requests.get()

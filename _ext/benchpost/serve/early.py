@@ -1,8 +1,8 @@
-"""Render an edited page ahead of the build that will bring the whole site up to date.
+"""Render an edited page at once, without waiting for the next build.
 
-The page is read and written as in any build, but the passes over the whole site are left out: the
-byline, the sidebar and the like show what the last build knew. Nothing here touches the output or
-the doctrees, which the next build owns.
+The page is read and written as usual, but site-wide passes are skipped, so its byline and sidebar
+are those of the last build. The output and doctree folders are not touched: the next build is
+using them.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ MAX_PAGES = 4
 
 
 class EarlyRenderer:
-    """Renders single pages with an application that has built, and can never build again."""
+    """Renders single pages with an application that has built. It cannot build afterwards."""
 
     def __init__(self, app: Sphinx, pages: dict[Path, set[str]], scratch: Path) -> None:
         assert isinstance(app.builder, StandaloneHTMLBuilder)
@@ -62,7 +62,7 @@ class EarlyRenderer:
 
     def _read(self, docnames: list[str]) -> None:
         app, env = self.app, self.app.env
-        with _sitewide_names_kept(env, docnames):
+        with _keep_sitewide_names(env, docnames):
             for docname in docnames:
                 app.emit("env-purge-doc", env, docname)
                 env.clear_doc(docname)
@@ -85,8 +85,8 @@ class EarlyRenderer:
 
 
 @contextmanager
-def _sitewide_names_kept(env: BuildEnvironment, docnames: list[str]) -> Iterator[None]:
-    """Reading a page drops its numbers and its pictures' names, which only a build assigns."""
+def _keep_sitewide_names(env: BuildEnvironment, docnames: list[str]) -> Iterator[None]:
+    """Restore the numbers and picture names that re-reading drops and only a build assigns."""
     sections, figures = dict(env.toc_secnumbers), dict(env.toc_fignumbers)
     pictures = {source: name for source, (_, name) in env.images.items()}
     yield

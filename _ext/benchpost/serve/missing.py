@@ -36,7 +36,7 @@ class Explanation:
 
 
 class PageHistory:
-    """What has become of each page since the preview started. Pages go by their output paths."""
+    """Tracks deleted and renamed pages since the preview started, by output path."""
 
     def __init__(self) -> None:
         self._current: Mapping[str, SourcePage] = {}
@@ -53,7 +53,7 @@ class PageHistory:
         self._renamed = {old: new for old, new in self._renamed.items() if old not in pages}
         arrivals = {path: page for path, page in added.items() if path not in known}
         for path in self._removed.keys() - self._renamed.keys() - outcome.withheld.keys():
-            # A page that comes back is itself, unless another has just gone in its favour.
+            # A page that reappears counts as a rename only of one that went in this same build.
             if new := _same_page(known[path], added if path in self._current else arrivals):
                 self._renamed[path] = new
         self._current, self._withheld = pages, outcome.withheld

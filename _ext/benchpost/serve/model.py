@@ -31,11 +31,11 @@ class Folders:
 
 @dataclass(frozen=True)
 class Notice:
-    """A warning or error, as the writer sees it."""
+    """A warning or error to show in the browser and the terminal."""
 
     text: str
     file: str = ""
-    """From the source folder, if it is inside."""
+    """Relative to the source folder, if it is inside that."""
     line: int | None = None
 
     @property
@@ -58,14 +58,14 @@ class SourcePage:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a build ended."""
+    """The result of a build."""
 
     notices: tuple[Notice, ...] = ()
     has_failed: bool = False
     inputs: frozenset[Path] = frozenset()
     """The real paths of the files and folders that it is known to have read."""
     code: frozenset[Path] = frozenset()
-    """Those of the site's own Python files."""
+    """The real paths of the site's own Python files."""
     pages: dict[str, SourcePage] = field(default_factory=dict)
     """The pages that have a source, by their paths in the output folder."""
     withheld: dict[str, str] = field(default_factory=dict)

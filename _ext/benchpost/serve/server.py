@@ -27,7 +27,7 @@ HOST = "127.0.0.1"
 _OWN = "/_benchpost/"
 _STATIC = Path(__file__).parent / "static"
 _LONGEST_POLL_SECONDS = 25
-# Any other name is another site's, pointed at this machine so that its scripts can read drafts.
+# Refusing other host names stops DNS rebinding, by which another site could read the drafts.
 _LOCAL_HOST = re.compile(r"(?:127\.0\.0\.1|\[::1\]|(?:[\w-]+\.)*localhost)(?::\d+)?", re.I)
 _RANGE = re.compile(r"bytes=(\d{1,15})-(\d{0,15})")
 _END_OF_HEAD = re.compile(rb"</head\s*>|\Z", re.I)
@@ -97,7 +97,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET  # noqa: N815
 
     def log_message(self, format: str, *args: object) -> None:
-        """The terminal is for problems in the site."""
+        """Log no requests: the terminal is for the site's problems."""
 
     def _send_file(self, name: str, query: str) -> None:
         state = self.server.state

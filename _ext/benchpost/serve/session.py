@@ -1,16 +1,19 @@
-"""Decide, as files change and builds end, what to render and when to build."""
+"""Start the build processes, and decide what to render and when to build as files change."""
 
 from __future__ import annotations
 
+import pickle
+import subprocess
+import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import TYPE_CHECKING
+from threading import Thread, Timer
+from typing import TYPE_CHECKING, Any
 
-from benchpost.serve.model import Outcome
+from benchpost.serve.model import Notice, Outcome
 from benchpost.serve.watcher import Watcher
-from benchpost.serve.worker import Worker
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -19,13 +22,68 @@ if TYPE_CHECKING:
     from benchpost.serve.state import PreviewState
 
 
+_RENDER_SECONDS = 10
+
+
+class Worker:
+    """A build process. It starts at once, so that its imports are done when it is needed."""
+
+    def __init__(self, source: Path) -> None:
+        self._process = subprocess.Popen(
+            # -P: a folder of the site must not be taken for a package of the same name.
+            [sys.executable, "-P", "-m", "benchpost.serve.builds", str(source)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Ctrl-C is for the preview alone, which then stops its workers.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+    def build(self, *, is_fresh: bool) -> Outcome:
+        """Build the site, without the cache if ``is_fresh``. Call it once, before ``render``."""
+        outcome: Outcome | None = self._ask(is_fresh)
+        if outcome:
+            return outcome
+        self._process.kill()
+        text = f"the build ended suddenly with status {self._process.wait()}; save a file to retry"
+        return Outcome((Notice(text),), has_failed=True)
+
+    def render(self, changed: frozenset[Path]) -> dict[str, bytes]:
+        """Render the pages made from the changed files, if that can be done before a build."""
+        deadline = Timer(_RENDER_SECONDS, self._process.kill)
+        deadline.start()
+        try:
+            return self._ask(changed) or {}
+        finally:
+            deadline.cancel()
+
+    def stop(self) -> None:
+        """End the process."""
+        self._process.kill()
+        self._process.wait()
+        for stream in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                stream.close()
+
+    def _ask(self, request: object) -> Any:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests
+        assert replies
+        try:
+            pickle.dump(request, requests)
+            requests.flush()
+            return pickle.load(replies)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            return None  # The process has ended.
+
+
 @dataclass
 class _Build:
     worker: Worker
     changed: frozenset[Path]
     started: float = field(default_factory=time.monotonic)
     newer_files: set[str] = field(default_factory=set)
-    """What was rendered early while it ran, and so is ahead of its output."""
+    """The files rendered early during this build, which are newer than its output."""
     outcome: Outcome = field(default_factory=Outcome)
 
 
@@ -74,14 +132,14 @@ class Session:
         self._unbuilt |= changed
         self._is_due = True
         if changed & self._code:
-            self._drop_old_code()
+            self._stop_outdated_workers()
         files = self._warm.render(changed) if self._warm else {}
         if self._build:
             self._build.newer_files.update(files)
         self._state.show_early(files)
 
-    def _drop_old_code(self) -> None:
-        """Everything will be built again, so the running build is of no use. It may even hang."""
+    def _stop_outdated_workers(self) -> None:
+        """Stop the processes that loaded the old Python code. A running build may even hang."""
         if self._build:
             self._build.worker.stop()
             self._unbuilt |= self._build.changed

@@ -25,7 +25,7 @@ class Status:
     """The answer to a browser that asks what has happened."""
 
     version: str
-    """Names this moment, for asking what has happened since."""
+    """An opaque token that the browser sends back as ``since``."""
     changed: tuple[str, ...] | None
     """The served files that differ since the version asked about. ``None``: any may."""
     is_building: bool
@@ -34,7 +34,7 @@ class Status:
 
 
 def _is_rewritten_in_place(name: str) -> bool:
-    """Every build rewrites these, so a page that reloads meanwhile could get half of one."""
+    """True for files that every build rewrites, which a browser could get half written."""
     return name.startswith("_static/") and name.endswith((".css", ".js"))
 
 
@@ -93,7 +93,7 @@ class PreviewState:
             return Status(self._version, changed, self.is_building, self._has_failed, self._notices)
 
     def show_early(self, files: Mapping[str, bytes]) -> None:
-        """Serve these in place of the output's own, and say that a build is on its way."""
+        """Serve these files instead of the output's, and mark a build as pending."""
         with self._condition:
             self._early.update(files)
             self.is_building = True

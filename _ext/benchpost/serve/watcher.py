@@ -1,4 +1,4 @@
-"""Tell which of a site's files have changed."""
+"""Watch a site's files for changes."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _LONGEST_WAIT_MILLISECONDS = 300
 
 
 def is_watched(path: Path, source: Path) -> bool:
-    """Whether a change to a file that no build is known to read may matter."""
+    """True if a path is in the source folder and is not hidden, output or an editor's backup."""
     if not path.is_relative_to(source):
         return False
     *folders, name = path.relative_to(source).parts or ("",)
@@ -43,7 +43,7 @@ def _first_missing(path: Path) -> Path:
 
 
 def _is_real_change(kind: watchfiles.Change, name: str) -> bool:
-    """Some systems call a folder modified whenever a file in it is replaced."""
+    """False for a modified folder, which some systems report when a file in it is replaced."""
     return kind is not watchfiles.Change.modified or not Path(name).is_dir()
 
 
@@ -60,7 +60,7 @@ class _Watch:
         self._is_listening.wait()
 
     def _run(self, report: Callable[[set[Path]], None], recursive: bool) -> None:
-        # Polling is the way out when the system has no watches left.
+        # Fall back on polling if the system has no watches left.
         for force_polling in (None, True):
             with suppress(OSError, RuntimeError):
                 for changes in watchfiles.watch(
@@ -76,7 +76,7 @@ class _Watch:
                 ):
                     self._is_listening.set()
                     report({Path(name) for kind, name in changes if _is_real_change(kind, name)})
-                    if self._is_stopped.is_set():  # Only now, so that no change is left unsaid.
+                    if self._is_stopped.is_set():  # Checked last, so that no change is lost.
                         return
         self._is_listening.set()
 
@@ -153,7 +153,7 @@ class Watcher:
         )
 
     def _differs(self, path: Path) -> bool:
-        """An extension that writes the same file on every build must not start the next one."""
+        """True if the content changed. A file that each build rewrites must not start another."""
         earlier, digest = self._digests.pop(path, None), content_digest(path)
         if digest:
             self._digests[path] = digest
@@ -163,7 +163,7 @@ class Watcher:
 
 
 def _is_own_output(path: Path) -> bool:
-    """Each build prints a line, which would start the next if it went to a watched file."""
+    """True if stdout or stderr goes to this file, so that each build would trigger another."""
     with suppress(OSError):
         return any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
     return False

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 import shlex
+from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from benchpost.starter.origin import installed_from
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 if TYPE_CHECKING:
     from datetime import date
@@ -53,3 +53,34 @@ def pages(project: str, today: date) -> dict[str, str]:
 
 def _yaml(path: str) -> str:
     return path if re.fullmatch(r"[\w./-]+", path) else json.dumps(path, ensure_ascii=False)
+
+
+def installed_from() -> str | None:
+    """A URL from which pip can install this copy of Benchpost, if one is known.
+
+    Benchpost is on no package index, so its name alone is not enough.
+    """
+    try:
+        record = distribution("benchpost").read_text("direct_url.json")
+    except PackageNotFoundError:
+        record = None
+    if record:
+        return pip_url(json.loads(record))
+    folder = Path(__file__).resolve().parents[2]
+    is_checkout = folder.name == "_ext" and (folder.parent / "pyproject.toml").is_file()
+    return folder.parent.as_uri() if is_checkout else None
+
+
+def pip_url(record: dict[str, Any]) -> str:
+    """The URL in a ``direct_url.json`` (PEP 610), at the very commit that was installed."""
+    url: str = record["url"]
+    parts = urlsplit(url)
+    # The file will be committed, so it gets no password or token. "${NAME}" is pip's placeholder.
+    login, at, _ = parts.netloc.rpartition("@")
+    if at and "${" not in login and (parts.password or parts.scheme != "ssh"):
+        url = url.replace(f"{login}@", "", 1)
+    if vcs := record.get("vcs_info"):
+        # The pip that comes with Python 3.11 and early 3.12 refuses "git+file:" with no host.
+        url = url.replace("file:///", "file://localhost/", 1)
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    return f"{url}#subdirectory={record['subdirectory']}" if record.get("subdirectory") else url

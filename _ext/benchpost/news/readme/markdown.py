@@ -1,4 +1,8 @@
-"""Write news as Markdown that GitHub renders."""
+"""Write news as Markdown for a README on GitHub.
+
+The result is committed and later compared, so a change to how it is written makes users' READMEs
+stale. It must never contain ``<!--``, which could be taken for a marker.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +15,7 @@ from benchpost.util.inline import Span, plain_text
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from benchpost.news.model import Item
+    from benchpost.news.items import Item
     from benchpost.news.query import Selection
     from benchpost.site.links.model import Target
     from benchpost.util.inline import Inline
@@ -24,23 +28,24 @@ _DELIMITERS = {"em": "*", "strong": "**", "del": "~~"}
 
 
 def news_lines(selection: Selection, url_of: Callable[[Target], str], lang: str) -> list[str]:
-    lines = list(item_lines(selection.shown, url_of, lang))
-    if folded := list(item_lines(selection.folded, url_of, lang)):
+    """The lines that go between two markers."""
+    lines = list(_item_lines(selection.shown, url_of, lang))
+    if folded := list(_item_lines(selection.folded, url_of, lang)):
         # The blank lines are what makes GitHub read Markdown inside the HTML.
         lines += [""] if lines else []
         lines += ["<details>", "<summary>More news</summary>", "", *folded, "", "</details>"]
     return lines
 
 
-def item_lines(items: Iterable[Item], url_of: Callable[[Target], str], lang: str) -> Iterator[str]:
+def _item_lines(items: Iterable[Item], url_of: Callable[[Target], str], lang: str) -> Iterator[str]:
     for item in items:
         date = (Span("strong", (item.date.format(lang),)), " · ") if item.date else ()
         yield f"- {markdown((*date, *item.line(url_of)))}"
-        yield from (f"  {line}" for line in item_lines(item.items, url_of, lang))
+        yield from (f"  {line}" for line in _item_lines(item.items, url_of, lang))
 
 
 def markdown(inline: Inline) -> str:
-    """One line, which reads back as the same text and links."""
+    """Inline text as one line of Markdown, which parses back to the same text and links."""
     return _BLOCK_START.sub(r"\g<0>\\", _write(inline).strip())
 
 

@@ -1,15 +1,18 @@
-"""Find the news blocks of a README, and replace what they hold."""
+"""Find a site's README and the news blocks in it, and replace their content."""
 
 from __future__ import annotations
 
+import codecs
 import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from pathlib import Path
 
 START = "<!-- news:start -->"
 END = "<!-- news:end -->"
@@ -18,6 +21,13 @@ _MARKER_OR_CODE = re.compile(
     r"(?<!`)(`++).{1,200}?\1|<!--[ \t]*news:(?P<name>start|end)\b(?P<options>.{0,1000}?)-->"
 )
 _LINE = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+
+
+MAX_MEGABYTES = 5
+
+_NAMES = ("readme.md", "readme.markdown")
+# These codecs keep the byte order mark as a character, and so write it again.
+_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 @dataclass(frozen=True)
@@ -91,3 +101,41 @@ def _code_lines(text: str) -> set[int]:
     tokens = MarkdownIt("commonmark").disable("inline").parse(text.removeprefix("\ufeff"))
     code = (token.map for token in tokens if token.type in ("fence", "code_block"))
     return {index for extent in code if extent for index in range(*extent)}
+
+
+@dataclass(frozen=True)
+class Readme:
+    """A README, decoded so that it can be written back byte for byte."""
+
+    path: Path
+    text: str
+    encoding: str
+    blocks: list[Block]
+
+
+def readme_paths(source: Path) -> Iterator[Path]:
+    """The READMEs that may hold a site's news, nearest first."""
+    folders = [source, *source.parents]
+    roots = (depth for depth, folder in enumerate(folders) if (folder / ".git").exists())
+    for folder in folders[: next(roots, 1) + 1]:
+        if folder != source and (folder / "conf.py").exists():
+            return  # That is another site, with its own news.
+        yield from sorted(path for path in folder.glob("[Rr]*") if path.name.lower() in _NAMES)
+
+
+def find_readme(source: Path) -> Readme | None:
+    """The nearest README with markers. Raises ``InputError`` if they are wrong."""
+    for path in readme_paths(source):
+        data = files.read_bytes(path, MAX_MEGABYTES)
+        text, problem = files.decode(data)
+        try:
+            if not find_blocks(text):
+                continue
+            if problem:
+                raise InputError(problem)
+        except InputError as error:
+            raise InputError(replace(error.problem, path=path)) from None
+        encoding = _ENCODINGS.get(data[:2], "utf-8")
+        text = data.decode(encoding)
+        return Readme(path, text, encoding, find_blocks(text))
+    return None

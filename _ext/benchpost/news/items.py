@@ -1,4 +1,4 @@
-"""Follow the links of ``news.yml``, and let an entry take from a post what it leaves unsaid."""
+"""News items, and how entries of ``news.yml`` become items: by resolving links and using posts."""
 
 from __future__ import annotations
 
@@ -6,23 +6,69 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from benchpost.news.model import Item
 from benchpost.site.links.model import Dead, External, Page
 from benchpost.util.inline import Span, map_links, spans
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Callable, Iterable, Iterator, Mapping
 
-    from benchpost.news.entries import Entry
+    from benchpost.news.entries import NewsEntry
     from benchpost.site.links.model import Target
+    from benchpost.site.model import Author, Post, Status
+    from benchpost.util.dates import PostDate
     from benchpost.util.inline import Inline
+
 
 _SCHEMES = ("http://", "https://", "//", "mailto:", "ftp://", "tel:", "irc:", "ircs:", "matrix:")
 
 
-def subject(target: Target | None) -> Target | None:
-    """One spelling for the links that lead to the same article."""
+@dataclass(frozen=True)
+class Item:
+    """One line of news. ``label`` links to ``target``, and ``links`` resolves those in ``text``."""
+
+    label: Inline = ()
+    target: Target | None = None
+    text: Inline = ()
+    links: Mapping[str, Target] = field(default_factory=dict)
+    date: PostDate | None = None
+    items: tuple[Item, ...] = ()
+    tags: tuple[str, ...] = ()
+    authors: tuple[Author, ...] = ()
+    lang: str = ""
+    image: str = ""
+    pinned: bool = False
+    status: Status = "published"
+    """Always "published", except in a preview."""
+    post: Post | None = None
+    """The post that the item is, or announces."""
+    is_post: bool = False
+    line_number: int = field(default=1, repr=False)
+    """In ``news.yml``. Not in the ``repr``, so that moving an entry rewrites no page."""
+
+    def walk(self) -> Iterator[Item]:
+        """This item and all that are nested in it."""
+        yield self
+        for item in self.items:
+            yield from item.walk()
+
+    def linked_text(self, url_of: Callable[[Target], str]) -> Inline:
+        """The text with the URLs of one output. A target whose URL is "" gets no link."""
+        return map_links(self.text, lambda h: url_of(self.links[h]) if h in self.links else "")
+
+    def linked_label(self, url_of: Callable[[Target], str]) -> Inline:
+        """The label, as a link if the target has a URL in this output."""
+        url = url_of(self.target) if self.target else ""
+        return (Span("a", self.label, url),) if url and self.label else self.label
+
+    def line(self, url_of: Callable[[Target], str]) -> Inline:
+        """The label and the text, as a list shows them."""
+        between = [" — "] if self.label and self.text else []
+        return (*self.linked_label(url_of), *between, *self.linked_text(url_of))
+
+
+def canonical_target(target: Target | None) -> Target | None:
+    """A target in canonical form, so that links to the same article compare equal."""
     if isinstance(target, External):
         return External(target.url.partition("//")[2].rstrip("/") or target.url)
     return Page(target.name) if isinstance(target, Page) else target
@@ -30,14 +76,14 @@ def subject(target: Target | None) -> Target | None:
 
 @dataclass
 class Merger:
-    """``posts`` has an item for every post and translation; ``locate`` follows a link."""
+    """Makes items of entries. ``posts`` has an item for each post; ``locate`` resolves a link."""
 
     posts: Mapping[str, Item]
     locate: Callable[[str], Target]
     title_of: Callable[[Target], str]
     problems: list[Problem] = field(default_factory=list)
 
-    def items(self, entries: Iterable[Entry]) -> list[Item]:
+    def items(self, entries: Iterable[NewsEntry]) -> list[Item]:
         """The entries that have a date, of their own or from their post."""
         items = []
         for entry in entries:
@@ -52,12 +98,12 @@ class Merger:
         return items
 
     @cached_property
-    def _by_subject(self) -> dict[Target | None, Item]:
+    def _posts_by_target(self) -> dict[Target | None, Item]:
         # A post with a page comes last, to win over a link-only post that leads to it.
         posts = sorted(self.posts.values(), key=lambda item: not (item.post and item.post.link))
-        return {subject(item.target): item for item in posts if item.target}
+        return {canonical_target(item.target): item for item in posts if item.target}
 
-    def _item(self, entry: Entry) -> Item:
+    def _item(self, entry: NewsEntry) -> Item:
         label, link, text = parts_of(entry)
         line = entry.fields.line_of("link" if entry.link else "text")
         target = self._follow(link, line) if link else None
@@ -68,7 +114,11 @@ class Merger:
             for span in spans(text, "a")
         }
         links = {href: target for href, target in found.items() if target}
-        post = self._by_subject.get(subject(target)) or self._announced(entry, links) or Item()
+        post = (
+            self._posts_by_target.get(canonical_target(target))
+            or self._announced(entry, links)
+            or Item()
+        )
         return Item(
             label=post.label if post.post and label == (link,) else label,
             target=target,
@@ -86,9 +136,9 @@ class Merger:
             status="draft" if entry.is_draft else "published",
         )
 
-    def _announced(self, entry: Entry, links: Mapping[str, Target]) -> Item | None:
-        """The post that a text is about. One from another month is merely mentioned."""
-        linked = (self._by_subject.get(subject(target)) for target in links.values())
+    def _announced(self, entry: NewsEntry, links: Mapping[str, Target]) -> Item | None:
+        """The post that an entry's text announces: its only linked post, if of the same month."""
+        linked = (self._posts_by_target.get(canonical_target(target)) for target in links.values())
         posts = [item for item in linked if item]
         if entry.link or len(posts) != 1:
             return None
@@ -110,7 +160,7 @@ class Merger:
         self.problems.append(Problem(Kind.NEWS, message, remedy, line))
 
 
-def parts_of(entry: Entry) -> tuple[Inline, str, Inline]:
+def parts_of(entry: NewsEntry) -> tuple[Inline, str, Inline]:
     """The label, its link, and the text that follows it."""
     if entry.title:
         return (entry.title,), entry.link, entry.text
