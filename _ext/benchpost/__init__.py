@@ -14,7 +14,6 @@ _PARTS = (
     "core",
     "defaults",
     "markdown",
-    "site.links",
     "captions",
     "blog",
     "news",

@@ -3,7 +3,7 @@ import pytest
 from benchpost.site.authors import Directory, parse_directory
 from benchpost.site.drafts import is_draft
 from benchpost.site.header import read_header
-from benchpost.site.model import Author, slug
+from benchpost.site.posts import Author, slug
 from benchpost.util import frontmatter
 from benchpost.util.problems import Kind
 from benchpost.util.values import Values

@@ -2,7 +2,7 @@ import pytest
 
 from benchpost.blog.citation import Citation
 from benchpost.blog.neighbours import find_neighbours
-from benchpost.site.model import Author, Catalogue, Post, newest_first
+from benchpost.site.posts import Author, Catalogue, Post, newest_first
 from benchpost.util.dates import parse_date
 from tests.blog.helpers import post, texts
 from tests.sites import Site

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from benchpost.blog.catalogue import catalogue
 from benchpost.site.git import History, commit_dates
-from benchpost.site.posts import catalogue
 from tests.blog.helpers import post, texts, titles
 from tests.sites import picture
 
@@ -62,7 +62,7 @@ def test_an_ambiguous_date_that_may_be_to_come_is_not_published(secretive):
     assert "Zyzzyva" in titles(secretive.build(benchpost_preview=True))
 
 
-@pytest.mark.parametrize("extensions", [["benchpost"], ["myst_parser", "benchpost.site.posts"]])
+@pytest.mark.parametrize("extensions", [["benchpost"], ["myst_parser", "benchpost.blog.catalogue"]])
 def test_withdrawing_a_post_removes_every_trace(secretive, extensions):
     secretive.configure(extensions=extensions, html_baseurl="https://example.org/")
     secretive.write({"blogs/a.md": post("Zyzzyva", SECRET, tags="zyzzyva")})

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.site import summaries
-from benchpost.site.model import Run
-from benchpost.site.posts import catalogue
+from benchpost.blog import summaries
+from benchpost.blog.catalogue import catalogue
+from benchpost.site.posts import Run
 from tests.blog.helpers import post, texts, titles
 from tests.sites import Site, picture
 

@@ -12,7 +12,7 @@ from tests.sites import ROOT
 ASKS = """
 extensions = ["benchpost"]
 def setup(app):
-    from benchpost.site.posts import catalogue
+    from benchpost.blog.catalogue import catalogue
     app.connect({event!r}, lambda *_: print("posts:", len(catalogue(app.env).posts)) or [])
 """
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from benchpost.html.llms.markdown import to_markdown
+from benchpost.html.markdown_writer import to_markdown
 from tests.blog.helpers import post
 from tests.sites import Pages, Site
 

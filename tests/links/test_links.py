@@ -1,6 +1,6 @@
 import pytest
 
-from benchpost.site.links.nearby import Names
+from benchpost.site.links.paths import Names
 from tests.sites import Pages, picture
 
 WORKING = {

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from benchpost.site.redirects.declared import declared
-from benchpost.site.redirects.paths import OldPath, read_paths
-from benchpost.site.redirects.plan import Redirect, assign_files
+from benchpost.site.redirect_pages import assign_files
+from benchpost.site.redirects import OldPath, Redirect, declared, read_paths
 from benchpost.util import yamltree
 from benchpost.util.problems import Kind
 from tests.news.samples import link_post, post

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchpost.cli.site import sphinx_session
+from benchpost.core.session import sphinx_session
 from benchpost.serve.builds import Build, notice_from_warning
 from benchpost.serve.inputs import pages_made_from
 from benchpost.serve.model import Folders, Notice

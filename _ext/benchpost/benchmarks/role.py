@@ -27,10 +27,12 @@ from benchpost.benchmarks.quotes import Answer, answer, parse_quote
 from benchpost.benchmarks.units import known_unit
 from benchpost.benchmarks.website import cell_id, quote_link
 from benchpost.core import pipeline
+from benchpost.core.inline import badges
 from benchpost.core.pages import FILL_ROLES, language_of
 from benchpost.core.reporting import report, source_of
 from benchpost.core.state import PageStore
-from benchpost.site.cards import badges, page_status, status_label
+from benchpost.site.posts import status_label
+from benchpost.site.survey import page_status
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
-"""Posts, their dates, authors and translations, and the pages that list them."""
+"""Posts, with their bylines, listings and feeds."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from benchpost.core import METADATA
+from benchpost.core import METADATA, pipeline
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -14,31 +14,22 @@ if TYPE_CHECKING:
 def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.blog import (
         byline,
+        catalogue,
+        draft_labels,
         gallery,
-        navigation,
-        pages,
+        listings,
         profiles,
+        rendering,
         sidebar,
         single_file,
-        unpublished,
-        written_links,
+        toctrees,
     )
 
-    app.setup_extension("benchpost.site.links")
-    app.setup_extension("benchpost.site.posts")
-    app.setup_extension("benchpost.blog.feeds")
-    app.setup_extension("benchpost.notebooks")
-    app.setup_extension("benchpost.references")
-    for module in (
-        pages,
-        profiles,
-        byline,
-        navigation,
-        sidebar,
-        single_file,
-        gallery,
-        unpublished,
-        written_links,
-    ):
+    for extension in ("blog.catalogue", "blog.feeds.publish", "notebooks", "references"):
+        app.setup_extension(f"benchpost.{extension}")
+    pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, catalogue.check_front_matter_links)
+    for module in (listings, profiles, byline, toctrees, sidebar, single_file, gallery):
         module.register(app)
+    draft_labels.register(app)
+    rendering.register(app)
     return METADATA

@@ -1,6 +1,6 @@
 """What a post's page shows around its text.
 
-None of it enters the doctree, so it stays out of the search index, the feeds and the PDF.
+It is added as finished HTML, so it stays out of the search index, the feeds and the PDF.
 """
 
 from __future__ import annotations
@@ -11,9 +11,11 @@ from urllib.parse import quote
 
 from sphinx.util.osutil import relative_uri
 
+from benchpost.blog import cards
+from benchpost.blog.catalogue import catalogue
 from benchpost.blog.citation import Citation
 from benchpost.blog.neighbours import Neighbours, find_neighbours
-from benchpost.blog.rendering import below_title
+from benchpost.blog.rendering import add_below_title
 from benchpost.core import pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.compat import is_set_by_user
@@ -22,12 +24,11 @@ from benchpost.core.pages import BYLINE_LINKS, language_of
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
-from benchpost.site import cards
+from benchpost.core.templates import fill
+from benchpost.site.layout import layout
 from benchpost.site.links.targets import locate, uri_if_any
-from benchpost.site.model import slug
-from benchpost.site.posts import catalogue, layout
+from benchpost.site.posts import slug, status_label
 from benchpost.site.survey import survey
-from benchpost.site.templating import fill
 from benchpost.util.languages import own_name
 
 if TYPE_CHECKING:
@@ -35,7 +36,10 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
+
+
+_VALUES = "benchpost_post_values"
 
 
 @known_from(Phase.RESOLVE)
@@ -53,7 +57,7 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     def entry(other: Post | None) -> tuple[str, str, str, str] | None:
         if not other:
             return None
-        label = cards.status_label(other.status, post.lang)
+        label = status_label(other.status, post.lang)
         return other.title, href(cards.target_of(env, other)), other.lang, label
 
     near = neighbours(env)[post.docname]
@@ -66,7 +70,7 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     return {
         "post": post,
         "page_url": base and base + here,
-        "status": cards.status_label(post.status, post.lang),
+        "status": status_label(post.status, post.lang),
         "authors": [(author, url(blog.author(author.slug))) for author in post.authors],
         "tags": [(tag, url(blog.tag(slug(tag)))) for tag in post.tags],
         "files": [(label, relative_uri(here, quote(path))) for label, path in files],
@@ -76,7 +80,7 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
                 one.lang,
                 own_name(one.lang),
                 "" if one is post else href(cards.target_of(env, one)),
-                cards.status_label(one.status, post.lang) if one.status != post.status else "",
+                status_label(one.status, post.lang) if one.status != post.status else "",
             )
             for one in versions
             if post.translations
@@ -123,30 +127,34 @@ def _inputs(app: Sphinx) -> dict[str, object]:
     return {post.docname: _shown(app, post) for post in posts if not post.link}
 
 
-def _decorate(
+def _add_byline(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    env = app.env
+    if not website_builder(app):
+        return
+    if post := catalogue(env).by_docname.get(page):
+        values = doctree[_VALUES] = _values(app, post)
+        add_below_title(doctree, fill(env, "byline.html", post.lang, **values))
+    elif page in survey(env).drafts:
+        lang, is_unlinked = language_of(env, page), page in survey(env).unlinked
+        status = status_label("draft", lang)
+        notice = fill(env, "notice.html", lang, status=status, is_unlinked=is_unlinked)
+        add_below_title(doctree, notice)
+
+
+def _add_footer(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    if doctree is None or not website_builder(app):
+    if doctree is None or not (values := doctree.get(_VALUES)):
         return
-    post = catalogue(app.env).by_docname.get(page)
-    if post:
-        values = _values(app, post)
-        byline, footer, head = (
-            fill(app.env, f"{name}.html", post.lang, **values)
-            for name in ("byline", "footer", "post-head")
-        )
-        if not app.config.benchpost_preview:
-            footer += fill(app.env, "comments.html", post.lang, **values)
-        context["body"] = below_title(context["body"], byline) + footer
-        context["metatags"] = context.get("metatags", "") + head
-        context["language"] = post.lang
-    elif page in survey(app.env).drafts:
-        lang = language_of(app.env, page)
-        status, is_unlinked = cards.status_label("draft", lang), page in survey(app.env).unlinked
-        notice = fill(app.env, "notice.html", lang, status=status, is_unlinked=is_unlinked)
-        context["body"] = below_title(context["body"], notice)
+    render = partial(fill, app.env, **values)
+    lang = context["language"] = values["post"].lang
+    context["body"] += render("footer.html", lang)
+    if not app.config.benchpost_preview:
+        context["body"] += render("comments.html", lang)
+    context["metatags"] = context.get("metatags", "") + render("post-head.html", lang)
 
 
 def register(app: Sphinx) -> None:
     app.connect(PAGE_INPUTS, _inputs)
-    pipeline.DECORATE_PAGE.connect(app, _decorate)
+    pipeline.ADD_BELOW_TITLE.connect(app, _add_byline)
+    pipeline.DECORATE_PAGE.connect(app, _add_footer)

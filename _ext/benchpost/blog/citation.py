@@ -11,7 +11,7 @@ from urllib.parse import quote
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
 
 # BibTeX counts even escaped braces, so they are spelled out.
 _ESCAPES = str.maketrans(

@@ -13,14 +13,14 @@ from sphinx.util import docname_join
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.matching import patmatch
 
+from benchpost.blog import cards
+from benchpost.blog.catalogue import catalogue, other_pages
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pages import OUTSIDE_LINKS, OutsideLink
 from benchpost.core.reporting import report
 from benchpost.core.state import PageStore
-from benchpost.site import cards
-from benchpost.site.posts import catalogue, other_pages
 from benchpost.site.survey import survey
 from benchpost.util.docnames import is_folder_page
 from benchpost.util.problems import Kind, Problem, did_you_mean
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
 
 _DEFAULT = "/tutorials"
 
@@ -109,7 +109,9 @@ def _check(app: Sphinx) -> dict[str, list[object]]:
     for docname, galleries in sorted(_Galleries.of(env).items()):
         for line, entries in galleries:
             for entry, pages in _matches(env, docname, entries):
-                inputs.setdefault(docname, []).append([cards.shown(env, page) for page in pages])
+                inputs.setdefault(docname, []).append(
+                    [cards.card_inputs(env, page) for page in pages]
+                )
                 if not pages:
                     known = (f"/{name}" for name in env.all_docs)
                     wanted = f"/{docname_join(docname, entry)}"

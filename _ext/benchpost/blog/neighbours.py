@@ -6,10 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.site.model import slug
+from benchpost.site.posts import slug
 
 if TYPE_CHECKING:
-    from benchpost.site.model import Catalogue, Post
+    from benchpost.site.posts import Catalogue, Post
 
 MAX_RELATED = 3
 # Looking only this far along each tag keeps the work linear, and a new post's effect local.

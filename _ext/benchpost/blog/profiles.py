@@ -5,22 +5,26 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.blog import summaries
+from benchpost.blog.catalogue import catalogue
 from benchpost.core import pipeline
 from benchpost.core.pages import FORMULA_TEXT
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
-from benchpost.site import pictures, summaries
+from benchpost.pictures.sources import (
+    NO_PAGE,
+    add_named_picture,
+)
 from benchpost.site.links.targets import Attachment, Dead, attach, locate
-from benchpost.site.model import Post
-from benchpost.site.posts import catalogue
+from benchpost.site.posts import Post
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.site.model import Profile
+    from benchpost.site.posts import Profile
 
 
 @known_from(Phase.CATALOGUE)
@@ -34,7 +38,7 @@ def _portrait(env: BuildEnvironment, profile: Profile) -> Post:
     if not profile.picture:
         return portrait
     try:
-        return replace(portrait, image=pictures.adopt(env, profile.file, profile.picture))
+        return replace(portrait, image=add_named_picture(env, profile.file, profile.picture))
     except InputError as error:
         report(env, replace(error.problem, line=profile.picture_line), env.srcdir / profile.file)
         return portrait
@@ -44,7 +48,7 @@ def _add_pictures(app: Sphinx, env: BuildEnvironment) -> None:
     portraits(env)
 
 
-def check_biographies(env: BuildEnvironment) -> None:
+def _check_biographies(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Report their broken formulas and dead links, and have the files that they link to copied."""
     for slug, portrait in portraits(env).items():
         line = catalogue(env).people[slug].profile.bio_line
@@ -57,8 +61,10 @@ def check_biographies(env: BuildEnvironment) -> None:
             if isinstance(target, Dead):
                 report(env, replace(target.problem, line=line), env.srcdir / portrait.docname)
             elif isinstance(target, Attachment):
-                attach(env, pictures.OWNER, target)
+                attach(env, NO_PAGE, target)
+    return []
 
 
 def register(app: Sphinx) -> None:
     pipeline.FIND_PORTRAITS.connect(app, _add_pictures)
+    pipeline.CHECK_LINKS_OUTSIDE_PAGES.connect(app, _check_biographies)

@@ -7,20 +7,33 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, cast
 from urllib.parse import urljoin
 
+from docutils import nodes
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.osutil import relative_uri
 
 from benchpost.util.urls import ABSOLUTE, map_urls
 
 if TYPE_CHECKING:
-    from docutils import nodes
+    from sphinx.application import Sphinx
     from sphinx.writers.html5 import HTML5Translator
 
 
-def below_title(body: str, html: str) -> str:
-    """A page's body with some HTML after its title, or first if it has none."""
-    above, title_end, rest = body.partition("</h1>")
-    return f"{above}{title_end}\n{html}{rest}" if title_end else html + body
+class page_furniture(nodes.Element):  # noqa: N801  (as docutils names nodes)
+    """Finished ``html``, such as a byline. Search, feeds and the Markdown copy leave it out."""
+
+
+def _visit_furniture(translator: HTML5Translator, node: page_furniture) -> None:
+    translator.body.append(f'<div class="bp-chrome">\n{node["html"]}\n</div>\n')
+    raise nodes.SkipNode
+
+
+def add_below_title(doctree: nodes.document, html: str) -> None:
+    """Put some HTML after a resolved page's title, or first if it has none."""
+    furniture, section = page_furniture(html=html), doctree.next_node(nodes.section)
+    if section is None:
+        doctree.insert(0, furniture)
+    else:
+        section.insert(1, furniture)
 
 
 def to_html(builder: StandaloneHTMLBuilder, page: str, document: nodes.document) -> str:
@@ -52,3 +65,7 @@ def _moved(old_uri: str, new_uri: str, url: str) -> str:
     target = urljoin(f"/{old_uri}", path).removeprefix("/")
     moved = relative_uri(new_uri, target) or new_uri.rpartition("/")[2] or "./"
     return moved + url.removeprefix(path)
+
+
+def register(app: Sphinx) -> None:
+    app.add_node(page_furniture, html=(_visit_furniture, None))

@@ -9,9 +9,10 @@ from sphinx import addnodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import inline_all_toctrees
 
+from benchpost.blog.catalogue import catalogue
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
-from benchpost.site.posts import catalogue, introduction
+from benchpost.site.layout import introduction
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

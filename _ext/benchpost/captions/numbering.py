@@ -19,9 +19,9 @@ from benchpost.core import pipeline
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
+from benchpost.core.sphinx_labels import sphinx_translations
 from benchpost.core.state import PageStore
-from benchpost.site.host import is_hosts
-from benchpost.site.sphinx_labels import sphinx_translations
+from benchpost.site.existing import is_existing_page
 from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
@@ -125,7 +125,9 @@ class NumberCaptions(SphinxTransform):
 
     def give_id(self, node: nodes.Element, wanted: str) -> None:
         """Add an id such as ``table-1``, in place of a meaningless one that docutils made up."""
-        if not is_hosts(self.env, self.env.docname):  # An existing site has published those.
+        if not is_existing_page(
+            self.env, self.env.docname
+        ):  # An existing site has published those.
             named = {self.document.nameids.get(name) for name in node["names"]}
             node["ids"] = [i for i in node["ids"] if i in named or not re.fullmatch(r"id\d+", i)]
         while self.document.ids.setdefault(wanted, node) is not node:

@@ -19,7 +19,7 @@ from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import PageStore, known_from
-from benchpost.site.host import has_host, is_hosts
+from benchpost.site.existing import extends_existing_site, is_existing_page
 from benchpost.site.survey import survey
 
 if TYPE_CHECKING:
@@ -42,14 +42,14 @@ class FindUnnumbered(SphinxTransform):
 
     def apply(self, **kwargs: object) -> None:
         env = self.env
-        if not has_host(env) or env.docname in survey(env).posts:
+        if not extends_existing_site(env) or env.docname in survey(env).posts:
             return
         elements = list(self.document.findall(nodes.Element))
         typed = [node["typed_label"] for node in elements if "typed_label" in node.attributes]
         if env.config.numfig:
             is_unnumbered = not any(label.number for label in typed)
         else:
-            is_unnumbered = is_hosts(env, env.docname) and not (
+            is_unnumbered = is_existing_page(env, env.docname) and not (
                 typed
                 or any("bp-benchmark" in node["classes"] for node in elements)
                 or any(mentions(self.document))
@@ -68,7 +68,7 @@ def relabelled(env: BuildEnvironment) -> dict[str, dict[str, Numbered]]:
         own = Numbers.of(env)[docname]
         if follows_sphinx(env, docname) and docname in counted.get("sphinx", {}):
             pages[docname] = _as_sphinx_counts(env, own, counted["sphinx"][docname])
-        elif docname not in cited and is_hosts(env, docname):
+        elif docname not in cited and is_existing_page(env, docname):
             pages[docname] = {id_: replace(one, label="") for id_, one in own.items()}
     return pages
 

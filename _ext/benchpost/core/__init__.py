@@ -19,8 +19,8 @@ METADATA: ExtensionMetadata = {
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    from benchpost.core import cache, images, ledger, nodes, pages, patching, settings, state
+    from benchpost.core import cache, ledger, nodes, pages, patching, pictures, settings, state
 
-    for module in (state, patching, settings, nodes, cache, ledger, pages, images):
+    for module in (state, patching, settings, nodes, cache, ledger, pages, pictures):
         module.register(app)
     return METADATA

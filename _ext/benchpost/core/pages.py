@@ -39,6 +39,12 @@ OUTPUT_TAGS = "benchpost-output-tags"
 """Event ``(app) -> Iterable[tags]``: further sets of builder tags under which this build
 resolves pages, as when the website prints its posts."""
 
+HAS_POSTS = "benchpost-has-posts"
+"""Event ``(app) -> True | None``: whether the site has posts, and withholds drafts."""
+
+CARD_PICTURES = "benchpost-card-pictures"
+"""Event ``(app) -> Iterable[str]``: the keys in ``env.images`` of the pictures that cards show."""
+
 FORWARDS = "benchpost-forwards"
 """Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
 
@@ -118,6 +124,8 @@ def _renew(app: Sphinx, docname: str, source: list[str]) -> None:
 
 def register(app: Sphinx) -> None:
     pipeline.START_PAGE.connect(app, _renew)
-    for_pages = (FILL_ROLES, FORMULA_TEXT, BYLINE_LINKS, LANGUAGE, WITHHOLDS_SOURCE)
-    for event in (GENERATED, IS_UNPUBLISHED, FORWARDS, OUTSIDE_LINKS, OUTPUT_TAGS, *for_pages):
+    for event in (
+        *(GENERATED, IS_UNPUBLISHED, WITHHOLDS_SOURCE, OUTSIDE_LINKS, OUTPUT_TAGS, HAS_POSTS),
+        *(CARD_PICTURES, FORWARDS, FILL_ROLES, BYLINE_LINKS, FORMULA_TEXT, LANGUAGE),
+    ):
         app.add_event(event)

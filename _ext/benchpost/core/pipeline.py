@@ -158,6 +158,7 @@ RELABEL_CAPTIONS = 445
 SHOW_CAPTION_LABELS = 450
 WRAP_TABLES = 510  # Furo wraps them at 500.
 # For each page:
+ADD_BELOW_TITLE = Step("doctree-resolved", 890)  # Other extensions have seen the page without it.
 NOTE_RESOLVED_PAGE = Step("doctree-resolved", 900)  # As other extensions have left it.
 KEEP_FEED_BODY = Step("html-page-context", 10)  # Before the byline and the like are added.
 COPY_AS_MARKDOWN = Step("html-page-context", 10)

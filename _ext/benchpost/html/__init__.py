@@ -1,4 +1,4 @@
-"""The website's look, metadata, pictures and search."""
+"""The website's look, metadata and search."""
 
 from __future__ import annotations
 
@@ -12,17 +12,8 @@ if TYPE_CHECKING:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in (
-        "look",
-        "language",
-        "project",
-        "previews",
-        "metadata",
-        "llms",
-        "notfound",
-        "pictures",
-        "readthedocs",
-        "search",
-    ):
+    for part in ("look", "language", "project", "previews", "metadata", "llms", "notfound"):
         app.setup_extension(f"{__name__}.{part}")
+    for part in ("pictures.markup", "html.readthedocs", "html.search"):
+        app.setup_extension(f"benchpost.{part}")
     return METADATA

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from benchpost.core import METADATA, cache, ledger, pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.settings import site_url
-from benchpost.site.links.public_files import has_own_file
-from benchpost.site.templating import fill
+from benchpost.core.templates import fill
+from benchpost.site.public_files import has_own_file
 from benchpost.util.labels import translate
 from benchpost.util.urls import rebase
 

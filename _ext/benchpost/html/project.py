@@ -1,4 +1,4 @@
-"""What makes the site its project's own: links to its repository and community, and analytics."""
+"""Links to the project's repository and community, in Furo's sidebar and footer."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from benchpost.core.builders import is_website
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.settings import setting_problem
-from benchpost.site.templating import fill
+from benchpost.core.templates import fill
 from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
@@ -90,17 +90,8 @@ def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _
     ]
 
 
-def _add_analytics(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
-) -> None:
-    if is_website(app.builder) and not app.config.benchpost_preview:
-        html = fill(app.env, "analytics.html", language_of(app.env, page), pagename=page)
-        context["metatags"] = context.get("metatags", "") + html
-
-
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     pipeline.ADAPT_TO_BUILDER.connect(app, _check_options)
     pipeline.LIST_PROJECT_IN_SIDEBAR.connect(app, _add_links)
-    pipeline.DECORATE_PAGE.connect(app, _add_analytics)
     return METADATA

@@ -11,7 +11,7 @@ from benchpost.importer.markup.code import format_fence
 from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX, HOME, ImportedPage
 from benchpost.importer.places import SPHINX_PAGES, url_key
 from benchpost.site.layout import Layout
-from benchpost.site.model import slug
+from benchpost.site.posts import slug
 from benchpost.util.dates import PostDate, parse_date
 from benchpost.util.problems import InputError
 

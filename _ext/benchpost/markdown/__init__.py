@@ -30,7 +30,7 @@ _MYST_EXTENSIONS = (
 def _configure(app: Sphinx, config: Config) -> None:
     from benchpost.core.settings import set_default
     from benchpost.markdown.parser import Parser
-    from benchpost.site.host import is_host
+    from benchpost.site.existing import is_existing_site
 
     config.myst_enable_extensions = sorted({*config.myst_enable_extensions, *_MYST_EXTENSIONS})
     config.myst_fence_as_directive = sorted({*config.myst_fence_as_directive, "mermaid"})
@@ -38,7 +38,7 @@ def _configure(app: Sphinx, config: Config) -> None:
     set_default(config, "myst_dmath_allow_space", False)
     set_default(config, "myst_dmath_allow_digits", False)
     set_default(config, "myst_update_mathjax", False)
-    if not is_host(config, app.srcdir):
+    if not is_existing_site(config, app.srcdir):
         set_default(config, "smartquotes", False)  # They turn --flag into –flag.
     app.add_source_parser(Parser, override=True)
 
@@ -53,7 +53,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
     if "myst_nb" not in app.extensions:  # MyST-NB sets up MyST and registers ".md" itself.
         app.setup_extension("myst_parser")
-    for extension in ("benchpost.site.links", "benchpost.captions", "benchpost.notebooks"):
+    for extension in ("benchpost.pictures.sources", "benchpost.captions", "benchpost.notebooks"):
         app.setup_extension(extension)
     app.add_source_suffix(".markdown", "markdown")
     pipeline.SET_DEFAULTS.connect(app, _configure)

@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
 from benchpost.core import pipeline
-from benchpost.site.host import is_hosts
+from benchpost.site.existing import is_existing_page
 
 _UNSAFE = re.compile(r'["<>&]')  # docutils escapes only a node's first id.
 
@@ -51,7 +51,7 @@ class AssignAnchors(SphinxTransform):
 
     def apply(self, **kwargs: object) -> None:
         pending = [n for n in self.document.findall(nodes.Element) if _has_pending_id(n)]
-        if is_hosts(self.env, self.env.docname):  # Keep the ids that are already published.
+        if is_existing_page(self.env, self.env.docname):  # Keep the ids that are already published.
             for node in pending:
                 if node["ids"] and "permalink" in node.attributes:
                     node["html_id"] = node.attributes.pop("permalink")

@@ -9,7 +9,7 @@ from docutils import nodes
 from benchpost.captions.doctree import text_of
 from benchpost.core.nodes import html_block
 from benchpost.markdown.anchors import slugify
-from benchpost.site.host import is_hosts
+from benchpost.site.existing import is_existing_page
 from benchpost.util.docnames import title_from_path
 
 _ABOVE_THE_TITLE = (nodes.meta, nodes.field_list, nodes.substitution_definition)
@@ -20,7 +20,7 @@ def ensure_title(document: nodes.document, title: str) -> None:
     """Give a page one title. An existing site's page is left alone unless it sets ``title``."""
     env = document.settings.env
     has_heading = any(isinstance(node, nodes.section) for node in document.children)
-    if title or not has_heading or not is_hosts(env, env.docname):
+    if title or not has_heading or not is_existing_page(env, env.docname):
         put_under_one_title(document, title, env.docname)
 
 
@@ -57,7 +57,7 @@ def _new_section(document: nodes.document, title: str) -> nodes.section:
     section = nodes.section("", nodes.title(title, title), permalink=slugify(title) or "top")
     section.source, section.line = document["source"], 1
     env = document.settings.env
-    if not is_hosts(env, env.docname):  # There it would take a caption's published "id1".
+    if not is_existing_page(env, env.docname):  # There it would take a caption's published "id1".
         document.set_id(section)
     return section
 

@@ -19,7 +19,7 @@ from benchpost.markdown.anchors import AssignAnchors
 from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
 from benchpost.markdown.tokens import REPORT, SOURCE
-from benchpost.site import host
+from benchpost.site import existing
 from benchpost.util import frontmatter, yamltree
 from benchpost.util.math_delimiters import PAGE
 from benchpost.util.problems import Kind, Problem
@@ -76,7 +76,7 @@ class Parser(MystParser):
 
         if is_page:
             # An existing site's extensions, such as ABlog, read front matter from the doctree.
-            keys = values if host.reads_markdown(env.config) else metadata.SHOWN_KEYS
+            keys = values if existing.reads_markdown(env.config) else metadata.SHOWN_KEYS
             if fields := {key: values[key] for key in keys if values.get(key, "").strip()}:
                 document.insert(0, renderer.dict_to_fm_field_list(fields, "en", line=1))
             outline.ensure_title(document, " ".join(matter.text("title").split()))

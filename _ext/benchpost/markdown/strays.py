@@ -15,7 +15,7 @@ from sphinx.util.matching import patfilter
 from benchpost.core.compat import builder_of
 from benchpost.core.conf_file import assignments
 from benchpost.core.pages import MAX_PAGE_MEGABYTES, front_matter
-from benchpost.site import host
+from benchpost.site import existing
 from benchpost.site.layout import Layout
 from benchpost.util import files
 from benchpost.util.docnames import FOLDER_PAGES, READMES
@@ -45,7 +45,7 @@ def leave_out(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> list[str]:
     """Drop each file that only Benchpost can read, unless it is a post or a page links to it."""
-    strays = _strays(env) if host.has_host(env) else set()
+    strays = _strays(env) if existing.extends_existing_site(env) else set()
     for docname in sorted(strays):
         logger.info("%s is left out: no page leads to it", env.doc2path(docname, base=False))
     for names in (env.found_docs, added, changed):
@@ -62,7 +62,7 @@ def _strays(env: BuildEnvironment) -> set[str]:
     strays = {
         docname
         for docname in env.found_docs - {"404"}
-        if not host.could_read(env, docname)
+        if not existing.could_read(env, docname)
         and env.doc2path(docname).suffix not in declared
         and blog.prefix_of(docname) is None
         and "orphan" not in front_matter(env, docname).fields

@@ -9,7 +9,7 @@ from sphinx.transforms import SphinxTransform
 
 from benchpost.core import pipeline
 from benchpost.core.compat import is_set_by_user
-from benchpost.site.host import is_hosts
+from benchpost.site.existing import is_existing_page
 
 _FLAG = re.compile(r"(?<![^\s(\[\"'])--(?=[A-Za-z])")
 _ESCAPED_HYPHENS = "\0-\0-"  # docutils marks an escaped character with a null.
@@ -25,7 +25,7 @@ class LimitSmartQuotes(SphinxTransform):
         env = self.env
         if is_set_by_user(self.config, "smartquotes"):
             return
-        if not is_hosts(env, env.docname):
+        if not is_existing_page(env, env.docname):
             self.document.settings.smart_quotes = False
             self.restore_separators()
         elif env.doc2path(env.docname, base=False).suffix != ".rst":

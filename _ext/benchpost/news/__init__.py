@@ -19,7 +19,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     from benchpost.core.pages import GENERATED, OUTSIDE_LINKS
     from benchpost.news import directive, feed, gather
 
-    for extension in ("benchpost.core.metatags", "benchpost.site.links", "benchpost.site.posts"):
+    for extension in ("benchpost.core.metatags", "benchpost.blog.catalogue"):
         app.setup_extension(extension)
 
     app.connect(OUTSIDE_LINKS, gather.outside_links)

@@ -11,19 +11,20 @@ from docutils.parsers.rst import directives
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
+from benchpost.blog import cards
+from benchpost.blog.cards import Cards
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
+from benchpost.core.inline import place_formulas, to_node
 from benchpost.core.nodes import details, summary
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report, source_of
 from benchpost.core.state import PageStore
 from benchpost.news.gather import news, news_file
 from benchpost.news.query import OPTIONS, Query, parse_query
-from benchpost.site import cards, pictures
-from benchpost.site.cards import Cards
+from benchpost.pictures.sources import picture_inputs
 from benchpost.site.links.targets import uri_if_any
-from benchpost.site.model import Post
-from benchpost.site.phrases import place_formulas, to_node
+from benchpost.site.posts import Post
 from benchpost.util.inline import plain_text
 from benchpost.util.labels import translate
 from benchpost.util.problems import Kind, Problem
@@ -115,8 +116,8 @@ def news_by_page(app: Sphinx) -> dict[str, list[object]]:
 def _displayed_values(env: BuildEnvironment, item: Item) -> object:
     return (
         replace(item, post=None, items=()),
-        pictures.shown(env, item.image),
-        item.post and cards.shown(env, item.post),
+        picture_inputs(env, item.image),
+        item.post and cards.card_inputs(env, item.post),
         [_displayed_values(env, nested) for nested in item.items],
     )
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from benchpost.site.authors import Directory
-    from benchpost.site.model import Author
+    from benchpost.site.posts import Author
     from benchpost.util.dates import PostDate
     from benchpost.util.inline import Inline
 

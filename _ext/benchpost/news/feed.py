@@ -8,9 +8,8 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.blog.feeds import formats
-from benchpost.blog.feeds.channels import Channel, absolute_url, feed_of, page_url, people
-from benchpost.blog.feeds.discovery import announce
-from benchpost.blog.feeds.model import Entry, stable_id
+from benchpost.blog.feeds.channels import Channel, absolute_url, announce, feed_of, page_url, people
+from benchpost.blog.feeds.formats import FeedEntry, stable_id
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.settings import site_url
@@ -52,7 +51,7 @@ def write_feed(app: Sphinx) -> None:
         return
     for channel in channels(app):
         items = [item for item in news(app.env).select(Query(), pins=False).shown if item.date]
-        entries: dict[str, Entry] = {}
+        entries: dict[str, FeedEntry] = {}
         for item in items[: app.config.benchpost_feed_length]:
             entry = _entry(app, item)
             while entry.id in entries:
@@ -62,7 +61,7 @@ def write_feed(app: Sphinx) -> None:
         ledger.write_output(app, channel.path, formats.atom(feed))
 
 
-def _entry(app: Sphinx, item: Item) -> Entry:
+def _entry(app: Sphinx, item: Item) -> FeedEntry:
     assert item.date
     url_of = partial(absolute_url, app.builder)
     words = item.label or item.text
@@ -71,7 +70,7 @@ def _entry(app: Sphinx, item: Item) -> Entry:
     paragraphs = "".join(
         f"<p>{_html(app, text)}</p>" for text in (item.line(url_of), (summary,)) if any(text)
     )
-    return Entry(
+    return FeedEntry(
         id=stable_id(site_url(app.config), f"news.xml#{name}"),
         title=one_line(plain_text(words, struck=False)) or item.date.isoformat(),
         url=url_of(item.target) or page_url(app.builder, app.config.root_doc),

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
+from benchpost.blog.cards import target_of
 from benchpost.core import compat
 from benchpost.core.pages import OutsideLink
 from benchpost.core.pipeline import Phase
@@ -20,12 +21,11 @@ from benchpost.core.state import known_from
 from benchpost.news.entries import read_entries
 from benchpost.news.items import Item, Merger, parts_of
 from benchpost.news.query import News
-from benchpost.site import pictures
-from benchpost.site.cards import page_status, target_of
+from benchpost.pictures.sources import add_named_picture
 from benchpost.site.links.index import addresses
 from benchpost.site.links.targets import Attachment, Dead, External, Page, attach, locate
-from benchpost.site.posts import catalogue
-from benchpost.site.survey import Surveyor, page_header, survey
+from benchpost.blog.catalogue import catalogue
+from benchpost.site.survey import Surveyor, page_header, page_status, survey
 from benchpost.util import files
 from benchpost.util.dates import doubt_about_zone
 from benchpost.util.docnames import FOLDER_PAGES
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
     from benchpost.news.entries import NewsEntry
     from benchpost.site.links.targets import Target
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
 
 logger = getLogger(__name__)
 
@@ -148,7 +148,7 @@ def add_pictures(app: Sphinx, env: BuildEnvironment) -> None:
 
     def with_picture(entry: NewsEntry) -> NewsEntry:
         try:
-            image = entry.image and pictures.adopt(env, OWNER, entry.image)
+            image = entry.image and add_named_picture(env, OWNER, entry.image)
         except InputError as error:
             image = ""
             found.problems.append(replace(error.problem, line=entry.fields.line_of("image")))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from benchpost.site.links.model import Dead, External, Page
+from benchpost.site.links.targets import Dead, External, Page
 from benchpost.util.inline import Span, map_links, spans
 from benchpost.util.problems import Kind, Problem
 
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Mapping
 
     from benchpost.news.entries import NewsEntry
-    from benchpost.site.links.model import Target
-    from benchpost.site.model import Author, Post, Status
+    from benchpost.site.links.targets import Target
+    from benchpost.site.posts import Author, Post, Status
     from benchpost.util.dates import PostDate
     from benchpost.util.inline import Inline
 

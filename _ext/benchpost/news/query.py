@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from benchpost.news.entries import split_names
 from benchpost.news.items import canonical_target
-from benchpost.site.model import slug
+from benchpost.site.posts import slug
 from benchpost.util.languages import parse_language, primary
 from benchpost.util.problems import Kind, Problem, did_you_mean
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
     from benchpost.news.items import Item
-    from benchpost.site.model import Catalogue
+    from benchpost.site.posts import Catalogue
 
 OPTIONS = ("limit", "more", "tags", "author", "lang")
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.util.typing import ExtensionMetadata
 
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
 
 
 def _prints_posts(app: Sphinx) -> bool:

@@ -11,9 +11,9 @@ from sphinx.environment.adapters.indexentries import IndexEntries
 from sphinx.locale import _
 from sphinx.util.matching import patmatch
 
+from benchpost.blog.catalogue import catalogue
 from benchpost.pdf.addresses import anchor_name
 from benchpost.pdf.syntax import Code, array, ascii_string, call, join, string
-from benchpost.site.posts import catalogue
 from benchpost.util.labels import translate
 
 if TYPE_CHECKING:

@@ -14,6 +14,7 @@ from docutils import nodes
 from sphinx.locale import _
 from sphinx.util.display import status_iterator
 
+from benchpost.blog.catalogue import catalogue
 from benchpost.core.pages import language_of
 from benchpost.core.settings import site_url
 from benchpost.pdf import metadata
@@ -35,7 +36,6 @@ from benchpost.pdf.syntax import (
     string,
 )
 from benchpost.pdf.typesetting import MAIN, Options, Typesetter
-from benchpost.site.posts import catalogue
 from benchpost.util.labels import translate
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from benchpost.pdf.syntax import (
     optional_string,
     string,
 )
-from benchpost.site.model import Author
+from benchpost.site.posts import Author
 from benchpost.util.dates import PostDate
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from sphinx.config import Config
 
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
 
 # Sphinx's own defaults.
 _UNSET = ("Author name not set", "Project name not set")

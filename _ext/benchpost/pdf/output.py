@@ -15,6 +15,7 @@ from sphinx.util.display import status_iterator
 from sphinx.util.logging import getLogger, suppress_logging
 from sphinx.util.osutil import relpath
 
+from benchpost.blog.catalogue import catalogue
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
 from benchpost.core.compat import building_with
@@ -24,7 +25,6 @@ from benchpost.pdf import contents
 from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, post_path
 from benchpost.pdf.manuscript import Manuscript
 from benchpost.pdf.settings import read_options, template_files
-from benchpost.site.posts import catalogue
 from benchpost.site.survey import survey
 from benchpost.util.files import digest_of
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean

@@ -1,4 +1,4 @@
-"""Smaller copies of pictures, for the website and the PDF, kept in one cache."""
+"""Pictures: their files, their metadata, and smaller copies for the website and the PDF."""
 
 from __future__ import annotations
 

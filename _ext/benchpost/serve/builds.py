@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 _PRELOADED = (
     *builtin_extensions,
     *("myst_parser.parsers.sphinx_", "sphinx_design.extension", "sphinxcontrib.mermaid", "furo"),
-    *("benchpost.markdown.parser", "benchpost.blog.pages", "benchpost.blog.feeds.publish"),
+    *("benchpost.markdown.parser", "benchpost.blog.listings", "benchpost.blog.feeds.publish"),
     *("benchpost.news.directive", "benchpost.benchmarks.directive", "benchpost.html.search"),
 )
 

@@ -17,8 +17,8 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.util.logging import suppress_logging
 
 from benchpost.core import compat
-from benchpost.core.images import picture_path
 from benchpost.core.patching import patches
+from benchpost.core.pictures import picture_path
 from benchpost.serve.inputs import pages_made_from
 
 if TYPE_CHECKING:

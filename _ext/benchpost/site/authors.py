@@ -6,11 +6,10 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.site import profiles
-from benchpost.site.model import Author
+from benchpost.site.posts import Author, Profile
 from benchpost.util import yamltree
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
-from benchpost.util.urls import is_web_address
+from benchpost.util.urls import host_name, is_web_address
 from benchpost.util.values import Values, one_line
 from benchpost.util.yamltree import Fields, Items, Scalar
 
@@ -18,6 +17,44 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from benchpost.util.yamltree import Value
+
+# Each key, then the names that Material for MkDocs and Docusaurus have for it.
+_PICTURE = ("picture", "avatar", "image_url")
+_ROLE = ("role", "title")
+_BIO = ("bio", "description")
+_PROFILE_KEYS = (*_PICTURE, *_ROLE, *_BIO, "links")
+
+
+def _read_profile(values: Values, file: str) -> Profile:
+    """The profile in an entry of ``file``, which is a path from the source folder."""
+    picture, role, bio = (values.first_key(*keys) for keys in (_PICTURE, _ROLE, _BIO))
+    return Profile(
+        picture=values.text(picture),
+        role=values.text(role),
+        bio=values.text(bio),
+        links=_links(values),
+        file=file,
+        picture_line=values.fields.line_of(picture),
+        bio_line=values.fields.line_of(bio),
+    )
+
+
+def _links(values: Values) -> tuple[tuple[str, str], ...]:
+    """A mapping gives each link its name; in a list it is named after its host."""
+    named = values.within("links")
+    if named:
+        written = [(one_line(name), named.text(name)) for name in named.fields]
+    else:
+        written = [("", url) for url in values.texts("links")]
+    links = []
+    for name, url in written:
+        if (is_web_address(url) and host_name(url)) or url.startswith("mailto:"):
+            links.append((name or host_name(url) or url.removeprefix("mailto:"), url))
+        elif url:
+            remedy = "start it with https:// or mailto:"
+            (named or values).complain(name or "links", f'"{url}" is not an address', remedy)
+    return tuple(links)
+
 
 _KEYS = ("name", "affiliation", "affiliations", "url", "orcid", "equal_contribution")
 _ORCID = re.compile(r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?((?:\d{4}-?){3}\d{3}[\dX])/?", re.I)
@@ -64,8 +101,8 @@ def parse_directory(text: str, problems: list[Problem], file: str = "") -> list[
         author = Author(one_line(key), one_line(key))
         if isinstance(entry, Fields):
             values = Values(entry, Kind.AUTHORS, problems)
-            author = replace(author, profile=profiles.read_profile(values, file))
-            authors.append(_describe(author, values, (*_KEYS, *profiles.KEYS)))
+            author = replace(author, profile=_read_profile(values, file))
+            authors.append(_describe(author, values, (*_KEYS, *_PROFILE_KEYS)))
         elif isinstance(entry, Scalar):
             authors.append(replace(author, name=one_line(entry) or author.name))
         else:

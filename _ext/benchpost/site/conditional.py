@@ -17,7 +17,7 @@ from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
 from benchpost.core.pages import OUTPUT_TAGS
 from benchpost.core.state import PageStore
-from benchpost.site.host import is_hosts
+from benchpost.site.existing import is_existing_page
 from benchpost.site.withholding import wrap_directive
 from benchpost.util.paths import paths_in
 
@@ -71,7 +71,7 @@ def _evaluate(env: BuildEnvironment, directive: str, expression: str) -> bool:
 
 def _skips_content(directive: Any) -> bool:
     env = directive.env
-    if _evaluate(env, directive.name, directive.arguments[0]) or is_hosts(env, env.docname):
+    if _evaluate(env, directive.name, directive.arguments[0]) or is_existing_page(env, env.docname):
         return False
     ConditionStore.of(env)[env.docname].left_out |= paths_in("\n".join(directive.content))
     return True

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from benchpost.site.authors import read_authors
-from benchpost.site.model import slug
+from benchpost.site.posts import slug
 from benchpost.util.dates import latest_reading
 from benchpost.util.problems import Kind
 from benchpost.util.urls import is_web_address
@@ -17,7 +17,7 @@ from benchpost.util.yamltree import Scalar
 
 if TYPE_CHECKING:
     from benchpost.site.authors import Directory
-    from benchpost.site.model import Author
+    from benchpost.site.posts import Author
     from benchpost.util.dates import PostDate
     from benchpost.util.values import Values
 

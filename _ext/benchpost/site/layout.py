@@ -7,11 +7,14 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchpost.util.docnames import is_folder_page
+from benchpost.core.pages import HAS_POSTS
+from benchpost.util.docnames import READMES, is_folder_page
 from benchpost.util.languages import split_suffix
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+
+    from sphinx.environment import BuildEnvironment
 
 _LISTING = re.compile(r"(?:tags|authors)/[^/]+|archive/\d{4}|page/\d+")
 
@@ -64,3 +67,22 @@ class Layout:
         if is_folder_page(split_suffix(name)[0]):
             return False
         return not (prefix == self.root and _LISTING.fullmatch(name))
+
+
+def has_posts(env: BuildEnvironment) -> bool:
+    """Whether the site loads a part that has posts and drafts, such as the blog or the news."""
+    return bool(env.events.emit_firstresult(HAS_POSTS))
+
+
+def layout(env: BuildEnvironment) -> Layout:
+    """The blog's folders, and the names of its generated pages."""
+    return Layout.of(env.config.benchpost_blog_dirs)
+
+
+def introduction(env: BuildEnvironment) -> str:
+    """The README that opens the generated index, or ""."""
+    blog = layout(env)
+    if not blog.prefixes or blog.index in env.found_docs:
+        return ""
+    names = (blog.root + name for name in READMES)
+    return next((name for name in names if name in env.found_docs), "")

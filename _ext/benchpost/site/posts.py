@@ -1,222 +1,224 @@
-"""The catalogue of posts. This loads alone as an extension, which adds no pages."""
+"""Posts, authors and the catalogue of both, as plain data."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from sphinx.builders.html import StandaloneHTMLBuilder
-from sphinx.util.logging import getLogger
-
-from benchpost.core import METADATA, compat, pipeline
-from benchpost.core.assets import add_static_folder
-from benchpost.core.pages import FILL_ROLES, FORMULA_TEXT, FORWARDS, LANGUAGE, language_of
-from benchpost.core.pipeline import Phase
-from benchpost.core.reporting import report
-from benchpost.core.settings import setting_problem
-from benchpost.core.state import known_from
-from benchpost.site import card_node, pictures, roles, summaries, withholding
-from benchpost.site.header import SUMMARY_KEYS, read_image, read_summary
-from benchpost.site.layout import Layout, folder_prefix
-from benchpost.site.model import Catalogue, Excerpt, Post, Run, Status, newest_first, plain_text
-from benchpost.site.outline import Outline, Outlines, outline
-from benchpost.site.sphinx_labels import TranslateAdmonitions
-from benchpost.site.survey import page_values, survey
-from benchpost.util.docnames import READMES, title_from_path
-from benchpost.util.languages import normalise
-from benchpost.util.problems import InputError, Kind
-from benchpost.util.urls import is_web_address
-from benchpost.util.values import Values
+from benchpost.util.files import digest_of
+from benchpost.util.labels import translatable, translate
+from benchpost.util.languages import primary
 
 if TYPE_CHECKING:
-    from docutils import nodes
-    from sphinx.application import Sphinx
-    from sphinx.config import Config
-    from sphinx.environment import BuildEnvironment
-    from sphinx.util.typing import ExtensionMetadata
+    from collections.abc import Callable, Iterable
 
-logger = getLogger(__name__)
+    from benchpost.util.dates import PostDate
+    from benchpost.util.inline import Tag
 
+Status: TypeAlias = Literal["published", "draft", "scheduled"]
 
-@dataclass
-class _Pages:
-    """The roles in their summaries are resolved a phase later, which replaces both values."""
-
-    catalogue: Catalogue
-    others: dict[str, Post]
+_MAX_SLUG_BYTES = 100
 
 
-def catalogue(env: BuildEnvironment) -> Catalogue:
-    """The published posts."""
-    return _pages(env).catalogue
+@lru_cache(maxsize=4096)
+def slug(name: str) -> str:
+    """The file name of a tag's or author's page. Names with one slug count as one."""
+    text = unicodedata.normalize("NFKC", name).casefold()
+    text = re.sub(r"(?<=\w)#", " sharp ", text).replace("+", " plus ")
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
+    result = "-".join(words)
+    if result and result != "index" and len(result.encode()) <= _MAX_SLUG_BYTES:
+        return result
+    mark = hashlib.blake2b(text.encode(errors="replace"), digest_size=4).hexdigest()
+    return f"{result[:20]}-{mark}".lstrip("-")
 
 
-def other_pages(env: BuildEnvironment) -> dict[str, Post]:
-    """The title, summary and picture of each page that is no post."""
-    return _pages(env).others
+@dataclass(frozen=True)
+class Profile:
+    """What only an author's own page shows. ``bio`` is inline Markdown."""
+
+    picture: str = ""
+    role: str = ""
+    bio: str = ""
+    links: tuple[tuple[str, str], ...] = ()
+    """Each name with its URL."""
+    file: str = field(default="", compare=False)
+    """Where it is written, from the source folder."""
+    picture_line: int | None = field(default=None, repr=False, compare=False)
+    bio_line: int | None = field(default=None, repr=False, compare=False)
 
 
-def all_pages(env: BuildEnvironment) -> dict[str, Post]:
-    """Posts, their translations and the other pages, by name."""
-    return {**other_pages(env), **catalogue(env).by_docname}
+@dataclass(frozen=True)
+class Author:
+    name: str
+    key: str = ""
+    """The entry of ``authors.yml``, if there is one."""
+    affiliations: tuple[str, ...] = ()
+    url: str = ""
+    orcid: str = ""
+    """The bare identifier, as in ``0000-0002-1825-0097``."""
+    equal_contribution: bool = False
+    profile: Profile = Profile()
+
+    @property
+    def slug(self) -> str:
+        return slug(self.key or self.name)
 
 
-def layout(env: BuildEnvironment) -> Layout:
-    """The blog's folders, and the names of its generated pages."""
-    return Layout.of(env.config.benchpost_blog_dirs)
+@dataclass(frozen=True)
+class Run:
+    """A stretch of a summary in one style. ``href`` is a link as its page would write it."""
+
+    text: str
+    styles: tuple[Tag, ...] = ()
+    href: str = ""
+    role: int = 0
+    """If not 0, which of its page's roles it stands for; the text is not final until resolved."""
+    plain: str = ""
+    """For a formula, whose ``text`` is TeX, how plain text shows it."""
+
+    def saying(self, text: str) -> Run:
+        """The same with another text. ``dataclasses.replace`` is several times slower."""
+        return Run(text, self.styles, self.href, self.role, self.plain)
 
 
-def introduction(env: BuildEnvironment) -> str:
-    """The README that opens the generated index, or ""."""
-    blog = layout(env)
-    if not blog.prefixes or blog.index in env.found_docs:
-        return ""
-    names = (blog.root + name for name in READMES)
-    return next((name for name in names if name in env.found_docs), "")
+def plain_text(runs: Iterable[Run]) -> str:
+    """The text without what is struck out, which would read as current."""
+    return "".join(run.plain or run.text for run in runs if "del" not in run.styles)
 
 
-def _check_folders(app: Sphinx, config: Config) -> None:
-    folders = config.benchpost_blog_dirs
-    outside = [folder for folder in folders if folder_prefix(folder).startswith("../")]
-    for folder in outside:
-        message = f'the blog folder "{folder}" is outside the source folder'
-        remedy = "move it inside, or put a symbolic link to it there"
-        report(None, setting_problem(app, "benchpost_blog_dirs", message, remedy))
-    if outside:
-        config.benchpost_blog_dirs = [folder for folder in folders if folder not in outside]
+Excerpt: TypeAlias = tuple[tuple[Run, ...], ...]
+"""Paragraphs of runs."""
 
 
-def _withhold(
-    app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
-) -> set[str]:
-    found = survey(env)
-    for docname, reason in sorted(found.withheld.items()):
-        logger.info("%s is withheld: %s", env.doc2path(docname, base=False).as_posix(), reason)
-    for problem in found.problems:
-        report(env, problem)
-    pageless = {*found.withheld, *(name for name, post in found.posts.items() if post.link)}
-    for names in (env.found_docs, added, changed):
-        names.difference_update(pageless)
-    removed.update(pageless & env.all_docs.keys())
-    return {parent for name in removed for parent in env.files_to_rebuild.get(name, ())}
+@dataclass(frozen=True)
+class Translation:
+    """Another version of a post."""
+
+    docname: str
+    lang: str
+    link: str = ""
 
 
-def _read_outline(app: Sphinx, doctree: nodes.document) -> None:
-    env, docname = app.env, app.env.docname
-    Outlines.of(env)[docname] = outline(doctree, is_post=docname in survey(env).posts)
-    if layout(env).prefix_of(docname) is not None:
-        env.metadata[docname].setdefault("orphan", "")  # The index lists it, not a toctree.
+@dataclass(frozen=True)
+class Post:
+    docname: str
+    title: str
+    date: PostDate | None = None
+    updated: PostDate | None = None
+    authors: tuple[Author, ...] = ()
+    tags: tuple[str, ...] = ()
+    excerpt: Excerpt = ()
+    image: str = ""
+    """A URL, or a key of ``env.images``: a path from the source folder."""
+    lang: str = "en"
+    pinned: bool = False
+    link: str = ""
+    """Where a link-only post leads. Such a post has no page and is no document."""
+    elsewhere: str = ""
+    """The ``link:`` of a post that has text, and so a page, of its own."""
+    translations: tuple[Translation, ...] = ()
+    """The other versions, the original among them."""
+    original: str = ""
+    """For a translation, the version that stands for it in lists."""
+    minutes: int = 0
+    status: Status = "published"
+    """Anything else is seen only with ``benchpost_preview``."""
+
+    @cached_property
+    def summary(self) -> str:
+        """The excerpt as plain text."""
+        lines = (plain_text(runs) for runs in self.excerpt)
+        return " ".join(" ".join(lines).split())
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for all its fields, among the inputs of the many pages that show it."""
+        return digest_of(self)
+
+    @property
+    def affiliations(self) -> tuple[str, ...]:
+        """Those of all authors, once each, in the order in which a byline numbers them."""
+        return tuple(dict.fromkeys(name for one in self.authors for name in one.affiliations))
 
 
-def _describe(env: BuildEnvironment, post: Post) -> Post:
-    """Add what the page's text says, where its front matter is silent."""
-    own = Outlines.of(env).get(post.docname, Outline())
-    values = page_values(env, post.docname)
-    image = own.image if own.image in env.images or is_web_address(own.image) else ""
-    if written := read_image(values):
-        try:
-            image = pictures.adopt(env, post.docname, written)
-        except InputError as error:
-            values.complain("image", error.problem.message, error.problem.remedy, Kind.IMAGE)
-    excerpt = _from_markdown(env, _written_summary(env, post.docname, values)) or own.excerpt
-    for problem in values.problems:
-        report(env, problem, Path(env.doc2path(post.docname)))
-    title = own.title or _readable_title(env, post.title) or title_from_path(post.docname)
-    return replace(post, title=title, excerpt=excerpt, image=image, minutes=own.minutes)
+def newest_first(posts: Iterable[Post]) -> tuple[Post, ...]:
+    """Undated posts come last, and posts of one date in the order of their paths."""
+    by_name = sorted(posts, key=lambda post: post.docname)
+    return tuple(sorted(by_name, key=lambda p: p.date.sort_key if p.date else (), reverse=True))
 
 
-def _from_markdown(env: BuildEnvironment, text: str) -> Excerpt:
-    def readable(run: Run) -> Run:
-        plain = "math" in run.styles and env.events.emit_firstresult(FORMULA_TEXT, run.text)
-        return replace(run, plain=plain) if plain else run
+@dataclass(frozen=True)
+class Group:
+    """The posts with one tag, author or year."""
 
-    return tuple(tuple(map(readable, runs)) for runs in summaries.from_markdown(text))
-
-
-def _readable_title(env: BuildEnvironment, title: str) -> str:
-    """The title of a post that has no page, and so was never parsed."""
-    runs = [run for line in _from_markdown(env, title) for run in line]
-    return plain_text(runs) if any(run.plain for run in runs) else title
+    name: str
+    posts: tuple[Post, ...]
 
 
-def _written_summary(env: BuildEnvironment, docname: str, values: Values) -> str:
-    summary = read_summary(values)
-    line = values.fields.line_of(values.first_key(*SUMMARY_KEYS))
-    filled = summary and env.events.emit_firstresult(FILL_ROLES, docname, summary, line)
-    return filled or summary
+@dataclass(frozen=True)
+class Catalogue:
+    everything: tuple[Post, ...] = ()
+    """Every post and translation, newest first."""
+
+    @cached_property
+    def posts(self) -> tuple[Post, ...]:
+        """Each post once, without its translations, newest first."""
+        return tuple(post for post in self.everything if not post.original)
+
+    @cached_property
+    def by_docname(self) -> dict[str, Post]:
+        return {post.docname: post for post in self.everything}
+
+    @cached_property
+    def tags(self) -> dict[str, Group]:
+        """By slug."""
+        return self._group(lambda post: ((slug(tag), tag) for tag in post.tags))
+
+    @cached_property
+    def authors(self) -> dict[str, Group]:
+        """By slug."""
+        return self._group(lambda post: ((author.slug, author.name) for author in post.authors))
+
+    @cached_property
+    def people(self) -> dict[str, Author]:
+        """Each author by slug, as the newest post describes them, for affiliations change."""
+        return {one.slug: one for post in reversed(self.everything) for one in post.authors}
+
+    @cached_property
+    def years(self) -> dict[str, Group]:
+        return self._group(lambda post: [(str(post.date.year),) * 2] if post.date else [])
+
+    def versions(self, post: Post) -> list[Post]:
+        """A post, then the same post in other languages."""
+        return [post, *(self.by_docname[other.docname] for other in post.translations)]
+
+    def in_language(self, post: Post, lang: str) -> Post | None:
+        """The version in a language. ``zh`` and ``zh-CN`` stand in for each other."""
+        wanted = lang.replace("_", "-").lower()
+        versions = self.versions(post)
+        exact = (one for one in versions if one.lang.lower() == wanted)
+        near = (one for one in versions if primary(one.lang) == primary(wanted))
+        return next(exact, None) or next(near, None)
+
+    def _group(self, labels: Callable[[Post], Iterable[tuple[str, str]]]) -> dict[str, Group]:
+        names: dict[str, str] = {}
+        members: dict[str, list[Post]] = {}
+        for post in self.posts:
+            own = dict(pair for one in reversed(self.versions(post)) for pair in labels(one))
+            names.update(own)  # The oldest spelling stays, so a new post renames nothing.
+            for key in own:
+                members.setdefault(key, []).append(post)
+        return {key: Group(names[key], tuple(members[key])) for key in sorted(members)}
 
 
-@known_from(Phase.CATALOGUE)
-def _pages(env: BuildEnvironment) -> _Pages:
-    if Outlines.name not in env.domaindata:
-        return _Pages(Catalogue(), {})
-    env.images.purge_doc(pictures.OWNER)
-    posts = {name: _describe(env, post) for name, post in survey(env).posts.items()}
-    for name, post in posts.items():
-        if post.original and not post.image:
-            posts[name] = replace(post, image=posts[post.original].image)
-    pages = _Pages(Catalogue(newest_first(posts.values())), {})
-    for name in sorted(env.all_docs.keys() - posts.keys()):
-        status: Status = "draft" if name in survey(env).drafts else "published"
-        lang = normalise(language_of(env, name))
-        pages.others[name] = _describe(env, Post(name, "", lang=lang, status=status))
-    return pages
+_STATUS_LABELS = {"draft": translatable("Draft"), "scheduled": translatable("Scheduled")}
 
 
-def _make_catalogue(app: Sphinx, env: BuildEnvironment) -> None:
-    _pages(env)  # Even if nothing asks for it: it adds pictures, and gives warnings.
-
-
-def _resolve_roles(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    pages, outlines = _pages(env), Outlines.of(env)
-
-    def resolved(post: Post) -> Post:
-        own = outlines.get(post.docname)
-        if not own or not own.roles:
-            return post
-        excerpt = roles.resolve(app.builder, post.docname, post.excerpt, own.roles)
-        return replace(post, excerpt=excerpt)
-
-    pages.catalogue = Catalogue(tuple(map(resolved, pages.catalogue.everything)))
-    pages.others = {name: resolved(page) for name, page in pages.others.items()}
-    return []
-
-
-def _language(app: Sphinx, docname: str) -> str | None:
-    post = survey(app.env).posts.get(docname)
-    return post.lang if post else None
-
-
-def _links_of_pageless_posts(app: Sphinx) -> dict[str, str]:
-    return {name: post.link for name, post in survey(app.env).posts.items() if post.link}
-
-
-def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
-    builder = app.builder
-    assert isinstance(builder, StandaloneHTMLBuilder)
-    # Page metadata and feeds name these even where no page shows them.
-    for path, (owners, name) in app.env.images.items():
-        if pictures.OWNER in owners:
-            builder.images[path] = name
-    if builder.indexer:
-        compat.forget_unused_terms(builder.indexer)
-    return []
-
-
-def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.site.sources")
-    add_static_folder(app, Path(__file__).parent / "static")  # Whatever shows cards loads this.
-    app.add_domain(Outlines)
-    withholding.register(app)
-    card_node.register(app)
-    app.add_post_transform(TranslateAdmonitions)
-    pipeline.CHECK_SETTING_VALUES.connect(app, _check_folders)
-    pipeline.WITHHOLD.connect(app, _withhold)
-    pipeline.RECORD_OUTLINE.connect(app, _read_outline)
-    pipeline.LIST_POSTS_AND_TABLES.connect(app, _make_catalogue)
-    pipeline.RESOLVE_SUMMARIES.connect(app, _resolve_roles)
-    app.connect(LANGUAGE, _language)
-    app.connect(FORWARDS, _links_of_pageless_posts)
-    pipeline.WRITE_GENERATED_PAGES.connect(app, _finish_website)
-    return METADATA
+def status_label(status: Status, lang: str) -> str:
+    """What marks a page that only a preview shows, or ""."""
+    return translate(_STATUS_LABELS[status], lang) if status in _STATUS_LABELS else ""

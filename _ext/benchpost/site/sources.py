@@ -5,19 +5,18 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from benchpost.core import METADATA, pipeline
+from benchpost.core import pipeline
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import WITHHOLDS_SOURCE
-from benchpost.site.host import is_hosts
+from benchpost.site.existing import is_existing_page
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.config import Config
-    from sphinx.util.typing import ExtensionMetadata
 
 
 def _withholds_source(app: Sphinx, docname: str) -> bool | None:
-    is_wanted = is_set_by_user(app.config, "html_copy_source") or is_hosts(app.env, docname)
+    is_wanted = is_set_by_user(app.config, "html_copy_source") or is_existing_page(app.env, docname)
     return not is_wanted or None
 
 
@@ -30,13 +29,11 @@ def _hide_source(app: Sphinx, page: str, template: str, context: dict[str, Any],
 def _add_templates(app: Sphinx, config: Config) -> None:
     """Furo puts a page's name into the links to its source unescaped."""
     if config.html_theme == "furo":
-        folder = Path(__file__).with_name("furo_templates")
+        folder = Path(__file__).with_name("furo")
         config.templates_path = [*config.templates_path, str(folder)]
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+def register(app: Sphinx) -> None:
     app.connect(WITHHOLDS_SOURCE, _withholds_source)
     pipeline.DERIVE_SETTINGS.connect(app, _add_templates)
     pipeline.DECORATE_PAGE.connect(app, _hide_source)
-    return METADATA

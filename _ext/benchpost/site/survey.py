@@ -14,12 +14,11 @@ from benchpost.core.cache import folder as cache_folder
 from benchpost.core.pages import front_matter, megabytes_allowed
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
-from benchpost.site import drafts, git, host, translations
+from benchpost.site import drafts, existing, git, translations
 from benchpost.site.authors import Directory, parse_directory
 from benchpost.site.header import Header, read_header
-from benchpost.site.layout import Layout
-from benchpost.site.model import Post, Translation
-from benchpost.site.outline import Outlines
+from benchpost.site.layout import has_posts, layout
+from benchpost.site.posts import Post, Translation
 from benchpost.site.unread import unread_posts
 from benchpost.util import files, languages, notebooks
 from benchpost.util.dates import UnreadableDateError, date_in_path, doubt_about_zone, parse_date
@@ -30,7 +29,7 @@ from benchpost.util.values import Values
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.site.model import Status
+    from benchpost.site.posts import Status
     from benchpost.util.dates import PostDate
 
 _AUTHORS_FILES = ("authors.yml", "authors.yaml", ".authors.yml")
@@ -54,8 +53,16 @@ class Survey:
 
 @known_from(Phase.SURVEY)
 def survey(env: BuildEnvironment) -> Survey:
-    """What front matter and paths say. A site that does not load ``site.posts`` has no posts."""
-    return Surveyor(env).survey() if Outlines.name in env.domaindata else Survey()
+    """What front matter and paths say. Without the blog or the news, a site has no posts."""
+    return Surveyor(env).survey() if has_posts(env) else Survey()
+
+
+def page_status(env: BuildEnvironment, docname: str) -> Status:
+    """Whether a page of any kind is published, or is shown only because this is a preview."""
+    found = survey(env)
+    if post := found.posts.get(docname):
+        return post.status
+    return "draft" if docname in found.drafts else "published"
 
 
 def page_header(env: BuildEnvironment, docname: str) -> FrontMatter:
@@ -87,7 +94,7 @@ def _as_withheld(problem: Problem) -> Problem:
 class Surveyor:
     def __init__(self, env: BuildEnvironment) -> None:
         self.env = env
-        self.layout = Layout.of(env.config.benchpost_blog_dirs)
+        self.layout = layout(env)
         self.preview = bool(env.config.benchpost_preview)
         self.result = Survey()
         self.problems: dict[str, list[Problem]] = {}
@@ -174,7 +181,7 @@ class Surveyor:
 
     def _find_marking(self, docname: str, matter: FrontMatter) -> Problem | None:
         # An existing site's own pages may have a "status" or the like for reasons of their own.
-        now = None if host.is_hosts(self.env, docname) else self.now
+        now = None if existing.is_existing_page(self.env, docname) else self.now
         is_rst = self.env.doc2path(docname, base=False).suffix == ".rst"
         if marking := drafts.find_marking(matter.fields, now):
             return marking

@@ -1,4 +1,4 @@
-"""Keep an unpublished page out of the site, whichever role, directive or setting names its file."""
+"""Take withheld pages out of the build, and let no role or directive read one."""
 
 from __future__ import annotations
 
@@ -13,13 +13,22 @@ from docutils.parsers.rst.languages import en
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import new_document
+from sphinx.util.logging import getLogger
 
 from benchpost.core import pipeline
-from benchpost.core.pages import MAX_PAGE_MEGABYTES, read_front_matter
+from benchpost.core.pages import (
+    FORWARDS,
+    HAS_POSTS,
+    LANGUAGE,
+    MAX_PAGE_MEGABYTES,
+    read_front_matter,
+)
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
+from benchpost.core.settings import setting_problem
 from benchpost.core.state import known_from
 from benchpost.site.drafts import is_draft, is_in_drafts_folder
+from benchpost.site.layout import folder_prefix
 from benchpost.site.survey import survey
 from benchpost.util import files
 from benchpost.util.problems import InputError, Kind, Problem
@@ -29,10 +38,48 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from sphinx.application import Sphinx
+    from sphinx.config import Config
     from sphinx.environment import BuildEnvironment
+
+logger = getLogger(__name__)
 
 _READ_A_FILE = ("csv-table", "literalinclude", "raw")
 _REMEDY = "publish that page, or take it out of this one"
+
+
+def _check_folders(app: Sphinx, config: Config) -> None:
+    folders = config.benchpost_blog_dirs
+    outside = [folder for folder in folders if folder_prefix(folder).startswith("../")]
+    for folder in outside:
+        message = f'the blog folder "{folder}" is outside the source folder'
+        remedy = "move it inside, or put a symbolic link to it there"
+        report(None, setting_problem(app, "benchpost_blog_dirs", message, remedy))
+    if outside:
+        config.benchpost_blog_dirs = [folder for folder in folders if folder not in outside]
+
+
+def _withhold(
+    app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
+) -> set[str]:
+    found = survey(env)
+    for docname, reason in sorted(found.withheld.items()):
+        logger.info("%s is withheld: %s", env.doc2path(docname, base=False).as_posix(), reason)
+    for problem in found.problems:
+        report(env, problem)
+    pageless = {*found.withheld, *(name for name, post in found.posts.items() if post.link)}
+    for names in (env.found_docs, added, changed):
+        names.difference_update(pageless)
+    removed.update(pageless & env.all_docs.keys())
+    return {parent for name in removed for parent in env.files_to_rebuild.get(name, ())}
+
+
+def _language(app: Sphinx, docname: str) -> str | None:
+    post = survey(app.env).posts.get(docname)
+    return post.lang if post else None
+
+
+def _links_of_pageless_posts(app: Sphinx) -> dict[str, str]:
+    return {name: post.link for name, post in survey(app.env).posts.items() if post.link}
 
 
 @known_from(Phase.SURVEY)
@@ -151,6 +198,11 @@ def _pages_that_use_withheld_files(app: Sphinx, env: BuildEnvironment, *_: objec
 
 
 def register(app: Sphinx) -> None:
+    app.connect(HAS_POSTS, lambda app: True)
+    app.connect(LANGUAGE, _language)
+    app.connect(FORWARDS, _links_of_pageless_posts)
+    pipeline.CHECK_SETTING_VALUES.connect(app, _check_folders)
+    pipeline.WITHHOLD.connect(app, _withhold)
     app.add_transform(_GuardFiles)
     pipeline.ADAPT_TO_BUILDER.connect(app, _guard_directives)
     pipeline.CHECK_TOCTREES.connect(app, _pages_that_use_withheld_files)

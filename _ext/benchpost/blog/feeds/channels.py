@@ -1,20 +1,26 @@
-"""Which feeds a site has, and what is in each."""
+"""Which feeds a site has, what is in each, and the links that announce them."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from html import escape
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from benchpost.blog.feeds.formats import ATOM_TYPE, JSON_TYPE
-from benchpost.blog.feeds.model import Entry, Feed, Person, stable_id
+from benchpost.blog.cards import target_of
+from benchpost.blog.catalogue import catalogue
+from benchpost.blog.feeds.formats import ATOM_TYPE, JSON_TYPE, Feed, FeedEntry, Person, stable_id
+from benchpost.core import pipeline
+from benchpost.core.builders import is_website
 from benchpost.core.compat import is_set_by_user
+from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.settings import site_url
-from benchpost.site import pictures
-from benchpost.site.cards import target_of
+from benchpost.pictures.sources import (
+    picture_path_or_url,
+)
+from benchpost.site.layout import layout
 from benchpost.site.links.targets import Page, uri_if_any
-from benchpost.site.posts import catalogue, layout
 from benchpost.site.survey import page_header
 from benchpost.util.languages import normalise
 from benchpost.util.urls import absolute
@@ -22,11 +28,12 @@ from benchpost.util.urls import absolute
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
     from benchpost.site.links.targets import Target
-    from benchpost.site.model import Author, Post
+    from benchpost.site.posts import Author, Post
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ def absolute_url(builder: Builder, target: Target | None) -> str:
     return url and absolute(site_url(builder.config), url)
 
 
-def feed_of(builder: Builder, channel: Channel, entries: Iterable[Entry]) -> Feed:
+def feed_of(builder: Builder, channel: Channel, entries: Iterable[FeedEntry]) -> Feed:
     config = builder.config
     site = site_url(config)
     return Feed(
@@ -99,12 +106,12 @@ def written_id(env: BuildEnvironment, post: Post) -> str:
     return page_header(env, post.docname).text("feed_id")
 
 
-def entry_of(builder: Builder, post: Post) -> Entry:
+def entry_of(builder: Builder, post: Post) -> FeedEntry:
     """A post's entry, still without content."""
     assert post.date
     env = builder.env
     url = absolute_url(builder, target_of(env, post))
-    return Entry(
+    return FeedEntry(
         id=written_id(env, post) or stable_id(site_url(env.config), post.docname),
         title=post.title,
         url=url or page_url(builder, layout(env).index),
@@ -123,5 +130,37 @@ def people(authors: Iterable[Author]) -> tuple[Person, ...]:
 
 
 def picture_url(env: BuildEnvironment, image: str) -> str:
-    path = pictures.site_path(env, image)
+    path = picture_path_or_url(env, image)
     return site_url(env.config) + path if image in env.images else path
+
+
+def announce(app: Sphinx, context: dict[str, Any], channels: Iterable[Channel]) -> None:
+    """Add to a page's head by ``metatags``."""
+    context["metatags"] = context.get("metatags", "") + "".join(
+        f'\n<link rel="alternate" type="{channel.media_type}" title="{escape(channel.title)}"'
+        f' href="{escape(site_url(app.config) + quote(channel.path))}">'
+        for channel in channels
+    )
+
+
+def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    channels = main_channels(app.env) if is_website(app.builder) else []
+    slug = page.rpartition("/")[2]
+    if channels and slug in catalogue(app.env).tags and page == layout(app.env).tag(slug):
+        channels.insert(0, tag_channel(app.env, slug))
+    announce(app, context, channels)
+
+
+def _links_by_page(app: Sphinx) -> dict[str, object]:
+    env = app.env
+    if not main_channels(env):
+        return {}
+    tags = {layout(env).tag(slug): group.name for slug, group in catalogue(env).tags.items()}
+    site = site_url(app.config)
+    return {page: (site, tags.get(page)) for page in env.all_docs}
+
+
+def register_discovery(app: Sphinx) -> None:
+    """Tell browsers and feed readers where the feeds are."""
+    pipeline.ANNOUNCE_FEEDS.connect(app, _add_links)
+    app.connect(PAGE_INPUTS, _links_by_page)

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from html import escape
 from typing import TYPE_CHECKING
 
+from benchpost.core import cache
+from benchpost.util.files import digest_of
 from benchpost.util.urls import absolute, rebase
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
+    from collections.abc import Iterable
 
-    from benchpost.blog.feeds.model import Entry
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
+    from sphinx.application import Sphinx
+
+    from benchpost.blog.feeds.formats import FeedEntry
 
 _NOT_CONTENT = ", ".join(
     (
@@ -36,7 +42,7 @@ def feed_html(body: str, page_url: str) -> str:
     return rebase((tree.body and tree.body.inner_html) or "", page_url).strip()
 
 
-def pointer_html(entry: Entry) -> str:
+def pointer_html(entry: FeedEntry) -> str:
     """What stands for a post that has no text of its own."""
     summary = f"<p>{escape(entry.summary)}</p>" if entry.summary else ""
     return f'{summary}<p><a href="{escape(entry.url)}">{escape(entry.title)}</a></p>'
@@ -67,3 +73,31 @@ def _replace(node: LexborNode, html: str) -> None:
     replacement = LexborHTMLParser(html).css_first("body > *")
     assert replacement
     node.replace_with(replacement)
+
+
+class BodyCache:
+    """Each post's HTML as last written. It is in files, as other processes may write pages."""
+
+    def __init__(self, app: Sphinx) -> None:
+        self.folder = cache.records(app) / f"{app.builder.name}-bodies"
+
+    def put(self, name: str, text: str) -> None:
+        """Half a file does no harm: after a build that did not finish, every page is written."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / digest_of(name)).write_bytes(text.encode(errors="replace"))
+
+    def get(self, name: str) -> str:
+        with suppress(OSError):
+            return (self.folder / digest_of(name)).read_bytes().decode(errors="replace")
+        return ""
+
+    def missing(self, names: Iterable[str]) -> list[str]:
+        present = self._files()
+        return [name for name in names if digest_of(name) not in present]
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        for file in self._files() - set(map(digest_of, names)):
+            (self.folder / file).unlink(missing_ok=True)
+
+    def _files(self) -> set[str]:
+        return {path.name for path in self.folder.iterdir()} if self.folder.is_dir() else set()

@@ -1,14 +1,62 @@
-"""Write a feed as Atom (RFC 4287) or as JSON Feed 1.1."""
+"""A feed, whose URLs are all absolute, and its text as Atom (RFC 4287) or JSON Feed 1.1."""
 
 from __future__ import annotations
 
 import json
 import re
-from typing import TYPE_CHECKING
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-if TYPE_CHECKING:
-    from benchpost.blog.feeds.model import Entry, Feed
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class FeedEntry:
+    """``content`` is HTML; the other strings are plain text."""
+
+    id: str
+    title: str
+    url: str
+    published: datetime
+    updated: datetime
+    content: str = ""
+    summary: str = ""
+    authors: tuple[Person, ...] = ()
+    tags: tuple[str, ...] = ()
+    image: str = ""
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class Feed:
+    id: str
+    title: str
+    url: str
+    page_url: str
+    author: str
+    language: str
+    entries: tuple[FeedEntry, ...]
+
+    @property
+    def updated(self) -> datetime:
+        """Never the time of the build, so that the same sources give the same bytes."""
+        never = datetime.fromtimestamp(0, UTC)
+        return max((entry.updated for entry in self.entries), default=never)
+
+
+def stable_id(site_url: str, name: str) -> str:
+    """An id that outlives a change of title, date, builder or scheme.
+
+    Feed readers remember ids, so changing this recipe would show every post as new.
+    """
+    return uuid.uuid5(uuid.NAMESPACE_URL, site_url.partition("://")[2] + name).urn
+
 
 ATOM_TYPE = "application/atom+xml"
 JSON_TYPE = "application/feed+json"
@@ -29,7 +77,7 @@ def atom(feed: Feed) -> bytes:
     return _NOT_XML.sub("", document).encode()
 
 
-def _atom_entry(entry: Entry) -> Element:
+def _atom_entry(entry: FeedEntry) -> Element:
     element = Element("entry", {"xml:lang": entry.language} if entry.language else {})
     _add_texts(element, id=entry.id, title=entry.title)
     SubElement(element, "link", rel="alternate", href=entry.url)
@@ -62,7 +110,7 @@ def json_feed(feed: Feed) -> bytes:
     return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode(errors="replace")
 
 
-def _json_item(entry: Entry) -> dict[str, object]:
+def _json_item(entry: FeedEntry) -> dict[str, object]:
     return _filled(
         id=entry.id,
         url=entry.url,

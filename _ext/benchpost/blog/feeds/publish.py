@@ -9,16 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 from sphinx.util.logging import getLogger
 
+from benchpost.blog.catalogue import catalogue
 from benchpost.blog.feeds import formats
-from benchpost.blog.feeds.channels import all_channels, entry_of, feed_of, written_id
-from benchpost.blog.feeds.content import feed_html, pointer_html
-from benchpost.blog.feeds.kept import Kept
-from benchpost.core import ledger, pipeline
+from benchpost.blog.feeds.channels import (
+    all_channels,
+    entry_of,
+    feed_of,
+    register_discovery,
+    written_id,
+)
+from benchpost.blog.feeds.content import BodyCache, feed_html, pointer_html
+from benchpost.core import METADATA, ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED
 from benchpost.core.reporting import report
 from benchpost.core.settings import site_url
-from benchpost.site.posts import catalogue
 from benchpost.site.survey import page_header
 from benchpost.util.files import bytes_digest
 from benchpost.util.problems import Kind, Problem
@@ -26,8 +31,9 @@ from benchpost.util.problems import Kind, Problem
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
+    from sphinx.util.typing import ExtensionMetadata
 
-    from benchpost.blog.feeds.model import Entry
+    from benchpost.blog.feeds.formats import FeedEntry
 
 logger = getLogger(__name__)
 
@@ -35,13 +41,13 @@ logger = getLogger(__name__)
 def _keep_body(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     post = catalogue(app.env).by_docname.get(page)
     if post and not post.original and is_website(app.builder) and site_url(app.config):
-        Kept(app).put(page, context.get("body", ""))
+        BodyCache(app).put(page, context.get("body", ""))
 
 
 def _posts_without_body(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if not (is_website(app.builder) and site_url(app.config)):
         return []
-    return Kept(app).missing(post.docname for post in catalogue(env).posts if not post.link)
+    return BodyCache(app).missing(post.docname for post in catalogue(env).posts if not post.link)
 
 
 def _report_shared_ids(env: BuildEnvironment) -> None:
@@ -63,17 +69,17 @@ def _write_feeds(app: Sphinx) -> None:
     if posts and not site_url(app.config):
         logger.info("Feeds and the sitemap need the site's address: set html_baseurl in conf.py.")
     _report_shared_ids(app.env)
-    kept, channels = Kept(app), all_channels(app.env)
-    body = cache(kept.get)
+    bodies, channels = BodyCache(app), all_channels(app.env)
+    body = cache(bodies.get)
     version = cache(lambda docname: bytes_digest(body(docname).encode()))
     entry = cache(lambda docname: entry_of(app.builder, catalogue(app.env).by_docname[docname]))
 
     @cache
-    def full_entry(docname: str) -> Entry:
+    def full_entry(docname: str) -> FeedEntry:
         bare = entry(docname)
         return replace(bare, content=feed_html(body(docname), bare.url) or pointer_html(bare))
 
-    kept.keep_only([post.docname for post in posts if not post.link])
+    bodies.keep_only([post.docname for post in posts if not post.link])
     for channel in channels:
         names = [post.docname for post in channel.posts]
         feed = feed_of(app.builder, channel, map(entry, names))
@@ -84,8 +90,12 @@ def _write_feeds(app: Sphinx) -> None:
         ledger.write_output(app, channel.path, write(full))
 
 
-def register(app: Sphinx) -> None:
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.core.metatags")
+    app.setup_extension("benchpost.blog.catalogue")
     app.connect(GENERATED, lambda app: [channel.path for channel in all_channels(app.env)])
     pipeline.FIND_INCOMPLETE_PAGES.connect(app, _posts_without_body)
     pipeline.KEEP_FEED_BODY.connect(app, _keep_body)
     pipeline.WRITE_FILES.connect(app, _write_feeds)
+    register_discovery(app)
+    return METADATA

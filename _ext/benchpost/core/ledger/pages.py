@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from benchpost.core import compat, pipeline
 from benchpost.core.builders import is_website
-from benchpost.core.images import picture_names_by_page, published_pictures
 from benchpost.core.ledger import record
 from benchpost.core.ledger.copies import copies
 from benchpost.core.pages import WITHHOLDS_SOURCE
+from benchpost.core.pictures import picture_names_by_page, published_pictures
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.util.files import digest_of

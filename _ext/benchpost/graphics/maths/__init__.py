@@ -27,7 +27,7 @@ from benchpost.graphics.maths.page import (
     site_macros,
 )
 from benchpost.graphics.maths.tex import expand
-from benchpost.site.host import is_host
+from benchpost.site.existing import is_existing_site
 from benchpost.util import formulas
 from benchpost.util.problems import InputError
 
@@ -99,13 +99,13 @@ def _visit_block(translator: HTML5Translator, node: nodes.math_block) -> None:
 
 
 def _choose_renderer(app: Sphinx, config: Config) -> None:
-    if not (config.numfig and is_host(config, app.srcdir)):
+    if not (config.numfig and is_existing_site(config, app.srcdir)):
         set_default(config, "math_numfig", False)  # Numbers restart on each page, as captions' do.
     # Sphinx always loads MathJax, so only conf.py can tell whether that one is wanted.
     has_another = compat.math_renderers(app) - {"mathjax"}
     wants_mathjax = "sphinx.ext.mathjax" in config.extensions or (
         # Our renderer counts equations by page, and cannot keep an existing site's numbers.
-        config.numfig and config.math_numfig and is_host(config, app.srcdir)
+        config.numfig and config.math_numfig and is_existing_site(config, app.srcdir)
     )
     if not (config.html_math_renderer or has_another or wants_mathjax):
         config.html_math_renderer = RENDERER

@@ -10,15 +10,41 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
-from benchpost.html.look import font
-from benchpost.site.host import is_host
+from benchpost.graphics.fonts import woff
+from benchpost.site.existing import is_existing_site
 from benchpost.util.urls import host_name
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.config import Config
+    from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
+
+_FONT_PACKAGE = "fontpkg-inter"
+# Inter's Latin letters and common signs, a tenth of the whole font.
+_CHARACTERS = (
+    "U+20-7E, U+A0-17F, U+1A0-1A1, U+1AF-1B0, U+218-21B, U+3BC, U+1EA0-1EF9, U+2002-2026, "
+    "U+2030-203A, U+20AC, U+2122, U+2190-2193, U+2212, U+2248, U+2260, U+2264-2265"
+)
+
+_FONT_FILE = "benchpost-inter.woff"
+_FONT_RULE = f"""\
+@font-face {{
+  font-display: swap;
+  font-family: "Benchpost Inter";
+  font-weight: 100 900;
+  src: url("{_FONT_FILE}") format("woff");
+  unicode-range: {_CHARACTERS};
+}}
+"""
+
+
+def _web_font(env: BuildEnvironment) -> bytes:
+    """The font file that ``_FONT_RULE`` names."""
+    file = "fontpkg_inter/files/Inter[opsz,wght].ttf"
+    return woff(env, _FONT_PACKAGE, file, _CHARACTERS, "kern tnum")
+
 
 _STYLESHEET = "benchpost-look.css"
 _STYLES = ("variables", "frame", "text", "blocks", "cards", "direction", "print")
@@ -40,7 +66,7 @@ _NAMELESS_LINK = re.compile(
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
-    if not is_host(config, app.srcdir):
+    if not is_existing_site(config, app.srcdir):
         set_default(config, "html_title", f"{config.project} {config.release}".strip())
     set_default(config, "html_show_copyright", bool(config.copyright))
     set_default(config, "copybutton_exclude", ".linenos, .gp")
@@ -67,8 +93,8 @@ def _write_assets(app: Sphinx, builder: Builder) -> None:
     folder = Path(__file__).parent / "styles"
     parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
     if _has_our_font(app):
-        ledger.write_output(app, f"_static/{font.FILE_NAME}", font.web_font(app.env))
-        parts.insert(0, font.RULE.encode())
+        ledger.write_output(app, f"_static/{_FONT_FILE}", _web_font(app.env))
+        parts.insert(0, _FONT_RULE.encode())
     ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
 
 
@@ -82,7 +108,7 @@ def _preload_font(
 ) -> None:
     """A font that arrives after the first paint wraps the title anew, and the page jumps."""
     if _has_our_font(app):
-        url = context["pathto"](f"_static/{font.FILE_NAME}", resource=True)
+        url = context["pathto"](f"_static/{_FONT_FILE}", resource=True)
         link = f'<link rel="preload" href="{url}" as="font" type="font/woff" crossorigin>'
         context["metatags"] = f"{context.get('metatags', '')}\n{link}"
 

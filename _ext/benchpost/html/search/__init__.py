@@ -14,7 +14,7 @@ from sphinx.search import IndexBuilder
 from benchpost.core import METADATA, ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.compat import replace_indexer
-from benchpost.html.labels import labels_of
+from benchpost.html.language import labels_of
 from benchpost.html.search import files
 from benchpost.html.search.index import SearchIndex, stored_at
 from benchpost.html.search.words import CJK
@@ -118,7 +118,7 @@ def _write_index(app: Sphinx) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.html.labels")
+    app.setup_extension("benchpost.html.language")
     pipeline.ADAPT_TO_BUILDER.connect(app, _install)
     pipeline.FIND_INCOMPLETE_PAGES.connect(app, _unindexed_pages)
     pipeline.PREPARE_WRITING.connect(app, _write_scripts)

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.index_entries import split_index_msg
 
-from benchpost.site.phrases import readable_text
+from benchpost.core.inline import readable_text
 
 _SPECIAL = (
     *(nodes.comment, nodes.raw, nodes.title, nodes.term, nodes.meta),

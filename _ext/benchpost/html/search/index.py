@@ -15,11 +15,11 @@ from sphinx.search import IndexBuilder, js_index
 
 from benchpost.core import cache
 from benchpost.core.compat import object_tables
+from benchpost.core.inline import readable_text
 from benchpost.core.pages import language_of
 from benchpost.html.search import postings
 from benchpost.html.search.content import gather
 from benchpost.html.search.words import CJK, Vocabulary
-from benchpost.site.phrases import readable_text
 from benchpost.util.files import write_atomically
 from benchpost.util.languages import primary
 
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Page:
+class IndexedPage:
     filename: str
     title: str
     headings: list[tuple[str, str | None]]
@@ -46,7 +46,7 @@ class Page:
 class Merged:
     """Pages in the order of their numbers, and the postings from ``as_text``, by term."""
 
-    pages: dict[str, Page]
+    pages: dict[str, IndexedPage]
     in_text: dict[str, str]
     in_headings: dict[str, str]
 
@@ -66,7 +66,7 @@ class SearchIndex(IndexBuilder):
         self.vocabulary = Vocabulary(self.lang)
         self.path = stored_at(builder)
         self.on_feed: Callable[[str, list[Passage]], None] = lambda docname, passages: None
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, IndexedPage] = {}
         self.merged: Merged | None = None
         """The whole index, once it is written."""
         self._numbered: list[str] = []
@@ -95,7 +95,7 @@ class SearchIndex(IndexBuilder):
         if (written := self.env.longtitles.get(docname)) and written.next_node(nodes.math):
             title = readable_text(written)
         self._fresh[docname] = postings.packed(weights), postings.packed(prominent)
-        self.pages[docname] = Page(
+        self.pages[docname] = IndexedPage(
             os.fspath(filename),
             title,
             content.headings,

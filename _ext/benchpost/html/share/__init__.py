@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost import __version__
+from benchpost.blog.cards import short_names
+from benchpost.blog.catalogue import all_pages
+from benchpost.blog.outline import Outline, Outlines
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pipeline import Phase
@@ -14,12 +17,9 @@ from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
 from benchpost.html.share.model import HEIGHT, WIDTH, Card, font_files
 from benchpost.pictures.sizes import natural_size
-from benchpost.site import pictures
-from benchpost.site.cards import short_names
+from benchpost.pictures.sources import picture_path_or_url
 from benchpost.site.header import read_image
-from benchpost.site.model import Post
-from benchpost.site.outline import Outline, Outlines
-from benchpost.site.posts import all_pages
+from benchpost.site.posts import Post
 from benchpost.site.survey import page_values
 from benchpost.util.files import digest_of
 from benchpost.util.urls import host_name, is_web_address
@@ -87,7 +87,7 @@ def _own(env: BuildEnvironment, page: Post) -> SharePicture | None:
     is_usual = file.suffix.lower() in _SUFFIXES and file.stat().st_size <= _MOST_BYTES
     is_named = bool(read_image(page_values(env, page.docname)))
     if size and is_usual and (min(size) >= _LEAST_SIDE or is_named):
-        return SharePicture(pictures.site_path(env, page.image), size)
+        return SharePicture(picture_path_or_url(env, page.image), size)
     is_worth_fitting = size[0] >= _LEAST_WIDTH_TO_FIT or is_named if size else is_drawing
     return _made(env, page, page.image) if is_worth_fitting else None
 

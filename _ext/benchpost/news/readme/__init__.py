@@ -17,7 +17,7 @@ from benchpost.news.query import OPTIONS, parse_query
 from benchpost.news.readme.markdown import news_lines
 from benchpost.news.readme.markers import fill_blocks, find_readme
 from benchpost.site.links.targets import Attachment, Dead, External, Page, attach
-from benchpost.site.posts import layout
+from benchpost.site.layout import layout
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:

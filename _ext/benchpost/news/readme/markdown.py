@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from benchpost.news.items import Item
     from benchpost.news.query import Selection
-    from benchpost.site.links.model import Target
+    from benchpost.site.links.targets import Target
     from benchpost.util.inline import Inline
 
 # An underscore inside a word, and an ampersand that starts no entity, mean nothing.

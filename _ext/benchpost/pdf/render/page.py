@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from docutils import nodes
 
+from benchpost.core.inline import readable_text
 from benchpost.pdf.addresses import anchor_name
 from benchpost.pdf.render.blocks import is_unboxed
 from benchpost.pdf.render.inline import text_code
 from benchpost.pdf.render.links import place_footnotes
 from benchpost.pdf.render.writer import Writer, ancestors, has_right_to_left, render
 from benchpost.pdf.syntax import Code, ascii_string, call, join, string
-from benchpost.site.phrases import readable_text
 
 _OPENING = 10_000
 _ENOUGH_TO_MATCH = 60

@@ -17,9 +17,8 @@ from benchpost.core.nodes import embed
 from benchpost.core.reporting import source_of
 from benchpost.core.settings import site_url
 from benchpost.core.state import PageStore
-from benchpost.site.host import is_hosts
-from benchpost.site.links.addresses import Addresses
-from benchpost.site.links.syntax import mistake_in
+from benchpost.site.existing import is_existing_page
+from benchpost.site.links.addresses import Addresses, mistake_in
 from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class PageLinks:
     aliases: dict[str, str] = field(default_factory=dict)
     """The id of each label whose name differs from it."""
     slugs: dict[str, str] = field(default_factory=dict)
-    """On a host's page, the id of the heading that MyST finds by each slug."""
+    """On an existing site's page, the id of the heading that MyST finds by each slug."""
 
 
 class LinkIndex(PageStore[PageLinks]):
@@ -125,7 +124,7 @@ def _record_role(page: PageLinks, docname: str, node: addnodes.pending_xref) -> 
     page.names.add(target)
 
 
-def record_page(app: Sphinx, doctree: nodes.document) -> None:
+def _record_page(app: Sphinx, doctree: nodes.document) -> None:
     page = LinkIndex.of(app.env)[app.env.docname] = PageLinks()
     for node in doctree.findall(nodes.Element):
         attributes = node.attributes
@@ -144,7 +143,7 @@ def record_page(app: Sphinx, doctree: nodes.document) -> None:
             page.links += [Link(href, *source_of(node), shows_title) for href in hrefs]
         elif isinstance(node, addnodes.pending_xref):
             _record_role(page, app.env.docname, node)
-    if is_hosts(app.env, app.env.docname):
+    if is_existing_page(app.env, app.env.docname):
         slugs = app.env.metadata[app.env.docname].get("myst_slugs", {})
         page.slugs = {slug: id_ for slug, (_, id_, _) in slugs.items() if id_ in page.titles}
     page.aliases = {
@@ -152,3 +151,9 @@ def record_page(app: Sphinx, doctree: nodes.document) -> None:
         for name, id_ in doctree.nameids.items()
         if doctree.nametypes.get(name) and name != id_ and id_ in page.titles
     }
+
+
+def register(app: Sphinx) -> None:
+    app.add_domain(LinkIndex)
+    app.add_transform(ClaimOwnLinks)
+    pipeline.RECORD_PAGE.connect(app, _record_page)

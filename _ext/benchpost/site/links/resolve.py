@@ -16,19 +16,27 @@ from sphinx.util.nodes import NodeMatcher, clean_astext, make_refnode
 
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
+from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.nodes import embed
 from benchpost.core.reporting import report
 from benchpost.site.links.index import LinkIndex
-from benchpost.site.links.model import Attachment, Dead, Page, Target
-from benchpost.site.links.objects import named_by
-from benchpost.site.links.targets import attach, locate, uri
+from benchpost.site.links.targets import (
+    Attachment,
+    Dead,
+    Page,
+    Target,
+    attach,
+    find_object,
+    locate,
+    uri,
+)
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
 
-def check_links(app: Sphinx) -> dict[str, list[object]]:
+def _check_links(app: Sphinx) -> dict[str, list[object]]:
     """Report dead links, and say what each page's links lead to."""
     env = app.env
     for path in [path for path in env.dlfiles if not (env.srcdir / path).is_file()]:
@@ -39,7 +47,7 @@ def check_links(app: Sphinx) -> dict[str, list[object]]:
         for link in dict.fromkeys(page.links):
             target = locate(env, docname, link.href)
             if isinstance(target, Dead):
-                if thing := named_by(env, link.href):
+                if thing := find_object(env, link.href):
                     shown.append(thing)
                     continue
                 problem = replace(target.problem, path=link.path, line=link.line)
@@ -76,7 +84,7 @@ class ResolveLinks(SphinxPostTransform):
                 self.resolve_media(node)
                 continue
             target = locate(self.env, node["written_in"], node["href"])
-            if not (isinstance(target, Dead) and named_by(self.env, node["href"])):
+            if not (isinstance(target, Dead) and find_object(self.env, node["href"])):
                 node.replace_self(self.reference(node, target))
 
     def reference(self, node: nodes.Element, target: Target) -> nodes.Element:
@@ -109,3 +117,8 @@ class ResolveLinks(SphinxPostTransform):
         else:
             node[:] = [nodes.Text(html)]
         del node["written_in"]
+
+
+def register(app: Sphinx) -> None:
+    app.add_post_transform(ResolveLinks)
+    app.connect(PAGE_INPUTS, _check_links)

@@ -27,13 +27,13 @@ from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
 from benchpost.site.conditional import ConditionStore
+from benchpost.site.existing import is_existing_page
 from benchpost.site.header import SUMMARY_KEYS
-from benchpost.site.host import is_hosts
-from benchpost.site.layout import Layout
+from benchpost.site.layout import layout
 from benchpost.site.links.index import LinkIndex, addresses
-from benchpost.site.links.public_files import public_candidates
-from benchpost.site.links.site import Site
-from benchpost.site.redirects.declared import read_declared
+from benchpost.site.links.targets import Locator
+from benchpost.site.public_files import public_candidates
+from benchpost.site.redirects import read_declared
 from benchpost.site.survey import page_header, source_text, survey
 from benchpost.site.withholding import is_draft_source
 from benchpost.util import files
@@ -107,7 +107,9 @@ class _PageGraph:
         env = self.env
         pages = env.all_docs.keys() - self.unpublished
         reached = {env.config.root_doc, "404", *survey(env).posts}
-        reached |= {name for name in pages if "orphan" in env.metadata[name] or is_hosts(env, name)}
+        reached |= {
+            name for name in pages if "orphan" in env.metadata[name] or is_existing_page(env, name)
+        }
         self._spread(reached, lambda name: env.toctree_includes.get(name, ()))
         if not pages <= reached:  # Most sites are spared the cost of following links.
             sources = {link.page for link in _outside_links(env)} - env.all_docs.keys()
@@ -135,7 +137,7 @@ class _PageGraph:
             for target in (*page.names, *(link.href.lstrip("#") for link in page.links)):
                 yield from self._definitions.get(target.lower(), ())
         for href in hrefs:
-            if target := self._site.page_linked(name, href):
+            if target := self._locator.page_linked(name, href):
                 yield target
 
     @cached_property
@@ -143,9 +145,9 @@ class _PageGraph:
         return read_declared(self.env, generated=frozenset()).docnames
 
     @cached_property
-    def _site(self) -> Site:
+    def _locator(self) -> Locator:
         # The generated pages depend on what is published, so they are not known yet.
-        return Site(self.env, frozenset(), self._old_urls)
+        return Locator(self.env, frozenset(), self._old_urls)
 
     @cached_property
     def _outside_hrefs(self) -> dict[str, list[str]]:
@@ -229,7 +231,7 @@ class _NamedPaths:
 
 
 def _named_by_withheld(env: BuildEnvironment) -> _NamedPaths:
-    named, blog = _NamedPaths(env), Layout.of(env.config.benchpost_blog_dirs)
+    named, blog = _NamedPaths(env), layout(env)
     for docname in survey(env).withheld:
         named.add(docname, paths_in(source_text(env, docname)))
         if is_folder_page(posixpath.basename(docname)) and blog.is_post(docname):

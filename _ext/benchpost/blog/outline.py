@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from sphinx import addnodes
 
+from benchpost.blog import summaries
+from benchpost.core.inline import NODES
 from benchpost.core.nodes import details, embed
 from benchpost.core.state import PageStore
-from benchpost.site import summaries
-from benchpost.site.model import Run, plain_text
-from benchpost.site.phrases import NODES
+from benchpost.site.posts import Run, plain_text
 from benchpost.util import formulas
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.site.model import Excerpt
+    from benchpost.site.posts import Excerpt
     from benchpost.util.inline import Tag
 
 _STYLES: dict[type[nodes.Node], Tag] = {kind: tag for tag, kind in NODES.items()}

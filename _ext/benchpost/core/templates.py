@@ -1,4 +1,4 @@
-"""The Jinja templates of bylines, cards and listings. ``templates_path`` may replace each."""
+"""Render the Jinja templates in each feature's folder. ``templates_path`` may replace each."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def _user_folders(env: BuildEnvironment) -> list[Path]:
 
 @known_from(Phase.SURVEY)
 def _templates(env: BuildEnvironment) -> Environment:
-    own = FileSystemLoader(Path(__file__).parent / "templates")
+    own = FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates")))
     # As with a theme's templates, "!" names the one that the user's replaces.
     built_in = PrefixLoader({_PREFIX: own, f"!{_PREFIX}": own})
     return Environment(

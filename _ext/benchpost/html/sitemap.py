@@ -7,17 +7,19 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from benchpost.core import ledger, pipeline
+from benchpost.blog.catalogue import catalogue
+from benchpost.core import METADATA, ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.pages import GENERATED, generated
 from benchpost.core.settings import site_url
-from benchpost.html.metadata.head import NOT_FOR_SEARCH_ENGINES
-from benchpost.site.links.public_files import has_own_file
-from benchpost.site.posts import catalogue, introduction
+from benchpost.site.layout import introduction
+from benchpost.site.public_files import has_own_file
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
+    from sphinx.util.typing import ExtensionMetadata
 
+NOT_FOR_SEARCH_ENGINES = frozenset({"404", "search", "genindex"})
 _NAME = "sitemap.xml"
 
 
@@ -44,6 +46,8 @@ def _write(app: Sphinx) -> None:
     ledger.write_output(app, _NAME, tostring(root, "utf-8", xml_declaration=True) + b"\n")
 
 
-def register(app: Sphinx) -> None:
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.blog.catalogue")
     app.connect(GENERATED, lambda app: [_NAME] if _is_wanted(app) else [])
     pipeline.WRITE_FILES.connect(app, _write)
+    return METADATA

@@ -10,8 +10,9 @@ from benchpost.core import pipeline
 from benchpost.core.builders import website_builder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pages import language_of
-from benchpost.site.cards import page_status, status_label
-from benchpost.site.templating import fill
+from benchpost.core.templates import fill
+from benchpost.site.posts import status_label
+from benchpost.site.survey import page_status
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx

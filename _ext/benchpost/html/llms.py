@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from benchpost.blog.cards import target_of
+from benchpost.blog.catalogue import catalogue, other_pages
 from benchpost.core import METADATA, ledger, pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.ledger import PAGE_INPUTS
@@ -18,11 +20,10 @@ from benchpost.core.pages import GENERATED
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
-from benchpost.html.llms.markdown import escape, link, to_markdown
-from benchpost.site.cards import page_status, target_of
-from benchpost.site.links.public_files import has_own_file
+from benchpost.html.markdown_writer import escape, link, to_markdown
 from benchpost.site.links.targets import uri_if_any
-from benchpost.site.posts import catalogue, other_pages
+from benchpost.site.public_files import has_own_file
+from benchpost.site.survey import page_status
 from benchpost.util.files import write_atomically
 from benchpost.util.labels import translate
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
 
-    from benchpost.site.model import Post
+    from benchpost.site.posts import Post
 
 _INDEX = "llms.txt"
 _SUFFIX = ".md"
@@ -138,7 +139,7 @@ def _skip_built_copies(
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.site.posts")
+    app.setup_extension("benchpost.blog.catalogue")
     app.connect(GENERATED, lambda app: [_INDEX] if _has_index(app) else [])
     app.connect(
         PAGE_INPUTS, lambda app: {p.docname: _byline(p) for p in catalogue(app.env).everything}

@@ -13,12 +13,12 @@ from sphinx.util.display import status_iterator
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
-from benchpost.core.images import picture_path, published_pictures
+from benchpost.core.pages import CARD_PICTURES
+from benchpost.core.pictures import picture_path, published_pictures
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.pictures import cache
 from benchpost.pictures.sizes import natural_size
-from benchpost.site.posts import catalogue, other_pages
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -66,7 +66,7 @@ _sources = known_from(Phase.RESOLVE)(_by_path)
 
 
 def _uses(env: BuildEnvironment) -> Iterator[_Use]:
-    on_cards = {post.image for post in (*catalogue(env).posts, *other_pages(env).values())}
+    on_cards = {source for sources in env.events.emit(CARD_PICTURES) for source in sources}
     for source, owners in sorted(published_pictures(env).items()):
         path, pages = env.srcdir / source, owners & env.all_docs.keys()
         if path.suffix.lower() != ".svg" and path.is_file() and path.stat().st_size >= _LEAST_BYTES:

@@ -37,6 +37,12 @@ def place_formulas(root: nodes.Node, path: Path, line: int) -> None:
         formula.source, formula.line = str(path), line
 
 
+def badges(*labels: str | None) -> list[nodes.Node]:
+    """A space and a small boxed label, for each label that is not empty."""
+    boxes = (nodes.inline("", label, classes=["bp-badge"]) for label in labels if label)
+    return [node for box in boxes for node in (nodes.Text(" "), box)]
+
+
 def to_node(part: str | Span) -> nodes.Node:
     """The node for a piece of text whose links already have their final URLs."""
     if isinstance(part, str):

@@ -1,4 +1,4 @@
-"""Add to the ``<img>`` tags of a written page.
+"""Give each ``<img>`` tag of a written page its size, its variants and a link that enlarges it.
 
 This comes after the writer, so that it works with any theme's or extension's translator, and so
 that feeds, which take the page first, name only originals, whose addresses last.
@@ -8,20 +8,32 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from html import escape, unescape
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from sphinx.util.osutil import relative_uri
 
+from benchpost.core import METADATA, pipeline
+from benchpost.core.assets import add_static_folder
+from benchpost.core.builders import website_builder
+from benchpost.core.pages import language_of
+from benchpost.pictures import variants
 from benchpost.pictures.sizes import pixels
-from benchpost.site.cards import THUMBNAIL
+from benchpost.pictures.sources import THUMBNAIL
+from benchpost.site.layout import introduction
+from benchpost.util.labels import translate
 from benchpost.util.urls import absolute, is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from benchpost.html.pictures.variants import Picture
+    from sphinx.application import Sphinx
+    from sphinx.util.typing import ExtensionMetadata
+
+    from benchpost.pictures.variants import Picture
 
 _PART = re.compile(
     r"<!--.*?-->|<(script|style|textarea|picture)\b.*?</\1>"  # Left as they are.
@@ -41,7 +53,7 @@ _CARD = 320
 
 
 @dataclass
-class Page:
+class _PictureTags:
     """``url`` is from the website's root, as is the path that ``find`` takes."""
 
     url: str
@@ -141,3 +153,35 @@ def _may_be_shrunken(natural: tuple[int, int] | None, shown: float | None) -> bo
     if natural is None:  # A drawing that takes the width of the column.
         return True
     return not _is_icon(shown) and natural[0] > min(shown or _COLUMN, _NARROWEST_COLUMN)
+
+
+def _improve_pictures(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
+) -> None:
+    env, builder = app.env, website_builder(app)
+    if builder and "<img" in context.get("body", ""):
+        is_document = page in env.all_docs
+        # Only these pages are written again when a picture changes.
+        owner = page if is_document else introduction(env)
+        language = language_of(env, page) if is_document else app.config.language
+        context["body"] = _PictureTags(
+            url=builder.get_target_uri(page),
+            find=partial(variants.find, env, owner),
+            may_link=app.config.html_scaled_image_link,
+            link_label=translate("Enlarge the picture", language),
+        ).improve(context["body"])
+
+
+def _take_over_links(app: Sphinx) -> None:
+    """Sphinx links only the pictures that are given a size, and gives those links no name."""
+    if builder := website_builder(app):
+        builder.html_scaled_image_link = False
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.setup_extension("benchpost.pictures.sources")
+    add_static_folder(app, Path(__file__).parent / "static")
+    app.connect("builder-inited", _take_over_links)
+    pipeline.MAKE_VARIANTS.connect(app, variants.publish)
+    pipeline.IMPROVE_PICTURES.connect(app, _improve_pictures)
+    return METADATA

@@ -1,4 +1,4 @@
-"""A post, or anything like one, as standard nodes that every builder can show."""
+"""A post, or anything like one, as a card of standard nodes that every builder can show."""
 
 from __future__ import annotations
 
@@ -7,55 +7,66 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from docutils import nodes
+from markupsafe import Markup
 
 from benchpost.core.builders import is_website
+from benchpost.core.inline import badges, place_formulas, to_node
 from benchpost.core.nodes import html_block, html_inline
 from benchpost.core.pages import generated, language_of
-from benchpost.site import pictures
-from benchpost.site.card_node import card
-from benchpost.site.layout import Layout
+from benchpost.core.templates import fill
+from benchpost.pictures.sources import (
+    THUMBNAIL,
+    picture_inputs,
+)
+from benchpost.site.layout import layout
 from benchpost.site.links.targets import External, Page, locate, uri_if_any
-from benchpost.site.model import slug
-from benchpost.site.phrases import place_formulas, to_node
-from benchpost.site.survey import survey
+from benchpost.site.posts import slug, status_label
+from benchpost.site.survey import page_status
 from benchpost.util.inline import Span
-from benchpost.util.labels import translatable, translate
+from benchpost.util.labels import translate
 from benchpost.util.languages import direction, own_name, primary
 from benchpost.util.urls import host_name, is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
+    from sphinx.writers.html5 import HTML5Translator
 
     from benchpost.site.links.targets import Target
-    from benchpost.site.model import Author, Post, Run, Status, Translation
+    from benchpost.site.posts import Author, Post, Run, Translation
     from benchpost.util.dates import PostDate
 
+PARTS = ("picture", "title", "details", "summary", "languages", "tags")
+
+
+class card(nodes.container):  # noqa: N801  (as docutils names nodes)
+    """A picture, if any, and a container of text. Each block names its ``card_part``.
+
+    ``node["values"]`` holds what else the template is given, and ``node["lang"]`` its language.
+    """
+
+
+def _visit(translator: HTML5Translator, node: card) -> None:
+    *picture, text = node.children
+    parts, body = dict.fromkeys(PARTS, Markup()), translator.body
+    for block in (*picture, *text.children):
+        assert isinstance(block, nodes.Element)
+        start = len(body)
+        block.walkabout(translator)
+        parts[block.get("card_part", "summary")] += Markup("".join(body[start:]))
+        del body[start:]
+    body.append(fill(translator.builder.env, "card.html", node["lang"], **node["values"], **parts))
+    raise nodes.SkipNode
+
+
+def register(app: Sphinx) -> None:
+    app.add_node(card, html=(_visit, None))
+
+
 MAX_NAMES = 3
-THUMBNAIL = "bp-thumbnail"
-"""The class of a card's picture, for which the website has small variants."""
-_STATUS_LABELS = {"draft": translatable("Draft"), "scheduled": translatable("Scheduled")}
-
-
-def status_label(status: Status, lang: str) -> str:
-    """What marks a page that only a preview shows, or ""."""
-    return translate(_STATUS_LABELS[status], lang) if status in _STATUS_LABELS else ""
-
-
-def page_status(env: BuildEnvironment, docname: str) -> Status:
-    """Whether a page of any kind is published, or is shown only because this is a preview."""
-    found = survey(env)
-    if post := found.posts.get(docname):
-        return post.status
-    return "draft" if docname in found.drafts else "published"
-
-
-def badges(*labels: str | None) -> list[nodes.Node]:
-    """A space and a small boxed label, for each label that is not empty."""
-    boxes = (nodes.inline("", label, classes=["bp-badge"]) for label in labels if label)
-    return [node for box in boxes for node in (nodes.Text(" "), box)]
 
 
 def target_of(env: BuildEnvironment, post: Post | Translation) -> Target | None:
@@ -65,12 +76,12 @@ def target_of(env: BuildEnvironment, post: Post | Translation) -> Target | None:
     return Page(post.docname) if post.docname in env.all_docs else None
 
 
-def shown(env: BuildEnvironment, post: Post) -> object:
+def card_inputs(env: BuildEnvironment, post: Post) -> object:
     """All that a card depends on, for ``PAGE_INPUTS``."""
     hrefs = [run.href for runs in post.excerpt for run in runs if run.href]
     return (
         post.digest,
-        pictures.shown(env, post.image),
+        picture_inputs(env, post.image),
         target_of(env, post),
         [
             (other.lang, target_of(env, other), page_status(env, other.docname))
@@ -189,7 +200,7 @@ class Cards:
             return []
         line = nodes.paragraph(classes=["bp-tags"])
         for tag in post.tags:
-            page = Layout.of(self.env.config.benchpost_blog_dirs).tag(slug(tag))
+            page = layout(self.env).tag(slug(tag))
             has_page = page in self._generated or page in self.env.all_docs
             line += [self.link(Page(page) if has_page else None, nodes.Text(tag)), nodes.Text(" ")]
         return [line]
