@@ -37,7 +37,7 @@ def fail(app):
 
 def setup(app):
     from benchpost.core import pipeline
-    pipeline.ADAPT_TO_BUILDER.connect(app, fail)
+    app.connect("builder-inited", fail)
 """
 
 

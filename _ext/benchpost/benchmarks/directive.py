@@ -22,7 +22,6 @@ from benchpost.benchmarks.options import CHART, NAMES, PROVENANCE, Option
 from benchpost.benchmarks.readers import pipes
 from benchpost.benchmarks.store import Benchmark, Benchmarks
 from benchpost.benchmarks.table import table_group
-from benchpost.core import pipeline
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
@@ -231,4 +230,4 @@ class BenchmarkDirective(SphinxDirective):
 
 def register(app: Sphinx) -> None:
     app.add_directive("benchmark", BenchmarkDirective)
-    pipeline.ADAPT_TO_BUILDER.connect(app, defaults.check_setting)
+    app.connect("builder-inited", defaults.check_setting)

@@ -99,5 +99,5 @@ def _add_aliases(app: Sphinx, env: BuildEnvironment) -> None:
 def register(app: Sphinx) -> None:
     app.add_domain(Benchmarks)
     app.add_transform(QualifyLabels)
-    pipeline.PREPARE_READING.connect(app, _remove_aliases)
+    app.connect("env-before-read-docs", _remove_aliases)
     pipeline.LIST_POSTS_AND_TABLES.connect(app, _add_aliases)

@@ -66,6 +66,6 @@ def _name_marks(app: Sphinx, page: str, template: str, context: dict[str, Any], 
 
 def register(app: Sphinx) -> None:
     app.connect(PAGE_INPUTS, _inputs)
-    pipeline.PREPARE_WRITING.connect(app, _mark_entries)
+    app.connect("write-started", _mark_entries)
     pipeline.DECORATE_PAGE.connect(app, _mark_relations)
     pipeline.DECORATE_PAGE.connect(app, _name_marks)

@@ -304,6 +304,6 @@ def _list_below_introduction(
 def register(app: Sphinx) -> None:
     app.connect(GENERATED, lambda app: planned(app.env))
     app.connect(PAGE_INPUTS, _introduction_inputs)
-    pipeline.WRITE_GENERATED_PAGES.connect(app, _collect)
+    app.connect("html-collect-pages", _collect)
     pipeline.ADD_BELOW_TITLE.connect(app, _add_profile)
     pipeline.DECORATE_PAGE.connect(app, _list_below_introduction)

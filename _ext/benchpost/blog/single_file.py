@@ -53,4 +53,4 @@ def _add_to_spine(app: Sphinx, builder: Builder) -> None:
 
 def register(app: Sphinx) -> None:
     app.add_post_transform(AppendPosts)
-    pipeline.PREPARE_WRITING.connect(app, _add_to_spine)
+    app.connect("write-started", _add_to_spine)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.core import pipeline
-
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.config import Config
@@ -19,7 +17,7 @@ def add_static_folder(app: Sphinx, folder: Path) -> None:
         # First, so that a user's file of the same name wins.
         config.html_static_path = [str(folder), *config.html_static_path]
 
-    pipeline.CONFIGURE.connect(app, add_path)
+    app.connect("config-inited", add_path)
     for path in sorted(folder.glob("*.css")):
         app.add_css_file(path.name)
     for path in sorted(folder.glob("*.js")):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from benchpost.core import METADATA, pipeline
+from benchpost.core import METADATA
 from benchpost.core.builders import website_builder
 from benchpost.core.compat import after_rendering
 
@@ -34,5 +34,5 @@ def _install(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
-    pipeline.ADAPT_TO_BUILDER.connect(app, _install)
+    app.connect("builder-inited", _install)
     return METADATA

@@ -1,8 +1,9 @@
-"""The order of a build: its phases, and the named steps within them, from first to last.
+"""The order of a build: its phases, and the steps whose order matters, from first to last.
 
-A part connects a handler with ``pipeline.WITHHOLD.connect(app, handler)``, and gives a transform
-``default_priority = pipeline.FIND_PICTURES``. Lower numbers run first; Sphinx's default is 500.
-Handlers that share a step do not depend on each other. No other file holds a priority.
+Any other handler is connected with plain ``app.connect``, where its feature is set up.
+A feature connects one of these with ``pipeline.WITHHOLD.connect(app, handler)``, and gives a
+transform ``default_priority = pipeline.FIND_PICTURES``. Lower numbers run first; Sphinx's default
+is 500. Handlers that share a step do not depend on each other. No other file holds a priority.
 """
 
 from __future__ import annotations
@@ -67,11 +68,9 @@ CHECK_SETTING_TYPES = Step("config-inited", 50)  # Before anything uses them.
 CHECK_SETTING_VALUES = Step("config-inited", 60)
 SET_DEFAULTS = Step("config-inited", 100)  # Before the extensions that own them read them.
 SET_THEME_DEFAULTS = Step("config-inited", 110)  # Once the theme is chosen.
-CONFIGURE = Step("config-inited")
 DERIVE_SETTINGS = Step("config-inited", 700)  # From what other extensions have settled.
 OPEN_CACHE = Step("config-inited", 990)  # Just before Sphinx loads its environment.
 NOTE_OLD_OUTPUT = Step("builder-inited", 0)  # Before other extensions write into it.
-ADAPT_TO_BUILDER = Step("builder-inited")
 PATCH_BUILDER = Step("builder-inited", 900)  # Unless another extension has replaced the part.
 
 # Survey: decide from paths and front matter what is published, and what must be read.
@@ -86,7 +85,6 @@ CHECK_TOCTREES = Step("env-get-outdated", 20)  # They may name what has just bee
 RECHECK_WARNINGS = Step("env-get-outdated", 900)  # Once it is known whether anything changed.
 
 # Read: turn each changed source into a doctree.
-PREPARE_READING = Step("env-before-read-docs")
 REPEAT_WARNINGS = Step("env-before-read-docs", 900)  # Of the pages that will not be read.
 START_PAGE = Step("source-read", 0)
 CHECK_SOURCE = Step("source-read", 10)  # Before another extension changes the text.
@@ -129,25 +127,21 @@ SHARE_PUBLIC_PICTURES = Step("env-updated", 910)  # Replaces some of those names
 
 # Resolve: check what refers to other pages, and find the pages to write.
 RESTORE_FIGURE_NUMBERS = Step("env-get-updated", 100)  # Sphinx compares them at 500.
-FIND_INCOMPLETE_PAGES = Step("env-get-updated")
 HIDE_FIGURE_NUMBERS = Step("env-get-updated", 800)
 NUMBER_EQUATIONS_OF_POSTS = Step("env-get-updated", 810)  # Sphinx must not compare these.
 RESOLVE_SUMMARIES = Step("env-get-updated", 850)  # Their roles need the numbers.
 CHECK_LINKS_OUTSIDE_PAGES = Step("env-get-updated", 860)  # Those in summaries and news.
 MAKE_VARIANTS = Step("env-get-updated", 890)  # Before the build forks to write pages.
 FIND_STALE_PAGES = Step("env-get-updated", 900)  # Asks each part for PAGE_INPUTS.
-NOTE_CONSISTENCY_CHECK = Step("env-check-consistency")
 
 # Write: resolve each stale page's doctree, and put it in the theme.
 PREPARE_COPIES = Step("write-started", 0)  # The environment is saved, with the user's settings.
-PREPARE_WRITING = Step("write-started")
 REMOVE_OLD_ASSETS = Step("write-started", 900)  # The parts have written theirs.
 # Post-transforms:
 APPEND_POSTS = 0  # All others must see them.
 SHOW_GALLERIES = 7
 RESOLVE_NUMBERS = 8  # Sphinx's resolver, at 10, takes sections and unknown labels.
 RESOLVE_LINKS = 8  # MyST's resolver, at 9, takes the links that are left.
-RESOLVE_BLOG_INDEX = Step("missing-reference")  # Sphinx's resolver emits it.
 FILL_NEWS = 20  # Before the maths in a summary is drawn.
 CHOOSE_PRINTED_FORM = 49  # Sphinx applies the only directive at 50.
 SETTLE_UNDRAWN_DIAGRAMS = 140  # While each still has its dark twin.
@@ -178,8 +172,6 @@ SET_PAGE_LANGUAGE = Step("html-page-context", 590)  # Around all that was added 
 MAKE_ACCESSIBLE = Step("html-page-context", 600)  # The body and the sidebar are final.
 HIDE_FROM_HOSTED_SEARCH = Step("html-page-context", 650)
 DESCRIBE_PAGE = Step("html-page-context", 700)  # Tags that other extensions have added win.
-# Once for the site:
-WRITE_GENERATED_PAGES = Step("html-collect-pages")
 
 # Finish: write the files that are not pages, and remove what is no longer wanted.
 WRITE_PDFS = FinalStep("build-finished", 100)

@@ -268,4 +268,4 @@ def register(app: Sphinx) -> None:
             setting.name, copy(setting.default), setting.rebuild, types, setting.help
         )
     pipeline.CHECK_SETTING_TYPES.connect(app, _replace_unusable_values)
-    pipeline.CONFIGURE.connect(app, _report_unknown_names)
+    app.connect("config-inited", _report_unknown_names)

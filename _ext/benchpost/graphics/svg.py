@@ -69,6 +69,6 @@ def _adapt_to_builder(app: Sphinx) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     add_static_folder(app, Path(__file__).parent / "static")
-    pipeline.ADAPT_TO_BUILDER.connect(app, _adapt_to_builder)
+    app.connect("builder-inited", _adapt_to_builder)
     pipeline.WRITE_FILES.connect(app, prune)
     return METADATA

@@ -145,7 +145,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         PAGE_INPUTS, lambda app: {p.docname: _byline(p) for p in catalogue(app.env).everything}
     )
     pipeline.SKIP_BUILT_COPIES.connect(app, _skip_built_copies)
-    pipeline.FIND_INCOMPLETE_PAGES.connect(app, _claim_copies)
+    app.connect("env-get-updated", _claim_copies)
     pipeline.COPY_AS_MARKDOWN.connect(app, _write_copy)
     app.connect("html-page-context", _link_to_copy)
     pipeline.WRITE_FILES.connect(app, _write_index)

@@ -92,6 +92,6 @@ def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
-    pipeline.ADAPT_TO_BUILDER.connect(app, _check_options)
+    app.connect("builder-inited", _check_options)
     pipeline.LIST_PROJECT_IN_SIDEBAR.connect(app, _add_links)
     return METADATA

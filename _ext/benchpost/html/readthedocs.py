@@ -58,7 +58,7 @@ def _hide_from_search(
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
-    pipeline.CONFIGURE.connect(app, _check_language)
+    app.connect("config-inited", _check_language)
     pipeline.HIDE_FROM_HOSTED_SEARCH.connect(app, _hide_from_search)
     app.connect(PAGE_INPUTS, _unindexed_pages)
     return METADATA

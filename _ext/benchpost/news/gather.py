@@ -13,6 +13,7 @@ from sphinx.util.logging import getLogger
 from sphinx.util.nodes import clean_astext
 
 from benchpost.blog.cards import target_of
+from benchpost.blog.catalogue import catalogue
 from benchpost.core import compat
 from benchpost.core.pages import OutsideLink
 from benchpost.core.pipeline import Phase
@@ -24,7 +25,6 @@ from benchpost.news.query import News
 from benchpost.pictures.sources import add_named_picture
 from benchpost.site.links.index import addresses
 from benchpost.site.links.targets import Attachment, Dead, External, Page, attach, locate
-from benchpost.blog.catalogue import catalogue
 from benchpost.site.survey import Surveyor, page_header, page_status, survey
 from benchpost.util import files
 from benchpost.util.dates import doubt_about_zone

@@ -107,5 +107,5 @@ def _pages_with_changed_conditions(app: Sphinx, env: BuildEnvironment, *_: objec
 def register(app: Sphinx) -> None:
     app.add_domain(ConditionStore)
     app.add_transform(_DropHiddenPictures)
-    pipeline.ADAPT_TO_BUILDER.connect(app, _wrap_directives)
+    app.connect("builder-inited", _wrap_directives)
     pipeline.CHECK_TOCTREES.connect(app, _pages_with_changed_conditions)

@@ -127,5 +127,5 @@ def _copy(app: Sphinx) -> None:
 
 def register(app: Sphinx) -> None:
     pipeline.SHARE_PUBLIC_PICTURES.connect(app, _share_pictures)
-    pipeline.PREPARE_WRITING.connect(app, _make_folders)
+    app.connect("write-started", _make_folders)
     pipeline.WRITE_FILES.connect(app, _copy)

@@ -204,7 +204,7 @@ def register(app: Sphinx) -> None:
     pipeline.CHECK_SETTING_VALUES.connect(app, _check_folders)
     pipeline.WITHHOLD.connect(app, _withhold)
     app.add_transform(_GuardFiles)
-    pipeline.ADAPT_TO_BUILDER.connect(app, _guard_directives)
+    app.connect("builder-inited", _guard_directives)
     pipeline.CHECK_TOCTREES.connect(app, _pages_that_use_withheld_files)
     pipeline.GUARD_INCLUDE.connect(app, _guard_include)
     pipeline.RECORD_PAGE.connect(app, _stop_other_routes)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from benchpost.blog.feeds import formats
 from benchpost.blog.feeds.content import feed_html
-from benchpost.blog.feeds.formats import FeedEntry, Feed, Person, stable_id
+from benchpost.blog.feeds.formats import Feed, FeedEntry, Person, stable_id
 
 FOLDER = "https://example.org/en/stable/blogs/"
 PAGE = f"{FOLDER}post.html"
@@ -57,7 +57,9 @@ def test_content_needs_no_stylesheet_script_or_base_url(body, shown):
 def test_any_text_stays_text(noise):
     text = f"a{noise}z"
     moment = datetime(2024, 1, 2, tzinfo=UTC)
-    entry = FeedEntry("urn:x:1", text, PAGE, moment, moment, "<p>a</p>", text, (Person(text),), (text,))
+    entry = FeedEntry(
+        "urn:x:1", text, PAGE, moment, moment, "<p>a</p>", text, (Person(text),), (text,)
+    )
     feed = Feed("urn:x:0", text, PAGE, PAGE, text, "en", (entry,))
     atom = formats.atom(feed)
     assert not feedparser.parse(atom).bozo

@@ -94,7 +94,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core.metatags")
     app.setup_extension("benchpost.blog.catalogue")
     app.connect(GENERATED, lambda app: [channel.path for channel in all_channels(app.env)])
-    pipeline.FIND_INCOMPLETE_PAGES.connect(app, _posts_without_body)
+    app.connect("env-get-updated", _posts_without_body)
     pipeline.KEEP_FEED_BODY.connect(app, _keep_body)
     pipeline.WRITE_FILES.connect(app, _write_feeds)
     register_discovery(app)

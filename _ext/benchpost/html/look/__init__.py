@@ -133,8 +133,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     app.setup_extension("sphinx_copybutton")
     pipeline.SET_THEME_DEFAULTS.connect(app, _set_defaults)
-    pipeline.ADAPT_TO_BUILDER.connect(app, _load_stylesheet)
-    pipeline.PREPARE_WRITING.connect(app, _write_assets)
+    app.connect("builder-inited", _load_stylesheet)
+    app.connect("write-started", _write_assets)
     pipeline.DECORATE_PAGE.connect(app, _preload_font)
     pipeline.MAKE_ACCESSIBLE.connect(app, _make_accessible)
     return METADATA

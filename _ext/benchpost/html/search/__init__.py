@@ -119,9 +119,9 @@ def _write_index(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.html.language")
-    pipeline.ADAPT_TO_BUILDER.connect(app, _install)
-    pipeline.FIND_INCOMPLETE_PAGES.connect(app, _unindexed_pages)
-    pipeline.PREPARE_WRITING.connect(app, _write_scripts)
+    app.connect("builder-inited", _install)
+    app.connect("env-get-updated", _unindexed_pages)
+    app.connect("write-started", _write_scripts)
     pipeline.DECORATE_PAGE.connect(app, _replace_search_page)
     pipeline.WRITE_FILES.connect(app, _write_index)
     return METADATA

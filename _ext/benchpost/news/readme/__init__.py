@@ -16,8 +16,8 @@ from benchpost.news.gather import OWNER
 from benchpost.news.query import OPTIONS, parse_query
 from benchpost.news.readme.markdown import news_lines
 from benchpost.news.readme.markers import fill_blocks, find_readme
-from benchpost.site.links.targets import Attachment, Dead, External, Page, attach
 from benchpost.site.layout import layout
+from benchpost.site.links.targets import Attachment, Dead, External, Page, attach
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ import yaml
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from tests.site.articles import blocks, source
+from tests.own_site.articles import blocks, source
 from tests.sites import ROOT
 
 pytestmark = [

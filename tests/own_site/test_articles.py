@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from scipy.stats import ttest_ind
 
-from tests.site.articles import blocks, source
+from tests.own_site.articles import blocks, source
 from tests.sites import CORPUS, ROOT, needs_corpus
 
 TRAINING = ["tutorials/zero", "tutorials/zero-offload"]
