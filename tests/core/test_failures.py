@@ -37,7 +37,7 @@ def fail(app):
 
 def setup(app):
     from benchpost.core import pipeline
-    app.connect("builder-inited", fail)
+    pipeline.PATCH_BUILDER.connect(app, fail)
 """
 
 

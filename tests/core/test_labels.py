@@ -18,7 +18,7 @@ def labels_in_use():
     package = FOLDER.parent.parent
     python = (path for path in package.rglob("*.py") if b"util.labels import" in path.read_bytes())
     found = [one for path in python for one in extract_from_file("python", path, IN_PYTHON)]
-    for path in package.glob("site/templates/*.html"):
+    for path in package.glob("*/templates/*.html"):
         found += extract_from_file("jinja2.ext:babel_extract", path, IN_TEMPLATES)
     return {label for _, label, *_ in found}
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from tests.html.test_pictures import serious_violations
 from tests.html.test_search import ALONE, HOME, OBJECTS, searcher
+from tests.pictures.test_website import serious_violations
 from tests.sites import Site
 
 FILLER = "Some other words fill this page. " * 20

@@ -8,8 +8,8 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw
 
 from benchpost.pictures import paper, raster
-from tests.html.test_pictures import photograph, saved
 from tests.pdf.printed import Printed, print_book
+from tests.pictures.test_website import photograph, saved
 from tests.sites import picture
 
 PAGE = """
