@@ -79,10 +79,10 @@ class Site:
             path.write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
         return self
 
-    def build(self, builder="html", *, into="build", jobs=1, **overrides):
+    def build(self, builder="html", *, into="build", jobs=1, cache="doctrees", **overrides):
         """Build as ``sphinx-build`` would. A new ``into`` gives a clean build."""
         log, warnings = io.StringIO(), io.StringIO()
-        out, doctrees = self.root / into / builder, self.root / into / "doctrees"
+        out, doctrees = self.root / into / builder, self.root / into / cache
         locale.translators.clear()  # Or this build speaks the language of an earlier one.
         _file_checksum_inner.cache_clear()  # Sphinx expects each build to be a new process.
         with patch_docutils(self.src), docutils_namespace():

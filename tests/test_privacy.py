@@ -18,6 +18,7 @@ from tests.blog.helpers import post
 
 # More for a longer hunt: BENCHPOST_SEEDS=20 pytest tests/test_privacy.py
 SEEDS = range(int(os.environ.get("BENCHPOST_SEEDS", "2")))
+FILE_NAME = re.compile(rb"/[a-z]{9}\b|[a-z]{9}\.(?:png|md)")
 TABLE = "| Tool | Time (s) |\n|---|---|\n| {} | 1 |\n| Old | 2 |"
 
 
@@ -145,6 +146,8 @@ PLACES = {
     "unknown_zone": marked_post(date="2030-01-15 09:00 PST"),
     "other_marking": marked_post(status="draft"),
 }
+# The cache holds a published page's doctree, and so these.
+IN_PUBLISHED_SOURCES = {"comments", "filtered_row", "only_block", "unlinked_page", "camera_data"}
 
 
 def write_site(site, seed, *, is_private):
@@ -212,10 +215,17 @@ def test_no_output_holds_anything_private(site, monkeypatch, seed):
         benchpost_public_files=["assets"],
     )
     plants = write_site(site, seed, is_private=False)
+    # As plain sphinx-build has it, the website's cache is in its folder.
+    inside = f"{builder}/.doctrees"
     # The search is not blind: it finds every marker while the same content is public.
-    assert leaks(site.build(builder).files(), plants).keys() == PLACES.keys()
+    assert leaks(site.build(builder, cache=inside).files(), plants).keys() == PLACES.keys()
     assert leaks(site.build("pdf").files(), plants).keys() >= PLACES.keys() - {"unlinked_page"}
 
     plants = write_site(site, seed, is_private=True)
-    for kind, into in ((builder, "build"), ("pdf", "build"), (builder, "clean")):
-        assert leaks(site.build(kind, into=into).files(), plants) == {}, (kind, into)
+    incremental = site.build(builder, cache=inside).files()
+    cache = {name: incremental.pop(name) for name in list(incremental) if ".doctrees" in name}
+    assert leaks(incremental, plants) == {}
+    cache = {name: FILE_NAME.sub(b"", data) for name, data in cache.items()}  # Sphinx lists all.
+    assert leaks(cache, {name: plants[name] for name in plants.keys() - IN_PUBLISHED_SOURCES}) == {}
+    assert leaks(site.build("pdf").files(), plants) == {}
+    assert leaks(site.build(builder, into="clean").files(), plants) == {}
