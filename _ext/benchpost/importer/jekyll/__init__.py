@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from benchpost.importer import leftovers
-from benchpost.importer.data import first_text, list_at, mapping_at, text_at
+from benchpost.importer.data import first_text, flag_at, list_at, mapping_at, text_at
 from benchpost.importer.generator import Generator, find_external_links
 from benchpost.importer.jekyll import bodies, lists, news
 from benchpost.importer.jekyll.config import CONFIG_FILES, Config, read_data_files
@@ -39,6 +39,9 @@ class Jekyll(Generator):
         self.used: set[str] = set()
         """The includes and settings that pages have shown."""
         self.data_files = read_data_files(site, self.config)
+        self.top_menu: list[MenuItem] = []
+        """The menu that pages define in their front matter."""
+        self.menu_pages: list[str] = []
 
     @classmethod
     def is_settings_file(cls, site: Site, path: str) -> bool:
@@ -48,6 +51,9 @@ class Jekyll(Generator):
         Reader(self.site, self.config).read()
         for page in [*self.site.pages, *self.site.data_documents]:
             translate_front_matter(self.site, page, self.config)
+        marked = [p for p in self.site.pages if text_at(p.data, "nav") == "true" and p.is_published]
+        self.top_menu = read_top_menu(marked)
+        self.menu_pages = [page.source for page in marked]
         lists.keep_feed_ids(self.site, self.config)
         news.find_announcements(self.site, self.config, self.data_files)
 
@@ -60,6 +66,8 @@ class Jekyll(Generator):
             if is_candidate and is_listing(page):
                 successor = ensure_blog_front(site) if has_posts else ensure_home(site, self)
                 site.replace(page, successor)
+            elif is_candidate and _dropdown(page) and is_blank(page.body):
+                site.replace(page, ensure_home(site, self))  # It held only the menu.
         return generated
 
     def convert(self, links: Links) -> dict[str, str]:
@@ -97,7 +105,7 @@ class Jekyll(Generator):
         return next(filter(None, (text_at(page.data, key) for key in keys)), "")
 
     def menu(self) -> list[MenuItem]:
-        return read_menus(self.config, self.data_files)
+        return [*read_menus(self.config, self.data_files), *self.top_menu]
 
     def closing_menu(self) -> list[MenuItem]:
         return external_links(self.config)
@@ -106,7 +114,7 @@ class Jekyll(Generator):
         folder = self.config.special_folder("data")
         paths = sorted((self.site.root / folder).glob("*.*"))
         names = (path.name for path in paths if MENU_NAME.fullmatch(path.stem))
-        return [*(f"{folder}/{name}" for name in names), self.config.path]
+        return [*(f"{folder}/{name}" for name in names), *self.menu_pages, self.config.path]
 
     def authors(self) -> Data:
         return read_authors(self.site, self.config, self.data_files)
@@ -155,7 +163,7 @@ MENU_NAME = re.compile(
     r"(?:\w+[_-])?(?:nav(?:igation)?|menus?|sidebar|toc)|navbar-links|header_pages|nav_pages"
 )
 _TITLE_KEYS = ("title", "name", "text", "label", "page")
-_URL_KEYS = ("url", "link", "href", "path")
+_URL_KEYS = ("url", "link", "href", "path", "permalink")
 
 
 def read_menus(config: Config, data_files: Data) -> list[MenuItem]:
@@ -168,6 +176,28 @@ def read_menus(config: Config, data_files: Data) -> list[MenuItem]:
                 menus += [_menu_items(one) for one in (value.values() if is_several else [value])]
     menus.sort(key=lambda menu: -sum(entry.size() for entry in menu))
     return [entry for menu in menus for entry in menu]
+
+
+def read_top_menu(pages: Iterable[ImportedPage]) -> list[MenuItem]:
+    """al-folio's menu, from the pages with ``nav: true``. Each is a link or a dropdown."""
+
+    def order(page: ImportedPage) -> int:
+        number = text_at(page.data, "nav_order")
+        return int(number) if re.fullmatch(r"-?\d{1,9}", number) else 0
+
+    menu = []
+    for page in sorted(pages, key=order):
+        if children := _dropdown(page):
+            menu.append(MenuItem(text_at(page.data, "title"), "", children))
+        else:
+            menu += [MenuItem("", url) for url in page.urls[:1]]
+    return menu
+
+
+def _dropdown(page: ImportedPage) -> list[MenuItem]:
+    """The items of the menu that a page defines, without its dividers."""
+    children = list_at(page.data, "children") if flag_at(page.data, "dropdown") else []
+    return [item for item in _menu_items(children) if item.url]
 
 
 def external_links(config: Config) -> list[MenuItem]:

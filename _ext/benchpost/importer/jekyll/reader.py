@@ -179,6 +179,7 @@ _SPENT = re.compile(
     r"layout|permalink|slug|published|hidden|render_with_liquid|excerpt_separator|toc(?:_\w+)?|nav_\w+|(?:grand_)?parent|ancestor|order"
     r"|has_(?:children|toc)|sidebar|classes|author_profile|read_time|comments|share|related"
     r"|show_date|math|mathjax|mermaid|icon|media_subpath|img_path|collection|entries_layout"
+    r"|nav|dropdown|children"
 )
 _PEOPLE = ("authors", "contributors", "committers", "members", "people", "staff", "team")
 _KEY_OF_PERSON = re.compile(r"id|\w+(?:Id|_id)|key|short_?name|username|login|handle|github")

@@ -14,7 +14,8 @@ _REST = re.compile(r"\.\.\.(?: *\| *flat)?(?: *\| *(?:glob=)?(?P<pattern>.+))?")
 def read_nav(nav: object, paths: list[str]) -> list[MenuItem]:
     """The items of the menu. ``paths`` are the pages that a pattern may match."""
     found = []
-    for item in nav if isinstance(nav, list) else ():
+    # MkDocs warns of a section whose entries have no dashes, but shows it.
+    for item in nav if isinstance(nav, list) else [nav] if isinstance(nav, dict) else ():
         for label, target in item.items() if isinstance(item, dict) else [("", item)]:
             title = ICON.sub("", label).strip()
             below = _matches(target, paths) if isinstance(target, str) else read_nav(target, paths)
