@@ -103,3 +103,6 @@ def test_a_missing_folder_and_a_repointed_link_outside_are_seen(watched, tmp_pat
     (tmp_path / "runs/next").symlink_to("two")
     (tmp_path / "runs/next").replace(tmp_path / "runs/latest")
     assert {path.name for path in watched.reports.get(timeout=PATIENCE)} == {"two"}
+    watched.watcher.follow([tmp_path / "results/new/a.csv"])
+    (tmp_path / "results").rename(tmp_path / "old")
+    assert {path.name for path in watched.reports.get(timeout=PATIENCE)} == {"results"}

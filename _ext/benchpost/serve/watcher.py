@@ -37,11 +37,6 @@ def is_watched(path: Path, source: Path) -> bool:
     return name.startswith(".") or not _UNWATCHED_FOLDER.fullmatch(name)
 
 
-def _first_missing(path: Path) -> Path:
-    """The outermost folder on the way to a file that does not exist, or else the file."""
-    return next((folder for folder in reversed(path.parents) if not folder.exists()), path)
-
-
 def _is_real_change(kind: watchfiles.Change, name: str) -> bool:
     """False for a modified folder, which some systems report when a file in it is replaced."""
     return kind is not watchfiles.Change.modified or not Path(name).is_dir()
@@ -111,10 +106,11 @@ class Watcher:
         self._log_folders = frozenset(inputs if has_logs else inputs - {source})
         others = {path for path in inputs if not is_watched(path, source)}
         others = {path for path in others if not path.is_relative_to(source / "_build")}
-        # A missing folder can only be seen to arrive from its parent.
-        others |= {_first_missing(path) for path in others}
         self._known_folders = frozenset(p for p in others if p.is_dir() and not p.is_symlink())
-        self._known_files = frozenset(others - self._known_folders)
+        # A folder that goes, comes back or is replaced can only be seen to do so from its parent.
+        on_the_way = {folder for path in others for folder in path.parents}
+        on_the_way -= {source, *source.parents}
+        self._known_files = frozenset(others | on_the_way)
         trees = {path for path in source.iterdir() if path.is_dir() and is_watched(path, source)}
         with self._lock:
             touched, self._touched = self._touched, set()
