@@ -101,7 +101,7 @@ BUNDLED = f"https://a.example/assets/images/p-{'0' * 32}.png"
         ("<Demo lang='py' code={`\n  a\n  b`} />", "```py\na\nb\n```", "<Demo>"),
         ('<Field name="a" description="B." />', "a B.", "<Field>"),
         ('<video\n  title="a"\n  muted\n></video>', '<video title="a" muted=""></video>', ""),
-        ('<my-tag a="b" />', '<my-tag a="b"></my-tag>', ""),
+        ('<my-tag a="b" />', '<my-tag a="b"></my-tag>', "<my-tag> needs a script"),
         (f"<Schema body={DEEP}>Text</Schema>", "Text", "<Schema>"),
         ('<Heading as="h2" id="b" children={"A"} />', "## A {#b}", ""),
         ("<Mermaid value={`graph TD\nA`} />", "```mermaid\ngraph TD\nA\n```", ""),

@@ -40,7 +40,7 @@ READ = {
         ".bp-panel, figcaption",
         ["(a) A", "(b) B", "Figure 1 Both"],
     ),
-    "custom": ('A <my-widget src="x" /> b', "my-widget", [""]),
+    "custom": ('A <my-widget src="x" /> b <script></script>', "my-widget", [""]),
     "under-text": ("Is\n$$\na\n- b\n$$\nand\n$$\nA\n=\nB\n$$", MATH, ["a−b", "A=B"]),
     "mid-line": ("Is $$\na\n$$\nand $$\nb\n$$", MATH, ["a", "b"]),
     "round": (r"\(r^2\), \(x\), \\(a\_{1}\\) \(see below\)", MATH, ["r2", "x", "a1"]),

@@ -34,7 +34,7 @@ def test_tag_soup(tmp_path):
     cases = {f"p{seed}": soup(seed) for seed in range(80)}
     pages = Pages(tmp_path, cases, html_theme="basic")
     # Directly under a tag, Markdown is text.
-    expected = re.compile(r"benchpost\.caption|(?:picture|table) .* is shown as text")
+    expected = re.compile(r"<my-box>|benchpost\.caption|(?:picture|table) .* is shown as text")
     assert [w for w in pages.build.warnings if not expected.search(w)] == []
     for name, source in cases.items():
         html = pages.build.text(f"{name}.html")

@@ -17,7 +17,7 @@ def _refuse_wrong_folders(source: Path, dest: Path) -> None:
     if not find_sites(Site(source.resolve())) and not (source / BLOG).is_dir():
         message = (
             f"{source} has no _config.yml, hugo.toml, docusaurus.config.js, mkdocs.yml, "
-            f"conf.py with ABlog or {BLOG} folder."
+            f"zensical.toml, conf.py with ABlog or {BLOG} folder."
         )
         if nearby := sorted(source.glob("*/_config.yml")):
             message += f" Did you mean {nearby[0].parent}?"

@@ -17,22 +17,23 @@ from benchpost.util.urls import is_web_address
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from benchpost.importer.addresses import Addresses
     from benchpost.importer.data import Data
     from benchpost.importer.links import Links
-    from benchpost.importer.model import Profile, Site
+    from benchpost.importer.model import Site
     from benchpost.importer.repository import Repository
 
-_LOCAL = re.compile(r"//(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b")
 _HEADER = '"""Sphinx settings: https://www.sphinx-doc.org/en/master/usage/configuration.html"""'
 
 
-def format_conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
+def format_conf_py(
+    site: Site, links: Links, addresses: Addresses, variables: dict[str, str]
+) -> str:
     """The text of ``conf.py``. ``variables`` are the site variables that pages still use."""
     profile, repository = links.profile, links.repository
     project = profile.title or site.root.name
-    address, *former = _addresses(site, profile, repository) or [""]
     for source in [source for source, asset in site.assets.items() if asset.dest == "CNAME"]:
-        if f"//{(site.read_text(source) or '').strip()}/" in address:
+        if f"//{(site.read_text(source) or '').strip()}/" in addresses.own:
             del site.assets[source]  # sphinx.ext.githubpages writes it.
     author = re.sub(r"^\d{4}\S* ", "", _copyright_holder(profile.author)) or project
     settings: Data = {
@@ -48,8 +49,9 @@ def format_conf_py(site: Site, links: Links, variables: dict[str, str]) -> str:
         or ("favicon.ico" if "favicon.ico" in _asset_paths(site) else ""),
         "html_theme_options": _footer_links([*_repository_link(repository), *profile.social_links]),
         "exclude_patterns": _exclude_patterns(site),
-        "html_baseurl": address,
-        "benchpost_former_urls": former,
+        "html_baseurl": addresses.own,
+        "benchpost_former_urls": addresses.former,
+        "benchpost_external_urls": addresses.siblings,
         "benchpost_repository_urls": repository.folder_urls(site.pages),
         "benchpost_public_files": _public_files(site),
         "benchpost_moved_files": _moved_files(site),
@@ -113,23 +115,6 @@ def _footer_links(entries: list[MenuItem]) -> Data:
         for url, name in named.items()
     ]
     return {"footer_icons": icons} if icons else {}
-
-
-def _addresses(site: Site, profile: Profile, repository: Repository) -> list[str]:
-    """The site's address, then the others at which GitHub Pages served it."""
-    found = [f"{profile.origin}{profile.baseurl}/"] if profile.origin else []
-    domain = (site.read_text(f"{profile.folder}CNAME") or "").strip()
-    if re.fullmatch(r"[\w.-]+", domain):
-        # GitHub Pages serves the site there, whatever `url` says.
-        is_declared = profile.origin.partition("//")[2].removeprefix("www.") == domain.removeprefix(
-            "www."
-        )
-        found.insert(len(found) if is_declared else 0, f"https://{domain}/")
-    for name in repository.names if profile.path else ():
-        owner, project = name.split("/")
-        host = f"{owner.lower()}.github.io"
-        found.append(f"https://{host}/" + ("" if project.lower() == host else f"{project}/"))
-    return list(dict.fromkeys(url for url in found if not _LOCAL.search(url)))
 
 
 def _language(tag: str) -> str:

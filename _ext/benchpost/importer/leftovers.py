@@ -16,12 +16,16 @@ if TYPE_CHECKING:
     from benchpost.importer.model import Site
 
 MATHS_REMEDY = "the build typesets formulas itself, with the macros in mathjax3_config"
+_PASTE = (
+    "paste the provider's snippet into _templates/benchpost/{}, "
+    'and add templates_path = ["_templates"] to conf.py'
+)
 _BY_TOPIC = {
     r"analytics|gtag|gtm|tag_?manager|plausible|matomo|umami|goatcounter|posthog|fathom|consent": (
-        "visits are no longer counted; add the provider's script to html_js_files in conf.py"
+        f"visits are no longer counted; {_PASTE.format('analytics.html')}"
     ),
     r"comments|disqus|giscus|utterances|discourse|gitalk|staticman|waline|valine": (
-        "comments are no longer shown; add the provider's script in _templates/page.html"
+        f"comments are no longer shown; {_PASTE.format('comments.html')}"
     ),
     r"algolia|docsearch|gcs_engine|(?<![a-z])search|lunr": "the new site has a search of its own",
     r"intersphinx": "links to other manuals need the network; copy these to conf.py to keep them",
@@ -32,10 +36,11 @@ _BY_TOPIC = {
         "any pages that these kept from readers are now published; give them 'draft: true'"
     ),
     r"^hooks$": "what these programs put in pages is missing; write it there",
-    r"verification": "put the provider's file in benchpost_public_files, or its tag in a template",
+    r"verification": f"the site is no longer verified; {_PASTE.format('analytics.html')}",
     r"(?<![a-z])math|katex|passthrough": MATHS_REMEDY,
     r"css|stylesheets?|javascript|scripts|js_files|head_?tags": (
-        "list the files that you still need in html_css_files or html_js_files"
+        'copy the files that you still need to _static, add html_static_path = ["_static"] to '
+        "conf.py, and list their names in html_css_files or html_js_files"
     ),
     r"announcement|banner": 'set "announcement" in html_theme_options',
     r"palette|colou?r|fonts?\b|skin": 'set "light_css_variables" in html_theme_options',

@@ -70,6 +70,10 @@ class Links:
 
         return _TARGET.sub(lambda m: m[0] if m["attribute"] == "" else rewritten(m), text)
 
+    def targets_in(self, page: ImportedPage) -> list[str]:
+        """The address of each link and picture in a page, as it is written."""
+        return [match[_target_group(match)] for match in _TARGET.finditer(page.body)]
+
     def linked_pages(self, menu: list[MenuItem]) -> set[ImportedPage]:
         """The pages that a menu or a listed page links to. Call it before ``rewrite``."""
         by_dest = {f"/{page.dest}": page for page in self.site.pages}
@@ -77,7 +81,7 @@ class Links:
         links = [(root, url) for item in menu for url in item.urls()]
         for page in self.site.pages:
             if page.is_published and not page.is_unlisted:
-                links += ((page, m[_target_group(m)]) for m in _TARGET.finditer(page.body))
+                links += ((page, target) for target in self.targets_in(page))
         found = (
             by_dest.get(unquote(url.partition("#")[0])) or self.page_for(page, url)
             for page, url in links

@@ -20,12 +20,14 @@ from benchpost.importer import (
     withheld,
 )
 from benchpost.importer.ablog import ABlog
+from benchpost.importer.addresses import find_addresses
 from benchpost.importer.data import text_at
 from benchpost.importer.docusaurus import Docusaurus
 from benchpost.importer.generator import Generator
 from benchpost.importer.hugo import Hugo
 from benchpost.importer.jekyll import Jekyll
 from benchpost.importer.links import Links
+from benchpost.importer.markup import custom_elements
 from benchpost.importer.mkdocs import MkDocs
 from benchpost.importer.model import BLOG, ImportedPage, Site
 from benchpost.importer.navigation import Navigation
@@ -108,6 +110,8 @@ def plan_import(source: Path) -> Site:
     posts.keep_dates(site, found.announced)
     menu = [*generator.menu(), *generator.closing_menu()]
     withheld.resolve_unlisted(site, links.linked_pages(menu))
+    addresses = find_addresses(site, links)
+    custom_elements.set_apart(site)
     for page in site.pages:
         page.body = links.rewrite(page, page.body)
         for key in ("image", "link"):
@@ -123,8 +127,9 @@ def plan_import(source: Path) -> Site:
     metadata.note_author_details(site)
     places.drop_clashing_urls(site)
 
-    site.texts |= starter.project_files()
-    site.texts["conf.py"] = conf_py.format_conf_py(site, links, variables)
+    has_citations = any("bibliography" in page.fields for page in site.pages)
+    site.texts |= starter.project_files(extras="cjk,references" if has_citations else "cjk")
+    site.texts["conf.py"] = conf_py.format_conf_py(site, links, addresses, variables)
     if found.entries:
         site.texts["news.yml"] = as_yaml(found.entries)
     if authors := generator.authors():

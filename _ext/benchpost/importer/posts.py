@@ -58,7 +58,7 @@ def merge_pointers(site: Site, links: Links) -> None:
         is_pointer = link and (is_blank(page.body) or redirects)
         if not (is_pointer and page.collection) or page.is_draft:
             continue
-        target = links.page_for(page, link)
+        target = links.page_for(page, link) or _find_twin(site, page, link)
         if target is None or "link" in target.fields or not target.is_readable:
             page.body = "" if page.is_post else f"\nSee [{link}]({link}).\n"
             if redirects and not page.is_post:
@@ -67,6 +67,20 @@ def merge_pointers(site: Site, links: Links) -> None:
             if target.is_post:
                 _inherit(target, page)
             site.replace(page, target)
+
+
+def _find_twin(site: Site, pointer: ImportedPage, link: str) -> ImportedPage | None:
+    """A published post with the same title that links to the same article elsewhere."""
+    title = comparison_key(text_at(pointer.fields, "title"))
+    if not (title and pointer.is_post and pointer.is_published):
+        return None
+    posts = (one for one in site.pages if one.is_post and one is not pointer and link in one.body)
+    return next((one for one in posts if one.is_published and _title_key(one) == title), None)
+
+
+def _title_key(page: ImportedPage) -> str:
+    heading = re.search("^# (.*)", page.body, re.MULTILINE)
+    return comparison_key(heading[1] if heading else text_at(page.fields, "title"))
 
 
 def _forward(page: ImportedPage, link: str) -> None:
@@ -107,8 +121,7 @@ def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
     commits = git.commit_dates(history, (posts[one[0].docname].source for one in families))
     for family in undated:
         original = family[0]
-        heading = re.search("^# (.*)", original.body, re.MULTILINE)
-        names = [*(page.dest for page in family), comparison_key(heading[1]) if heading else ""]
+        names = [*(page.dest for page in family), _title_key(original)]
         told = next((announced[name] for name in names if name in announced), "")
         commit = commits.get(original.source)
         # Git has the day, but a list knows better in which month a post came out.
@@ -120,6 +133,11 @@ def keep_dates(site: Site, announced: Mapping[str, str]) -> None:
             original.fields["date"] = told
         elif commit:
             text = f"left undated, since {commit.doubt}; add 'date:' to {original.dest}"
+            site.note(original.source, "date", text)
+        else:
+            text = (
+                f"left undated, since nothing says when it came out; add 'date:' to {original.dest}"
+            )
             site.note(original.source, "date", text)
 
 

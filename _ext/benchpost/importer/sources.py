@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
+import tomllib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from benchpost.importer.data import as_data
 from benchpost.util import files, yamltree
-from benchpost.util.problems import InputError, Kind
+from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -55,6 +58,19 @@ def load_yaml(path: Path) -> object:
         return yamltree.plain(yamltree.load(text, Kind.SETTING, on_repeated_key=lambda _: None))
     except InputError as error:
         raise InputError(replace(error.problem, path=path)) from error
+
+
+def load_settings(path: Path) -> object:
+    """Read a TOML, JSON or YAML file, with every scalar a string. Raises ``InputError``."""
+    if path.suffix not in (".toml", ".json"):
+        return load_yaml(path)
+    parse = tomllib.loads if path.suffix == ".toml" else json.loads
+    try:
+        return as_data(parse(files.read_text(path, 5)))
+    except (ValueError, RecursionError) as error:
+        line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else 1
+        message = f"invalid {path.suffix[1:].upper()}: {error}"
+        raise InputError(Problem(Kind.SETTING, message, "correct it", line, path)) from error
 
 
 def find_line(site: Site, sources: list[str], word: str, after: str = "") -> tuple[str, int]:

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
 
     from benchpost.util.problems import Problem
 
-_ONE_SCHEME_ONLY = re.compile(r"#gh-(light|dark)-mode-only$")
+# As GitHub and Material for MkDocs spell it.
+_ONE_SCHEME_ONLY = re.compile(r"#(?:gh-(light|dark)-mode-only|only-(light|dark))$")
 _VIDEO = re.compile(r"\.(?:mp4|webm|mov|ogv)$", re.IGNORECASE)
 # GitHub has closed this service, so such pictures no longer load.
 _FORMULA = re.compile(
@@ -168,7 +169,7 @@ class Renderer(DirectiveRenderer):
             return
         if only := _ONE_SCHEME_ONLY.search(source):
             token.attrs["src"] = source[: only.start()]
-            token.attrs["class"] = f"{token.attrs.get('class', '')} only-{only[1]}"
+            token.attrs["class"] = f"{token.attrs.get('class', '')} only-{only[1] or only[2]}"
         super().render_image(token)
         plain = self.current_node[-1]
         assert isinstance(plain, nodes.image)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 if TYPE_CHECKING:
     from datetime import date
 
-_UNKNOWN_ORIGIN = "# benchpost[cjk] @ git+https://example.org/benchpost.git"
+_UNKNOWN_ORIGIN = "# benchpost[{}] @ git+https://example.org/benchpost.git"
 
 
 def _fill(folder: str, **values: str) -> dict[str, str]:
@@ -26,18 +26,31 @@ def _fill(folder: str, **values: str) -> dict[str, str]:
     return files
 
 
-def project_files(folder_in_repository: str = ".") -> dict[str, str]:
+def project_files(folder_in_repository: str = ".", extras: str = "cjk") -> dict[str, str]:
     """The Makefile, requirements, Read the Docs file and ``.gitignore``, by path."""
     origin = installed_from()
     prefix = "" if folder_in_repository == "." else f"{folder_in_repository}/"
     return _fill(
         "project",
-        requirement=f"benchpost[cjk] @ {origin}" if origin else _UNKNOWN_ORIGIN,
+        requirement=f"benchpost[{extras}] @ {origin}" if origin else _UNKNOWN_ORIGIN.format(extras),
         conf=_yaml(f"{prefix}conf.py"),
         requirements=_yaml(f"{prefix}requirements.txt"),
         source=shlex.quote(folder_in_repository),
         build=shlex.quote(f"{prefix}_build"),
     )
+
+
+def github_files(folder_in_repository: str) -> dict[str, str]:
+    """The workflow for GitHub Pages, by its path from the top of the repository."""
+    prefix = "" if folder_in_repository == "." else f"{folder_in_repository}/"
+    paths = {
+        "source": folder_in_repository,
+        "requirements": f"{prefix}requirements.txt",
+        "build": f"{prefix}_build",
+        "html": f"{prefix}_build/html",
+    }
+    # Always quoted, or YAML would take a folder named 1.10 for a number.
+    return _fill("github", **{k: json.dumps(path, ensure_ascii=False) for k, path in paths.items()})
 
 
 def settings(project: str) -> dict[str, str]:

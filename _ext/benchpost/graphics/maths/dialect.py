@@ -23,7 +23,7 @@ _SUBSTITUTES = from_mathjax(
         **dict.fromkeys(("mathclap", "mathllap", "mathrlap", "llap", "rlap"), ("{#1}", 1)),
         **dict.fromkeys(("ensuremath", "mathnormal"), ("{#1}", 1)),
         **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb"),
-        **dict.fromkeys(("mbox", "hbox", "textup"), r"\text"),
+        **dict.fromkeys(("mbox", "hbox", "textup", "textnormal", "textmd"), r"\text"),
         "*": "*",  # On GitHub, a bare star would start emphasis.
         "AA": r"\text{Å}",
         "LaTeX": r"\text{LaTeX}",
@@ -38,6 +38,7 @@ _SUBSTITUTES = from_mathjax(
         "norm": (r"\left\lVert#1\right\rVert", 1),
         "pmb": r"\boldsymbol",
         "smash": ("{#2}", 2, ""),
+        "textsl": r"\textit",
         "substack": (r"\begin{subarray}{c}#1\end{subarray}", 1),
     }
 )
@@ -49,7 +50,7 @@ _ENVIRONMENTS = {
     "smallmatrix": "subarray",
 }
 _COLUMNS = {"eqnarray": "{rcl}", "smallmatrix": "{" + "c" * 20 + "}"}
-_TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|normal|rm|sc|sf|tt|up)?|emph)")
+_TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|it|rm|sc|sf|tt)?|emph)")
 _IN_TEXT = {"_": r"\_", "#": r"\#", "&": r"\&", "^": "ˆ", r"\(": "$", r"\)": "$"}
 _ROW_SPACING = re.compile(r"(\\\\) ?\[ *-?[\d.]+ *(?:pt|em|ex|mm|cm|in|mu|px) *\]")
 _DELIMITED = re.compile(r"\\\[(.+)\\\]|\\\((.+)\\\)|\$\$([^$]+)\$\$|\$([^$]+)\$", re.DOTALL)

@@ -226,6 +226,17 @@ class Docusaurus(Generator):
         known: Data = {}
         for reader in self.blogs:
             known = _read_authors(self.site, reader.authors_file) | known
+        for reader in self.blogs:
+            for page in reader.pages:
+                keys = (one for one in list_at(page.data, "authors") if isinstance(one, str))
+                for key in (key for key in keys if key not in known):
+                    text = (
+                        f"is not in {reader.authors_file}, so bylines show this key as a name; "
+                        "add it to authors.yml, or generate that file and import again"
+                    )
+                    self.site.tally(
+                        page.source, "front_matter", text, subject=f'the author "{key}"'
+                    )
         return known
 
     def note_leftovers(self) -> None:

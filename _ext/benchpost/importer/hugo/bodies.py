@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer.data import first_text, mapping_at
+from benchpost.importer.data import first_text, list_at, mapping_at
 from benchpost.importer.hugo.shortcodes import Shortcodes
 from benchpost.importer.markup import maths
 from benchpost.importer.markup.code import sub_outside_code
@@ -40,6 +40,8 @@ def convert_bodies(
         for key in (f"/{content.path}", posixpath.basename(content.path)):
             by_path[key.lower()].append(content)
     passes_through = "passthrough" in markdown_extensions(settings)
+    delimiters = reduce(mapping_at, ("passthrough", "delimiters"), markdown_extensions(settings))
+    passes_dollars = ["$", "$"] in list_at(delimiters, "inline")
     has_attributes = first_text(settings, "markup.goldmark.parser.attribute.block") == "true"
     for content in contents:
         page, own = content.page, content.language.settings
@@ -51,6 +53,7 @@ def convert_bodies(
             text = maths.unescape_formulas(text)
         text = maths.convert_brackets(text, is_passed_through=has_maths)
         text = maths.normalise_dollars(text) if has_maths or "$$" in text else text
+        text = maths.quote_formulas(text, is_certain=passes_dollars) if has_maths else text
         if page.is_html:
             page.body = html_as_markdown(text)
         else:

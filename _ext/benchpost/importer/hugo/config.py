@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from benchpost.importer.data import as_data, deep_merge, flag_at, list_at, mapping_at, text_at
-from benchpost.importer.sources import load_yaml
-from benchpost.util import files
-from benchpost.util.problems import InputError, Kind, Problem
+from benchpost.importer.sources import load_settings
+from benchpost.util.problems import Kind
 
 if TYPE_CHECKING:
     from benchpost.importer.data import Data
@@ -73,16 +72,7 @@ def read_settings(site: Site, folder: str) -> tuple[Data, list[str]]:
 
 def load(site: Site, source: str) -> object:
     """A TOML, YAML or JSON file, with its keys in lower case. Raises ``InputError``."""
-    path = site.root / source
-    if path.suffix not in (".toml", ".json"):
-        return _lower_keys(load_yaml(path))
-    parse = tomllib.loads if path.suffix == ".toml" else json.loads
-    try:
-        return _lower_keys(as_data(parse(files.read_text(path, 5))))
-    except (ValueError, RecursionError) as error:
-        line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else 1
-        message = f"invalid {path.suffix[1:].upper()}: {error}"
-        raise InputError(Problem(Kind.SETTING, message, "correct it", line, path)) from error
+    return _lower_keys(load_settings(site.root / source))
 
 
 def _lower_keys(value: object) -> object:

@@ -15,14 +15,21 @@ from benchpost.importer.model import BLOG_INDEX
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from datetime import datetime
 
     from benchpost.importer.data import Data
     from benchpost.importer.hugo.config import Language
     from benchpost.importer.model import ImportedPage
 
 _TOKEN = re.compile(r":(\w+)(?:\[(\d*|last)(:?)(\d*|last)\])?")
-_DATE_CODES = {"year": "%Y", "month": "%m", "day": "%d", "monthname": "%B", "weekdayname": "%A"}
-_DATE_CODES |= {"weekday": "%w", "2006": "%Y", "06": "%y", "01": "%m", "02": "%d", "Jan": "%b"}
+_NAMED_LAYOUTS = {"year": "2006", "month": "01", "day": "02"}
+_NAMED_LAYOUTS |= {"monthname": "January", "weekdayname": "Monday"}
+# Go spells a format with the parts of one moment. Here "-" drops the leading zeros.
+_GO_LAYOUT = {"January": "%B", "Jan": "%b", "Monday": "%A", "Mon": "%a", "2006": "%Y", "002": "%j"}
+_GO_LAYOUT |= {"01": "%m", "02": "%d", "03": "%I", "04": "%M", "05": "%S", "06": "%y", "15": "%H"}
+_GO_LAYOUT |= {"1": "-%m", "2": "-%d", "3": "-%I", "4": "-%M", "5": "-%S", "PM": "%p", "pm": "%p"}
+_GO_LAYOUT |= {"weekday": "%w", "yearday": "-%j"}  # Hugo's own.
+_GO_PART = re.compile("|".join(_GO_LAYOUT))
 
 
 @dataclass(frozen=True)
@@ -94,13 +101,19 @@ def _token_value(token: re.Match[str], content: ContentFile, sections: set[str])
             len(found) - 1 if at == "last" else int(at) if at else None for at in token.group(2, 4)
         )
         return "/".join(found[first : last if token[3] or first is None else first + 1])
-    if (date := listings.date_of(content.page)) and name in (*_DATE_CODES, "yearday"):
-        return date.instant.strftime(_DATE_CODES.get(name, "%j")).lstrip("0" * (name == "yearday"))
+    layout = _NAMED_LAYOUTS.get(name, name)
+    if (date := listings.date_of(content.page)) and _GO_PART.search(layout):
+        return _GO_PART.sub(lambda part: _format_date(date.instant, _GO_LAYOUT[part[0]]), layout)
     slug, title = text_at(data, "slug"), text_at(data, "title").replace("/", "-")
     known = {"section": parts[0], "sectionslug": parts[0], "title": title, "slug": slug or title}
     known |= dict.fromkeys(("filename", "contentbasename"), parts[-1])
     known |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or parts[-1])
     return known.get(name, "")
+
+
+def _format_date(instant: datetime, code: str) -> str:
+    text = instant.strftime(code.removeprefix("-"))
+    return str(int(text)) if code.startswith("-") else text
 
 
 def taxonomies(settings: Data) -> list[str]:

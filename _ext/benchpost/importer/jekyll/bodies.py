@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from benchpost.importer import withheld
 from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
-from benchpost.importer.jekyll import kramdown, liquid
+from benchpost.importer.jekyll import distill, kramdown, liquid
 from benchpost.importer.jekyll.filters import UNKNOWN, PartialMapping, PostList, UnconvertibleError
 from benchpost.importer.jekyll.permalinks import list_words
 from benchpost.importer.markup import html_blocks
@@ -48,6 +48,7 @@ def convert_bodies(
             include = partial(_include, site, config, page, used)
             used.update(_SETTING.findall(page.body))
             _convert_page(site, page, liquid.Context(names, link, include, variables=variables))
+            distill.convert(site, page, config.folder)
     return variables
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from benchpost.importer.markup.code import sub_outside_code
+from benchpost.importer.markup.code import find_blocks, sub_outside_code
 from benchpost.importer.markup.html_blocks import end_blocks, unindent
 from benchpost.importer.markup.maths import convert_brackets
+from benchpost.markdown.html.tags import TAG
 
 COMMENT = re.compile(r"\{::comment\}(?:(?!\{:[:/]).)*+\{:/(?:comment)?\}", re.DOTALL)
 _TAG = re.compile(r"""<[a-z]++(?:\s++[\w-]++(?:=(?:"[^"<>]*+"|'[^'<>]*+'))?)++\s*+/?>""")
@@ -19,6 +20,12 @@ _EXTENSION = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\n|\n\{:|\s*\Z)")
+# The elements that kramdown reads as part of a paragraph, even on a line of their own.
+_SPAN_ALONE = re.compile(
+    r" {0,3}<(?:a|abbr|acronym|b|bdo|big|button|cite|del|dfn|em|font|i|ins|label|mark|q|s|small"
+    r"|span|strike|strong|sub|sup|time|u)(?:\s[^<>]*)?>\s*",
+    re.IGNORECASE,
+)
 
 
 def convert(text: str) -> str:
@@ -26,13 +33,25 @@ def convert(text: str) -> str:
     text = sub_outside_code(
         _TAG, _on_adjacent_lines, convert_brackets(text), has_indented_code=False
     )
-    text = sub_outside_code(_EXTENSION, _extension, end_blocks(unindent(text)))
+    text = sub_outside_code(_EXTENSION, _extension, _join_spans(end_blocks(unindent(text))))
     return sub_outside_code(_TABLE, lambda table: _github_table(table[0]), text)
 
 
 def _on_adjacent_lines(tag: re.Match[str]) -> str:
     """Remove the blank lines that Liquid left inside a tag, since they would end it."""
     return re.sub(r"\n\s*\n", "\n", tag[0]) if "=" in tag[0] else tag[0]
+
+
+def _join_spans(text: str) -> str:
+    """Join a lone ``<span>`` to the Markdown below it, which CommonMark would take for HTML."""
+    if "<" not in text:
+        return text
+    lines = text.split("\n")
+    for kind, start, end in reversed(find_blocks(text)):
+        is_span = kind == "html_block" and _SPAN_ALONE.fullmatch(lines[start])
+        if is_span and re.search(r"[*_`\[]", TAG.sub("", "\n".join(lines[start:end]))):
+            lines[start : start + 2] = [" ".join(map(str.strip, lines[start : start + 2]))]
+    return "\n".join(lines)
 
 
 def _extension(match: re.Match[str]) -> str:

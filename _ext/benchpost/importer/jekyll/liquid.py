@@ -19,7 +19,9 @@ from benchpost.importer.jekyll.expressions import (
     split_branches,
 )
 from benchpost.importer.jekyll.filters import UNKNOWN, UnconvertibleError, as_text
+from benchpost.importer.markup import elements
 from benchpost.importer.markup.code import CodeRanges, format_fence
+from benchpost.importer.markup.tags import dedent_content
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ _COMMENT = re.compile(
     re.DOTALL,
 )
 _SITE_VARIABLE = re.compile(r"site\.(?!url$|baseurl$|github\.url$)([\w.-]+)")
-_BLOCK_TAGS = frozenset({"if", "unless", "case", "for", "tablerow", "capture", "comment"})
+_BLOCK_TAGS = frozenset(
+    {"if", "unless", "case", "for", "tablerow", "capture", "comment", "details"}
+)
 _TRIMMED = re.compile(r"(?<!\s)\s++(?=\{[%{]-)|(?<=-[%}]\})\s+")
 _DEFINITION = re.compile(r"\{%-?\s*(?:assign|capture)\s+([\w-]+)")
 _PARAMETER = re.compile(rf"""([\w-]+)\s*=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|{TERM})""")
@@ -227,14 +231,29 @@ class _Converter:
                 return self.convert_all_or_none(branch, token, {})
             case "for":
                 return self.convert_loop(token, arguments)
+            case "details":
+                return self.convert_details(token, arguments)
             case "gist" | "youtube" | "vimeo" | "twitter" if link := link_to_embed(name, arguments):
                 return link
             case "break" | "continue" if "forloop" in self.context.names:
                 self.context.jump = name
                 return ""
-        if name in _BLOCK_TAGS or re.search(rf"\{{%-?\s*end{name}\b", self.text):
-            self.take_content(name)  # One report covers all that is inside.
-        raise UnconvertibleError(f"the tag {name} has no equivalent")
+        raise self.skip_unknown(name)
+
+    def skip_unknown(self, name: str) -> UnconvertibleError:
+        """Move past a tag's content, if it has any. One error covers both."""
+        is_block = name in _BLOCK_TAGS or re.search(rf"\{{%-?\s*end{name}\b", self.text)
+        holds_liquid = is_block and _TOKEN.search(self.take_content(name))
+        inside = ", so the Liquid inside it stays too" if holds_liquid else ""
+        return UnconvertibleError(f"the tag {name} has no equivalent{inside}")
+
+    def convert_details(self, token: re.Match[str], summary: str) -> str:
+        """The block of al-folio's plugin, which the reader unfolds."""
+        content = self.convert_nested(
+            self.take_content("details"), token, self.context, self.in_code(token), self.is_strict
+        )
+        block = elements.details(summary, dedent_content(content))
+        return f"\n{block}\n\n".replace("\n", f"\n{self.indent(token) or ''}")
 
     def skip_comment(self, token: re.Match[str]) -> str:
         if token["tag"] == "comment":

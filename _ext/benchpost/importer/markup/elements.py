@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import html
 import re
+import string
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -15,6 +16,7 @@ from markdown_it import MarkdownIt
 
 from benchpost.importer.markup.code import FENCE, find_fences, format_fence, sub_outside_code
 from benchpost.importer.markup.tags import dedent_content
+from benchpost.util.math_delimiters import MATH
 
 if TYPE_CHECKING:
     from benchpost.importer.markup.tags import Tag
@@ -40,6 +42,8 @@ _PLAYERS = {
 }
 _NO_PATH = re.compile(r"alt\d*|title|caption|label|text|description")
 _INLINE = MarkdownIt("commonmark")
+_FORMULA = re.compile(rf"(?<!\\)(?:{MATH.pattern})", MATH.flags)
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
 def box(word: str, title: str, content: str) -> str:
@@ -85,8 +89,10 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def inline_html(markdown: str) -> str:
-    """One line of Markdown as HTML."""
-    return str(_INLINE.renderInline(" ".join(markdown.split())))
+    """One line of Markdown as HTML, in which formulas stay as they are written."""
+    line = " ".join(markdown.split())
+    escaped = sub_outside_code(_FORMULA, lambda tex: _PUNCTUATION.sub(r"\\\g<0>", tex[0]), line)
+    return str(_INLINE.renderInline(escaped))
 
 
 def element(name: str, **attributes: str) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from benchpost.importer.markup.code import sub_outside_code
+from benchpost.importer.markup.code import find_blocks, sub_outside_code
+from benchpost.util.math_delimiters import MATH
 
 _WITHIN_PARAGRAPH = r"((?:[^\n]|\n(?![ \t]*\n)){1,4000}?)"
 # Markdown took one backslash of the two, and left the other for the script.
@@ -21,6 +22,10 @@ _IN_DOLLARS = re.compile(r"\$\$[^$]*\$\$|(?<!\\)\$(?=\S)[^$\n]*(?<=\S)\$")
 _IN_ODD_DOLLARS = re.compile(
     rf"\\\$(?=\S)([^$\n]{{1,500}}?)(?<=\S)\\?\$|{_IN_DOLLARS.pattern}"
     r"|(?<![\\\d])\$(?!\d)([^$\n`]{1,500})(?<!\\)\$(?!\d)"
+)
+_ANY_DOLLARS = re.compile(
+    r"\$\$[^$]*\$\$|\$`[^`]+`\$|\\\$|<[a-zA-Z][\w-]*\s[\w-]+=[^<>]*>|\]\([^()\s]*\)"
+    r"|\$(?=\S)(?P<tex>(?:\\.|[^$`\\\n])++)(?<=\S)\$"
 )
 _ESCAPE = re.compile(r"\\{3,}(?![a-zA-Z])|\\(\\[{},;!|#%_])|\\\\|\\([_*()])")
 
@@ -49,6 +54,29 @@ def normalise_dollars(text: str) -> str:
         return f"${tex.strip()}$" if is_formula and not is_prose else match[0]
 
     return sub_outside_code(_IN_ODD_DOLLARS, mended, text)
+
+
+def quote_formulas(text: str, *, is_certain: bool) -> str:
+    """Write ``$`x`$`` for each formula that GitHub's rules would take for text, as in ``$4$k``.
+
+    ``is_certain`` says that the old site took all between dollar signs for a formula. Otherwise
+    only what has a command, a power or an index counts.
+    """
+    if "$" not in text:
+        return text
+    blocks = (range(start, end) for kind, start, end in find_blocks(text) if kind == "html_block")
+    html_lines = {number for block in blocks for number in block}
+
+    def quoted(match: re.Match[str]) -> str:
+        tex = match["tex"]
+        if not tex or not (is_certain or re.search(r"\\[a-zA-Z]|\^|_\{", tex)):
+            return match[0]
+        is_in_html = html_lines and text.count("\n", 0, match.start()) in html_lines
+        if MATH.match(text, match.start()) and not is_in_html:
+            return match[0]
+        return match[0] if re.search(r"</?[a-z]+>", tex) else f"$`{tex}`$"
+
+    return sub_outside_code(_ANY_DOLLARS, quoted, text)
 
 
 def _unescaped(match: re.Match[str]) -> str:

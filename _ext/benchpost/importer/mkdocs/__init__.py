@@ -1,4 +1,4 @@
-"""Read a MkDocs site, with the blog and syntax of Material for MkDocs."""
+"""Read a MkDocs or Zensical site, with the blog and syntax of Material for MkDocs."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from benchpost.importer.mkdocs.plugins import PluginSyntax
 from benchpost.importer.mkdocs.reader import Reader
 from benchpost.importer.mkdocs.slugs import has_title, keep_anchors
 from benchpost.importer.model import BLOG_INDEX, MenuItem, Profile
-from benchpost.importer.sources import find_line, folder_at, load_optional_yaml, load_yaml
+from benchpost.importer.sources import find_line, folder_at, load_optional_yaml, load_settings
 from benchpost.util.problems import InputError, Kind, Problem
 from benchpost.util.urls import is_web_address
 
@@ -42,6 +42,10 @@ _CARRIED = (
 _TEXTS = "site_name site_url docs_dir INHERIT"
 _GROUPS = "nav plugins markdown_extensions extra"
 _FROM_ENVIRONMENT = "site_name site_url docs_dir use_directory_urls exclude_docs draft_docs"
+_ZENSICAL_EXTENSIONS = (  # Its defaults, as far as they change what a page says.
+    "abbr admonition arithmatex attr_list caret def_list details emoji footnotes inlinehilite keys"
+    " mark md_in_html superfences tabbed tasklist tilde toc"
+)
 _FEEDS = {
     "rss_created": "feed_rss_created.xml",
     "rss_updated": "feed_rss_updated.xml",
@@ -51,7 +55,7 @@ _FEEDS = {
 
 
 class MkDocs(Generator):
-    """A site with a ``mkdocs.yml``."""
+    """A site with a ``mkdocs.yml`` or a ``zensical.toml``."""
 
     name = "MkDocs"
 
@@ -111,7 +115,7 @@ class MkDocs(Generator):
 
     @classmethod
     def is_settings_file(cls, site: Site, path: str) -> bool:
-        return posixpath.basename(path) in ("mkdocs.yml", "mkdocs.yaml")
+        return posixpath.basename(path) in ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 
     def read(self) -> None:
         self.reader.read()
@@ -174,6 +178,8 @@ class MkDocs(Generator):
             if "arithmatex" in self.extensions:
                 text = maths.convert_brackets(text, is_passed_through=True)
             text = inline.convert(text, self.extensions)
+            if "arithmatex" in self.extensions:
+                text = maths.quote_formulas(text, is_certain=False)
             page.body = tidy(keep_anchors(text, self.anchors, separator))
         self._add_titles()
         return {}
@@ -256,7 +262,9 @@ class MkDocs(Generator):
 
 def _settings(site: Site, path: str) -> Data:
     """Read the settings and those they inherit. ``!ENV [NAME, default]`` gives the default."""
-    values = load_yaml(site.root / path)
+    values = load_settings(site.root / path)
+    if path.endswith(".toml") and isinstance(values, dict):
+        values = _from_zensical(values)
     if not isinstance(values, dict):
         raise InputError(
             Problem(Kind.SETTING, "no settings", "write lines of 'key: value'", 1, site.root / path)
@@ -272,6 +280,16 @@ def _settings(site: Site, path: str) -> Data:
             values[key] = values[key][-1]
     if not split_address(text_at(values, "site_url"))[0]:
         values["site_url"] = ""
+    return values
+
+
+def _from_zensical(values: Data) -> Data:
+    """Zensical's settings as MkDocs has them. In TOML, the dots in an extension's name nest."""
+    values = mapping_at(values, "project") or values
+    extensions = values.setdefault("markdown_extensions", _ZENSICAL_EXTENSIONS.split())
+    for package in ("pymdownx", "blocks", "zensical", "extensions"):
+        if isinstance(extensions, dict) and isinstance(extensions.get(package), dict):
+            extensions |= extensions.pop(package)
     return values
 
 

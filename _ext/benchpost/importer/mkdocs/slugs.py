@@ -66,9 +66,12 @@ def configured_slugifier(
 ) -> Slugifier | None:
     """The function that an option of a plugin or extension names, if it is set and known.
 
-    Its name is in a YAML tag, which only the text of the settings still has.
+    Its name is in a YAML tag, which only the text of the settings still has, or in TOML's
+    ``object``.
     """
     tagged = re.compile(rf"(?s)\b{owner}:.*?\b{key}:\s*!!python/[\w/]+:([\w.]+)")
+    if name := text_at(options, key, "object"):
+        tagged = re.compile(f"({re.escape(name)})")
     for source in sources if key in options else ():
         text = re.sub(r"(?m)^ *#.*", "", site.read_text(source) or "")
         if not (found := tagged.search(text)):

@@ -13,7 +13,7 @@ from benchpost.markdown.html.tree import COMMENT, TEXT
 from benchpost.markdown.tokens import leaf, rewrap, wrap
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from markdown_it.token import Token
 
@@ -157,12 +157,25 @@ def _image(element: Element) -> Token:
 
 
 def _picture(element: Element) -> list[Token]:
-    """A ``<picture>`` as its fallback image, or as a light and a dark one."""
+    """All that a ``<picture>`` holds. Its sources apply to its first image."""
     parts = list(element.descendants())
     sources = [part for part in parts if part.tag == "source"]
     fallback = next((part for part in parts if part.tag == "img"), sources[0] if sources else None)
-    if fallback is None:
-        return []
+
+    def content(parent: Element) -> Iterator[Token]:
+        for child in parent.children:
+            if child is fallback:
+                yield from _with_sources(child, sources)
+            elif any(part is fallback for part in child.descendants()):
+                yield from enclose(child, list(content(child)))
+            elif child.tag != "source" and not child.is_blank:
+                yield from convert(child)
+
+    return list(content(element))
+
+
+def _with_sources(fallback: Element, sources: list[Element]) -> list[Token]:
+    """The image, or a light and a dark one."""
     base = fallback.origin[0] if fallback.origin else _image(fallback)
     schemes = ((_SCHEME.search(source.attributes.get("media", "")), source) for source in sources)
     urls = {scheme[1]: _first_url(source) for scheme, source in schemes if scheme}

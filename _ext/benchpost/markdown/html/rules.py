@@ -11,7 +11,7 @@ from markdown_it.rules_block import html_block as commonmark_block
 
 from benchpost.markdown.html import blocks, inlines
 from benchpost.markdown.html.skeleton import Skeleton
-from benchpost.markdown.html.tags import TAG, Vocabulary
+from benchpost.markdown.html.tags import CUSTOM_NAME, TAG, Vocabulary
 from benchpost.markdown.html.tree import TreeReader, lift_blocks, lift_headings
 from benchpost.markdown.tokens import MAX_NESTING, inline, line_of, partner, report
 from benchpost.util.problems import Kind, Problem
@@ -125,6 +125,27 @@ def convert_html(state: StateCore) -> None:
             opening.meta[_WRITTEN] = token.content
     state.tokens = _Converter(state, Vocabulary(html)).convert(state.tokens, in_cell=False)
     _restore_sources(state.tokens)
+    if not _may_define_elements(state, html):
+        _report_custom_elements(state)
+
+
+def _may_define_elements(state: StateCore, html: list[str]) -> bool:
+    """Whether the page or the site loads a script of its own."""
+    config = state.md.options["document"].settings.env.config
+    return bool(config.html_js_files) or any("<script" in one.lower() for one in html)
+
+
+def _report_custom_elements(state: StateCore) -> None:
+    """Warn once of each element that a browser would not know."""
+    lines: dict[str, int] = {}
+    for block in state.tokens:
+        for token in (block, *(block.children or ())):
+            if token.nesting == 1 and CUSTOM_NAME.fullmatch(token.tag):
+                lines.setdefault(token.tag, line_of(token))
+    for name, line in lines.items():
+        message = f"browsers do not know the element <{name}>, and show only the text in it"
+        remedy = "write it in Markdown, or load its script in the page or with html_js_files"
+        report(state, Problem(Kind.MARKUP, message, remedy), line)
 
 
 def _restore_sources(tokens: list[Token]) -> None:

@@ -141,6 +141,6 @@ def _find_formulas(html: str) -> Iterator[tuple[int, int, str, str]]:
     for match in _FORMULA.finditer(html):
         form = str(match.lastgroup)
         tex = unescape(match[form]).strip()
-        if is_plainly_math(tex) or re.fullmatch("[A-Za-z]", tex):
+        if form == "quoted" or is_plainly_math(tex) or re.fullmatch("[A-Za-z]", tex):
             type_ = "math_inline_double" if form in {"double", "square"} else "math_inline"
             yield *match.span(), type_, tex

@@ -48,6 +48,8 @@ TAG = re.compile(
     r"""<(?P<closes>/?)(?P<name>[A-Za-z][^\s/<>]*+)"""
     r"""(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>"""
 )
+CUSTOM_NAME = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+"""The name of an element that only a script can define."""
 _PROPERTY = re.compile(r"=\{|\s(?:to|code|summary|caption)=")
 
 
@@ -66,7 +68,7 @@ class Vocabulary:
         if name in _ALWAYS_MARKUP or (name in BLOCKS and tag["closes"]):
             return True
         if name not in _KNOWN:
-            is_custom_element = re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", name)
+            is_custom_element = CUSTOM_NAME.fullmatch(name)
             is_self_closed = "=" in tag["attributes"] and tag["attributes"].endswith("/")
             return bool(is_custom_element) and (name in self.paired or is_self_closed)
         if name in self.paired:

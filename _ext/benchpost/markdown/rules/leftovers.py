@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from benchpost.markdown.rules.lookalikes import keep_as_text
 from benchpost.markdown.rules.variables import find_unfilled_variable
 from benchpost.markdown.tokens import line_of, report
-from benchpost.util.math_delimiters import is_plainly_math
+from benchpost.util.math_delimiters import MATH, is_plainly_math
 from benchpost.util.problems import Kind, Problem
 from benchpost.util.urls import ABSOLUTE
 
@@ -103,6 +103,7 @@ _SYNTAXES = (
 _SHORTCODE = re.compile(r"\{\{[<%](?:(?!\{\{).){1,2000}?[>%]\}\}", re.DOTALL)
 _CODE_TAGS = frozenset({"code", "kbd", "pre", "samp", "tt"})
 _LINES_IN_TAGS = 10
+_BLOCK_MARK = re.compile(r"\s*(?:[-+*>#]|\d+[.)]) ")
 
 
 def shortcode(state: StateInline, silent: bool) -> bool:
@@ -127,6 +128,7 @@ def report_leftovers(state: StateCore) -> None:
             continue
         text, first = "".join(_prose(token.children)), line_of(token)
         found = list(_in_text(text, syntaxes))
+        found += _cut_formula(text, first, lines)
         found += _in_addresses(token.children, first) if has_variables else ()
         for problem, written, offset in found:
             # What is escaped in the source is meant to be shown.
@@ -174,6 +176,21 @@ def _in_text(text: str, syntaxes: list[_Syntax]) -> Iterator[tuple[Problem, str,
             yield problem, written, text.count("\n", 0, match.start())
             if syntax.kind is Kind.MATH:
                 return
+
+
+def _cut_formula(text: str, first: int, lines: list[str]) -> Iterator[tuple[Problem, str, int]]:
+    """A formula that was wrapped before a sign with which a list or quotation starts."""
+    offset, start = text.count("\n"), text.rfind("$")
+    last, following = [*lines[first + offset : first + offset + 2], "", ""][:2]
+    mark = _BLOCK_MARK.match(following)
+    if start < 0 or not mark or last.startswith(mark[0]):  # The last is a real list's next item.
+        return
+    if (formula := MATH.match(f"{text}\n{following}", start)) and formula["single"]:
+        what = " ".join(formula[0].split())[:60]
+        message = (
+            f'the formula "{what}" is shown as text, as "{mark[0].strip()}" starts a new block'
+        )
+        yield Problem(Kind.MATH, message, "keep the formula on one line"), "$", offset
 
 
 def _in_addresses(children: list[Token], first: int) -> Iterator[tuple[Problem, str, int]]:
