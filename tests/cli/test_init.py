@@ -64,6 +64,28 @@ def test_a_site_with_a_home_page_gets_no_samples(tmp_path):
     }
 
 
+@pytest.mark.parametrize("folder", [".", "docs"])
+@pytest.mark.parametrize("name", [".readthedocs.yml", ".readthedocs.yaml"])
+def test_an_existing_read_the_docs_file_is_named_and_gets_no_rival(tmp_path, folder, name):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / name).write_text("version: 2\n")
+    output = run(tmp_path / folder).output
+    assert [*tmp_path.rglob(".readthedocs.*")] == [tmp_path / name]
+    assert f"goes on reading {tmp_path / name}" in output
+    assert f"- requirements: {folder}/requirements.txt".replace("./", "") in output
+
+
+def test_an_existing_workflow_and_baseline_are_kept(tmp_path):
+    run(tmp_path, "--github")
+    assert "your own" not in run(tmp_path, "--github").output
+    (tmp_path / ".github/workflows/site.yml").write_text("name: Mine\n")
+    (tmp_path / "check-baseline.json").write_text('{"version": 1, "problems": []}')
+    (tmp_path / "index.md").write_text("# Home\n\n[dead](gone.md)\n")
+    before = contents(tmp_path)
+    assert "site.yml is your own" in run(tmp_path, "--github").output
+    assert contents(tmp_path) == before
+
+
 def test_a_file_is_no_folder(tmp_path):
     (tmp_path / "file").touch()
     assert run(tmp_path / "file").exit_code == 2

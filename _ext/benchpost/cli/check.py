@@ -9,7 +9,7 @@ import click
 from benchpost.checks.findings import FORMATS, shown_path
 from benchpost.cli.site import source_argument
 
-_BASELINE = "check-baseline.json"
+BASELINE = "check-baseline.json"
 
 
 @click.command("check")
@@ -26,7 +26,7 @@ _BASELINE = "check-baseline.json"
     "--baseline",
     "baseline_path",
     type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
-    help=f"The file of known problems, which do not fail.  [default: SRC/{_BASELINE}]",
+    help=f"The file of known problems, which do not fail.  [default: SRC/{BASELINE}]",
 )
 @click.option("--update-baseline", is_flag=True, help="Record today's problems as known.")
 @click.option("--no-baseline", is_flag=True, help="Report known problems too.")
@@ -53,7 +53,7 @@ def command(
         raise click.UsageError("--no-baseline does not go with the other baseline options.")
     if baseline_path and not update_baseline and not baseline_path.exists():
         raise click.UsageError(f"{baseline_path} does not exist. Add --update-baseline to make it.")
-    path = baseline_path or source / _BASELINE
+    path = baseline_path or source / BASELINE
     known = baseline.read(path) if path.exists() and not (no_baseline or update_baseline) else []
 
     findings = check_site(source, [url for listed in url_lists for url in old_urls.read(listed)])
