@@ -55,7 +55,6 @@ def _tools(measures: list[str], without: list[str]) -> dict[str, tools.Tool]:
     found: list[tools.Tool | None] = [tools.benchpost()]
     if {"cold", "rebuild", "preview"}.intersection(measures):
         found.append(tools.zensical())
-    if {"cold", "rebuild"}.intersection(measures):
         found += [tool() for name, tool in _OPTIONAL.items() if name not in without]
     return {tool.name: tool for tool in found if tool}
 

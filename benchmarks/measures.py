@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 CPU, CLOCK, MEMORY, TIME = "CPU (s)", "Clock (s)", "Peak memory (MB)", "Time (s)"
 RESTORED = "restored cache"
-ANY_BUILD, EDITED, PAGE = "any build", "one post edited", "the edited page"
+ANY_BUILD, EDITED = "any build", "one post edited"
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Trial:
             "Website, no cache": site.build_cold,
             "Website, restored cache, one post edited": site.build_restored,
             "Book, first time": site.print_book,
-            "Book, pictures cached": site.print_book,
+            "Book, nothing changed": site.print_book,
         }
         runs = [
             {case: _run(case, build) for case, build in cases.items()} for _ in range(self.runs)
@@ -82,18 +82,12 @@ class Trial:
         return Result(f"{self.illustrated_posts} posts with pictures", rows, self._named(BENCHPOST))
 
     def preview(self) -> Result:
-        baseline = _columns(self._edited[ZENSICAL])[CPU]
-        print(f"{BENCHPOST}, preview", flush=True)
-        site = self._site(BENCHPOST, self.posts, self.tutorials)
-        waits = time_preview(site, saves=2 * self.runs)
-        cases = {
-            f"{BENCHPOST}, {PAGE}": waits.page,
-            f"{BENCHPOST}, the page saved again during a build": waits.page_while_building,
-            f"{BENCHPOST}, the whole site": waits.whole_site,
-            f"{ZENSICAL}, {EDITED}": baseline,
-        }
-        rows = [{"Case": case, TIME: [round(s, 3) for s in times]} for case, times in cases.items()]
-        return Result(size(self.posts, self.tutorials), rows, self._named(BENCHPOST, ZENSICAL))
+        tools, rows = [tool for tool in self.tools.values() if tool.preview], []
+        for tool in tools:
+            waits = time_preview(self._sites[tool.name], saves=self.runs)
+            print(f"{tool.name}, preview: {max(waits):.2f} s at most", flush=True)
+            rows.append({"Tool": tool.name, TIME: [round(seconds, 3) for seconds in waits]})
+        return Result(size(self.posts, self.tutorials), rows, tools)
 
     def growth_in_posts(self) -> Result:
         sizes = [(posts, min(self.tutorials, *self.post_growth)) for posts in self.post_growth]

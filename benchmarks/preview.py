@@ -1,86 +1,58 @@
-"""Time ``benchpost serve`` from a save to the new page, as a browser would get it."""
+"""Time a tool's live preview, from a save until the page is served with the new words."""
 
 from __future__ import annotations
 
-import json
-import re
+import socket
 import subprocess
 import sys
 import time
-from contextlib import closing
-from dataclasses import dataclass, field
-from http.client import HTTPConnection
-from typing import TYPE_CHECKING, Any
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from benchmarks.tools import Site
 
-_PAUSE_SECONDS = 5
-"""A writer looks at the page before saving again."""
+_POLL_SECONDS = 0.01
+_PATIENCE_SECONDS = 900
+_IDLE_SECONDS = 20
+"""A writer reads the page before saving again, and the tool finishes what it does meanwhile."""
 
 
-@dataclass
-class Waits:
-    """Seconds on the clock."""
+def time_preview(site: Site, saves: int, idle_seconds: float = _IDLE_SECONDS) -> list[float]:
+    """The seconds on the clock that each save takes. Every tool is asked in the same way."""
+    address, port = site.address_of_post(), _free_port()
+    command = [part.format(port=port) for part in site.tool.preview]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=site.folder, stdout=quiet, stderr=quiet) as server:
 
-    page: list[float] = field(default_factory=list)
-    whole_site: list[float] = field(default_factory=list)
-    page_while_building: list[float] = field(default_factory=list)
+        def wait_for(word: str) -> float:
+            started = time.perf_counter()
+            while word.encode() not in _get(port, address):
+                if server.poll() is not None or time.perf_counter() - started > _PATIENCE_SECONDS:
+                    sys.exit(f"The preview of {site.tool.name} never served the edit")
+                time.sleep(_POLL_SECONDS)
+            return time.perf_counter() - started
 
-
-class _Browser:
-    def __init__(self, site: Site, connection: HTTPConnection) -> None:
-        self.site, self.connection = site, connection
-        self.page = site.post.relative_to(site.folder).with_suffix(".html").as_posix()
-        self.status: dict[str, Any] = {"version": "", "is_building": True}
-
-    def save(self) -> float:
-        """Edit the post, and wait until it is served."""
-        started, word = time.perf_counter(), self.site.edit().encode()
-        while True:
-            self._wait_for_news()
-            if word in self._get(self.page):
-                return time.perf_counter() - started
-
-    def settle(self) -> float:
-        started = time.perf_counter()
-        while self.status["is_building"]:
-            self._wait_for_news()
-        return time.perf_counter() - started
-
-    def _wait_for_news(self) -> None:
-        self.status = json.loads(self._get(f"_benchpost/status?since={self.status['version']}"))
-        if self.status["has_failed"]:
-            sys.exit(f"The preview failed: {self.status['notices']}")
-
-    def _get(self, path: str) -> bytes:
-        self.connection.request("GET", f"/{path}")
-        return self.connection.getresponse().read()
-
-
-def time_preview(site: Site, saves: int) -> Waits:
-    command = [sys.executable, "-m", "benchpost", "serve", "--port", "0"]
-    with subprocess.Popen(command, cwd=site.folder, stdout=subprocess.PIPE, text=True) as server:
         try:
-            assert server.stdout
-            address = re.search(r"http://([^/]+)", server.stdout.readline())
-            if not address:
-                sys.exit("The preview did not start")
-            with closing(HTTPConnection(address[1])) as connection:
-                return _time_saves(_Browser(site, connection), saves)
+            wait_for("</")
+            waits = []
+            for _ in range(saves + 1):
+                time.sleep(idle_seconds)
+                waits.append(wait_for(site.edit()))
+            return waits[1:]  # The first save may have met the tool still starting.
         finally:
             server.terminate()
 
 
-def _time_saves(browser: _Browser, saves: int) -> Waits:
-    waits = Waits()
-    browser.settle()
-    for _ in range(saves):
-        time.sleep(_PAUSE_SECONDS)
-        waits.page.append(browser.save())
-        waits.whole_site.append(waits.page[-1] + browser.settle())
-    for _ in range(saves):
-        browser.save()
-        waits.page_while_building.append(browser.save())
-        browser.settle()
-    return waits
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def _get(port: int, address: str) -> bytes:
+    with suppress(OSError, HTTPException), closing(HTTPConnection("127.0.0.1", port)) as server:
+        server.request("GET", address)
+        response = server.getresponse()
+        return response.read() if response.status == 200 else b""
+    return b""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import compileall
+import os
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,8 @@ class Tool:
     output: str
     version: str
     is_incremental: bool = False
+    preview: tuple[str, ...] = ()
+    """The command that serves the site on ``{port}``, and follows edits."""
 
 
 def benchpost() -> Tool:
@@ -35,7 +38,16 @@ def benchpost() -> Tool:
     compileall.compile_dir(ROOT / "_ext", quiet=1)
     versions = _versions(sys.executable, "benchpost", "Sphinx")
     command = (sys.executable, "-m", "benchpost", "build")
-    return Tool(BENCHPOST, "benchpost", command, "_build/html", versions, is_incremental=True)
+    preview = (*command[:-1], "serve", "--port", "{port}")
+    return Tool(
+        BENCHPOST,
+        "benchpost",
+        command,
+        "_build/html",
+        versions,
+        is_incremental=True,
+        preview=preview,
+    )
 
 
 def mkdocs() -> Tool:
@@ -48,7 +60,8 @@ def zensical() -> Tool:
     python = _peers_python()
     command = (str(Path(python).with_name("zensical")), "build")
     versions = _versions(python, "zensical")
-    return Tool(ZENSICAL, "mkdocs", command, "site", versions, is_incremental=True)
+    preview = (command[0], "serve", "--dev-addr", "127.0.0.1:{port}")
+    return Tool(ZENSICAL, "mkdocs", command, "site", versions, is_incremental=True, preview=preview)
 
 
 def stock_sphinx() -> Tool:
@@ -61,7 +74,9 @@ def stock_sphinx() -> Tool:
 def hugo() -> Tool | None:
     if not (path := shutil.which("hugo")):
         return None
-    return Tool(HUGO, "hugo", (path,), "public", " ".join(_output(path, "version").split()[:2]))
+    version = " ".join(_output(path, "version").split()[:2])
+    preview = (path, "server", "--bind", "127.0.0.1", "--port", "{port}")
+    return Tool(HUGO, "hugo", (path,), "public", version, preview=preview)
 
 
 def _peers_python() -> str:
@@ -120,6 +135,14 @@ class Site:
         if not any(word in page.read_bytes() for page in self._written()):
             sys.exit(f"{self.tool.name} missed the edit to {self.post}")
         return usage
+
+    def address_of_post(self) -> str:
+        """The path at which the edited post is served. Each tool has its own scheme."""
+        word = self.edit().encode()
+        self.build()
+        pages = [page for page in self._written() if word in page.read_bytes()]
+        path = min(pages, key=os.path.getsize).relative_to(self.folder / self.tool.output)
+        return f"/{path.as_posix()}".removesuffix("index.html")
 
     def build_restored(self) -> Usage:
         """As in CI: every file is new, ``_build`` comes from the cache, and one post is edited."""

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -38,3 +39,12 @@ def test_a_folder_that_is_no_site_is_a_wrong_call(tmp_path):
     result = build(tmp_path)
     assert result.returncode == 2
     assert "benchpost init" in result.stderr
+
+
+def test_the_output_is_brief_unless_more_is_asked_for(site):
+    site.write({"index.md": "# Home\n\n[dead](nowhere.md)\n", "a.md": "---\ndraft: true\n---\n"})
+    withheld, summary = build(site.src).stdout.splitlines()
+    assert withheld == "a.md is withheld: it is a draft"
+    assert re.fullmatch(r"Built 1 page into \S+html in [\d.]+ s, with 1 warning\.", summary)
+    assert "updating environment" in build(site.src, "-v").stdout
+    assert build(site.src, "--strict").stdout.endswith("The build failed, with 1 warning.\n")

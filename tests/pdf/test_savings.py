@@ -13,6 +13,7 @@ from benchpost.pdf.fonts import packaged_folders
 from benchpost.pdf.typesetting import LIBRARY
 from benchpost.pdf.wrapping import size_hint
 from tests.pdf.printed import print_book
+from tests.sites import picture
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +98,23 @@ def test_a_templates_rule_for_cells_is_given_whole_cells_while_they_are_measured
 def test_only_plain_text_has_a_size_hint(text, lines):
     size = size_hint(nodes.note("", *publish_doctree(text).children))
     assert (size and size.lines) == lines
+
+
+def test_the_book_is_printed_again_only_when_something_in_it_changes(site, monkeypatch):
+    home = "# Home\n\n{ref}`nowhere` ![Gone](gone.png) ![A](a.png)\n\n```{news}\n```\n"
+    site.write({"index.md": home, "a.png": picture()})
+    first = site.build("pdf")
+    for change in (
+        lambda: site.write({"a.png": picture(colour="red")}),
+        lambda: site.write({"news.yml": "- {date: 2024-01-01, title: Out now}"}),
+        lambda: site.write({"blogs/2024-01-01-a.md": "---\nauthor: ann\n---\n# Post"}),
+        lambda: site.write({"authors.yml": "ann: {name: Ann, affiliation: Lab}"}),
+        lambda: site.configure(copyright="Us"),
+        lambda: monkeypatch.setenv("SOURCE_DATE_EPOCH", "1950000000"),
+        lambda: (first.out / "test.pdf").write_text("damaged"),
+    ):
+        again = site.build("pdf")
+        assert "typesetting" not in again.log
+        assert again.warnings == first.warnings != []
+        change()
+        assert "typesetting" in site.build("pdf").log

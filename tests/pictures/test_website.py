@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image, ImageCms
 
-from benchpost.pictures import screen
+from benchpost.pictures import raster, screen
 from benchpost.pictures.sizes import natural_size
 from tests.sites import Pages, picture
 
@@ -25,9 +25,10 @@ def saved(image, kind="PNG", **options):
 
 @pytest.fixture
 def variants(tmp_path):
-    def make(data, recipe=screen.figure):
+    def make(data, recipe="figure"):
         (tmp_path / "file").write_bytes(data)
-        return [v.data and Image.open(io.BytesIO(v.data)) for v in recipe(tmp_path / "file")]
+        copies = screen.make_copies(tmp_path / "file", [recipe])[recipe]
+        return [copy.data and Image.open(io.BytesIO(copy.data)) for copy in copies]
 
     return make
 
@@ -49,14 +50,14 @@ def test_transparency_and_colour_survive(variants):
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     data = saved(image, icc_profile=profile)
     found = variants(data)
-    assert [variant.width for variant in found] == [1000, 800, 400]
+    assert [variant.width for variant in found] == [1000, 800]
     for variant in found:
         assert (
             variant.getpixel((5, 5))[3],
             variant.getpixel((390 * variant.width // 400, 5))[3],
         ) == (0, 255)
         assert variant.info["icc_profile"] == profile
-    assert min(variants(data, screen.thumbnail)[0].getpixel((5, 5))) > 250
+    assert min(variants(data, "thumbnail")[0].getpixel((5, 5))) > 250
 
 
 @pytest.mark.parametrize(("mode", "kind"), [("CMYK", "JPEG"), ("LA", "PNG"), ("I;16", "PNG")])
@@ -71,18 +72,35 @@ def test_what_cannot_be_copied_is_served_as_it_is(variants):
     frames = [photograph((200, 100), seed) for seed in (1, 2)]
     animation = saved(frames[0], "GIF", save_all=True, append_images=frames[1:])
     assert variants(animation) == []
-    assert len(variants(animation, screen.thumbnail)) == 1
+    assert len(variants(animation, "thumbnail")) == 1
     assert variants(saved(photograph())[:5000]) == variants(b"version https://git-lfs") == []
     assert variants(saved(photograph((20, 17000)))) == []
 
 
 def test_no_variant_is_larger_than_its_original(tmp_path):
-    noise = Image.frombytes("L", (1000, 200), random.Random(0).randbytes(200_000))
+    noise = Image.frombytes("L", (1600, 400), random.Random(0).randbytes(640_000))
     (path := tmp_path / "a.jpg").write_bytes(saved(noise, "JPEG", quality=20))
-    widest, *others = screen.figure(path)
-    assert (widest.width, widest.data) == (1000, b"")
+    widest, *others = screen.make_copies(path, ["figure"])["figure"]
+    assert (widest.width, widest.data) == (1600, b"")
     assert others
     assert all(0 < len(variant.data) < path.stat().st_size for variant in others)
+
+
+def test_a_light_picture_is_its_own_wide_variant(variants):
+    wide, narrow = variants(saved(photograph((2000, 100)), "JPEG", quality=95))
+    assert (wide, narrow.width) == (b"", 800)
+
+
+def test_a_picture_is_decoded_once_for_its_page_its_card_and_sharing(site, monkeypatch):
+    decoded, decode = [], raster.decoded
+    monkeypatch.setattr(raster, "decoded", lambda image: decoded.append(1) or decode(image))
+    site.configure(html_baseurl="https://example.org/")
+    post = "---\ndate: 2024-01-02\n---\n# Post\n\n![A](a.bmp)\n"
+    build = site.write({"blogs/a.md": post, "blogs/a.bmp": saved(photograph(), "BMP")}).build()
+    assert build.body("blogs/a").img["srcset"] != build.body("blogs/index").img["srcset"]
+    shared = build.page("blogs/a").select_one("[property='og:image']")["content"]
+    assert Image.open(build.out / shared.removeprefix("https://example.org/")).mode == "RGB"
+    assert len(decoded) == 1
 
 
 CASES = {

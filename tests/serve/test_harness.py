@@ -10,6 +10,7 @@ from benchmarks import pictures, results, tools
 from benchmarks.generate import FLAVOURS, site_files
 from benchmarks.measure import measure
 from benchmarks.measures import CPU, MEMORY, Result, size
+from benchmarks.preview import time_preview
 from tests.sites import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the harness needs wait4")
@@ -73,3 +74,10 @@ def test_pictures_are_seeded_and_of_real_size(tmp_path):
     assert made[0] == made[1]
     assert b"(post.png)" in made[0]["post.md"]
     assert len(made[0]["post.jpg"]) > 500_000
+
+
+@pytest.mark.e2e
+def test_a_preview_is_timed_until_it_serves_each_edit(tmp_path):
+    site = tools.Site(tools.benchpost(), ROOT / "benchmarks/generate.py", tmp_path, 2, 1)
+    assert site.address_of_post() == "/blogs/page-00001.html"
+    assert len(time_preview(site, saves=2, idle_seconds=0)) == 2

@@ -13,9 +13,9 @@ from benchpost.blog.outline import Outline, Outlines, outline
 from benchpost.core import METADATA, compat, pipeline
 from benchpost.core.assets import add_static_folder
 from benchpost.core.pages import (
-    CARD_PICTURES,
     FILL_ROLES,
     FORMULA_TEXT,
+    PICTURE_RECIPES,
     language_of,
 )
 from benchpost.core.pipeline import Phase
@@ -169,8 +169,9 @@ def check_front_matter_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
     return []
 
 
-def _card_pictures(app: Sphinx) -> set[str]:
-    return {post.image for post in (*catalogue(app.env).posts, *other_pages(app.env).values())}
+def _card_pictures(app: Sphinx) -> set[tuple[str, str]]:
+    pages = (*catalogue(app.env).posts, *other_pages(app.env).values())
+    return {(page.image, "thumbnail") for page in pages}
 
 
 def _finish_website(app: Sphinx) -> list[tuple[str, dict[str, object], str]]:
@@ -195,6 +196,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     pipeline.RECORD_OUTLINE.connect(app, _read_outline)
     pipeline.LIST_POSTS_AND_TABLES.connect(app, _make_catalogue)
     pipeline.RESOLVE_SUMMARIES.connect(app, _resolve_roles)
-    app.connect(CARD_PICTURES, _card_pictures)
+    app.connect(PICTURE_RECIPES, _card_pictures)
     app.connect("html-collect-pages", _finish_website)
     return METADATA

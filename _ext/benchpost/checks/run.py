@@ -21,7 +21,7 @@ from benchpost.checks import rules
 from benchpost.checks.findings import Finding, deduplicate
 from benchpost.checks.old_urls import unserved
 from benchpost.core.reporting import LoggedWarning, silenced_in
-from benchpost.core.session import sphinx_session
+from benchpost.core.session import sphinx_session, tune_collector
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -50,7 +50,8 @@ class _RecordedBuild(Sphinx):
     def __init__(self, source: Path, scratch: Path, recorder: _Recorder) -> None:
         self.recorder = recorder
         out, doctrees = scratch / "html", scratch / "doctrees"
-        super().__init__(source, source, out, doctrees, "html", None, None, io.StringIO())
+        settings = {"benchpost_picture_variants": False}  # They are slow, and never warn.
+        super().__init__(source, source, out, doctrees, "html", settings, None, io.StringIO())
 
     def setup_extension(self, extname: str) -> None:
         # The constructor removes all handlers, and then warns of settings. This runs in between.
@@ -66,6 +67,7 @@ def check_site(source: Path, old_urls: Iterable[OldUrl] = ()) -> list[Finding]:
     The build uses no cache: a cached page can keep a warning, such as a duplicate label, whose
     cause on another page is gone.
     """
+    tune_collector()
     recorder = _Recorder()
     with (
         TemporaryDirectory(prefix="benchpost-check-") as scratch,

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
-from benchpost.cli.site import build_site, source_argument, strict_option
+from benchpost.cli.site import build_site, source_argument, strict_option, verbose_option
 
 
 @click.command("build")
 @source_argument
 @strict_option
+@verbose_option
 @click.option(
     "-j",
     "--jobs",
@@ -20,6 +21,8 @@ from benchpost.cli.site import build_site, source_argument, strict_option
     metavar="N",
     help="Processes to use. One is the default, as more seldom save time.",
 )
-def command(source: Path, strict: bool, jobs: int) -> None:
+def command(source: Path, strict: bool, verbose: bool, jobs: int) -> None:
     """Build the website into SRC/_build/html."""
-    raise SystemExit(build_site(source, "html", strict=strict, jobs=jobs).statuscode)
+    raise SystemExit(
+        build_site(source, "html", strict=strict, verbose=verbose, jobs=jobs).statuscode
+    )

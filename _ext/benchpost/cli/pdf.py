@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from benchpost.cli.site import build_site, source_argument, strict_option
+from benchpost.cli.site import build_site, source_argument, strict_option, verbose_option
 from benchpost.util.docnames import FOLDER_PAGES
 from benchpost.util.problems import did_you_mean
 
@@ -24,14 +24,17 @@ _SUFFIXES = (".md", ".markdown", ".rst", ".ipynb")
     "Give its name, its file or its folder.",
 )
 @strict_option
-def command(source: Path, page: str | None, strict: bool) -> None:
+@verbose_option
+def command(source: Path, page: str | None, strict: bool, verbose: bool) -> None:
     """Print the site as one book, into SRC/_build/pdf."""
     from benchpost.pdf.builder import PAGE_SETTING
 
     settings = {} if page is None else {PAGE_SETTING: _docname(source, page)}
     if language := _language_on_read_the_docs():
         settings["language"] = language
-    raise SystemExit(build_site(source, "pdf", strict=strict, settings=settings).statuscode)
+    raise SystemExit(
+        build_site(source, "pdf", strict=strict, verbose=verbose, settings=settings).statuscode
+    )
 
 
 def _language_on_read_the_docs() -> str:

@@ -42,8 +42,8 @@ resolves pages, as when the website prints its posts."""
 HAS_POSTS = "benchpost-has-posts"
 """Event ``(app) -> True | None``: whether the site has posts, and withholds drafts."""
 
-CARD_PICTURES = "benchpost-card-pictures"
-"""Event ``(app) -> Iterable[str]``: the keys in ``env.images`` of the pictures that cards show."""
+PICTURE_RECIPES = "benchpost-picture-recipes"
+"""Event ``(app) -> Iterable[(key of env.images, recipe)]``: copies for cards and sharing."""
 
 FORWARDS = "benchpost-forwards"
 """Event ``(app) -> Mapping[docname, href]``: sources that are only a link, and have no page."""
@@ -126,6 +126,6 @@ def register(app: Sphinx) -> None:
     pipeline.START_PAGE.connect(app, _renew)
     for event in (
         *(GENERATED, IS_UNPUBLISHED, WITHHOLDS_SOURCE, OUTSIDE_LINKS, OUTPUT_TAGS, HAS_POSTS),
-        *(CARD_PICTURES, FORWARDS, FILL_ROLES, BYLINE_LINKS, FORMULA_TEXT, LANGUAGE),
+        *(PICTURE_RECIPES, FORWARDS, FILL_ROLES, BYLINE_LINKS, FORMULA_TEXT, LANGUAGE),
     ):
         app.add_event(event)

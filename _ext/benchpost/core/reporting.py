@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import logging
 import os
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 from docutils.utils import get_source_line
-from sphinx.util.logging import get_node_location, getLogger
+from sphinx.util.logging import NAMESPACE, get_node_location, getLogger
 
 from benchpost.core.pages import front_matter
 from benchpost.util.yamltree import Items
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from sphinx.environment import BuildEnvironment
 
     from benchpost.util.problems import Problem
@@ -102,3 +105,20 @@ class LoggedWarning:
             location=self.location,
             extra={"problem": self.problem},
         )
+
+
+@contextmanager
+def recording_warnings(env: BuildEnvironment) -> Iterator[list[LoggedWarning]]:
+    """Collect the warnings that are given in a block. They are shown as usual."""
+    warnings: list[LoggedWarning] = []
+
+    class Recorder(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            warnings.append(LoggedWarning.from_record(env, record))
+
+    sphinx_logger, recorder = logging.getLogger(NAMESPACE), Recorder(logging.WARNING)
+    sphinx_logger.handlers.insert(0, recorder)  # Before Sphinx's handler rewrites the record.
+    try:
+        yield warnings
+    finally:
+        sphinx_logger.removeHandler(recorder)

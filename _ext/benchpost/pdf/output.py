@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 import shutil
 import threading
 import time
@@ -15,18 +16,21 @@ from sphinx.util.display import status_iterator
 from sphinx.util.logging import getLogger, suppress_logging
 from sphinx.util.osutil import relpath
 
-from benchpost.blog.catalogue import catalogue
+from benchpost.blog.catalogue import all_pages, catalogue
 from benchpost.core import ledger
 from benchpost.core.cache import folder as cache_folder
+from benchpost.core.cache import records as cache_records
 from benchpost.core.compat import building_with
-from benchpost.core.reporting import report
+from benchpost.core.ledger.pages import digest_of_pages
+from benchpost.core.reporting import recording_warnings, report
 from benchpost.core.settings import setting_problem, site_url
 from benchpost.pdf import contents
 from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, post_path
 from benchpost.pdf.manuscript import Manuscript
+from benchpost.pdf.metadata import today
 from benchpost.pdf.settings import read_options, template_files
 from benchpost.site.survey import survey
-from benchpost.util.files import digest_of
+from benchpost.util.files import digest_of, write_atomically
 from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 
 if TYPE_CHECKING:
@@ -73,18 +77,56 @@ def write_pdf(app: Sphinx, builder: PdfBuilder) -> None:
     path = Path(app.outdir, f"pages/{page}.pdf" if page else builder.book_name)
     _keep_other_pdfs(app, builder)
     try:
-        with _open_manuscript(builder, read_options(app)) as manuscript:
-            if page:
-                manuscript.write_paper(_published(app, page))
-            else:
-                manuscript.write_book(_chosen_chapters(app))
-            ledger.write_output(app, path, _typeset_with_progress(manuscript))
+        options = read_options(app)
+        if page:
+            _print(app, builder, options, path, _published(app, page))
+        else:
+            _print_unless_current(app, builder, options, path)
     except InputError as error:
         _fail(app, error.problem)
         return
+    logger.info("The PDF is %s", relpath(path))
+
+
+def _print(app: Sphinx, builder: PdfBuilder, options: Options, path: Path, page: str = "") -> None:
+    with _open_manuscript(builder, options) as manuscript:
+        if page:
+            manuscript.write_paper(page)
+        else:
+            manuscript.write_book(_chosen_chapters(app))
+        ledger.write_output(app, path, _typeset_with_progress(manuscript))
     if count := manuscript.addresses.unreachable:
         logger.info("%d links to the website are plain text; set html_baseurl to keep them", count)
-    logger.info("The PDF is %s", relpath(path))
+
+
+def _print_unless_current(app: Sphinx, builder: PdfBuilder, options: Options, path: Path) -> None:
+    """Print the book, or repeat its warnings if nothing that it is made from has changed."""
+    env, kept = app.env, cache_records(app) / "book-warnings.pickle"
+    settings = [(one.name, one.value) for one in app.config if _is_plain_data(one.value)]
+    inputs = (
+        (digest_of_pages(env), [page.digest for page in all_pages(env).values()]),
+        (sorted(settings), sorted(app.tags), today(), _settings_digest(app, options)),
+    )
+    # A template may read any file.
+    if ledger.is_current(app, path, inputs) and kept.is_file() and not options.template:
+        for warning in pickle.loads(kept.read_bytes()):
+            warning.repeat()
+        return
+    kept.unlink(missing_ok=True)
+    with recording_warnings(env) as warnings:
+        _print(app, builder, options, path)
+    # The remedy for a missing glyph is to install a font, which changes none of the inputs.
+    if not any(one.problem and one.problem.kind is Kind.GLYPH for one in warnings):
+        write_atomically(kept, pickle.dumps(warnings))
+
+
+def _is_plain_data(value: object) -> bool:
+    """Whether a setting's ``repr`` is the same in every process."""
+    if isinstance(value, dict):
+        return all(map(_is_plain_data, value.items()))
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain_data, value))
+    return isinstance(value, str | int | float | None)
 
 
 def _keep_other_pdfs(app: Sphinx, builder: PdfBuilder) -> None:

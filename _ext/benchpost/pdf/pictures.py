@@ -117,9 +117,8 @@ def _raster(data: bytes, room: Room, size: GivenSize) -> Picture:
             width, height = raster.upright_size(image)
             dots = min(width, _dots_wide(width, height, room, size))
             entry = cache.entry(room.env, bytes_digest(data), ("paper", dots, room.is_white))
-            (copy,) = cache.find_or_make(
-                entry,
-                lambda: paper.printed(image, strip_metadata(data), dots, is_on_white=room.is_white),
+            (copy,) = cache.find(entry) or cache.store(
+                entry, paper.printed(image, strip_metadata(data), dots, is_on_white=room.is_white)
             )
     except raster.UnreadableError as error:
         raise UnprintableError(str(error)) from error

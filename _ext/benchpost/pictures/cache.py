@@ -19,7 +19,7 @@ from benchpost.core.cache import folder as cache_folder
 from benchpost.util.files import content_digest, digest_of, write_atomically
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
@@ -79,11 +79,8 @@ def find(path: Path) -> list[Copy] | None:
     return None
 
 
-def find_or_make(path: Path, make: Callable[[], Sequence[Encoded]]) -> list[Copy]:
-    """The copies in an entry, made first if need be. Threads may fill different entries."""
-    if (found := find(path)) is not None:
-        return found
-    made = make()
+def store(path: Path, made: Sequence[Encoded]) -> list[Copy]:
+    """Fill an entry, and return its copies. Threads may fill different entries."""
     header = json.dumps([(copy.width, copy.suffix, len(copy.data)) for copy in made])
     write_atomically(path, b"".join([f"{header}\n".encode(), *(copy.data for copy in made)]))
     return find(path) or []

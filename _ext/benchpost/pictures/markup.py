@@ -49,6 +49,8 @@ _COLUMN = 736
 _NARROWEST_COLUMN = 288
 _WIDEST_ICON = 64
 _CHARACTERS_ON_FIRST_SCREEN = 1200
+# The eye gains nothing from a third dot to a pixel, so such a phone takes the narrow variant too.
+_DENSE_PHONE = "(max-width: 440px) and (min-resolution: 2.5x) 225px"
 _CARD = 320
 
 
@@ -136,7 +138,7 @@ def _set_size(image: dict[str, str], natural: tuple[int, int]) -> float | None:
 
 def _sizes(shown: float | None) -> str:
     width = round(min(shown or _COLUMN, _COLUMN))
-    return f"(max-width: {width}px) 100vw, {width}px"
+    return f"{_DENSE_PHONE}, (max-width: {width}px) 100vw, {width}px"
 
 
 def _card_sizes(natural: tuple[int, int]) -> str:

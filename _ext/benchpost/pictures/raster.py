@@ -50,19 +50,30 @@ def decoded(image: Image.Image) -> Image.Image:
 
     Its ``info`` holds only a colour profile, so a camera's data is not passed on.
     """
-    Image.Image.getexif(image)  # Fixes the orientation as ``upright_size`` finds it.
-    frame, profile = ImageOps.exif_transpose(image), image.info.get("icc_profile")
+    is_upright = Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1) == 1
+    frame = image if is_upright else ImageOps.exif_transpose(image)
+    profile = image.info.get("icc_profile")
     if frame.mode.startswith("I;16"):
         frame = frame.point(lambda value: value / 256).convert("L")
-    alpha = frame.convert("RGBA").getchannel("A") if frame.has_transparency_data else None
+    alpha = _alpha(frame)
     if profile and frame.mode in ("CMYK", "L", "LA"):  # It would not describe RGB.
-        frame, profile = in_srgb(frame.convert("L") if frame.mode == "LA" else frame), None
-    frame.info = {}
-    frame = frame.convert("RGB")
-    if alpha and alpha.getextrema() != (255, 255):
-        frame.putalpha(alpha)
+        frame, profile = in_srgb(frame.convert("L") if frame.mode == "LA" else frame.copy()), None
+    if alpha and frame.mode in ("RGBA", "P"):
+        frame = frame.convert("RGBA")
+    else:
+        frame = frame.convert("RGB")
+        if alpha:
+            frame.putalpha(alpha)
     frame.info = {"icc_profile": profile} if profile else {}
     return frame
+
+
+def _alpha(image: Image.Image) -> Image.Image | None:
+    """The picture's opacity, unless all of it is opaque, as in most exported charts."""
+    if not image.has_transparency_data:
+        return None
+    alpha = (image if image.mode == "RGBA" else image.convert("RGBA")).getchannel("A")
+    return None if alpha.getextrema() == (255, 255) else alpha
 
 
 def in_srgb(image: Image.Image) -> Image.Image:
@@ -90,7 +101,8 @@ def scaled(image: Image.Image, width: int) -> Image.Image:
     if width >= image.width:
         return image
     height = max(1, round(image.height * width / image.width))
-    return image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=2)
+    # Hamming keeps small labels as sharp as Lanczos does, in half the time and with no halo.
+    return image.resize((width, height), Image.Resampling.HAMMING, reducing_gap=2)
 
 
 def encoded(image: Image.Image, kind: str, **options: Any) -> bytes:

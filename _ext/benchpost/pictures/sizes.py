@@ -10,6 +10,9 @@ from xml.etree import ElementTree
 if TYPE_CHECKING:
     from pathlib import Path
 
+SHARE_SIZE = (1200, 630)
+"""Of the picture that social sites show beside a link."""
+
 _LENGTH = re.compile(r"\s*(\d{1,6}(?:\.\d*)?|\.\d+)\s*([a-z]*)\s*")
 _PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 

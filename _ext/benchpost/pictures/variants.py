@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sphinx.util.display import status_iterator
 
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
 from benchpost.core.compat import builder_of
-from benchpost.core.pages import CARD_PICTURES
+from benchpost.core.pages import PICTURE_RECIPES
 from benchpost.core.pictures import picture_path, published_pictures
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
@@ -42,10 +43,9 @@ class Picture:
     """Widest first. One of no ``size`` stands for the original."""
 
 
-@dataclass(frozen=True)
-class _Use:
+class _Use(NamedTuple):
     source: str
-    is_thumbnail: bool
+    recipe: str
 
 
 def find(env: BuildEnvironment, page: str, path: str, is_thumbnail: bool) -> Picture | None:
@@ -54,8 +54,13 @@ def find(env: BuildEnvironment, page: str, path: str, is_thumbnail: bool) -> Pic
     source = _sources(env).get(path) or _by_path(env).get(path, "")
     if source not in env.images or not (is_thumbnail or page in env.images[source][0]):
         return None
-    variants = _variants(env).get(_Use(source, is_thumbnail), ())
+    variants = copies_of(env, source, "thumbnail" if is_thumbnail else "figure")
     return Picture(natural_size(env.srcdir / source), variants)
+
+
+def copies_of(env: BuildEnvironment, source: str, recipe: str) -> Sequence[cache.Copy]:
+    """What a recipe of ``screen`` made from a picture, if it was asked for and could."""
+    return _variants(env).get(_Use(source, recipe), ())
 
 
 def _by_path(env: BuildEnvironment) -> dict[str, str]:
@@ -66,55 +71,60 @@ _sources = known_from(Phase.RESOLVE)(_by_path)
 
 
 def _uses(env: BuildEnvironment) -> Iterator[_Use]:
-    on_cards = {source for sources in env.events.emit(CARD_PICTURES) for source in sources}
-    for source, owners in sorted(published_pictures(env).items()):
+    asked = {_Use(*use) for answer in env.events.emit(PICTURE_RECIPES) for use in answer}
+    yield from sorted(use for use in asked if use.recipe == "share")
+    pictures = published_pictures(env) if env.config.benchpost_picture_variants else {}
+    for source, owners in sorted(pictures.items()):
         path, pages = env.srcdir / source, owners & env.all_docs.keys()
         if path.suffix.lower() != ".svg" and path.is_file() and path.stat().st_size >= _LEAST_BYTES:
             if pages:
-                yield _Use(source, is_thumbnail=False)
-            if source in on_cards or owners != pages:  # Front matter or news.yml names it.
-                yield _Use(source, is_thumbnail=True)
+                yield _Use(source, "figure")
+            # If it has another owner than a page, front matter or news.yml names it.
+            if (thumbnail := _Use(source, "thumbnail")) in asked or owners != pages:
+                yield thumbnail
 
 
 @known_from(Phase.RESOLVE)
 def _variants(env: BuildEnvironment) -> dict[_Use, list[cache.Copy]]:
-    if not env.config.benchpost_picture_variants or not env.images:
-        return {}
     digests = ledger.of(env).digests
     entries = {
-        use: cache.entry(env, digests.of(f"{env.srcdir}/{use.source}"), ("web", use.is_thumbnail))
-        for use in _uses(env)
+        use: cache.entry(env, digests.of(f"{env.srcdir}/{use.source}"), use.recipe)
+        for use in (_uses(env) if env.images else ())
     }
-    found = {path: cache.find(path) for path in entries.values()}
-    if missing := {path: use for use, path in entries.items() if found[path] is None}:
+    missing: dict[str, dict[str, Path]] = defaultdict(dict)
+    for entry, use in {entry: use for use, entry in entries.items()}.items():
+        if cache.find(entry) is None:
+            missing[use.source][use.recipe] = entry
+    if missing:
         with warnings.catch_warnings():  # Threads may restore each other's filters wrongly.
-            found |= _make(env, missing)
-    return {use: found[path] or [] for use, path in entries.items()}
+            _make_all(env, missing)
+    return {use: cache.find(entry) or [] for use, entry in entries.items()}
 
 
-def _make(env: BuildEnvironment, missing: dict[Path, _Use]) -> dict[Path, list[cache.Copy]]:
+def _make_all(env: BuildEnvironment, missing: dict[str, dict[str, Path]]) -> None:
     """Pillow releases the interpreter's lock, so threads use every core."""
-    from benchpost.pictures import screen
-
-    def make(entry: Path) -> list[cache.Copy]:
-        recipe = screen.thumbnail if missing[entry].is_thumbnail else screen.figure
-        return cache.find_or_make(entry, lambda: recipe(env.srcdir / missing[entry].source))
-
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
-        jobs = {entry: pool.submit(make, entry) for entry in missing}
+        jobs = {name: pool.submit(_make, env.srcdir / name, missing[name]) for name in missing}
         progress = ("scaling pictures... ", "brown", len(jobs), env.config.verbosity)
-        entries = status_iterator(jobs, *progress, lambda entry: missing[entry].source)
-        return {entry: jobs[entry].result() for entry in entries}
+        for source in status_iterator(jobs, *progress):
+            jobs[source].result()
     finally:
         pool.shutdown(cancel_futures=True)  # So that Ctrl+C does not wait for the rest.
+
+
+def _make(path: Path, entries: dict[str, Path]) -> None:
+    from benchpost.pictures import screen  # Pillow is slow to import.
+
+    for recipe, copies in screen.make_copies(path, entries).items():
+        cache.store(entries[recipe], copies)
 
 
 def publish(app: Sphinx, env: BuildEnvironment) -> tuple[()]:
     """Write the variants that the output folder lacks."""
     if is_website(builder := builder_of(env)):
-        copies = {copy.name: copy for group in _variants(env).values() for copy in group}
-        for name, copy in copies.items():
+        shown = (copies for use, copies in _variants(env).items() if use.recipe != "share")
+        for name, copy in {copy.name: copy for copies in shown for copy in copies}.items():
             path = f"{builder.imagedir}/{name}"
             if copy.size and not ledger.is_current(app, path, name):
                 ledger.write_output(app, path, copy.read())

@@ -40,11 +40,28 @@ def _unwritten(env: BuildEnvironment) -> set[str]:
     return set()
 
 
-def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
+@known_from(Phase.RESOLVE)
+def _page_inputs(env: BuildEnvironment) -> dict[str, list[object]]:
     inputs: dict[str, list[object]] = defaultdict(list)
-    for by_page in app.emit(PAGE_INPUTS):
+    for by_page in env.events.emit(PAGE_INPUTS):
         for docname, value in by_page.items():
             inputs[docname].append(value)
+    return inputs
+
+
+def digest_of_pages(env: BuildEnvironment) -> str:
+    """Stands for every page: its doctree, the files that it uses, and what it shows of others."""
+    digests, inputs = record.of(env).digests, _page_inputs(env)
+    pages = []
+    for docname in sorted(env.all_docs):
+        used = sorted(map(str, env.dependencies.get(docname, ())))
+        files = [f"{env.doctreedir}/{docname}.doctree", *used]
+        pages.append((docname, list(map(digests.of, files)), inputs[docname]))
+    return digest_of(pages)
+
+
+def _find_stale_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    inputs = _page_inputs(env)
     ledger, builder, stale = record.of(env), app.builder, _unwritten(env)
     frame = _frame_digest(builder) if is_website(builder) else str(app.outdir)
     # The time of reading catches a page that another builder read since this one wrote it.

@@ -12,12 +12,15 @@ from benchpost.blog.catalogue import all_pages
 from benchpost.blog.outline import Outline, Outlines
 from benchpost.core import ledger, pipeline
 from benchpost.core.builders import is_website
+from benchpost.core.pages import PICTURE_RECIPES
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
+from benchpost.html.share.fitting import draw_svg
 from benchpost.html.share.model import HEIGHT, WIDTH, Card, font_files
 from benchpost.pictures.sizes import natural_size
 from benchpost.pictures.sources import picture_path_or_url
+from benchpost.pictures.variants import copies_of
 from benchpost.site.header import read_image
 from benchpost.site.posts import Post
 from benchpost.site.survey import page_values
@@ -83,7 +86,7 @@ def _own(env: BuildEnvironment, page: Post) -> SharePicture | None:
     file = env.srcdir / page.image
     if not page.image or not file.is_file():
         return None
-    size, is_drawing = natural_size(file), file.suffix.lower() == ".svg"
+    size, is_drawing = natural_size(file), _is_drawing(page.image)
     is_usual = file.suffix.lower() in _SUFFIXES and file.stat().st_size <= _MOST_BYTES
     is_named = bool(read_image(page_values(env, page.docname)))
     if size and is_usual and (min(size) >= _LEAST_SIDE or is_named):
@@ -115,16 +118,32 @@ def _made(env: BuildEnvironment, page: Post, source: str = "") -> SharePicture:
     return SharePicture(f"_share/{name}.png", (WIDTH, HEIGHT), card, source)
 
 
+def _is_drawing(source: str) -> bool:
+    return source.lower().endswith(".svg")
+
+
+def _recipes(app: Sphinx) -> list[tuple[str, str]]:
+    sources = {picture.source for picture in _chosen(app.env).values()}
+    return [(source, "share") for source in sources if source and not _is_drawing(source)]
+
+
+def _fitted(env: BuildEnvironment, source: str) -> bytes | None:
+    if _is_drawing(source):
+        return draw_svg(env.srcdir / source)
+    return next((copy.read() for copy in copies_of(env, source, "share")), None)
+
+
 def _write(app: Sphinx) -> None:
     if not is_website(app.builder):
         return
     for picture in dict.fromkeys(_chosen(app.env).values()):
         if picture.card and not ledger.is_current(app, picture.path, ()):
-            from benchpost.html.share import card, fitting  # Pillow is slow to import.
+            from benchpost.html.share import card  # Pillow is slow to import.
 
-            data = picture.source and fitting.fitted(app.srcdir / picture.source)
-            ledger.write_output(app, picture.path, data or card.draw(picture.card))
+            data = _fitted(app.env, picture.source) or card.draw(picture.card)
+            ledger.write_output(app, picture.path, data)
 
 
 def register(app: Sphinx) -> None:
+    app.connect(PICTURE_RECIPES, _recipes)
     pipeline.WRITE_FILES.connect(app, _write)

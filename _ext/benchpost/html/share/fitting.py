@@ -1,14 +1,11 @@
-"""Turn a picture that social sites would refuse into a PNG that they accept."""
+"""Turn an SVG, which social sites refuse, into a PNG."""
 
 from __future__ import annotations
 
 from functools import cache
 from typing import TYPE_CHECKING
 
-from PIL import Image, ImageOps
-
 from benchpost.html.share.model import HEIGHT, WIDTH, font_files
-from benchpost.pictures import raster
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,23 +20,6 @@ _PAGE = f"""\
 """.encode()
 
 
-def fitted(path: Path) -> bytes | None:
-    """The picture in the middle of a white card, or None if it cannot be drawn faithfully."""
-    if path.suffix.lower() == ".svg":
-        return _drawing(path.read_text("utf-8-sig", "replace"))
-    try:
-        with raster.opened(path) as image:
-            whole = ImageOps.pad(
-                raster.on_white(raster.decoded(image)),
-                (WIDTH, HEIGHT),
-                Image.Resampling.LANCZOS,
-                "white",
-            )
-    except raster.UnreadableError:  # The page that shows it reports it.
-        return None
-    return raster.encoded(whole, "PNG", compress_level=3)
-
-
 @cache
 def _fonts() -> typst.Fonts:
     import typst
@@ -47,9 +27,11 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts(False, True, [path.parent for path in font_files()])
 
 
-def _drawing(svg: str) -> bytes | None:
+def draw_svg(path: Path) -> bytes | None:
+    """The drawing in the middle of a white card, or None if it cannot be drawn faithfully."""
     import typst
 
+    svg = path.read_text("utf-8-sig", "replace")
     if "<foreignObject" in svg:  # Its labels are HTML, which only a browser draws.
         return None
     try:

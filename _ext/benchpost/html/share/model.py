@@ -7,7 +7,9 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-WIDTH, HEIGHT = 1200, 630
+from benchpost.pictures.sizes import SHARE_SIZE
+
+WIDTH, HEIGHT = SHARE_SIZE
 DEFAULT_COLOUR = "#1d4ed8"
 
 # Inter, then the font of the ``cjk`` extra.
