@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from benchpost.util.problems import InputError
 from tests.importer.sources import build_import, page
 from tests.sites import Site, picture
 
@@ -189,3 +190,30 @@ def test_following_the_advice_brings_a_service_back(tmp_path, setting):
     assert build.warnings == []
     assert build.page(BUILT).select("meta[name=provider], link[href*='provider.css']")
     assert template or "_static/provider.css" in build.files()
+
+
+def test_kramdown_ends_bold_text_before_a_letter(imported):
+    site = imported({"a.md": page("**A**, the **(i, i)**th of `**(i)**th` and $$**(a)**b$$")})
+    assert (
+        site.body("a.md") == "**A**, the <strong>(i, i)</strong>th of `**(i)**th` and $$**(a)**b$$"
+    )
+
+
+def test_hugo_takes_any_spelling_of_true(imported):
+    files = {"hugo.toml": "", "config/_default/hugo.yaml": "uglyURLs: True", "content/a.md": page()}
+    assert imported(files).pages["a.md"].urls == ["/a.html"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("mkdocs.yml", "site_name:\xa0A\nsite_url: b", "no-break space"),
+        ("mkdocs.yml", "site_name: A\nnav:\n\t- a.md", "not tabs"),
+        ("mkdocs.yml", "```yaml\nsite_name: A\n```", "lines with ```"),
+        ("hugo.toml", 'title =\xa0"A"', "no-break space"),
+    ],
+)
+def test_pasted_settings_get_a_message_that_names_the_cause(imported, name, text, cause):
+    with pytest.raises(InputError) as caught:
+        imported({name: text, "content/a.md": page()})
+    assert cause in caught.value.problem.remedy

@@ -65,12 +65,15 @@ def load_settings(path: Path) -> object:
     if path.suffix not in (".toml", ".json"):
         return load_yaml(path)
     parse = tomllib.loads if path.suffix == ".toml" else json.loads
+    text = files.read_text(path, 5)
     try:
-        return as_data(parse(files.read_text(path, 5)))
+        return as_data(parse(text))
     except (ValueError, RecursionError) as error:
         line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else 1
         message = f"invalid {path.suffix[1:].upper()}: {error}"
-        raise InputError(Problem(Kind.SETTING, message, "correct it", line, path)) from error
+        # Here a tab is as good as a space.
+        remedy = yamltree.paste_remedy([text.split("\n")[line - 1].lstrip("\t")]) or "correct it"
+        raise InputError(Problem(Kind.SETTING, message, remedy, line, path)) from error
 
 
 def find_line(site: Site, sources: list[str], word: str, after: str = "") -> tuple[str, int]:

@@ -227,18 +227,10 @@ def _errors_by_item(lines: list[str], starts: list[int], kind: Kind) -> list[Pro
         except InputError as error:
             if error.problem.message.removeprefix("unknown alias *") not in anchors:
                 line = min(error.problem.line or end, end)
-                remedy = _invisible_cause(item) or error.problem.remedy
-                problems.append(replace(error.problem, line=line, remedy=remedy))
+                problems.append(replace(error.problem, line=line))
                 continue
         anchors.update(_ANCHOR.findall(item))
     return problems
-
-
-def _invisible_cause(item: str) -> str:
-    """The remedy for a tab or no-break space, which an editor does not show."""
-    if re.search(r"^ *\t", item, re.MULTILINE):
-        return "indent with spaces, not tabs"
-    return "replace the no-break space with a plain one" if re.search(r"[-:]\xa0", item) else ""
 
 
 def _blank_item(lines: list[str], starts: list[int], index: int) -> None:

@@ -6,6 +6,7 @@ language ``no`` becomes ``False``.
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -22,6 +23,11 @@ MAX_VALUES = 100_000  # Counted with aliases expanded.
 LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 _NULLS = frozenset({"~", "null", "Null", "NULL"})
+_PASTED = {
+    r"^ *\t": "indent with spaces, not tabs",
+    r"[-:=]\xa0|\xa0=|^ *\xa0": "replace the no-break space with a plain one",
+    r"^```": "remove the lines with ```, which are Markdown's",
+}
 _TYPED_TAGS = frozenset(f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float"))
 _LONGEST_NUMBER = 100  # Python refuses to convert huge integers to text and back.
 
@@ -93,12 +99,20 @@ def typed(value: Value) -> Any:
     return str(value)
 
 
+def paste_remedy(lines: list[str]) -> str:
+    """The remedy for what pasting leaves in a file of settings and is easy to overlook, or ""."""
+    text = "\n".join(lines)
+    return next((remedy for sign, remedy in _PASTED.items() if re.search(sign, text, re.M)), "")
+
+
 def _describe(error: yaml.YAMLError, text: str, kind: Kind, first_line: int) -> Problem:
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
         # An unclosed quote or bracket is noticed at the end, far from where it was opened.
         ran_out = mark.line >= text.rstrip().count("\n") + 1 and error.context_mark
         line = (error.context_mark if ran_out and error.context_mark else mark).line
         remedy = "check the indentation, and quote text that holds ': ' or starts with a symbol"
+        # The parser often fails only on the line after the cause.
+        remedy = paste_remedy(text.split("\n")[max(0, line - 1) : line + 1]) or remedy
         return Problem(kind, f"invalid YAML: {error.problem}", remedy, first_line + line)
     line = text.encode().count(b"\n", 0, getattr(error, "position", 0))
     return Problem(kind, "invalid YAML: a control character", "remove it", first_line + line)

@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from benchpost.importer.data import first_text, list_at, mapping_at
+from benchpost.importer.data import flag_at, list_at, mapping_at
 from benchpost.importer.hugo.shortcodes import Shortcodes
 from benchpost.importer.markup import maths
 from benchpost.importer.markup.code import sub_outside_code
@@ -42,7 +42,9 @@ def convert_bodies(
     passes_through = "passthrough" in markdown_extensions(settings)
     delimiters = reduce(mapping_at, ("passthrough", "delimiters"), markdown_extensions(settings))
     passes_dollars = ["$", "$"] in list_at(delimiters, "inline")
-    has_attributes = first_text(settings, "markup.goldmark.parser.attribute.block") == "true"
+    has_attributes = flag_at(
+        reduce(mapping_at, ("markup", "goldmark", "parser", "attribute"), settings), "block"
+    )
     for content in contents:
         page, own = content.page, content.language.settings
         find = partial(_resolve_ref, links, by_path, content)

@@ -88,7 +88,7 @@ def languages(values: Data) -> list[Language]:
     if listed and default not in listed:
         default = next(iter(listed))
     disabled = " ".join(map(str, list_at(values, "disablelanguages"))).lower().split()
-    in_folder = listed and text_at(values, "defaultcontentlanguageinsubdir") == "true"
+    in_folder = listed and flag_at(values, "defaultcontentlanguageinsubdir")
     return [
         Language(
             code,

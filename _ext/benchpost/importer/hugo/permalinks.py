@@ -85,7 +85,7 @@ def _finish_address(path: str, language: Language, is_list: bool) -> str:
     path = re.sub("/+", "/", f"{language.prefix}/{sanitise_path(path, language.settings)}/")
     if path.endswith(".html/"):
         return path[:-1]
-    is_ugly = text_at(language.settings, "uglyurls") == "true" or flag_at(
+    is_ugly = flag_at(language.settings, "uglyurls") or flag_at(
         mapping_at(language.settings, "uglyurls"), path.split("/")[1]
     )
     return f"{path[:-1]}.html" if is_ugly and not is_list else path

@@ -51,7 +51,8 @@ class Jekyll(Generator):
         Reader(self.site, self.config).read()
         for page in [*self.site.pages, *self.site.data_documents]:
             translate_front_matter(self.site, page, self.config)
-        marked = [p for p in self.site.pages if text_at(p.data, "nav") == "true" and p.is_published]
+        published = (page for page in self.site.pages if page.is_published)
+        marked = [page for page in published if text_at(page.data, "nav").lower() == "true"]
         self.top_menu = read_top_menu(marked)
         self.menu_pages = [page.source for page in marked]
         lists.keep_feed_ids(self.site, self.config)

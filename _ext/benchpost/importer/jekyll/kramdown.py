@@ -20,6 +20,7 @@ _EXTENSION = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\n|\n\{:|\s*\Z)")
+_STRONG = re.compile(r"\$\$[^$]*\$\$|(?<![\w\\*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*")
 # The elements that kramdown reads as part of a paragraph, even on a line of their own.
 _SPAN_ALONE = re.compile(
     r" {0,3}<(?:a|abbr|acronym|b|bdo|big|button|cite|del|dfn|em|font|i|ins|label|mark|q|s|small"
@@ -34,6 +35,7 @@ def convert(text: str) -> str:
         _TAG, _on_adjacent_lines, convert_brackets(text), has_indented_code=False
     )
     text = sub_outside_code(_EXTENSION, _extension, _join_spans(end_blocks(unindent(text))))
+    text = sub_outside_code(_STRONG, _strong, text)
     return sub_outside_code(_TABLE, lambda table: _github_table(table[0]), text)
 
 
@@ -52,6 +54,12 @@ def _join_spans(text: str) -> str:
         if is_span and re.search(r"[*_`\[]", TAG.sub("", "\n".join(lines[start:end]))):
             lines[start : start + 2] = [" ".join(map(str.strip, lines[start : start + 2]))]
     return "\n".join(lines)
+
+
+def _strong(match: re.Match[str]) -> str:
+    """CommonMark does not end bold text between punctuation and a letter, as in ``**(i)**th``."""
+    edge = (match[1] or "")[-1:] + match.string[match.end() : match.end() + 1]
+    return f"<strong>{match[1]}</strong>" if re.fullmatch(r"\W[A-Za-z\d]", edge) else match[0]
 
 
 def _extension(match: re.Match[str]) -> str:
