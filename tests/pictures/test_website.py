@@ -9,7 +9,7 @@ from PIL import Image, ImageCms
 
 from benchpost.pictures import raster, screen
 from benchpost.pictures.sizes import natural_size
-from tests.sites import Pages, picture
+from tests.sites import Pages, Site, picture
 
 
 def photograph(size=(1000, 300), seed=0):
@@ -205,15 +205,65 @@ def test_in_a_browser(pages, browser):
     link.press("Enter")
     assert page.locator("dialog figcaption").inner_text().endswith("What it shows")
     page.wait_for_selector("dialog img[src$='wide.png']")
-    page.get_by_role("button", name="Zoom in").press("Enter")
-    assert page.locator("dialog img").bounding_box()["width"] == 1000
     assert serious_violations(page) == []
     page.keyboard.press("Escape")
     page.wait_for_selector("dialog", state="detached")
     assert link.evaluate("link => link === document.activeElement")
-
-    page.set_viewport_size({"width": 360, "height": 700})
-    link.click()
-    page.wait_for_selector("dialog .bp-zoomed")
-    assert page.locator("dialog img").bounding_box()["width"] == 900
     page.close()
+
+
+@pytest.fixture(scope="module")
+def small_picture(tmp_path_factory):
+    text = "# Home\n\n![A plot](a.png)\n\nFigure 1: See [the end](#end).\n\n## End\n"
+    files = {"index.md": text, "a.png": picture(size=(720, 360))}
+    return Site(tmp_path_factory.mktemp("dialog")).write(files).build().out / "index.html"
+
+
+@pytest.fixture(params=[1280, 360])
+def enlarged(request, small_picture, browser):
+    page = browser.new_page(viewport={"width": request.param, "height": 900})
+    page.goto(small_picture.as_uri())
+    page.locator("a.bp-enlarge").click()
+    yield page
+    page.close()
+
+
+def test_the_picture_fills_the_window_and_zooms_past_its_own_size(enlarged):
+    window, widths = enlarged.viewport_size["width"], []
+    for button in ("Zoom out", "Zoom in", "Zoom in", "Zoom out", "Zoom out"):
+        enlarged.get_by_role("button", name=button).press("Enter")
+        widths.append(enlarged.locator("dialog img").bounding_box()["width"] / window)
+    assert widths == [1, 2, 4, 2, 1]
+
+
+def test_keys_and_the_mouse_pan_a_zoomed_picture(enlarged):
+    def left():
+        return enlarged.locator("dialog img").bounding_box()["x"]
+
+    enlarged.keyboard.type("++")
+    start = left()
+    enlarged.keyboard.press("ArrowRight")
+    assert left() == start - 80
+    enlarged.mouse.move(100, 400)
+    enlarged.mouse.down()
+    enlarged.mouse.move(150, 400)
+    enlarged.mouse.up()
+    assert left() == start - 30
+    enlarged.mouse.click(150, 400)
+    assert left() == 0
+
+
+@pytest.mark.parametrize("way", ["back", "escape", "link"])
+def test_closing_the_dialog_leaves_nothing_in_the_history(enlarged, small_picture, way):
+    if way == "back":
+        enlarged.go_back()
+    elif way == "escape":
+        enlarged.keyboard.press("Escape")
+    else:
+        enlarged.locator("dialog").get_by_text("the end").click()
+        enlarged.wait_for_url("**#end")
+        enlarged.go_back()
+    enlarged.wait_for_selector("dialog", state="detached")
+    assert enlarged.url == small_picture.as_uri()
+    enlarged.go_back()
+    assert enlarged.url == "about:blank"

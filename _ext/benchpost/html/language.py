@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 LABELS = {
     "close": translatable("Close"),
     "enlarge": translatable("Enlarge the picture"),
-    "zoom": translatable("Zoom in"),
+    "zoomIn": translatable("Zoom in"),
+    "zoomOut": translatable("Zoom out"),
     "search": translatable("Search"),
     "words": translatable("Words to search for"),
     "hint": translatable("Type a word, the start of one, or a question."),
