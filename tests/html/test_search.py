@@ -98,10 +98,10 @@ def test_queries_from_disk(search, query, pages):
 
 @pytest.mark.parametrize("language", ["zh_CN", "ja", "de"])
 def test_a_site_in_another_language(site, browser, language):
-    site.configure(**ALONE, language=language).write({**PAGES, "de.md": "# Die Häuser\n"})
+    site.configure(**ALONE, language=language).write({**PAGES, "de.md": "# Das Haus\n"})
     search = searcher(browser, site.build())
     assert search("DeepSpeed 训练") == ["zh"]
-    assert search("Haus") == (["de"] if language == "de" else [])
+    assert search("Häusern") == (["de"] if language == "de" else [])
 
 
 def test_terms():

@@ -3,12 +3,40 @@
 import shutil
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.html.test_search import ALONE, HOME, OBJECTS, searcher
 from tests.pictures.test_website import serious_violations
 from tests.sites import Site
 
 FILLER = "Some other words fill this page. " * 20
+LONG = f"{FILLER}\n\n" * 12
+SETTINGS = f"""# Settings
+
+## Examples
+
+Try `clip_norm`, and then `clip_norm` again. It goes with `drop_rate`.
+
+```
+@misc{{quince, title = quince}}
+```
+
+A quince is a fruit.
+
+## Reference
+
+{LONG}
+
+***clip_norm***: [float] The largest norm.
+
+{LONG}
+
+| Name | Meaning |
+|---|---|
+| `drop_rate` | The share to drop |
+
+{LONG}
+"""
 PAGES = {
     "index.md": HOME,
     "objects.md": OBJECTS,
@@ -21,6 +49,11 @@ PAGES = {
     "g names.md": "# Seventh\n\nZeRO++ sets `train_batch_size` for the optimization constructor.",
     "h-english.md": "# Pipeline\n",
     "i-german.md": "---\nlang: de\n---\n# Pipeline\n",
+    "accents.md": "# N\n\nRésumé, đường, Straße, e\u0301le\u0301ments, cafe, band&shy;width.",
+    "changes.md": "# Changes\n\n## v4.2.7\n\nOld.\n\n## v4.7.2\n\nNew, with 9.1.3 and v8.5.",
+    "numbers.md": "# Numbers\n\nEither 4 or 7 or 2.",
+    "sample.md": f"# Sample\n\n```\nclip_norm quince {'clip_norm ' * 8}\n```\n",
+    "settings.md": SETTINGS,
     **{f"many{n}.md": "# Plum\n" for n in range(14)},
 }
 
@@ -52,6 +85,10 @@ def search(build, browser):
         ("pipelien", ["h-english", "i-german"]),
         ("how do I lower the learning rate?", ["f-phrase", "e-apart"]),
         ("lower learning rate", []),
+        *((word, ["accents"]) for word in ("résumé", "resume", "duong", "strasse", "café")),
+        *((word, ["accents"]) for word in ("éléments", "elements", "bandwidth")),
+        *((version, ["changes"]) for version in ("4.7.2", "v4.7.2", "v9.1.3", "8.5", "V8.5")),
+        ("clip_norm", ["settings", "sample"]),
         ("unlisted", []),
         ("<b> (* \\", []),
     ],
@@ -66,13 +103,35 @@ def test_queries(search, query, pages):
         ("learning rate", "#late", ["learning", "rate"]),
         ("pkg.run", "#pkg.run", ["pkg", "run"]),
         ("warm-up", "#index-0", []),
+        ("duong", "", ["đường"]),
+        ("4.7.2", "#v4-7-2", []),
     ],
 )
 def test_a_result_opens_at_the_passage_that_it_quotes(search, query, anchor, marks):
     search(query)
     first = search.page.locator("#search-results li").first
-    assert first.locator("a").evaluate("a => a.hash") == anchor
+    assert first.locator("a").evaluate("a => a.hash").partition(":~:")[0] == anchor
     assert first.locator("p mark").all_inner_texts()[:2] == marks
+
+
+@pytest.mark.parametrize(("query", "meaning"), [("clip_norm", "largest"), ("drop_rate", "share")])
+def test_the_first_result_is_one_tab_away_and_opens_at_the_definition(search, query, meaning):
+    search(query)
+    assert search.page.inner_text("#search-results p").startswith(f"… {query}")
+    search.page.keyboard.press("Tab")
+    search.page.keyboard.press("Enter")
+    search.page.wait_for_url("**/settings.html*")
+    expect(search.page.get_by_text(meaning)).to_be_in_viewport()
+
+
+def test_code_is_quoted_only_if_no_prose_has_the_word(search):
+    quotes = dict(
+        zip(search("quince"), search.page.locator(".context").all_inner_texts(), strict=True)
+    )
+    prose, code = quotes["settings"], quotes["sample"]
+    assert prose.endswith("A quince is a fruit.")
+    assert "@misc" not in prose
+    assert code.startswith("clip_norm quince")
 
 
 def test_a_pages_text_stays_text(search):
@@ -97,6 +156,8 @@ def test_searching_from_any_page_by_keyboard(build, browser):
     page.keyboard.type("/kiw")
     page.wait_for_selector("dialog [data-query=kiw]")
     assert serious_violations(page) == []
+    page.keyboard.press("Tab")
+    expect(page.locator("dialog li a").first).to_be_focused()
     page.keyboard.press("Escape")
     assert not page.locator("dialog").is_visible()
     for key in ("/", "ArrowDown", "ArrowDown", "Enter"):

@@ -17,7 +17,7 @@ from benchpost.core.compat import replace_indexer
 from benchpost.html.language import labels_of
 from benchpost.html.search import files
 from benchpost.html.search.index import SearchIndex, stored_at
-from benchpost.html.search.words import CJK
+from benchpost.html.search.words import CJK, PLAIN_LETTERS
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -28,12 +28,13 @@ if TYPE_CHECKING:
 _HERE = Path(__file__).parent
 _ON_EVERY_PAGE = ("benchpost-search.css", "benchpost-search.js")
 _ENGINE = ("words", "index", "passages", "results")
+# Enter does what the button does, so Tab skips it and reaches the first result.
 _PAGE = """\
 <h1>{search}</h1>
 <div class="bp-search">
 <form role="search" aria-label="{words}">
 <input type="search" name="q" aria-label="{words}" autocapitalize="off" autocomplete="off">
-<button>{search}</button>
+<button tabindex="-1">{search}</button>
 </form>
 <noscript><p>{noScript}</p></noscript>
 <p role="status">{hint}</p>
@@ -96,6 +97,7 @@ def _write_scripts(app: Sphinx, builder: Builder) -> None:
             ledger.write_output(app, f"_static/{name}", (_HERE / "static" / name).read_bytes())
         parts = ((_HERE / "scripts" / f"{name}.js").read_text("utf-8") for name in _ENGINE)
         engine = "\n".join(parts).replace('"CJK"', json.dumps(CJK))
+        engine = engine.replace('"PLAIN_LETTERS"', json.dumps(PLAIN_LETTERS))
         ledger.write_output(
             app, f"{files.FOLDER}/engine.js", f"(() => {{\n{engine}}})();\n".encode()
         )

@@ -5,18 +5,24 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import unescape
+from itertools import islice
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.index_entries import split_index_msg
 
 from benchpost.core.inline import readable_text
+from benchpost.html.search.words import as_seen
 
 _SPECIAL = (
     *(nodes.comment, nodes.raw, nodes.title, nodes.term, nodes.meta),
-    *(addnodes.index, addnodes.desc_signature),
+    *(addnodes.index, addnodes.desc_signature, nodes.literal_block, nodes.doctest_block),
+    *(nodes.math_block, nodes.paragraph),
 )
+_AFTER_A_TERM = re.compile(r"\s*(?:[:：–—(（]|-\s|$)")
+_LONGEST_DEFINED_TERM = 60
 _NOT_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 
 
@@ -27,12 +33,23 @@ class Passage:
     anchor: str = ""
     heading: str = ""
     parts: list[str] = field(default_factory=list)
+    code_blocks: list[str] = field(default_factory=list)
+    defined: list[str] = field(default_factory=list)
+    """The terms that it defines. Each starts a line of the text."""
 
-    @property
+    @cached_property
     def text(self) -> str:
-        """One line for each block."""
-        text = "".join(self.parts).replace("\0", "")  # docutils marks an escape with a null.
-        return "\n".join(filter(None, map(str.strip, text.split("\n"))))
+        """The prose, with one line for each block."""
+        return _tidy("".join(self.parts))
+
+    @cached_property
+    def code(self) -> str:
+        return _tidy("\n".join(self.code_blocks))
+
+
+def _tidy(text: str) -> str:
+    text = as_seen(text.replace("\0", ""))  # docutils marks an escape with a null.
+    return "\n".join(filter(None, map(str.strip, text.split("\n"))))
 
 
 @dataclass
@@ -73,32 +90,63 @@ def gather(doctree: nodes.Element, language: str) -> Content:
     return content
 
 
+def _defined_term(block: nodes.Element) -> str:
+    """The term that a block defines, as in ``**term**: meaning`` or a row's first cell, or ""."""
+    if isinstance(block, nodes.term):
+        return "" if block["ids"] else _tidy(block.astext())  # One with an id starts a passage.
+    # MyST puts an empty text before emphasis.
+    parts = (child for child in block.children if isinstance(child, nodes.Element) or child)
+    lead, cell = next(parts, None), block.parent
+    if not isinstance(lead, nodes.strong | nodes.emphasis | nodes.literal):
+        return ""
+    if isinstance(cell, nodes.entry) and cell is not cell.parent[0]:
+        return ""
+    term, rest = _tidy(lead.astext()), "".join(part.astext() for part in islice(parts, 2))
+    is_set_apart = term.endswith((":", "：")) or _AFTER_A_TERM.match(rest)
+    return term.rstrip(":：") if is_set_apart and len(term) <= _LONGEST_DEFINED_TERM else ""
+
+
 def _take_special(node: nodes.Element, content: Content, language: str) -> bool:
     """Say whether the node's children are text too."""
     passages = content.passages
     match node:
+        case nodes.paragraph() | nodes.term() if term := _defined_term(node):
+            passages[-1].defined.append(term)
+            return True
+        case nodes.paragraph():
+            return True
+        case nodes.literal_block() | nodes.doctest_block() | nodes.math_block():
+            passages[-1].code_blocks.append(node.astext())
         case nodes.title() if not content.headings:
             content.headings.append((readable_text(node), None))
-            passages[0].heading = readable_text(node)
+            passages[0].heading = as_seen(readable_text(node))
         case nodes.title():
             anchor = next(iter(node.parent["ids"]), None)
             content.headings.append((readable_text(node), anchor))
             if not anchor:  # An admonition's, for one.
                 return True
-            passages.append(Passage(anchor, readable_text(node)))
+            passages.append(Passage(anchor, as_seen(readable_text(node))))
         case addnodes.desc_signature() | nodes.term():
             if node["ids"]:
                 name = ".".join(filter(None, map(node.get, ("module", "fullname"))))
-                passages.append(Passage(node["ids"][0], name or node.astext()))
+                passages.append(Passage(node["ids"][0], as_seen(name or node.astext())))
             return True
+        case _:
+            _take_hidden(node, content, language)
+    return False
+
+
+def _take_hidden(node: nodes.Element, content: Content, language: str) -> None:
+    """Take the words of a node whose text is not what the page shows."""
+    parts = content.passages[-1].parts
+    match node:
         case nodes.raw() if "html" in node.get("format", "").split():
-            passages[-1].parts.append(unescape(_NOT_TEXT.sub(" ", node.astext())))
+            parts.append(unescape(_NOT_TEXT.sub(" ", node.astext())))
         case nodes.meta() if node.get("name") == "keywords":
             if node.get("lang", language) == language:
-                passages[-1].parts.append(f"\n{node['content']}\n")
+                parts.append(f"\n{node['content']}\n")
         case addnodes.index():
             for kind, value, anchor, main, _ in node["entries"]:
                 with suppress(ValueError):  # Sphinx warns of it.
                     texts = split_index_msg(kind, value)
                     content.entries |= {(t.lower(), anchor or "", main == "main") for t in texts}
-    return False

@@ -40,7 +40,7 @@ def _script(name: str, value: object) -> tuple[str, bytes]:
 
 def write_passages(app: Sphinx, docname: str, passages: list[Passage]) -> None:
     """Write the text that results quote."""
-    rows = [(passage.anchor, passage.heading, passage.text) for passage in passages]
+    rows = [(one.anchor, one.heading, one.text, one.code, one.defined) for one in passages]
     ledger.write_output(app, *_script(f"pages/{docname}", rows))
 
 

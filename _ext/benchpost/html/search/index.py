@@ -88,9 +88,12 @@ class SearchIndex(IndexBuilder):
     ) -> None:
         content, terms = gather(doctree, self.lang.lang), self.vocabulary.terms
         passages = content.with_entries()
-        counts = terms("\n".join(passage.text for passage in passages))
+        counts = terms("\n".join(f"{passage.text}\n{passage.code}" for passage in passages))
         counts.update(in_headings := terms(" ".join(passage.heading for passage in passages)))
-        weights = postings.weights(counts, in_headings.keys(), terms(passages[0].heading).keys())
+        # A definition weighs as much as a heading.
+        defined = terms(" ".join(term for one in passages for term in one.defined)).keys()
+        stressed = in_headings.keys() | (defined & counts.keys())
+        weights = postings.weights(counts, stressed, terms(passages[0].heading).keys())
         prominent = {term: weights.pop(term) for term in in_headings}
         if (written := self.env.longtitles.get(docname)) and written.next_node(nodes.math):
             title = readable_text(written)

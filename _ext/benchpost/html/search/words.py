@@ -28,8 +28,26 @@ _OTHER_WIDTH = re.compile("[\uff01-\uff9f]+")
 _PUNCTUATION = str.maketrans(dict.fromkeys(set(string.punctuation) - set("_+-"), " "))
 _NAME = re.compile(r"\w+(?:-\w+)*(?:\+\+)?")
 _PART = re.compile(r"[^\W_]+")
+_DOTTED_NUMBER = re.compile(r"(v?)(\d+(?:\.\d+)+)")
 _MOST_DIGITS = 4
 _LONGEST_TERM = 80
+
+_INVISIBLE = re.compile("[\\u00ad\\u2060\\ufeff]")  # Hints for breaking lines.
+_ACCENT = re.compile("[\\u0300-\\u036f]")
+
+PLAIN_LETTERS = dict(zip("đðħıłøŧ", "ddhilot", strict=True)) | {"ß": "ss", "æ": "ae", "œ": "oe"}
+"""How people type the letters that Unicode does not split into a base and an accent."""
+_TO_PLAIN_LETTERS = str.maketrans(PLAIN_LETTERS)
+
+
+def as_seen(text: str) -> str:
+    """Text without invisible characters, and with one spelling for each accented letter."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def _without_accents(word: str) -> str:
+    letters = _ACCENT.sub("", unicodedata.normalize("NFKD", word))
+    return unicodedata.normalize("NFC", letters).translate(_TO_PLAIN_LETTERS)
 
 
 class Language(Protocol):
@@ -52,6 +70,8 @@ class Vocabulary:
             names = _NAME.findall(spelling)
             wholes = [name.replace("-", "") for name in names if not name.isalnum()]
             words = [*wholes, *_PART.findall(spelling)]
+        # A stemmer needs the accents, and a reader may leave them out.
+        words += [plain for w in words if not w.isascii() and (plain := _without_accents(w)) != w]
         return tuple(sys.intern(self._language.stem(w)) for w in words if self._is_term(w))
 
     def _is_term(self, word: str) -> bool:
@@ -62,13 +82,22 @@ class Vocabulary:
     def terms(self, text: str) -> Counter[str]:
         """How often each term occurs."""
         terms: Counter[str] = Counter()
+        text = text.lower()
         if not text.isascii():
+            text = _ACCENT.sub("", text)  # Those that belong to no letter would split a word.
             text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
             parts = re.split(_CJK_RUN, text)
             text = " ".join(parts[::2])
             for run in parts[1::2]:
                 characters = run.replace("\n", "")
                 terms.update(chain(characters, map(add, characters, characters[1:])))
-        spaced = text.lower().translate(_PUNCTUATION) if text.isascii() else text.lower()
+        terms.update(_versions(text))
+        spaced = text.translate(_PUNCTUATION) if text.isascii() else text
         terms.update(chain.from_iterable(map(self._stems, spaced.split())))
         return terms
+
+
+def _versions(text: str) -> list[str]:
+    """``v4.7`` and ``4.7.2``, without the ``v``. A mere decimal is indexed only by its parts."""
+    found = _DOTTED_NUMBER.findall(text)
+    return [n for v, n in found if (v or n.count(".") > 1) and len(n) <= _LONGEST_TERM]

@@ -1,6 +1,6 @@
 /* Fetch the parts of the index that a query needs, and score the pages. */
 const PLACE_BONUS = [0, 2, 4]; // Text, heading, title. Frequency adds less than 2.
-const SHARE = { prefix: 0.5, cut: 0.6, slip: 0.8, parts: 0.4, joined: 0.5 };
+const SHARE = { prefix: 0.5, unaccented: 0.5, cut: 0.6, slip: 0.8, parts: 0.4, joined: 0.5 };
 const received = new Map();
 let requests = new Map();
 let stamp = "";
@@ -59,8 +59,11 @@ async function lookUp(word, index, { isExact, mayCorrect } = {}) {
     found.terms.add(term);
     addPostings(found.scores, postings, share, index);
   };
-  const isKnown = ownPostings || shard.has(word);
-  const mayBeCut = !isKnown && !word.includes("_");
+  const plain = stem(withoutAccents(word));
+  const plainPostings = plain !== own && (await shardOf(plain, index)).get(plain);
+  if (plainPostings) add(plain, plainPostings, SHARE.unaccented);
+  const isKnown = ownPostings || plainPostings || shard.has(word);
+  const mayBeCut = !isKnown && !/[_.]/.test(word);
   if (ownPostings) add(own, ownPostings, 1);
   for (const [term, postings] of shard) {
     if (term === own) continue;
@@ -89,13 +92,13 @@ async function lookUp(word, index, { isExact, mayCorrect } = {}) {
 
 /* A page has a name if it has the whole, or else every part. */
 async function lookUpName({ parts, whole }, index) {
-  const entire = whole && (await lookUp(whole, index, { isExact: !whole.includes("_") }));
+  const entire = whole && (await lookUp(whole, index, { isExact: !/[_.]/.test(whole) }));
   const mayCorrect = !entire?.scores?.size;
   const found = await Promise.all(parts.map((part) => lookUp(part, index, { mayCorrect })));
   const scores = new Map(entire?.scores);
   const share = scores.size ? SHARE.parts / parts.length : 1 / Math.sqrt(parts.length);
-  // Parts alone do not make "zero++" or "train_batch_size", where some page has the real thing.
-  const needsWhole = scores.size && /[_+]/.test(whole);
+  // Parts alone do not make "zero++", "train_batch_size" or "4.7.2", where some page has the real thing.
+  const needsWhole = scores.size && /[_+]|\..*\./.test(whole);
   for (const page of needsWhole ? [] : (found[0]?.scores.keys() ?? [])) {
     const sum = found.reduce((total, part) => total + part.scores.get(page), 0);
     if (sum) scores.set(page, (scores.get(page) ?? 0) + share * sum);

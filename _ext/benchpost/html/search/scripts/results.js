@@ -3,8 +3,8 @@ const BATCH = 12;
 const latest = new WeakMap();
 
 function item(page, found) {
-  const { anchor = "", heading = "" } = page.passage ?? {};
-  const href = new URL(page.url + (anchor && `#${anchor}`), root);
+  const { anchor = "", heading = "", place = "" } = page.passage ?? {};
+  const href = new URL(page.url + (place && `#${place}`), root);
   const link = make("a", { href }, ...marked(page.title, hitsIn(page.title, found)));
   if (anchor) link.append(make("span", {}, " › ", ...marked(heading, hitsIn(heading, found))));
   const row = make("li", { lang: page.language }, link);

@@ -2,8 +2,9 @@
 const { root, labels, make, run } = BenchpostSearch;
 const cjk = "CJK";
 const CJK_RUN = new RegExp(`[${cjk}]+`, "u");
-const LETTER = `(?:(?![${cjk}])[\\p{L}\\p{N}])`;
-const NAME = new RegExp(`[${cjk}]+|(?:${LETTER}|_)+(?:-(?:${LETTER}|_)+)*(?:\\+\\+)?`, "gu");
+const LETTER = `(?:(?![${cjk}])[\\p{L}\\p{N}\\u0300-\\u036f])`;
+const VERSION = `[vV]?\\d+(?:\\.\\d+)+(?!${LETTER}|_)`;
+const NAME = new RegExp(`[${cjk}]+|${VERSION}|(?:${LETTER}|_)+(?:-(?:${LETTER}|_)+)*(?:\\+\\+)?`, "gu");
 const PART = new RegExp(`[${cjk}]|${LETTER}+`, "gu");
 
 const stemmer = window.Stemmer && new Stemmer();
@@ -13,7 +14,20 @@ function stem(word) {
   return stems.get(word);
 }
 
-const fold = (text) => text.replace(/[\uff01-\uff9f]+/g, (wide) => wide.normalize("NFKC")).toLowerCase();
+const fold = (text) =>
+  text
+    .replace(/[\uff01-\uff9f]+/g, (wide) => wide.normalize("NFKC"))
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[\u00ad\u2060\ufeff\u0300-\u036f]|\bv(?=\d+\.\d)/g, "");
+
+const plainLetters = "PLAIN_LETTERS";
+const withoutAccents = (word) =>
+  word.replace(/[^\0-\x7f]/gu, (letter) => {
+    const base = letter.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
+    return plainLetters[base] ?? base;
+  });
+
 const isIndexed = (word) => !stopwords.has(word) && !/^\d{5}\d*$/.test(word);
 
 /* The names in a query. One such as "zero-3" has a `whole` as well as its `parts`. */

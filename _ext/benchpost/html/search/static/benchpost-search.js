@@ -61,7 +61,7 @@ var BenchpostSearch = (() => {
     const box = make(
       "div",
       { className: "bp-search" },
-      make("form", { action: sidebar?.action ?? "" }, input, close),
+      make("form", { action: sidebar?.action ?? "" }, close, input), // Tab leads from the field to a result.
       make("p", { role: "status" }, labels.hint),
       make("div"),
     );
@@ -94,7 +94,7 @@ var BenchpostSearch = (() => {
   if (ownPage) {
     const input = ownPage.querySelector("input");
     input.value = new URLSearchParams(location.search).get("q") ?? "";
-    if (!input.value) input.focus();
+    input.focus();
     connect(ownPage)();
   }
 
