@@ -80,7 +80,7 @@ def test_a_new_page_appears_with_its_problem_until_that_is_fixed(tabs, preview):
     page = visit(tabs, preview, "blogs/new.html")
     expect(page.locator("h1")).to_have_text("No page here yet")
     preview.save({"blogs/new.md": post("New", "[A link](<\\<b\\>gone.md>)")})
-    problem = page.locator("#bp-preview li")
+    problem = page.locator("#bp-live li")
     expect(problem).to_contain_text("blogs/new.md:7", **WAIT)
     expect(problem).to_be_visible()
     expect(problem).to_contain_text("gone.md")
@@ -90,17 +90,44 @@ def test_a_new_page_appears_with_its_problem_until_that_is_fixed(tabs, preview):
     expect(problem).to_have_count(0, **WAIT)
 
 
+def test_nothing_covers_the_panel_and_a_mistake_that_returns_opens_it_again(tabs, preview):
+    def save(link):
+        preview.save({"blogs/again.md": post("Again", f"{link}\n\n{LONG}")})
+
+    save("[A link](gone.md)")
+    page = visit(tabs, preview, "blogs/again.html")
+    problem = page.locator("#bp-live li")
+    expect(problem).to_be_visible(**WAIT)
+    for width in (390, 1366, 1920):
+        page.set_viewport_size({"width": width, "height": 800})
+        box = problem.bounding_box()
+        points = [[box["x"] + box["width"] * share, box["y"] + 9] for share in (0.1, 0.5, 0.9)]
+        on_top = "points => points.map(point => document.elementFromPoint(...point).id)"
+        assert page.evaluate(on_top, points) == ["bp-live"] * 3
+    page.locator("#bp-live summary").click()
+    page.reload()
+    expect(problem).to_have_count(1, **WAIT)
+    expect(problem).to_be_hidden()
+    save("Mended.")
+    expect(page.get_by_text("Mended.", exact=True)).to_be_visible(**WAIT)
+    preview.settled()
+    page.wait_for_function("sessionStorage['benchpost-dismissed'] === '[]'")
+    save("[A link](gone.md)")
+    expect(problem).to_be_visible(**WAIT)
+    preview.save({"blogs/again.md": None})
+
+
 def test_a_broken_conf_py_is_shown_over_the_last_good_page(tabs, preview):
     page = visit(tabs, preview, "")
     preview.save({"conf.py": "project = 'Test'\nraise ValueError('<b>no</b>')\n"})
-    expect(page.locator("#bp-preview li")).to_have_text(
+    expect(page.locator("#bp-live li")).to_have_text(
         "conf.py:2ValueError: <b>no</b>; correct it", **WAIT
     )
-    expect(page.locator("#bp-preview summary")).to_contain_text("The build failed")
+    expect(page.locator("#bp-live summary")).to_contain_text("The build failed")
     expect(page.locator("h1")).to_contain_text("Home")
     preview.site.configure(project="Renamed")
     page.wait_for_function("document.title.includes('Renamed')")
-    expect(page.locator("#bp-preview details")).to_be_hidden(**WAIT)
+    expect(page.locator("#bp-live details")).to_be_hidden(**WAIT)
 
 
 def test_a_tab_follows_what_becomes_of_its_page(tabs, preview):
@@ -109,10 +136,10 @@ def test_a_tab_follows_what_becomes_of_its_page(tabs, preview):
     preview.save({"blogs/a.md": post("Moving", more="draft: [\n")})
     expect(page.locator("h1")).to_have_text("This page is withheld", **WAIT)
     expect(page.locator("main")).to_contain_text("its front matter cannot be read")
-    preview.save({"blogs/a.md": None, "blogs/图 b.md": post("Moving")})
+    preview.save({"blogs/a.md": None, "blogs/图 b.md": post("Retitled")})
     expect(page.locator("h1")).to_have_text("This page was renamed", **WAIT)
     page.get_by_role("link", name="/blogs/图 b.html").click()
-    expect(page.locator("h1")).to_contain_text("Moving")
+    expect(page.locator("h1")).to_contain_text("Retitled")
     preview.save({"blogs/图 b.md": None})
     expect(page.locator("h1")).to_have_text("This page was deleted", **WAIT)
 

@@ -6,12 +6,18 @@ from benchpost.serve.missing import Explanation, PageHistory
 from benchpost.serve.model import Outcome, SourcePage
 
 
+def lines(text):
+    return frozenset(map(ord, text))
+
+
 def explain(*builds):
-    """Each build is written as ``name:title:content`` for each page."""
+    """Each build is written as ``name:title:content`` for each page. A character is a line."""
     history = PageHistory()
     for build in builds:
         rows = (page.split(":") for page in build.split())
-        pages = {name: SourcePage(f"{name}.md", title, text) for name, title, text in rows}
+        pages = {
+            name: SourcePage(f"{name}.md", title, text, lines(text)) for name, title, text in rows
+        }
         history.record(Outcome(pages=pages))
     found = history.explain("a")
     return found.title.split()[-1], found.new_path
@@ -29,6 +35,8 @@ def explain(*builds):
         (["a:A:1", "b:A:1", ""], ("deleted", "")),
         (["a:A:1", "b:A:1 c:A:2"], ("renamed", "b")),
         (["a:A:1", "b:A:2"], ("renamed", "b")),
+        (["a:A:123", "b:B:124 c:C:156"], ("renamed", "b")),
+        (["a:A:123", "b:B:145"], ("deleted", "")),
         (["a:A:1", "", "b:A:1"], ("renamed", "b")),
         (["a:A:1", "b:A:1", "b:B:2", "c:B:2"], ("renamed", "c")),
         (["b:A:1", "a:A:1", "b:A:1"], ("renamed", "b")),

@@ -6,12 +6,13 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from sphinx.util.nodes import clean_astext
 
 from benchpost.core.ledger.sources import FollowedLinks
 from benchpost.serve.model import SourcePage
-from benchpost.site.survey import survey
+from benchpost.site.survey import page_header, source_text, survey
 from benchpost.util.files import content_digest
 
 if TYPE_CHECKING:
@@ -36,8 +37,14 @@ def source_pages(app: Sphinx) -> Iterator[tuple[str, SourcePage]]:
     for docname in env.all_docs:
         title = clean_astext(env.titles[docname]).replace("<no title>", "")
         source = env.doc2path(docname, base=False).as_posix()
-        page = SourcePage(source, title, content_digest(env.doc2path(docname)))
-        yield _output_path(app, docname), page
+        digest, lines = content_digest(env.doc2path(docname)), _line_checksums(env, docname)
+        yield _output_path(app, docname), SourcePage(source, title, digest, lines)
+
+
+def _line_checksums(env: BuildEnvironment, docname: str) -> frozenset[int]:
+    lines = source_text(env, docname).split("\n")[page_header(env, docname).line_count :]
+    prose = (line for line in lines if line.strip() and not line.startswith("#"))
+    return frozenset(crc32(line.encode(errors="replace")) for line in prose)
 
 
 def withheld_pages(app: Sphinx) -> Iterator[tuple[str, str]]:

@@ -76,8 +76,15 @@ class PageHistory:
 
 
 def _same_page(old: SourcePage, candidates: Mapping[str, SourcePage]) -> str | None:
-    """The one candidate with the same content, or else the one with the same title."""
-    matches = [path for path, page in candidates.items() if page.digest == old.digest] or [
-        path for path, page in candidates.items() if old.title and page.title == old.title
-    ]
+    """The one candidate with the same content, or else the same title, or else similar text."""
+    pages = candidates.items()
+    matches = (
+        [path for path, page in pages if page.digest == old.digest]
+        or [path for path, page in pages if old.title and page.title == old.title]
+        or [path for path, page in pages if _share_most_lines(old, page)]
+    )
     return matches[0] if len(matches) == 1 else None
+
+
+def _share_most_lines(old: SourcePage, new: SourcePage) -> bool:
+    return 2 * len(old.lines & new.lines) > max(len(old.lines), len(new.lines))

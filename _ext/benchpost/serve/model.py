@@ -54,6 +54,8 @@ class SourcePage:
     source: str
     title: str
     digest: str
+    lines: frozenset[int] = frozenset()
+    """A checksum of each line of its text, without the front matter and the headings."""
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@
   }
 
   // In a shadow tree, so that the site's styles and the panel's cannot affect each other.
-  const host = element("div", { id: "bp-preview" });
+  const host = element("div", { id: "bp-live" });
   const activity = element("p", { className: "bp-activity", role: "status" });
   const summary = element("summary");
   const list = element("ul", { tabIndex: 0 });
@@ -125,9 +125,10 @@
     if (sorted.length > MOST_NOTICES) list.append(element("li", {}, "The terminal has the rest."));
     panel.hidden = !notices.length;
     panel.classList.toggle("bp-failed", hasFailed);
-    // Once closed, it stays so until there is a problem that the writer has not seen.
+    // Once closed, it stays so until a problem is new, or has come back after being mended.
     const seen = new Set(recall("dismissed"));
     const names = notices.map((notice) => `${notice.file} ${notice.text}`);
+    if (!hasFailed) remember("dismissed", names.filter((name) => seen.has(name)));
     panel.open = hasFailed || names.some((name) => !seen.has(name));
     summary.onclick = () => remember("dismissed", panel.open ? names : []);
   }
