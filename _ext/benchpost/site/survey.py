@@ -14,7 +14,7 @@ from benchpost.core.cache import folder as cache_folder
 from benchpost.core.pages import front_matter, megabytes_allowed
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
-from benchpost.site import drafts, existing, git, translations
+from benchpost.site import drafts, existing, git, key_typos, translations
 from benchpost.site.authors import Directory, parse_directory
 from benchpost.site.header import Header, read_header
 from benchpost.site.layout import has_posts, layout
@@ -170,6 +170,10 @@ class Surveyor:
             problems += map(_as_withheld, matter.problems)
         if is_home and (docname in self.result.withheld or docname in self.result.drafts):
             raise InputError(self._home_page_problem(docname, matter))
+        if not (docname in self.result.withheld or existing.is_existing_page(self.env, docname)):
+            known = key_typos.POST_KEYS if is_post else key_typos.PAGE_KEYS
+            text = partial(source_text, self.env, docname)
+            problems += key_typos.find_typos(matter.fields, known, text)
         if not is_post:
             return
         if docname in self.result.withheld:  # A draft may well say "date: TBD".
