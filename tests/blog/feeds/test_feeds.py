@@ -138,3 +138,31 @@ def test_rebuilt_feeds_equal_clean_ones_and_unchanged_posts_are_not_redone(site,
     for kept in rebuilt.app.doctreedir.glob("benchpost/feeds-*/*"):
         kept.unlink()
     assert site.build(jobs=jobs).files()["blogs/atom.xml"] == clean["blogs/atom.xml"]
+
+
+def test_each_language_has_a_feed_that_its_pages_offer(built):
+    def offered(page):
+        links = built.page(page).select("link[type='application/atom+xml']")
+        return [link["href"].removeprefix(f"{SITE}blogs/") for link in links]
+
+    japanese = read(built, "blogs/atom.ja.xml")
+    (entry,) = japanese.entries
+    assert (japanese.feed.language, japanese.feed.title) == ("ja", "A & <B> (日本語)")
+    assert (entry.title, built_file(built, entry.link)) == (
+        "月",
+        built.app.builder.get_output_path("blogs/month.ja"),
+    )
+    assert "Some words" in entry.content[0].value
+    assert entry.id not in [one.id for one in read(built).entries]
+    assert titles(built, "blogs/atom.en.xml") == titles(built)
+    assert offered("blogs/month.ja") == ["atom.ja.xml", "atom.xml"]
+    assert offered("blogs/month") == ["atom.xml"]
+    assert offered("blogs/index") == ["atom.xml", "atom.en.xml", "atom.ja.xml"]
+
+
+def test_feeds_by_language_come_and_go_with_a_translation(site):
+    site.configure(html_baseurl=SITE).write({"blogs/a.md": post("A", "2024-01-01")}).build()
+    for number, translation in enumerate((post("Ein", "2024-01-01"), None)):
+        files = site.write({"blogs/a.de.md": translation}).build().files()
+        assert ("blogs/atom.de.xml" in files) == ("blogs/atom.en.xml" in files) == bool(translation)
+        assert files == site.build(into=f"clean{number}").files()

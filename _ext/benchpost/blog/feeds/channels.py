@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
 from itertools import islice
@@ -15,14 +16,17 @@ from benchpost.core import pipeline
 from benchpost.core.builders import is_website
 from benchpost.core.compat import is_set_by_user
 from benchpost.core.ledger import PAGE_INPUTS
+from benchpost.core.pages import language_of
+from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
+from benchpost.core.state import known_from
 from benchpost.pictures.sources import (
     picture_path_or_url,
 )
 from benchpost.site.layout import layout
 from benchpost.site.links.targets import Page, uri_if_any
 from benchpost.site.survey import page_header
-from benchpost.util.languages import normalise
+from benchpost.util.languages import normalise, own_name
 from benchpost.util.urls import absolute
 
 if TYPE_CHECKING:
@@ -44,6 +48,8 @@ class Channel:
     title: str
     page: str
     posts: tuple[Post, ...] = ()
+    language: str = ""
+    """That of all its posts, if it is the feed of one language."""
 
     @property
     def media_type(self) -> str:
@@ -64,9 +70,31 @@ def tag_channel(env: BuildEnvironment, slug: str) -> Channel:
     return Channel(f"{page}.xml", title, page, _latest(env, group.posts))
 
 
+@known_from(Phase.CATALOGUE)
+def language_channels(env: BuildEnvironment) -> dict[str, Channel]:
+    """A feed of the posts and translations in each language, if the blog has several."""
+    by_language = defaultdict(list)
+    for post in catalogue(env).everything:
+        by_language[post.lang].append(post)
+    where = layout(env)
+    return {
+        lang: Channel(
+            f"{where.root}atom.{lang}.xml",
+            f"{env.config.project} ({own_name(lang)})",
+            where.index,
+            _latest(env, posts),
+            lang,
+        )
+        for lang, posts in sorted(by_language.items())
+        if len(by_language) > 1
+    }
+
+
 def all_channels(env: BuildEnvironment) -> list[Channel]:
-    main = main_channels(env)
-    return [*main, *(tag_channel(env, slug) for slug in catalogue(env).tags)] if main else []
+    if not (main := main_channels(env)):
+        return []
+    tags = (tag_channel(env, slug) for slug in catalogue(env).tags)
+    return [*main, *tags, *language_channels(env).values()]
 
 
 def _latest(env: BuildEnvironment, posts: Iterable[Post]) -> tuple[Post, ...]:
@@ -92,7 +120,7 @@ def feed_of(builder: Builder, channel: Channel, entries: Iterable[FeedEntry]) ->
         url=site + quote(channel.path),
         page_url=page_url(builder, channel.page),
         author=config.author if is_set_by_user(config, "author") else config.project,
-        language=normalise(config.language),
+        language=channel.language or normalise(config.language),
         entries=tuple(entries),
     )
 
@@ -143,12 +171,24 @@ def announce(app: Sphinx, context: dict[str, Any], channels: Iterable[Channel]) 
     )
 
 
-def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
-    channels = main_channels(app.env) if is_website(app.builder) else []
+def _channels_to_offer(env: BuildEnvironment, page: str) -> list[Channel]:
+    """The best one comes first, since some feed readers take only that."""
+    if not (channels := main_channels(env)):
+        return []
+    languages, site = language_channels(env), normalise(env.config.language)
+    own = normalise(language_of(env, page)) if page in env.all_docs else site
+    if page == layout(env).index:
+        channels += languages.values()
+    elif own != site and own in languages:
+        channels.insert(0, languages[own])
     slug = page.rpartition("/")[2]
-    if channels and slug in catalogue(app.env).tags and page == layout(app.env).tag(slug):
-        channels.insert(0, tag_channel(app.env, slug))
-    announce(app, context, channels)
+    if slug in catalogue(env).tags and page == layout(env).tag(slug):
+        channels.insert(0, tag_channel(env, slug))
+    return channels
+
+
+def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    announce(app, context, _channels_to_offer(app.env, page) if is_website(app.builder) else [])
 
 
 def _links_by_page(app: Sphinx) -> dict[str, object]:
@@ -156,8 +196,8 @@ def _links_by_page(app: Sphinx) -> dict[str, object]:
     if not main_channels(env):
         return {}
     tags = {layout(env).tag(slug): group.name for slug, group in catalogue(env).tags.items()}
-    site = site_url(app.config)
-    return {page: (site, tags.get(page)) for page in env.all_docs}
+    site, languages = site_url(app.config), list(language_channels(env))
+    return {page: (site, tags.get(page), languages) for page in env.all_docs}
 
 
 def register_discovery(app: Sphinx) -> None:

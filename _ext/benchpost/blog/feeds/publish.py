@@ -40,30 +40,33 @@ logger = getLogger(__name__)
 
 def _keep_body(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     post = catalogue(app.env).by_docname.get(page)
-    if post and not post.original and is_website(app.builder) and site_url(app.config):
+    if post and is_website(app.builder) and site_url(app.config):
         BodyCache(app).put(page, context.get("body", ""))
 
 
 def _posts_without_body(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if not (is_website(app.builder) and site_url(app.config)):
         return []
-    return BodyCache(app).missing(post.docname for post in catalogue(env).posts if not post.link)
+    posts = catalogue(env).everything
+    return BodyCache(app).missing(post.docname for post in posts if not post.link)
 
 
 def _report_shared_ids(env: BuildEnvironment) -> None:
     """A new post often starts as a copy of an old one, and feed readers would then hide it."""
-    owners: dict[str, str] = {}
-    for post in reversed(catalogue(env).posts):
-        name = post.docname
-        if (written := written_id(env, post)) and owners.setdefault(written, name) != name:
-            message = f"{owners[written]} has the same feed_id, so feed readers show only one"
+    owners: dict[tuple[str, str], str] = {}
+    for post in reversed(catalogue(env).everything):
+        name, written = post.docname, written_id(env, post)
+        feeds = [post.lang] if post.original else [post.lang, "all languages"]
+        others = {owners.setdefault((feed, written), name) for feed in feeds} - {name}
+        if written and others:
+            message = f"{min(others)} has the same feed_id, so feed readers show only one"
             line = page_header(env, name).fields.line_of("feed_id")
             problem = Problem(Kind.FRONT_MATTER, message, "remove it from the newer post", line)
             report(env, problem, Path(env.doc2path(name)))
 
 
 def _write_feeds(app: Sphinx) -> None:
-    posts = catalogue(app.env).posts
+    posts = catalogue(app.env).everything
     if not is_website(app.builder):
         return
     if posts and not site_url(app.config):
