@@ -2,9 +2,11 @@
 
 import base64
 import json
+from dataclasses import astuple
 
 import pytest
 
+from benchpost.notebooks import terminal
 from benchpost.util import notebooks
 from benchpost.util.problems import InputError
 from tests.pdf.printed import Printed, print_book
@@ -149,3 +151,93 @@ def test_a_page_that_a_later_build_writes_equals_a_clean_builds(site):
     site.configure(extensions=["benchpost", "myst_nb"], **OWN_SUFFIXES).build()
     site.write({"index.md": "# Home\n\nMore text."})
     assert site.build().files() == site.build(into="clean").files()
+
+
+@pytest.mark.parametrize(
+    ("output", "text"),
+    [
+        ("1/3\r2/3\r3/3\n", "3/3"),
+        ("long line\rdone", "done line"),
+        ("long line\r\x1b[Kdone\r\nnext\r", "done\nnext"),
+        ("10%\b\b\b99%", "99%"),
+        ("a 1\n\rb 1\x1b[A\ra 2\n\rb 2", "a 2\nb 2"),
+        ("\x1b[?25l\x1b]8;;https://example.org\x1b\\link\x1b]8;;\x07\x1b(B\x00\x1b", "link"),
+        ("\b\x1b[9A\ta", "\ta"),
+    ],
+)
+def test_output_is_what_a_terminal_would_leave(output, text):
+    assert terminal.replay(output) == [(text, terminal.PLAIN)]
+
+
+def test_colours_last_until_they_are_reset():
+    output = "\x1b[1;31ma\x1b[22;44mb\x1b[38;2;1;1;1mc\x1b[0;38;5;10md\x1b[me"
+    assert [(text, *astuple(style)) for text, style in terminal.replay(output)] == [
+        ("a", "red", "", True),
+        ("b", "red", "blue", False),
+        ("c", "", "blue", False),
+        ("d", "green", "", False),
+        ("e", "", "", False),
+    ]
+
+
+def printed(text, name="stdout"):
+    return {"output_type": "stream", "name": name, "text": text}
+
+
+def plot(colour, **metadata):
+    output = shown(image_png=base64.b64encode(picture(colour=colour)).decode())
+    return output | {"metadata": {"image/png": metadata}}
+
+
+WIDGET = {"application/vnd.jupyter.widget-view+json": {"model_id": "a"}}
+OUTPUTS = notebook(
+    cell("# Outputs"),
+    cell("a", "code", [printed("\r1/2"), printed("\r2/2\n"), printed("Careful", "stderr")]),
+    cell("b", "code", [printed("12 \x1b[32mpassed\x1b[0m"), plot("red"), plot("tan", alt="Tan")]),
+    cell(
+        "c",
+        "code",
+        [
+            shown(text_html=FRAME, text_latex=r"\begin{tabular}{r}1\end{tabular}", text_csv="1"),
+            shown(text_plain="Loading", **WIDGET),
+        ],
+    ),
+    date="2025-10-06",
+)
+
+
+def test_outputs_look_as_in_jupyter_in_every_format(tmp_path):
+    site = Site(tmp_path).configure(extensions=["benchpost", "myst_nb"], **OWN_SUFFIXES)
+    build = site.write({"blogs/a.ipynb": OUTPUTS}).build(benchpost_pdf_per_post=True)
+    assert build.warnings == []
+    body = build.body("blogs/a")
+    texts = [block.get_text().strip() for block in body.select(".cell_output pre")]
+    assert texts == ["2/2", "Careful", "12 passed", "Loading"]
+    assert body.select_one(".bp-ansi-green").get_text() == "passed"
+    assert [image["alt"] for image in body.select(".cell_output img")] == ["Plot", "Tan"]
+    assert (
+        body.select_one(".table-wrapper[tabindex] > table.docutils tbody td").get_text()
+        == "*quokka*"
+    )
+    paper = Printed(build.out / "blogs/a.pdf").text
+    for text in (paper, build.text("blogs/a.html.md"), build.text("_search/pages/blogs/a.js")):
+        assert "12 passed" in text
+        assert "1/2" not in text
+
+
+def test_a_form_that_is_needed_and_cannot_be_shown_is_reported(tmp_path):
+    site = Site(tmp_path).configure(extensions=["benchpost", "myst_nb"], **OWN_SUFFIXES)
+    outputs = [shown(text_latex=r"$\nope$", text_plain="x"), shown(text_csv="1", text_plain="<A>")]
+    site.write({"blogs/2025-01-01-a.ipynb": notebook(cell("# A"), cell("a", "code", outputs))})
+    for _ in range(2):
+        unknown, formula = site.build().warnings
+        assert "text/csv" in unknown
+        assert "\\nope" in formula
+
+
+def test_an_existing_sites_own_notebook_stays_as_it_is(tmp_path):
+    site = Site(tmp_path).write({"index.md": None, "index.ipynb": OUTPUTS})
+    settings = {"nb_execution_mode": "off", "html_theme": "furo", **OWN_SUFFIXES}
+    site.configure(extensions=["myst_nb", "benchpost"], **settings)
+    body = site.build().body()
+    assert (body.select(".bp-cell"), len(body.select(".stream"))) == ([], 3)

@@ -139,6 +139,7 @@ PREPARE_COPIES = Step("write-started", 0)  # The environment is saved, with the 
 REMOVE_OLD_ASSETS = Step("write-started", 900)  # The parts have written theirs.
 # Post-transforms:
 APPEND_POSTS = 0  # All others must see them.
+TIDY_OUTPUTS = 6  # MyST-NB chooses the form of each at 4.
 SHOW_GALLERIES = 7
 RESOLVE_NUMBERS = 8  # Sphinx's resolver, at 10, takes sections and unknown labels.
 RESOLVE_LINKS = 8  # MyST's resolver, at 9, takes the links that are left.

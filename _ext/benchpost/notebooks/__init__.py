@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchpost.core import METADATA
+from benchpost.core import METADATA, ledger
 from benchpost.core.builders import is_website
 
 if TYPE_CHECKING:
@@ -13,26 +14,32 @@ if TYPE_CHECKING:
     from sphinx.config import Config
     from sphinx.util.typing import ExtensionMetadata
 
+_STYLES = Path(__file__).parent / "static/benchpost-notebooks.css"
+
 
 def _configure(app: Sphinx, config: Config) -> None:
     if "myst_nb" not in app.extensions:
         return
+    from benchpost.notebooks.appearance import TidyOutputs
     from benchpost.notebooks.outputs import PRINT_PRIORITIES
     from benchpost.notebooks.parser import Parser, ParserWithMarkdown
 
     has_markdown = "benchpost.markdown" in app.extensions
     app.add_source_parser(ParserWithMarkdown if has_markdown else Parser, override=True)
     config.nb_mime_priority_overrides = [*PRINT_PRIORITIES, *config.nb_mime_priority_overrides]
-    app.connect("write-started", _copy_style_sheet)
+    app.add_post_transform(TidyOutputs)
+    app.add_css_file(_STYLES.name)
+    app.connect("write-started", _copy_style_sheets)
 
 
-def _copy_style_sheet(app: Sphinx, builder: Builder) -> None:
-    """MyST-NB copies it after the pages, so only later builds would link it with its checksum."""
+def _copy_style_sheets(app: Sphinx, builder: Builder) -> None:
+    """MyST-NB copies its own after the pages, so only later builds would link its checksum."""
     from myst_nb.sphinx_ext import add_global_html_resources
 
     if is_website(builder):
         (app.outdir / "_static").mkdir(exist_ok=True)
         add_global_html_resources(app, None)
+        ledger.write_output(app, f"_static/{_STYLES.name}", _STYLES.read_bytes())
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

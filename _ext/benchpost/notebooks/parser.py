@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from myst_nb.core.read import create_nb_reader
+from myst_nb.core.render import get_mime_priority
 from myst_nb.sphinx_ import Parser as NotebookParser
 
 from benchpost.core.compat import is_set_by_user
@@ -14,7 +15,8 @@ from benchpost.core.pages import front_matter
 from benchpost.core.reporting import report
 from benchpost.markdown import metadata, outline
 from benchpost.markdown.parser import Parser as MarkdownParser
-from benchpost.notebooks.outputs import add_printable_tables
+from benchpost.notebooks import outputs
+from benchpost.site.existing import is_existing_page
 from benchpost.site.survey import survey
 from benchpost.util import frontmatter, notebooks, yamltree
 from benchpost.util.problems import InputError
@@ -46,6 +48,7 @@ class Parser(NotebookParser):  # type: ignore[misc]
         """Parse a Jupyter or MyST notebook."""
         env = document.settings.env
         matter, is_post = front_matter(env, env.docname), env.docname in survey(env).posts
+        notebook = None
         if env.doc2path(env.docname).suffix == notebooks.SUFFIX:
             try:
                 notebook = notebooks.load(inputstring)
@@ -53,6 +56,8 @@ class Parser(NotebookParser):  # type: ignore[misc]
                 report(env, error.problem)
                 return
             if is_post:
+                known = get_mime_priority("html", env.config.nb_mime_priority_overrides)
+                outputs.drop_unusable_forms(notebook, {*known, "application/pdf"})
                 inputstring = json.dumps(notebooks.without_front_matter(notebook))
         elif is_post:
             inputstring = _with_dates_as_text(inputstring)
@@ -66,7 +71,10 @@ class Parser(NotebookParser):  # type: ignore[misc]
             outline.put_under_one_title(document, title, env.docname)
         else:
             super().parse(inputstring, document)
-        add_printable_tables(document)
+        if notebook and not is_existing_page(env, env.docname):
+            outputs.describe_pictures(document, notebook)
+        outputs.mark_formulas_as_alternatives(document)
+        outputs.add_printable_tables(document)
 
 
 class ParserWithMarkdown(Parser):

@@ -118,10 +118,10 @@ class _Typesetter:
         path, line = source_of(node)
         node["mathml"] = None
         problem = replace(error.problem, path=path, line=line)
-        if self.is_renderer:
+        if self.is_renderer and not node.get("is_alternative"):
             report(self.env, problem)
-        else:
-            node["problem"] = problem  # The user's renderer may cope, but the PDF must report it.
+        else:  # The user's renderer may cope, or another form be shown. What draws it reports it.
+            node["problem"] = problem
 
     def _number(self, node: nodes.math_block, rows: list[Row]) -> None:
         if not self.is_renderer:

@@ -67,7 +67,7 @@ def plain(text: str) -> Code:
     return _block(text, _highlighted_lines(text, None))
 
 
-def marked_up(parts: list[nodes.Node], writer: Writer) -> Code:
+def marked_up(parts: list[nodes.Node], writer: Writer, **options: Argument) -> Code:
     """A block with links or emphasis in it."""
     lines: list[list[Code]] = [[]]
     with writer.text_as("verbatim"):
@@ -80,18 +80,20 @@ def marked_up(parts: list[nodes.Node], writer: Writer) -> Code:
             lines += [[other] for other in others]
     text = "".join(part.astext() for part in parts)
     lines = lines[:-1] if text.endswith("\n") else lines
-    return _block(text, [join([*line, '" "']) for line in lines])
+    return _block(text, [join([*line, '" "']) for line in lines], **options)
 
 
 @render.register
 def _code(node: nodes.literal_block | nodes.doctest_block, writer: Writer) -> Code:
+    is_output = "output" in node["classes"] or None  # MyST-NB's class.
     if any(isinstance(child, nodes.Element) for child in node.children):
-        return marked_up(node.children, writer)
+        return marked_up(node.children, writer, is_output=is_output)
     text = node.astext().expandtabs(_TAB_SIZE).rstrip("\n")
     arguments: dict[str, Any] = node.get("highlight_args", {})
     return _block(
         text,
         _highlighted_lines(text, _lexer(node, text, writer)),
+        is_output=is_output,
         first_number=int(arguments.get("linenostart", 1)) if node.get("linenos") else None,
         marked=array(arguments["hl_lines"]) if arguments.get("hl_lines") else None,
     )

@@ -15,13 +15,14 @@
 #let column-width = 0.602
 
 // `widest` is the number of columns in the longest line. `marked` counts lines from 1.
-#let code-block(widest: 0, first-number: none, marked: (), is-short: false, ..lines) = {
+// A notebook's output has no background, which tells it from the code above it.
+#let code-block(widest: 0, first-number: none, marked: (), is-short: false, is-output: false, ..lines) = {
   let lines = lines.pos()
   let gutter = if first-number == none { 0 } else { str(first-number + lines.len()).len() + 2 }
   show raw.where(block: true): _ => block(
     width: 100%,
-    fill: wash,
-    inset: 8pt,
+    fill: if not is-output { wash },
+    inset: if is-output { (x: 8pt) } else { 8pt },
     spacing: 11pt,
     radius: 2pt,
     layout(space => {
