@@ -84,6 +84,19 @@ def test_the_byline_links_to_the_posts_own_pdf(site, builder, other):
     assert paper.text.endswith("Results Tab label Tab words.")
     assert paper.links(0)["another post"] == f"{SITE_URL}blogs/{other}"
     assert Printed(build.out / "_pdf/blogs/other.pdf").text.count("Its only words") == 1
+    url = build.page("blogs/other").find("meta", attrs={"name": "citation_pdf_url"})["content"]
+    assert url.rpartition("/")[0] == f"{SITE_URL}blogs/{other}".rpartition("/")[0]
+    assert build.files()[url.removeprefix(SITE_URL)] == build.files()["_pdf/blogs/other.pdf"]
+
+
+def test_a_posts_pdf_gives_way_to_the_users_file_of_that_name(site):
+    site.configure(benchpost_pdf_per_post=True, benchpost_public_files=["blogs/other.pdf"])
+    files = {"blogs/other.md": FILES["blogs/other.md"], "blogs/other.pdf": b"The slides"}
+    build = site.write(files).build()
+    assert build.warnings == []
+    assert build.text("blogs/other.pdf") == "The slides"
+    assert build.page("blogs/other").find("a", string="PDF")["href"] == "other.html.pdf"
+    assert "Its only words" in Printed(build.out / "blogs/other.html.pdf").text
 
 
 def test_only_changed_posts_are_typeset_again(site, monkeypatch):

@@ -28,7 +28,8 @@ def _prints_posts(app: Sphinx) -> bool:
 
 
 def _byline_link(app: Sphinx, post: Post) -> list[tuple[str, str]]:
-    return [("PDF", post_path(post.docname))] if _prints_posts(app) and not post.link else []
+    has_pdf = _prints_posts(app) and not post.link
+    return [("PDF", post_path(app.builder, post.docname))] if has_pdf else []
 
 
 def _printed_tags(app: Sphinx) -> list[tuple[str, ...]]:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import quote
 
 from sphinx.builders import Builder
+
+from benchpost.core.ledger.record import page_key
+from benchpost.site.public_files import has_own_file
 
 if TYPE_CHECKING:
     from collections.abc import Set
@@ -17,8 +21,15 @@ PAGE_SETTING = "benchpost_internal_pdf_page"
 """How ``benchpost pdf --page`` names its page to the builder."""
 
 
-def post_path(docname: str) -> str:
-    """The path of a post's PDF in the website."""
+def post_path(website: Builder, docname: str) -> str:
+    """The path of a post's PDF in the website. Google Scholar wants it in the page's folder."""
+    page = page_key(website, docname)
+    path = f"{posixpath.splitext(page)[0]}.pdf"
+    return f"{page}.pdf" if has_own_file(website.env, path) else path
+
+
+def fixed_post_path(docname: str) -> str:
+    """The path of a copy of a post's PDF, which is the same under every builder."""
     return f"_pdf/{docname}.pdf"
 
 

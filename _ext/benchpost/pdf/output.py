@@ -25,7 +25,7 @@ from benchpost.core.ledger.pages import digest_of_pages
 from benchpost.core.reporting import recording_warnings, report
 from benchpost.core.settings import setting_problem, site_url
 from benchpost.pdf import contents
-from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, post_path
+from benchpost.pdf.builder import PAGE_SETTING, PdfBuilder, fixed_post_path, post_path
 from benchpost.pdf.manuscript import Manuscript
 from benchpost.pdf.metadata import today
 from benchpost.pdf.settings import read_options, template_files
@@ -194,7 +194,7 @@ def write_posts(app: Sphinx, rewritten: Set[str]) -> None:
         stale = [
             name
             for name in docnames
-            if not ledger.is_current(app, post_path(name), settings, "settings")
+            if not ledger.is_current(app, fixed_post_path(name), settings, "settings")
             or name in rewritten
         ]
         website = app.builder
@@ -205,12 +205,17 @@ def write_posts(app: Sphinx, rewritten: Set[str]) -> None:
                 _write_post(app, builder, options, docname, settings)
     except InputError as error:
         _fail(app, error.problem)
+        return
+    for name in docnames:
+        path, typeset = post_path(app.builder, name), Path(app.outdir, fixed_post_path(name))
+        if not ledger.is_current(app, path, name) or name in stale:
+            ledger.write_output(app, path, typeset.read_bytes())
 
 
 def _write_post(
     app: Sphinx, builder: PdfBuilder, options: Options, docname: str, settings: str
 ) -> None:
-    path = post_path(docname)
+    path = fixed_post_path(docname)
     with _open_manuscript(builder, options) as manuscript:
         with suppress_logging():  # Resolving the page for the website has given its warnings.
             manuscript.write_paper(docname)
