@@ -85,3 +85,68 @@ def test_without_the_extra_it_says_what_to_install(site, monkeypatch):
     (warning,) = site.write({"refs.bib": BIB, "index.md": HEAD + "{cite}`first`"}).build().warnings
     assert warning.startswith("index.md:6: WARNING: citations need sphinxcontrib-bibtex")
     assert "[references]" in warning
+
+
+FIELDS = {
+    r"Caf\'{e} {\"O}l \c{c}a \v Sa {\ss} na\"\i ve": "Café Öl ça Ša ß naïve",
+    r"50\% \& 5% & \$3 a\_b \#1 \{x\} a\textless b": "50% & 5% & $3 a_b #1 {x} a<b",
+    r"For $5, ``one'' --- \enquote{two} in \LaTeX{} 1--2": "For $5, “one” — “two” in LaTeX 1–2",
+    r"A \emph{very \textbf{slow}} GPU": "A <em>very <strong>slow</strong></em> GPU",
+    r"{\it E. coli} CO\textsubscript{2} \textsc{Sc}": "<em>E. coli</em> CO<sub>2</sub> Sc",
+    r"\href{https://example.org/a_b%20c}{Here}": 'href="https://example.org/a_b%20c">Here</a>',
+    r"\url{https://example.org/~a\_b}": ">https://example.org/~a_b</a>",
+    r"\href{javascript:x}{Plain} <b>": "<p>Plain &lt;b&gt;.",
+    r"In $\mathcal{O}(n^2)$": "<msup><mi>n</mi><mn>2</mn></msup>",
+}
+ENTRIES = {
+    "article{K, author={A B}, title={T?}, journaltitle={J}, date={2021-04-09}}": (
+        "A B. T? J, April 2021."
+    ),
+    "online{K, title={T}, subtitle={Sub}, date={2019/2021}}": "T: Sub. 2019–2021.",
+    "thesis{K, author={A B}, title={T}, type={mathesis}, institution={U}, date=2001}": (
+        "A B. T. Master's thesis, U, 2001."
+    ),
+    "conference{K, author={A B}, title={T}, crossref={parent}}": (
+        "A B. T. In E F, editor, Whole. Oslo, 2002."
+    ),
+    r"dataset{K, title={T}, publisher={P}, doi={https://doi.org/10.1/a\_b}}": "T. P. doi:10.1/a_b.",
+    "misc{K, title={T}, eprint={12}, eprinttype={jstor}}": "T. jstor: 12.",
+    r"misc{K, title={T}, eprint={1.2}, abstract={\unknown $\bad$}}": "T. arXiv:1.2.",
+}
+FAULTY = {
+    r"misc{K, title={In \apj{} today}}": ("unknown command \\apj", "In \\apj today."),
+    r"misc{K, title={$\nope$}}": ("\\nope", "\\nope."),
+    "article{K, author={A B}, title={T}, year=2020}": ("missing journal", "A B. T. 2020."),
+    "set{K, entryset={a,b}}": ("nothing to list", ""),
+}
+PARENT = "@proceedings{parent, editor={E F}, title={Whole}, location={Oslo}, year=2002}"
+SAMPLES = [*(f"misc{{K, title={{{field}}}}}" for field in FIELDS), *ENTRIES, *FAULTY]
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    entries = (f"@{entry}".replace("{K,", f"{{k{n},") for n, entry in enumerate(SAMPLES))
+    cases = {f"p{n}": f"{HEAD}{{cite}}`k{n}`" for n in range(len(SAMPLES))}
+    bib = "\n".join([*entries, PARENT])
+    return Pages(tmp_path_factory.mktemp("samples"), cases, {"refs.bib": bib})
+
+
+@pytest.mark.parametrize(("number", "html"), list(enumerate(FIELDS.values())))
+def test_latex_in_a_field_is_read(samples, number, html):
+    shown = str(samples[f"p{number}"].select_one(".citation p"))
+    assert html in shown or html in samples.texts(f"p{number}", ".citation p")[0]
+    assert samples.warnings(f"p{number}") == []
+
+
+@pytest.mark.parametrize(("entry", "text"), ENTRIES.items())
+def test_biblatex_is_read(samples, entry, text):
+    page = f"p{SAMPLES.index(entry)}"
+    assert (samples.texts(page, ".citation p"), samples.warnings(page)) == ([text], [])
+
+
+@pytest.mark.parametrize(("entry", "expected"), FAULTY.items())
+def test_what_cannot_be_read_is_reported_and_the_rest_is_listed(samples, entry, expected):
+    page = f"p{SAMPLES.index(entry)}"
+    ((line, _, message),) = samples.warnings(page)
+    assert (line, expected[0] in message) == (6, True)
+    assert samples.texts(page, ".citation p") == [expected[1]]

@@ -56,13 +56,15 @@ class ListReferences(SphinxTransform):
         citations = [node for node in self.document.findall(nodes.inline) if "cite" in node]
         if not citations:
             return
-        if find_spec("sphinxcontrib.bibtex"):
+        if find_spec("sphinxcontrib.bibtex") and find_spec("pylatexenc"):
             from benchpost.references.bibliography import Bibliography
 
             Bibliography(self.env, self.document).cite(citations, KEY)
         else:
             remedy = "install Benchpost with its [references] extra"
-            problem = Problem(Kind.CITATION, "citations need sphinxcontrib-bibtex", remedy)
+            problem = Problem(
+                Kind.CITATION, "citations need sphinxcontrib-bibtex and pylatexenc", remedy
+            )
             report(self.env, problem, citations[0])
 
 

@@ -12,18 +12,20 @@ from pybtex import errors
 from pybtex.database.input.bibtex import Parser
 from pybtex.exceptions import PybtexError
 from pybtex.plugin import find_plugin
-from pybtex.richtext import Text
 from pybtex.style import FormattedEntry
 from pybtex_docutils import Backend
 from sphinxcontrib.bibtex import plugin
 from sphinxcontrib.bibtex.citation_target import parse_citation_targets
 from sphinxcontrib.bibtex.style.referencing import format_references
 from sphinxcontrib.bibtex.style.template import SphinxReferenceInfo
-from sphinxcontrib.bibtex.transforms import node_text_transform
 
 from benchpost.core.compat import written_in_conf
+from benchpost.core.inline import readable_text
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
+from benchpost.graphics.maths import mathml_of
+from benchpost.references.entries import make_miscellaneous, to_plain_entry
+from benchpost.references.latex import Placeholders
 from benchpost.site.survey import page_values
 from benchpost.util import files
 from benchpost.util.labels import translate
@@ -46,16 +48,15 @@ class Bibliography:
     def __init__(self, env: BuildEnvironment, document: nodes.document) -> None:
         self.env, self.document = env, document
         self.backend = Backend()
-        self.style = find_plugin(
-            "pybtex.style.formatting",
-            written_in_conf(env.config, "bibtex_default_style") or "unsrt",
-        )()
+        self.chosen_style = written_in_conf(env.config, "bibtex_default_style")
+        self.style = find_plugin("pybtex.style.formatting", self.chosen_style or "unsrt")()
         self.citing_style = plugin.find_plugin(
             "sphinxcontrib.bibtex.style.referencing",
             written_in_conf(env.config, "bibtex_reference_style") or "label",
         )()
         self.entries: dict[str, Entry] = {}
-        self.listed: dict[str, tuple[FormattedEntry, nodes.citation]] = {}
+        self.placeholders = Placeholders()
+        self.listed: dict[str, tuple[Entry, FormattedEntry, nodes.citation]] = {}
 
     def cite(self, citations: list[nodes.inline], key: str) -> None:
         """Fill in citations from the files that a key of the front matter names."""
@@ -64,13 +65,15 @@ class Bibliography:
         found = [(node, targets) for node in citations if (targets := self._targets(node))]
         first_use = {t.key: node for node, targets in reversed(found) for t in targets}
         cited = dict.fromkeys(target.key for _, targets in found for target in targets)
-        entries = list(self.style.sort([self.entries[name] for name in cited]))
+        read = self.placeholders.read
+        plain = [to_plain_entry(self.entries[name], self.entries, read) for name in cited]
+        entries = list(self.style.sort(plain))
         for label, entry in zip(self.style.format_labels(entries), entries, strict=True):
             self._list(label, entry, first_use[entry.key])
         for node, targets in found:
             self._fill(node, targets)
         if self.listed:
-            self._section().extend(item for _, item in self.listed.values())
+            self._section().extend(item for *_, item in self.listed.values())
 
     def _read(self, key: str) -> bool:
         """Load the BibTeX files, and return True if all of them could be read."""
@@ -121,34 +124,50 @@ class Bibliography:
             nodes.label("", label, support_smartquotes=False),
             self.backend.paragraph(formatted),
         ]
-        node_text_transform(item)
+        for command in dict.fromkeys(self._expand(item, cited_at)):
+            message = f'"{entry.key}" has the unknown command {command}'
+            self._report(cited_at, message, "write its text in the entry")
+        if not item[1].astext():
+            self._report(cited_at, f'"{entry.key}" has nothing to list', "give it a title")
         self._give_id(item, f"ref-{entry.key}")
-        self.listed[entry.key] = formatted, item
+        self.listed[entry.key] = entry, formatted, item
+
+    def _expand(self, root: nodes.Element, cited_at: nodes.Node) -> list[str]:
+        """Add markup and formulas to formatted text, and return the commands that are unknown."""
+        unknown = self.placeholders.expand(root)
+        for formula in root.findall(nodes.math):
+            formula.source, formula.line = cited_at.source, cited_at.line
+            mathml_of(self.env, formula)
+        return unknown
 
     def _format(self, label: str, entry: Entry, cited_at: nodes.Node) -> FormattedEntry:
+        if "title" in entry.fields and not self.chosen_style:  # It would make "GPU" into "gpu".
+            entry.fields["title"] = f"{{{entry.fields['title']}}}"
         if not hasattr(self.style, f"get_{entry.type}_template"):
-            entry.type = "misc"  # Such as biblatex's @online and @software.
+            make_miscellaneous(entry)  # Such as BibLaTeX's @periodical.
         try:
-            return self.style.format_entry(label, entry, SimpleNamespace(entries=self.entries))
+            return self.style.format_entry(label, entry)
         except PybtexError as error:
-            self._report(cited_at, f'"{entry.key}" cannot be listed: {error}', "correct the entry")
-            return FormattedEntry(entry.key, Text(entry.fields.get("title", entry.key)), label)
+            self._report(cited_at, f'"{entry.key}" is incomplete: {error}', "correct the entry")
+            make_miscellaneous(entry)
+            return self.style.format_entry(label, entry)
 
     def _fill(self, node: nodes.inline, targets: list[CitationTarget]) -> None:
         here, references = self.env.docname, []
         self._give_id(node, f"cite-{targets[0].key}")
         for key, before, after in targets:
-            formatted, item = self.listed[key]
+            entry, formatted, item = self.listed[key]
             item.add_backref(node["ids"][0])
-            tip = item[1].astext()
+            tip = readable_text(item[1])
             info = SphinxReferenceInfo(_ANY_BUILDER, here, here, item["ids"][0], tip, before, after)
-            references.append((self.entries[key], formatted, info))
+            references.append((entry, formatted, info))
         try:
             text = format_references(self.citing_style, node["cite"], references)
         except PybtexError as error:
             self._report(node, f"the citation cannot be written: {error}", "correct the entry")
         else:
             node[:] = text.render(self.backend)
+            self._expand(node, node)
 
     def _section(self) -> nodes.section:
         """The page's last section if it is only a heading, or else a new one."""
