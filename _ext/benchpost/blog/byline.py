@@ -9,6 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from markupsafe import Markup
+from sphinx.util.logging import suppress_logging
 from sphinx.util.osutil import relative_uri
 
 from benchpost.blog import cards
@@ -69,6 +71,7 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     citation = Citation(post, project, owner, base and base + here, pdf)
     return {
         "post": post,
+        "standfirst": _standfirst(app, post),
         "page_url": base and base + here,
         "status": status_label(post.status, post.lang),
         "authors": [(author, url(blog.author(author.slug))) for author in post.authors],
@@ -94,6 +97,17 @@ def _values(app: Sphinx, post: Post) -> dict[str, Any]:
     }
 
 
+def _standfirst(app: Sphinx, post: Post) -> Markup:
+    """The summary, below the title. Only Benchpost's look has a place for it."""
+    builder = website_builder(app)
+    if not (builder and post.has_standfirst and app.config.html_theme == "furo"):
+        return Markup()
+    with suppress_logging():  # The catalogue has reported what is wrong with a summary.
+        (line,) = cards.Cards(builder, post.docname).summary(post)
+        line["classes"] = ["bp-standfirst"]
+        return Markup(builder.render_partial(line)["fragment"])
+
+
 def _alternates(app: Sphinx, post: Post, versions: list[Post]) -> list[tuple[str, str]]:
     if len(versions) < 2:
         return []
@@ -115,7 +129,7 @@ def _shown(app: Sphinx, post: Post) -> object:
     near = neighbours(env)[post.docname]
     others = (near.older, near.newer, *near.related, *catalogue(env).versions(post)[1:])
     return (
-        post.digest,
+        cards.card_inputs(env, post) if post.has_standfirst else post.digest,
         [one and (one.title, one.lang, one.status, cards.target_of(env, one)) for one in others],
         post.elsewhere and locate(env, post.docname, post.elsewhere),
         [list(links) for links in app.emit(BYLINE_LINKS, post)],

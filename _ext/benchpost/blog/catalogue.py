@@ -85,11 +85,13 @@ def _describe(env: BuildEnvironment, post: Post) -> Post:
             image = add_named_picture(env, post.docname, written)
         except InputError as error:
             values.complain("image", error.problem.message, error.problem.remedy, Kind.IMAGE)
-    excerpt = _from_markdown(env, _written_summary(env, post.docname, values)) or own.excerpt
+    summary = _from_markdown(env, _written_summary(env, post.docname, values))
+    is_new = bool(summary) and not summaries.open_alike(summary, own.excerpt)
+    post = replace(post, excerpt=summary or own.excerpt, has_standfirst=is_new)
     for problem in values.problems:
         report(env, problem, Path(env.doc2path(post.docname)))
     title = own.title or _readable_title(env, post.title) or title_from_path(post.docname)
-    return replace(post, title=title, excerpt=excerpt, image=image, minutes=own.minutes)
+    return replace(post, title=title, image=image, minutes=own.minutes)
 
 
 def _from_markdown(env: BuildEnvironment, text: str) -> Excerpt:

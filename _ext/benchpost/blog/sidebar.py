@@ -1,4 +1,4 @@
-"""The blog in the sidebar: its one entry, and its tags, authors and years if it is all there is."""
+"""The blog in the navigation: its entry, and the home page's sidebar if the blog is all there is."""
 
 from __future__ import annotations
 
@@ -50,45 +50,43 @@ def _reachable_toctrees(env: BuildEnvironment) -> Iterator[addnodes.toctree]:
             seen.update(toctree["includefiles"])
 
 
-class _BlogEntry:
-    """The "Blog" entry, which is added where no toctree names the index."""
+@known_from(Phase.RESOLVE)
+def needs_entry(env: BuildEnvironment) -> bool:
+    """Whether the navigation gains "Blog", as no toctree names the index."""
+    listed = {name for tree in _reachable_toctrees(env) for _, name in tree["entries"]}
+    is_placed = {layout(env).index, introduction(env)} & {env.config.root_doc, *listed}
+    return has_blog(env) and not is_placed
 
-    def __init__(self) -> None:
-        self.needs_entry = False
 
-    def inputs(self, app: Sphinx) -> dict[str, object]:
-        """Every page shows the sidebar, yet Sphinx rewrites none of them when it changes."""
-        env = app.env
-        if not website_builder(app):
-            return {}
-        toctrees = list(_reachable_toctrees(env))
-        names = [env.config.root_doc, *(name for tree in toctrees for _, name in tree["entries"])]
-        is_placed = {layout(env).index, introduction(env)}.intersection(names)
-        self.needs_entry = has_blog(env) and not is_placed
-        shown = (
-            self.needs_entry and layout(env).prefixes,
-            [
-                [tree.get(key) for key in ("caption", "entries", "hidden", "numbered", "maxdepth")]
-                for tree in toctrees
-            ],
-            [env.titles[name].pformat() for name in names if name in env.titles],
-        )
-        return dict.fromkeys(env.all_docs, digest_of(shown))
+def _navigation_inputs(app: Sphinx) -> dict[str, object]:
+    """Every page shows the navigation, yet Sphinx rewrites none of them when it changes."""
+    env = app.env
+    if not website_builder(app):
+        return {}
+    toctrees = list(_reachable_toctrees(env))
+    names = [env.config.root_doc, *(name for tree in toctrees for _, name in tree["entries"])]
+    keys = ("parent", "caption", "entries", "hidden", "numbered", "maxdepth")
+    shown = (
+        needs_entry(env) and layout(env).prefixes,
+        [[tree.get(key) for key in keys] for tree in toctrees],
+        [env.titles[name].pformat() for name in names if name in env.titles],
+    )
+    return dict.fromkeys(env.all_docs, digest_of(shown))
 
-    def add_entry(
-        self, app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
-    ) -> None:
-        if self.needs_entry and (toctree := context.get("toctree")):
-            entry = _entry(app, page, "sidebar.html")
-            context["toctree"] = lambda **options: entry + toctree(**options)
 
-    def add_to_header(
-        self, app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
-    ) -> None:
-        """PyData's theme shows the top of the site in its header, without asking ``toctree``."""
-        if self.needs_entry and (links := context.get(_PYDATA_HEADER)):
-            entry = _entry(app, page, "pydata-entry.html")
-            context[_PYDATA_HEADER] = lambda *args, **options: entry + links(*args, **options)
+def _add_entry(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    if website_builder(app) and needs_entry(app.env) and (toctree := context.get("toctree")):
+        entry = _entry(app, page, "sidebar.html")
+        context["toctree"] = lambda **options: entry + toctree(**options)
+
+
+def _add_to_header(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
+) -> None:
+    """PyData's theme shows the top of the site in its header, without asking ``toctree``."""
+    if website_builder(app) and needs_entry(app.env) and (links := context.get(_PYDATA_HEADER)):
+        entry = _entry(app, page, "pydata-entry.html")
+        context[_PYDATA_HEADER] = lambda *args, **options: entry + links(*args, **options)
 
 
 def _entry(app: Sphinx, page: str, template: str) -> str:
@@ -101,18 +99,6 @@ def _entry(app: Sphinx, page: str, template: str) -> str:
         href=app.builder.get_relative_uri(page, blog.index) or "#",
         is_current=blog.prefix_of(page) is not None,
     )
-
-
-def _mark_placed_entry(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
-) -> None:
-    """A post is in no toctree, so the entry of the index stands for it in Furo's sidebar."""
-    blog, tree = layout(app.env), context.get("furo_navigation_tree", "")
-    if not tree or "current-page" in tree or blog.prefix_of(page) is None:
-        return
-    href = re.escape(app.builder.get_relative_uri(page, blog.index))
-    entry = rf'(<li class="toctree-l\d+[^"]*)("><a class="reference internal" href="{href}">)'
-    context["furo_navigation_tree"] = re.sub(entry, r"\1 current current-page\2", tree, count=1)
 
 
 def _is_only_a_blog(env: BuildEnvironment) -> bool:
@@ -132,50 +118,38 @@ def _groups(env: BuildEnvironment) -> dict[str, list[_Link]]:
         translatable("Authors"): (blog.author, posts.authors, most_used(posts.authors)),
         translatable("Years"): (blog.year, posts.years, list(reversed(posts.years))),
     }
-    return {
-        heading: [(Page(page(slug)), groups[slug].name, "", "published") for slug in slugs]
-        for heading, (page, groups, slugs) in kinds.items()
-        if slugs
-    }
+    recent = [
+        (cards.target_of(env, one), one.title, one.lang, one.status)
+        for one in posts.posts[:RECENT_POSTS]
+    ]
+    found: dict[str, list[_Link]] = {translatable("Recent posts"): recent}
+    for heading, (page, groups, slugs) in kinds.items():
+        found[heading] = [(Page(page(slug)), groups[slug].name, "", "published") for slug in slugs]
+    return {heading: links for heading, links in found.items() if links}
 
 
-def _groups_on(env: BuildEnvironment, page: str) -> dict[str, list[_Link]]:
-    """Only the home page has the recent posts, or each new post would change every page."""
-    if page != env.config.root_doc or not _groups(env):
-        return _groups(env)
-    posts = catalogue(env).posts[:RECENT_POSTS]
-    recent = [(cards.target_of(env, one), one.title, one.lang, one.status) for one in posts]
-    return {translatable("Recent posts"): recent, **_groups(env)}
+def _home_inputs(app: Sphinx) -> dict[str, object]:
+    groups = _groups(app.env) if is_website(app.builder) else {}
+    return {app.config.root_doc: groups} if groups else {}
 
 
-def _inputs(app: Sphinx) -> dict[str, object]:
-    env, home = app.env, app.config.root_doc
-    if not (is_website(app.builder) and _groups(env)):
-        return {}
-    return {**dict.fromkeys(env.all_docs, digest_of(_groups(env))), home: _groups_on(env, home)}
-
-
-def _extend(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+def blog_links(app: Sphinx, page: str) -> str:
+    """Recent posts, tags, authors and years, for the home page of a site that is only a blog."""
     env = app.env
-    if not (is_website(app.builder) and "furo_navigation_tree" in context and _groups(env)):
-        return
+    if page != env.config.root_doc or not _groups(env):
+        return ""
     lang, url = language_of(env, page), partial(uri_if_any, app.builder, page)
 
     def entry(link: _Link) -> tuple[str, str, str, str]:
         target, text, text_lang, status = link
-        href = "" if target == Page(page) else url(target) or "#"
-        return href, text, text_lang, status_label(status, lang)
+        return url(target) or "#", text, text_lang, status_label(status, lang)
 
-    shown = _groups_on(env, page)
-    groups = [(translate(name, lang), map(entry, links)) for name, links in shown.items()]
-    context["furo_navigation_tree"] += fill(env, "blog-sidebar.html", lang, groups=groups)
+    groups = [(translate(name, lang), map(entry, links)) for name, links in _groups(env).items()]
+    return fill(env, "blog-sidebar.html", lang, groups=groups)
 
 
 def register(app: Sphinx) -> None:
-    entry = _BlogEntry()
-    app.connect(PAGE_INPUTS, entry.inputs)
-    pipeline.DECORATE_PAGE.connect(app, entry.add_entry)
-    pipeline.EXTEND_HEADER.connect(app, entry.add_to_header)
-    pipeline.MARK_SIDEBAR.connect(app, _mark_placed_entry)
-    app.connect(PAGE_INPUTS, _inputs)
-    pipeline.LIST_BLOG_IN_SIDEBAR.connect(app, _extend)
+    app.connect(PAGE_INPUTS, _navigation_inputs)
+    app.connect(PAGE_INPUTS, _home_inputs)
+    pipeline.DECORATE_PAGE.connect(app, _add_entry)
+    pipeline.EXTEND_HEADER.connect(app, _add_to_header)

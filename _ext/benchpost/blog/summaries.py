@@ -14,7 +14,7 @@ from sphinx.util.docutils import new_document
 from sphinx.util.logging import suppress_logging
 
 from benchpost.core.builders import has_site_urls
-from benchpost.site.posts import Run
+from benchpost.site.posts import Run, plain_text
 from benchpost.util import inline
 
 if TYPE_CHECKING:
@@ -87,6 +87,12 @@ def shorten(runs: tuple[Run, ...]) -> tuple[Run, ...]:
         if room <= 0:
             break
     return tidy([*kept, Run("" if ends else "…")])
+
+
+def open_alike(first: Excerpt, second: Excerpt) -> bool:
+    """Whether one starts with the whole of the other, either of which may have been cut short."""
+    one, other = ("".join(map(plain_text, text)).rstrip(".。… ") for text in (first, second))
+    return bool(one and other) and (one.startswith(other) or other.startswith(one))
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sphinx.domains.std import StandardDomain
+from sphinx.jinja2glue import BuiltinTemplateLoader, SphinxFileSystemLoader
 from sphinx.util.tags import Tags
 
 from benchpost.core.patching import patches
@@ -92,6 +93,16 @@ def allow_in_toctrees(env: BuildEnvironment, name: str, leads_to: str, title: st
             names.update(original)
 
     patches(env).apply(allowed)
+
+
+def extend_theme(builder: Builder, folder: Path) -> None:
+    """Put a folder of templates after the user's, where ``!name`` finds them, and before the theme's.
+
+    In ``templates_path`` they would be passed over by a user's ``{% extends "!page.html" %}``.
+    """
+    templates = builder.templates
+    if isinstance(templates, BuiltinTemplateLoader):
+        templates.loaders.insert(templates.templatepathlen, SphinxFileSystemLoader(folder))
 
 
 def name_as_source(env: BuildEnvironment, path: Path) -> str:

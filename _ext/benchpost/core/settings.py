@@ -140,7 +140,7 @@ SETTINGS = (
         "benchpost_speedups",
         True,
         "env",
-        "Patch Sphinx and Furo for speed. Turn it off to rule that out as the cause of a fault.",
+        "Patch Sphinx for speed. Turn it off to rule that out as the cause of a fault.",
     ),
     Setting("benchpost_pdf_paper", "a4", "", "The paper size, such as `a4` or `us-letter`."),
     Setting(

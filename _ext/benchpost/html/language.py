@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 # The words that scripts show. Each page carries them in its own language.
 LABELS = {
     "close": translatable("Close"),
+    "copy": translatable("Copy"),
+    "copied": translatable("Copied"),
+    "notCopied": translatable("Not copied"),
     "enlarge": translatable("Enlarge the picture"),
     "zoomIn": translatable("Zoom in"),
     "zoomOut": translatable("Zoom out"),
@@ -54,15 +57,21 @@ def _add_script_labels(
     context["metatags"] = f"{context.get('metatags', '')}\n{tag}"
 
 
-# Furo has no catalogue, and Sphinx's lacks these.
+# The labels of Furo and of our frame that Sphinx's catalogue lacks.
 _FURO_LABELS = (
     translatable("Back to top"),
     translatable("Edit this page"),
     translatable("Home"),
+    translatable("Made with {tools}"),
+    translatable("Menu"),
     translatable("Next"),
     translatable("On this page"),
     translatable("Previous"),
+    translatable("Sections"),
     translatable("Skip to content"),
+    translatable("Source code"),
+    translatable("Switch between light and dark"),
+    translatable("Updated {date}"),
     translatable("View this page"),
 )
 _PERMALINKS = [f"Link to this {what}" for what in ("heading", "table", "image", "code", "equation")]

@@ -1,4 +1,4 @@
-"""Links to the project's repository and community, in Furo's sidebar and footer."""
+"""Links to the project's repository and community, in the header and the footer."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from benchpost.core.templates import fill
 from benchpost.util.labels import translate
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
 
 # The first Octicon whose pattern is in a link's address.
@@ -64,11 +67,11 @@ def _check_options(app: Sphinx) -> None:
         report(None, setting_problem(app, "html_theme_options", message, remedy))
 
 
-def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
-    """Furo shows ``footer_icons`` only below the page, and only those that bring a picture."""
-    if not is_website(app.builder) or "furo_navigation_tree" not in context:
-        return
-    lang, entries = language_of(app.env, page), context.get("theme_footer_icons") or []
+def project_links(
+    env: BuildEnvironment, page: str, context: dict[str, Any], is_shown: Callable[[str], bool]
+) -> str:
+    """The repository and ``footer_icons`` as a list, without the addresses that are shown already."""
+    lang, entries = language_of(env, page), context.get("theme_footer_icons") or []
     # Furo takes all three as HTML.
     links = [
         (unescape(str(one["name"])), unescape(one["url"]), str(one.get("html")))
@@ -77,21 +80,25 @@ def _add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], _
     repository = str(context.get("theme_source_repository") or "").rstrip("/")
     if repository and all(url.rstrip("/") != repository for _, url, _ in links):
         links.insert(0, (translate("Source code", lang), repository, ""))
-    tree = context["furo_navigation_tree"]
     shown = [
         (name, url, icon if _PICTURE.search(icon) else _icon(url))
         for name, url, icon in links
-        if f'href="{escape(url)}"' not in tree
+        if not is_shown(url)
     ]
-    if shown:
-        context["furo_navigation_tree"] += fill(app.env, "project-links.html", lang, links=shown)
-    context["theme_footer_icons"] = [
-        {"html": _icon(one["url"]), **one} if _is_link(one) else one for one in entries
-    ]
+    return fill(env, "project-links.html", lang, links=shown) if shown else ""
+
+
+def _add_icons(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    """Furo shows only the ``footer_icons`` that bring a picture."""
+    if is_website(app.builder) and app.config.html_theme == "furo":
+        context["theme_footer_icons"] = [
+            {"html": _icon(one["url"]), **one} if _is_link(one) else one
+            for one in context.get("theme_footer_icons") or ()
+        ]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("benchpost.core")
     app.connect("builder-inited", _check_options)
-    pipeline.LIST_PROJECT_IN_SIDEBAR.connect(app, _add_links)
+    pipeline.DECORATE_PAGE.connect(app, _add_icons)
     return METADATA

@@ -113,6 +113,8 @@ class Post:
     authors: tuple[Author, ...] = ()
     tags: tuple[str, ...] = ()
     excerpt: Excerpt = ()
+    has_standfirst: bool = False
+    """Whether the excerpt is a summary from the front matter, which the text does not open with."""
     image: str = ""
     """A URL, or a key of ``env.images``: a path from the source folder."""
     lang: str = "en"

@@ -26,14 +26,6 @@ def _hide_source(app: Sphinx, page: str, template: str, context: dict[str, Any],
         context.update(sourcename="", has_source=False)
 
 
-def _add_templates(app: Sphinx, config: Config) -> None:
-    """Furo puts a page's name into the links to its source unescaped."""
-    if config.html_theme == "furo":
-        folder = Path(__file__).with_name("furo")
-        config.templates_path = [*config.templates_path, str(folder)]
-
-
 def register(app: Sphinx) -> None:
     app.connect(WITHHOLDS_SOURCE, _withholds_source)
-    pipeline.DERIVE_SETTINGS.connect(app, _add_templates)
     pipeline.DECORATE_PAGE.connect(app, _hide_source)

@@ -23,7 +23,6 @@ logger = getLogger(__name__)
 
 TESTED_VERSIONS = {
     "docutils": ("0.22", "0.23"),
-    "furo": ("2025.12",),
     "myst_parser": ("5.2",),
     "sphinx": ("9.0", "9.1", "9.2"),
     "sphinx_design": ("0.8",),
@@ -39,7 +38,6 @@ PATCHES = {
     "redundant:cache_templates": ("sphinx",),
     "redundant:skip_debug_messages": ("sphinx",),
     "redundant:skip_design_transforms": ("sphinx_design",),
-    "sidebar:render_once": ("docutils", "furo", "sphinx"),
     "visitors:cache_dispatch": ("docutils", "sphinx"),
 }
 """Each patch's function in this package, and the libraries whose internals it relies on."""

@@ -11,6 +11,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
 from benchpost.graphics.fonts import woff
+from benchpost.html.look import frame
 from benchpost.site.existing import is_existing_site
 from benchpost.util.urls import host_name
 
@@ -22,37 +23,34 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 _FONT_PACKAGE = "fontpkg-inter"
-# Inter's Latin letters and common signs, a tenth of the whole font.
-_CHARACTERS = (
-    "U+20-7E, U+A0-17F, U+1A0-1A1, U+1AF-1B0, U+218-21B, U+3BC, U+1EA0-1EF9, U+2002-2026, "
-    "U+2030-203A, U+20AC, U+2122, U+2190-2193, U+2212, U+2248, U+2260, U+2264-2265"
-)
-
-_FONT_FILE = "benchpost-inter.woff"
-_FONT_RULE = f"""\
+_FONT_SOURCE = "fontpkg_inter/files/Inter[opsz,wght].ttf"
+# Inter's Latin letters and common signs, a tenth of the whole font. Most pages need only the first.
+_FONT_FILES = {
+    "benchpost-inter.woff": (
+        "U+20-7E, U+A0-FF, U+152-153, U+3BC, U+2002-2026, U+2030-203A, U+20AC, U+2122, "
+        "U+2190-2193, U+2197, U+2212, U+2248, U+2260, U+2264-2265"
+    ),
+    "benchpost-inter-extended.woff": (
+        "U+100-151, U+154-17F, U+1A0-1A1, U+1AF-1B0, U+218-21B, U+1EA0-1EF9"
+    ),
+}
+_EXTENDED_LETTER = re.compile("[\u0100-\u0151\u0154-\u021b\u1ea0-\u1ef9]")
+_FONT_RULE = """\
 @font-face {{
   font-display: swap;
   font-family: "Benchpost Inter";
   font-weight: 100 900;
-  src: url("{_FONT_FILE}") format("woff");
-  unicode-range: {_CHARACTERS};
+  src: url("{file}") format("woff");
+  unicode-range: {characters};
 }}
 """
 
-
-def _web_font(env: BuildEnvironment) -> bytes:
-    """The font file that ``_FONT_RULE`` names."""
-    file = "fontpkg_inter/files/Inter[opsz,wght].ttf"
-    return woff(env, _FONT_PACKAGE, file, _CHARACTERS, "kern tnum")
-
-
-_STYLESHEET = "benchpost-look.css"
-_STYLES = ("variables", "frame", "text", "blocks", "cards", "direction", "print")
+_STYLESHEET, _SCRIPT = "benchpost-look.css", "benchpost-look.js"
+_STYLES = ("variables", "furo", "frame", "text", "blocks", "cards", "post", "direction", "print")
 _AFTER_FURO_BEFORE_USER = 700
 _ACCESSIBLE = {
     # Safari gives no focus to a box just because it scrolls.
     '"highlight"><pre>': '"highlight"><pre tabindex="0">',
-    '<div class="table-wrapper': '<div tabindex="0" class="table-wrapper',
     # docutils gives a citation a role that ARIA has withdrawn.
     ' role="doc-biblioentry">': ' role="listitem">',
     # Sphinx makes a toctree's caption a heading of no level.
@@ -81,9 +79,10 @@ def _is_furo(builder: Builder) -> bool:
     return isinstance(builder, StandaloneHTMLBuilder) and builder.get_theme_config()[0] == "furo"
 
 
-def _load_stylesheet(app: Sphinx) -> None:
+def _load_assets(app: Sphinx) -> None:
     if _is_furo(app.builder):
         app.add_css_file(_STYLESHEET, priority=_AFTER_FURO_BEFORE_USER)
+        app.add_js_file(_SCRIPT, loading_method="defer")
 
 
 def _write_assets(app: Sphinx, builder: Builder) -> None:
@@ -93,9 +92,12 @@ def _write_assets(app: Sphinx, builder: Builder) -> None:
     folder = Path(__file__).parent / "styles"
     parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
     if _has_our_font(app):
-        ledger.write_output(app, f"_static/{_FONT_FILE}", _web_font(app.env))
-        parts.insert(0, _FONT_RULE.encode())
+        for file, characters in _FONT_FILES.items():
+            font = woff(app.env, _FONT_PACKAGE, _FONT_SOURCE, characters, "kern tnum")
+            ledger.write_output(app, f"_static/{file}", font)
+            parts.insert(0, _FONT_RULE.format(file=file, characters=characters).encode())
     ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
+    ledger.write_output(app, f"_static/{_SCRIPT}", (folder.parent / "look.js").read_bytes())
 
 
 def _has_our_font(app: Sphinx) -> bool:
@@ -107,8 +109,12 @@ def _preload_font(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     """A font that arrives after the first paint wraps the title anew, and the page jumps."""
-    if _has_our_font(app):
-        url = context["pathto"](f"_static/{_FONT_FILE}", resource=True)
+    if not _has_our_font(app):
+        return
+    basic, extended = _FONT_FILES
+    is_extended = _EXTENDED_LETTER.search(context.get("body", ""))
+    for file in (basic, extended) if is_extended else (basic,):
+        url = context["pathto"](f"_static/{file}", resource=True)
         link = f'<link rel="preload" href="{url}" as="font" type="font/woff" crossorigin>'
         context["metatags"] = f"{context.get('metatags', '')}\n{link}"
 
@@ -116,9 +122,9 @@ def _preload_font(
 def _make_accessible(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
-    for key in context.keys() & {"body", "furo_navigation_tree"}:
+    if "body" in context:
         for markup, better in _ACCESSIBLE.items():
-            context[key] = context[key].replace(markup, better)
+            context["body"] = context["body"].replace(markup, better)
     if ' alt=""' in context.get("body", ""):
         context["body"] = _NAMELESS_LINK.sub(_name_link, context["body"])
 
@@ -130,11 +136,13 @@ def _name_link(link: re.Match[str]) -> str:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("benchpost.core")
+    app.setup_extension("benchpost.blog.catalogue")
+    app.setup_extension("benchpost.html.language")
     app.setup_extension("sphinx_copybutton")
     pipeline.SET_THEME_DEFAULTS.connect(app, _set_defaults)
-    app.connect("builder-inited", _load_stylesheet)
+    app.connect("builder-inited", _load_assets)
     app.connect("write-started", _write_assets)
     pipeline.DECORATE_PAGE.connect(app, _preload_font)
     pipeline.MAKE_ACCESSIBLE.connect(app, _make_accessible)
+    frame.register(app)
     return METADATA
