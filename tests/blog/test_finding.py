@@ -89,8 +89,7 @@ def test_a_site_that_is_only_a_blog_lists_it_in_the_sidebar(build):
     captions = ["Tags", "Authors", "Years"]
     assert texts(build.page(), ".sidebar-tree .caption") == ["Recent posts", *captions]
     assert texts(build.page(), ".bp-blog-links a")[:3] == ["A", "B", "C"]
-    assert texts(build.page("blogs/a"), ".sidebar-tree .caption") == captions
-    assert texts(build.page("blogs/archive/2023"), ".bp-blog-links .current-page") == ["2023"]
+    assert not build.page("blogs/a").select(".bp-blog-links")
 
 
 def test_mistakes_in_a_profile_are_reported_and_edits_reach_every_page(site):
@@ -105,4 +104,4 @@ def test_mistakes_in_a_profile_are_reported_and_edits_reach_every_page(site):
     assert titles(rebuilt, "blogs/authors/a") == ["Title", "Q"]
     assert rebuilt.files() == site.build(into="clean").files()
     site.write({"index.md": "# Home\n\n```{toctree}\nguide\n```\n", "guide.md": "# Guide\n"})
-    assert not site.build().page("blogs/p").select(".bp-blog-links")
+    assert not site.build().page().select(".bp-blog-links")

@@ -87,10 +87,10 @@ def test_a_link_only_post_has_a_card_but_no_page(blog):
     assert [name for name in blog.files() if "away" in name] == ["_images/away.png"]
 
 
-def test_the_sidebar_has_one_entry_for_the_blog(blog):
+def test_the_header_has_one_entry_for_the_blog(blog):
     for page in ("index", "blogs/one", "blogs/tags/gpu"):
-        assert texts(blog.page(page), ".sidebar-tree a") == ["Blog", "Guide"]
-        assert texts(blog.page(page), ".current-page") == ["Blog"] * (page != "index")
+        assert texts(blog.page(page), ".bp-sections a") == ["Guide", "Blog"]
+        assert texts(blog.page(page), "header .current") == ["Blog"] * (page != "index")
 
 
 def test_names_stay_text(blog):
@@ -137,10 +137,10 @@ def test_a_toctree_can_place_the_blog(site):
     assert site.build().warnings == []
     build = site.write({"blogs/a.md": post()}).build()
     assert build.warnings == []
-    assert texts(build.page("blogs/a"), ".sidebar-tree a") == ["1. Guide", "News"]
-    assert build.page("blogs/a").select(".sidebar-tree a")[1]["href"] == "index.html"
-    assert texts(build.page("blogs/a"), ".sidebar-tree .current-page") == ["News"]
-    assert texts(build.page("guide"), ".sidebar-tree .current-page") == ["1. Guide"]
+    assert texts(build.page("blogs/a"), ".bp-sections a") == ["1. Guide", "News"]
+    assert build.page("blogs/a").select(".bp-sections a")[1]["href"] == "../blogs/index.html"
+    assert texts(build.page("blogs/a"), ".bp-sections .current-page") == ["News"]
+    assert texts(build.page("guide"), ".bp-sections .current-page") == ["1. Guide"]
 
 
 def test_a_role_or_a_card_can_name_the_generated_index(site):

@@ -1,12 +1,17 @@
 """Mermaid source to SVG, with no site."""
 
+import re
 import subprocess
 import sys
+from base64 import b64decode
+from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
+from fontTools.ttLib import TTFont
 
 from benchpost.graphics import mermaid
+from benchpost.graphics.fonts import regular_inter
 from benchpost.util.problems import InputError
 
 KINDS = [
@@ -85,3 +90,15 @@ def test_the_authors_theme_wins(own):
 def test_the_authors_description_comes_first():
     svg = mermaid.draw("flowchart LR\naccTitle: A & B\naccDescr: One leads on\nA-->B")
     assert mermaid.description(svg) == "A & B. One leads on"
+
+
+@pytest.mark.parametrize("palette", [mermaid.LIGHT, mermaid.DARK])
+@pytest.mark.parametrize("source", KINDS, ids=lambda source: source.split()[0])
+def test_each_kind_has_the_colours_and_the_typeface_of_the_page(source, palette):
+    svg = mermaid.draw(mermaid.with_defaults(source, palette.config | mermaid.DEFAULTS))
+    assert mermaid.is_dark(svg) == palette.is_dark
+    assert palette.text in svg
+    styles = ElementTree.fromstring(mermaid.with_font(svg, regular_inter)).findall("{*}style")
+    font = b64decode(re.search(r"base64,([^)]*)", styles[-1].text)[1])
+    assert set(map(ord, "Word")) <= set(TTFont(BytesIO(font)).getBestCmap())
+    assert len(font) < 6000

@@ -41,7 +41,8 @@ def build(tmp_path_factory):
 def test_labels_are_in_the_language_of_the_page(build, name, lang, labels):
     page = build.page(name)
     assert page.html["lang"] == lang
-    assert texts(page, ".back-to-top, .note .admonition-title, .bp-news, .toc-title") == labels
+    places = (".back-to-top", ".note .admonition-title", ".bp-news", ".toc-title")
+    assert [text for place in places for text in texts(page, place)] == labels
 
 
 def test_generated_pages_are_in_the_language_of_the_site(build):

@@ -77,12 +77,19 @@ def test_a_plain_site_has_the_look(plain):
     assert plain.page().select(".copyright") == []
 
 
-def test_the_font_is_small_and_keeps_its_licence(plain):
-    data = (plain.out / "_static/benchpost-inter.woff").read_bytes()
+@pytest.mark.parametrize(("name", "letters"), [("inter", "Aaé±×−μ†→"), ("inter-extended", "łșệ")])
+def test_the_font_is_small_and_keeps_its_licence(plain, name, letters):
+    data = (plain.out / f"_static/benchpost-{name}.woff").read_bytes()
     font = TTFont(io.BytesIO(data))
-    assert len(data) < 100_000
-    assert set(map(ord, "Aaéłșệ±×−μ†→")) <= set(font.getBestCmap())
+    assert len(data) < 75_000
+    assert set(map(ord, letters)) <= set(font.getBestCmap())
     assert "Open Font License" in font["name"].getDebugName(13)
+
+
+def test_a_page_preloads_only_the_letters_that_it_has(site):
+    polish = "---\norphan: true\n---\n# Łódź"
+    build = site.write({"polish.md": polish}).build()
+    assert [len(build.page(name).select("[as=font]")) for name in ("index", "polish")] == [1, 2]
 
 
 def test_a_rebuild_with_no_change_keeps_every_file(site):
@@ -134,7 +141,7 @@ def test_paper_gets_dark_text_every_tab_and_no_navigation(plain, open_home):
     page = open_home(plain, color_scheme="dark", media="print")
     assert style(page, "h1", "color") == "rgb(27, 30, 37)"
     assert page.get_by_text("Second").is_visible()
-    assert not page.locator(".sidebar-drawer").is_visible()
+    assert not page.locator(".bp-header").is_visible()
     assert not page.locator(".copybtn").is_visible()
 
 

@@ -38,9 +38,9 @@ def build(tmp_path_factory):
     return result
 
 
-def test_the_sidebar_and_the_footer_link_to_the_project(build):
+def test_the_header_and_the_footer_link_to_the_project(build):
     page = build.page("blogs/index")
-    assert texts(page, ".bp-project-links a:has(svg)") == ["Source code", "Q&A", "Own"]
+    assert texts(page, "header .bp-project-links a:has(svg)") == ["Source code", "Q&A", "Own"]
     assert page.select_one(f"a[href='{REPOSITORY}'] .sd-octicon-mark-github")
     assert page.select_one(".icons a[href*=discord] .sd-octicon-comment-discussion")
 

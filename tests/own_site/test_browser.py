@@ -76,13 +76,12 @@ def visit(browser, website):
     return visiting
 
 
-def serious_violations(page):
+def violations_on(page):
     found = Axe().run(page).response["violations"]
     return [
         (rule["id"], node["html"][:150], node["failureSummary"])
         for rule in found
         for node in rule["nodes"]
-        if rule["impact"] in ("serious", "critical")
     ]
 
 
@@ -95,7 +94,7 @@ def test_each_kind_of_page_is_sound(visit, kind, mode, width):
         assert (page.title() == "Page not found - Benchpost") == (kind == "404")
         assert page.evaluate("document.fonts.load('1em \"Benchpost Inter\"').then(f => f.length)")
         assert page.evaluate(SIDEWAYS_SCROLL) == 0
-        assert serious_violations(page) == []
+        assert violations_on(page) == []
 
 
 def test_the_checks_notice_faults(visit):
@@ -103,7 +102,7 @@ def test_the_checks_notice_faults(visit):
     with pytest.raises(AssertionError, match="outside request"), visit(MISSING, PHONE) as page:  # noqa: PT012
         with page.expect_event("requestfailed"):
             page.locator("article").evaluate("(e, html) => e.innerHTML += html", faulty)
-        scroll, violations = page.evaluate(SIDEWAYS_SCROLL), serious_violations(page)
+        scroll, violations = page.evaluate(SIDEWAYS_SCROLL), violations_on(page)
     assert scroll > 0
     assert {"color-contrast", "image-alt"} <= {rule for rule, *_ in violations}
 
@@ -111,16 +110,15 @@ def test_the_checks_notice_faults(visit):
 def test_a_phone_reads_and_navigates_by_keyboard_without_javascript(visit):
     with visit("index.html", PHONE, java_script_enabled=False) as page:
         assert page.locator(".example-result .bp-quote").inner_text() == "2.59×"
-        manual = page.locator(".sidebar-tree").get_by_text("Captions", exact=True)
-        assert not page.locator(".sidebar-search").is_visible()
-        page.keyboard.press("Tab")
-        page.keyboard.press("Space")
-        page.locator(".sidebar-search").wait_for()
+        manual = page.locator(".bp-sidebar").get_by_text("Manual", exact=True)
         assert not manual.is_visible()
-        page.locator(".sidebar-tree").get_by_text("Manual", exact=True).focus()
+        page.keyboard.press("Tab")  # The first stop skips to the content.
         page.keyboard.press("Tab")
         page.keyboard.press("Space")
         manual.press("Enter")
+        page.wait_for_url("**/docs/index.html")
+        page.get_by_role("button", name="Menu").press("Space")
+        page.locator(".bp-sidebar").get_by_text("Captions", exact=True).press("Enter")
         page.wait_for_url("**/docs/captions.html")
 
 

@@ -1,8 +1,7 @@
-"""The blog in the navigation: its entry, and the home page's sidebar if the blog is all there is."""
+"""The blog in the navigation: its entry, and the home page's sidebar if it is all there is."""
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 

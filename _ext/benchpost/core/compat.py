@@ -96,7 +96,7 @@ def allow_in_toctrees(env: BuildEnvironment, name: str, leads_to: str, title: st
 
 
 def extend_theme(builder: Builder, folder: Path) -> None:
-    """Put a folder of templates after the user's, where ``!name`` finds them, and before the theme's.
+    """Put a folder of templates between the user's and the theme's, where ``!name`` finds them.
 
     In ``templates_path`` they would be passed over by a user's ``{% extends "!page.html" %}``.
     """

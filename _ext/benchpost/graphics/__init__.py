@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from benchpost.core import METADATA, pipeline
+from benchpost.core.compat import is_set_by_user
 from benchpost.graphics.maths.page import site_macros
 
 if TYPE_CHECKING:
@@ -23,9 +24,8 @@ _DERIVED_SETTING = "graphics_reading_settings"
 
 
 def _derive_setting(app: Sphinx, config: Config) -> None:
-    config[_DERIVED_SETTING] = repr(
-        ([config[name] for name in _USED_IN_READING], site_macros(config))
-    )
+    values = [(config[name], is_set_by_user(config, name)) for name in _USED_IN_READING]
+    config[_DERIVED_SETTING] = repr((values, site_macros(config)))
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

@@ -15,12 +15,15 @@ from sphinx.util.i18n import search_image_for_language
 from sphinx.util.nodes import NodeMatcher
 
 from benchpost.core import METADATA, pipeline
+from benchpost.core.compat import is_set_by_user
 from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.settings import set_default
 from benchpost.graphics import mermaid
 from benchpost.graphics.cache import cached
+from benchpost.graphics.fonts import regular_inter
 from benchpost.graphics.svg import builds_website, themed_images
+from benchpost.site.existing import is_existing_page
 from benchpost.util import files
 from benchpost.util.problems import InputError, Problem
 
@@ -36,6 +39,10 @@ _CARD_COLOURS = {False: "#ffffff", True: "#1a1c1e"}
 def is_renderer(config: Config) -> bool:
     """True if the website shows our SVG drawings, as every other output does."""
     return bool(config.mermaid_output_format == "svg")
+
+
+def _draw_with_font(source: str) -> str:
+    return mermaid.with_font(mermaid.draw(source), regular_inter)
 
 
 class Diagram(SphinxDirective):
@@ -100,19 +107,27 @@ class Diagram(SphinxDirective):
         return mermaid.with_defaults(source, config)
 
     def _draw(self, source: str) -> list[nodes.image]:
-        def draw(theme: str) -> str:
-            code = mermaid.with_defaults(source, {"theme": theme, **mermaid.DEFAULTS})
-            return cached(self.env, "mmdr", code, mermaid.draw)
+        def draw(theme: dict[str, object]) -> str:
+            code = mermaid.with_defaults(source, {**theme, **mermaid.DEFAULTS})
+            return cached(self.env, "mmdr", code, _draw_with_font)
 
-        light = draw(self.config.mermaid_light_theme)
-        dark_theme = self.config.mermaid_dark_theme
-        if mermaid.has_own_colours(source) or not mermaid.is_legible(source, dark_theme):
+        light = draw(self._theme(source, "mermaid_light_theme", mermaid.LIGHT))
+        dark_theme = self._theme(source, "mermaid_dark_theme", mermaid.DARK)
+        is_legible = mermaid.is_legible(source, str(dark_theme["theme"]))
+        if mermaid.has_own_colours(source) or not is_legible:
             light = dark = mermaid.on_card(light, _CARD_COLOURS[mermaid.is_dark(light)])
         else:
             dark = draw(dark_theme)
         lang = language_of(self.env, self.env.docname)
         alt = self.options.get("alt") or mermaid.description(light, lang)
         return themed_images(self.env, light, dark, alt)
+
+    def _theme(self, source: str, setting: str, palette: mermaid.Palette) -> dict[str, object]:
+        """The look's colours, unless the author or an existing site has a theme of Mermaid's."""
+        is_chosen = is_set_by_user(self.config, setting) or mermaid.has_own_theme(source)
+        if is_chosen or is_existing_page(self.env, self.env.docname):
+            return {"theme": self.config[setting]}
+        return palette.config
 
     def _undrawn(self, source: str) -> nodes.literal_block:
         text = source or " ".join(self.arguments)

@@ -7,6 +7,8 @@ import json
 import math
 import re
 from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import cycle
 from typing import TYPE_CHECKING
 from unicodedata import east_asian_width
 
@@ -14,18 +16,97 @@ from benchpost.util.labels import translate
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
 MAX_CHARACTERS = 50_000  # Mermaid's own limit.
+
+_FONT_NAME = "BenchpostDiagram"
+# Okabe and Ito's colours, in the order of a benchmark chart's series.
+_SERIES = ("#1478bd", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#808080", "#b5a900")
+_MOST_SERIES = 12
 
 DEFAULTS = {
     # What authors saw on GitHub. mmdr's own make every box wide, and so every diagram small.
     "look": "classic",
     "flowchart": {"minNodeWidth": 0, "wrappingWidth": 200},
     "gantt": {"useWidth": 900},
-    # An <img> cannot load a web font. The PDF has Inter, if nothing else.
-    "fontFamily": "Arial, Helvetica, Inter, sans-serif",
+    # Only browsers read the font that ``with_font`` embeds. The PDF has Inter.
+    "fontFamily": f"{_FONT_NAME}, Inter, Arial, Helvetica, sans-serif",
 }
+
+
+@dataclass(frozen=True)
+class Palette:
+    """The colours of the look, as a theme for Mermaid."""
+
+    is_dark: bool
+    page: str
+    text: str
+    line: str
+    panel: str
+    rule: str
+    box: str
+    accent: str
+
+    def tint(self, colour: str) -> str:
+        """A colour mixed with the page's, so that text can be read on it."""
+        pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(self.page[1:]), strict=True)
+        return "#" + bytes((ink + page) // 2 for ink, page in pairs).hex()
+
+    @property
+    def config(self) -> dict[str, object]:
+        """Mermaid's ``base`` theme derives every other colour from these."""
+        uses = {
+            self.page: "background edgeLabelBackground pieStrokeColor pieOuterStrokeColor "
+            "altSectionBkgColor relationLabelBackground",
+            self.text: "primaryTextColor secondaryTextColor tertiaryTextColor textColor "
+            "noteTextColor titleColor taskTextDarkColor scaleLabelColor",
+            self.line: "lineColor signalColor doneTaskBorderColor",
+            self.panel: "secondaryColor tertiaryColor clusterBkg noteBkgColor doneTaskBkgColor",
+            self.rule: "secondaryBorderColor tertiaryBorderColor clusterBorder noteBorderColor "
+            "actorLineColor gridColor sectionBkgColor sectionBkgColor2",
+            self.box: "primaryColor",
+            self.accent: "primaryBorderColor activeTaskBorderColor quadrantPointFill",
+        }
+        variables: dict[str, object] = {
+            name: colour for colour, names in uses.items() for name in names.split()
+        }
+        for n, colour in zip(range(_MOST_SERIES), cycle(map(self.tint, _SERIES))):
+            variables |= dict.fromkeys((f"cScale{n}", f"pie{n + 1}", f"git{n}"), colour)
+            variables |= dict.fromkeys((f"cScaleLabel{n}", f"gitBranchLabel{n}"), self.text)
+        variables |= {
+            "darkMode": self.is_dark,
+            "pieOpacity": "1",
+            "critBkgColor": self.tint(_SERIES[1]),
+            "activeTaskBkgColor": self.tint(_SERIES[0]),
+        }
+        variables["xyChart"] = {
+            "backgroundColor": self.page,
+            "plotColorPalette": ",".join(_SERIES),
+        }
+        return {"theme": "base", "themeVariables": variables}
+
+
+LIGHT = Palette(
+    is_dark=False,
+    page="#ffffff",
+    text="#1b1e25",
+    line="#626977",
+    panel="#f6f6f3",
+    rule="#cfcfcb",
+    box="#eef3fd",
+    accent="#4a76d9",
+)
+DARK = Palette(
+    is_dark=True,
+    page="#121419",
+    text="#e3e6ec",
+    line="#969ead",
+    panel="#1d2129",
+    rule="#434a57",
+    box="#1c2740",
+    accent="#6f9bea",
+)
 
 _FRONT_MATTER = re.compile(r"\A\s*^---[ \t]*\n.*?^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
@@ -33,8 +114,11 @@ _DIRECTIVE = re.compile(r"%%\{[^%]*(?:%(?!%)[^%]*)*%%")
 _TODAY_MARKER = re.compile(r'<g class="today">.*?</g>')
 # Made opaque, or an edge strikes through its own label.
 _LABEL_BACKGROUND = re.compile(r'(labelBkg"><rect [^>]*fill=")rgba\(([^)]*),[^,)]*\)')
-# Mermaid's dark theme draws a slice, point, line or label of these in black.
-_LOST_IN_THE_DARK = re.compile(r"C4[A-Z]|mindmap|packet|pie|quadrantChart|radar|treemap")
+# By dark theme, the types of which it draws a slice, point, line or label in black.
+_LOST_IN_THE_DARK = {
+    "dark": ("C4", "mindmap", "packet", "pie", "quadrantChart", "radar", "treemap"),
+    "base": ("C4", "packet", "radar", "treemap"),
+}
 _MATHS = re.compile(r"\$\$(.+?)\$\$")
 _PICTURE = re.compile(r"<img\s|\bimg\s*:\s*[\"']")
 _ROOT = re.compile(r"<svg\b[^>]*>")
@@ -95,14 +179,19 @@ def has_own_colours(source: str) -> bool:
     fills = re.search(
         r"(?:^|;)[ \t]*(?:(?:style|classDef)\b.*\bfill\s*:|(?:rect|box)\s+rgb)", source, re.M
     )
-    return bool(fills) or any(_sets(source, key) for key in ("theme", "themeVariables"))
+    return bool(fills) or has_own_theme(source)
+
+
+def has_own_theme(source: str) -> bool:
+    """True if the author chose a theme, or changed one."""
+    return any(_sets(source, key) for key in ("theme", "themeVariables"))
 
 
 def is_legible(source: str, theme: str) -> bool:
-    """False for the types of diagram that Mermaid's dark theme draws partly in black."""
+    """False for the types of diagram that a dark theme draws partly in black."""
     lines = map(str.strip, _DIRECTIVE.sub("", _split(source)[1]).splitlines())
     first = next((line for line in lines if line and not line.startswith("%%")), "")
-    return theme != "dark" or not _LOST_IN_THE_DARK.match(first)
+    return not first.startswith(_LOST_IN_THE_DARK.get(theme, ()))
 
 
 def find_unsupported(source: str) -> Problem | None:
@@ -179,6 +268,20 @@ def on_card(svg: str, colour: str) -> str:
     box = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"'
     card = f'<rect {box} rx="6" style="fill:{colour};stroke:none"/>'
     return _ROOT.sub(lambda root: root[0] + card, svg, count=1)
+
+
+def with_font(svg: str, subset: Callable[[str], str]) -> str:
+    """Embed the page's typeface, as an ``<img>`` can load no font.
+
+    ``subset`` gives a WOFF file of some characters, in Base64.
+    """
+    text = html.unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", svg, flags=re.DOTALL))
+    if _FONT_NAME not in svg or not text.strip():
+        return svg
+    source = f"url(data:font/woff;base64,{subset(''.join(sorted({*text, ' '})))})"
+    # mmdr leaves room for Arial's letters, which are narrower.
+    rule = f"@font-face{{font-family:{_FONT_NAME};size-adjust:93%;src:{source}}}"
+    return f"{svg.rpartition('</svg>')[0]}<style>{rule}</style></svg>"
 
 
 def is_dark(svg: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from html import escape, unescape
+from html import unescape
 from typing import TYPE_CHECKING, Any
 
 from benchpost.core import METADATA, pipeline
@@ -70,7 +70,7 @@ def _check_options(app: Sphinx) -> None:
 def project_links(
     env: BuildEnvironment, page: str, context: dict[str, Any], is_shown: Callable[[str], bool]
 ) -> str:
-    """The repository and ``footer_icons`` as a list, without the addresses that are shown already."""
+    """The repository and ``footer_icons`` as a list, without the addresses already shown."""
     lang, entries = language_of(env, page), context.get("theme_footer_icons") or []
     # Furo takes all three as HTML.
     links = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -34,13 +35,27 @@ def natural_size(path: Path) -> tuple[int, int] | None:
     return None
 
 
-def _drawing_size(path: Path) -> tuple[int, int] | None:
+def view_box_size(path: Path) -> tuple[int, int] | None:
+    """An SVG file's size in its own units, which gives its shape if it has no natural size."""
+    with suppress(ValueError):
+        _, _, width, height = map(float, _root(path).get("viewBox", "").replace(",", " ").split())
+        if 1 <= width < math.inf and 1 <= height < math.inf:
+            return round(width), round(height)
+    return None
+
+
+def _root(path: Path) -> dict[str, str]:
+    """The attributes of an SVG file's root, or none if it cannot be read."""
     with (
         suppress(OSError, ElementTree.ParseError, ValueError, LookupError),
         path.open("rb") as file,
     ):
         _, root = next(ElementTree.iterparse(file, ["start"]))
-        width, height = (round(pixels(root.get(side, "")) or 0) for side in ("width", "height"))
-        if width and height:
-            return width, height
-    return None
+        return dict(root.attrib)
+    return {}
+
+
+def _drawing_size(path: Path) -> tuple[int, int] | None:
+    root = _root(path)
+    width, height = (round(pixels(root.get(side, "")) or 0) for side in ("width", "height"))
+    return (width, height) if width and height else None

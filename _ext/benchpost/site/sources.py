@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchpost.core import pipeline
@@ -12,7 +11,6 @@ from benchpost.site.existing import is_existing_page
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
-    from sphinx.config import Config
 
 
 def _withholds_source(app: Sphinx, docname: str) -> bool | None:

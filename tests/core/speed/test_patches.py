@@ -3,8 +3,8 @@
 import re
 import sys
 
-import furo
 import pytest
+import sphinx_design
 from docutils import nodes
 from docutils.frontend import OptionParser
 from sphinx import events
@@ -70,9 +70,10 @@ def test_patches_are_undone_after_a_build(site):
 
 
 def test_an_untested_version_skips_only_its_patches(site, monkeypatch):
-    monkeypatch.setattr(furo, "__version__", "2099.1.2")
+    monkeypatch.setattr(sphinx_design, "__version__", "2099.1.2")
     build = site.build()
-    assert skipped(build) == {"sidebar:render_once": "not tested with furo 2099.1.2"}
+    reason = "not tested with sphinx_design 2099.1.2"
+    assert skipped(build) == {"redundant:skip_design_transforms": reason}
     assert build.warnings == []
     assert type(build.doctree()) is not nodes.document
 

@@ -6,11 +6,9 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sphinx.builders.html import StandaloneHTMLBuilder
-
 from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
-from benchpost.graphics.fonts import woff
+from benchpost.graphics.fonts import INTER_FILE, INTER_PACKAGE, woff
 from benchpost.html.look import frame
 from benchpost.site.existing import is_existing_site
 from benchpost.util.urls import host_name
@@ -19,11 +17,8 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
     from sphinx.config import Config
-    from sphinx.environment import BuildEnvironment
     from sphinx.util.typing import ExtensionMetadata
 
-_FONT_PACKAGE = "fontpkg-inter"
-_FONT_SOURCE = "fontpkg_inter/files/Inter[opsz,wght].ttf"
 # Inter's Latin letters and common signs, a tenth of the whole font. Most pages need only the first.
 _FONT_FILES = {
     "benchpost-inter.woff": (
@@ -75,25 +70,21 @@ def _set_defaults(app: Sphinx, config: Config) -> None:
         compat.remove_stylesheet(app, "copybutton.css")
 
 
-def _is_furo(builder: Builder) -> bool:
-    return isinstance(builder, StandaloneHTMLBuilder) and builder.get_theme_config()[0] == "furo"
-
-
 def _load_assets(app: Sphinx) -> None:
-    if _is_furo(app.builder):
+    if frame.is_furo(app.builder):
         app.add_css_file(_STYLESHEET, priority=_AFTER_FURO_BEFORE_USER)
         app.add_js_file(_SCRIPT, loading_method="defer")
 
 
 def _write_assets(app: Sphinx, builder: Builder) -> None:
     """Before any page is written, as pages name the stylesheet by its checksum."""
-    if not _is_furo(builder):
+    if not frame.is_furo(builder):
         return
     folder = Path(__file__).parent / "styles"
     parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
     if _has_our_font(app):
         for file, characters in _FONT_FILES.items():
-            font = woff(app.env, _FONT_PACKAGE, _FONT_SOURCE, characters, "kern tnum")
+            font = woff(app.env, INTER_PACKAGE, INTER_FILE, characters, "kern tnum")
             ledger.write_output(app, f"_static/{file}", font)
             parts.insert(0, _FONT_RULE.format(file=file, characters=characters).encode())
     ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
@@ -102,7 +93,7 @@ def _write_assets(app: Sphinx, builder: Builder) -> None:
 
 def _has_our_font(app: Sphinx) -> bool:
     variables = app.config.html_theme_options.get("light_css_variables") or {}
-    return _is_furo(app.builder) and "font-stack" not in variables
+    return frame.is_furo(app.builder) and "font-stack" not in variables
 
 
 def _preload_font(

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sphinx.builders.html import StandaloneHTMLBuilder
+
 from benchpost.blog.catalogue import catalogue
 from benchpost.blog.sidebar import blog_links
 from benchpost.core import compat, pipeline
-from benchpost.core.builders import is_website
+from benchpost.core.builders import is_website, website_builder
 from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pipeline import Phase
 from benchpost.core.state import known_from
 from benchpost.html.look.navigation import PageNavigation
 from benchpost.html.project import project_links
-from benchpost.pictures.sizes import natural_size
+from benchpost.pictures.sizes import natural_size, view_box_size
 from benchpost.site.existing import extends_existing_site, is_existing_page
 from benchpost.site.layout import layout
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from sphinx.application import Sphinx
+    from sphinx.builders import Builder
     from sphinx.environment import BuildEnvironment
 
 _WORDMARK_RATIO = 2.5
@@ -58,11 +61,17 @@ class Frame:
     sidebar: str
     has_sidebar: bool
     is_post: bool
+    is_listing: bool
     source_buttons: Sequence[str]
 
 
+def is_furo(builder: Builder) -> bool:
+    """Whether a builder writes pages with Furo. That for EPUB has a theme of its own."""
+    return isinstance(builder, StandaloneHTMLBuilder) and builder.get_theme_config()[0] == "furo"
+
+
 def _is_furo_website(app: Sphinx) -> bool:
-    return is_website(app.builder) and app.config.html_theme == "furo"
+    return is_website(app.builder) and is_furo(app.builder)
 
 
 def _has_frame(env: BuildEnvironment, page: str) -> bool:
@@ -80,7 +89,7 @@ def _logos(env: BuildEnvironment) -> list[Logo]:
     def logo(name: str, mode: str, folders: Sequence[str]) -> Logo:
         files = (Path(confdir, folder, name) for folder in reversed(folders))
         file = next(filter(Path.is_file, files), None)
-        return Logo(name, mode, natural_size(file) if file else None)
+        return Logo(name, mode, (natural_size(file) or view_box_size(file)) if file else None)
 
     pair = {mode: config.html_theme_options.get(f"{mode}_logo") for mode in ("light", "dark")}
     if all(pair.values()):
@@ -103,7 +112,7 @@ def _source_buttons(context: dict[str, Any]) -> list[str]:
 
 
 def _add_templates(app: Sphinx) -> None:
-    if app.config.html_theme == "furo" and app.builder.format == "html":
+    if is_furo(app.builder):
         compat.extend_theme(app.builder, Path(__file__).with_name("theme"))
 
 
@@ -112,7 +121,9 @@ def _inputs(app: Sphinx) -> dict[str, object]:
     return dict.fromkeys(app.env.all_docs, logos) if logos else {}
 
 
-def _hide_toctree(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+def _hide_toctree(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], _: object
+) -> None:
     """Give Furo's handler nothing to make a sidebar of. Templates still get the real tree."""
     if _is_furo_website(app) and (toctree := context.get("toctree")):
         context["toctree"] = lambda **options: (
@@ -121,7 +132,7 @@ def _hide_toctree(app: Sphinx, page: str, template: str, context: dict[str, Any]
 
 
 def _add_frame(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
-    if not _is_furo_website(app):
+    if not (_is_furo_website(app) and (builder := website_builder(app))):
         return
     env, navigation = app.env, PageNavigation(app.env, page)
     blog = blog_links(app, page)
@@ -131,7 +142,7 @@ def _add_frame(app: Sphinx, page: str, template: str, context: dict[str, Any], _
         return
     is_post = page in catalogue(env).by_docname
     sidebar = "" if is_post else navigation.sidebar() + blog
-    has_own_parts = not set(context["sidebars"]) <= set(app.builder.theme.sidebar_templates)  # type: ignore[attr-defined]
+    has_own_parts = not set(context["sidebars"]) <= set(builder.theme.sidebar_templates)
     context["frame"] = Frame(
         logos=_logos(env),
         shows_name=_shows_name(env),
@@ -142,6 +153,7 @@ def _add_frame(app: Sphinx, page: str, template: str, context: dict[str, Any], _
         sidebar=sidebar,
         has_sidebar=bool(sidebar) or has_own_parts,
         is_post=is_post,
+        is_listing=navigation.is_in_blog and page not in env.all_docs,
         source_buttons=_source_buttons(context),
     )
 

@@ -215,7 +215,9 @@ class _Site:
         """An entry as a list item, on a page from which ``root`` leads to the top of the site."""
         values = {
             "entry": entry,
-            "title": entry.title if isinstance(entry.title, Markup) else translate(entry.title, lang),
+            "title": entry.title
+            if isinstance(entry.title, Markup)
+            else translate(entry.title, lang),
             "href": entry.uri if entry.is_external else root + entry.uri or "./",
             "children": Markup("".join(children)),
             "is_current": False,
