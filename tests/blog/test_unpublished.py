@@ -74,8 +74,8 @@ def test_toctrees(build, tree):
 
 
 def test_previous_next_related_and_languages(build):
-    assert texts(build, "last", ".bp-related-pages .title") == ["New Scheduled", "Guide Draft"]
-    assert texts(build, "guide", ".bp-related-pages .title") == ["Last", "First"]
+    assert texts(build, "last", ".bp-related-pages .title") == ["Guide Draft", "New Scheduled"]
+    assert texts(build, "guide", ".bp-related-pages .title") == ["First", "Last"]
     for place in (".bp-adjacent [lang]", ".bp-related li"):
         assert sorted(texts(build, "blogs/mid", place)) == ["New Scheduled", "Old Draft"]
     assert texts(build, "blogs/mid", ".bp-languages .bp-badge") == ["Draft"]

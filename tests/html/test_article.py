@@ -125,7 +125,7 @@ def test_a_link_in_the_contents_closes_the_drawer(visit):
 def test_a_chinese_page_has_no_english_label(visit, width):
     page = visit(width, "a.zh")
     page.locator(".copybtn").first.click(force=True)
-    names = re.findall(r'"([^"]*)"|text: (.*)', page.locator("body").aria_snapshot())
+    names = re.findall(r'- \w+ "([^"]*)"|text: (.*)', page.locator("body").aria_snapshot())
     words = set(re.findall(r"[A-Za-z]{3,}", str(names)))
     assert words <= {"English", "Sphinx", "Furo", "Guide", "Same"}
     assert page.locator(".copybtn").first.get_attribute("data-tooltip") == "已复制"

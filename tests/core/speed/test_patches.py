@@ -79,10 +79,9 @@ def test_an_untested_version_skips_only_its_patches(site, monkeypatch):
 
 
 def test_a_name_that_is_gone_skips_only_its_patch(site, monkeypatch):
-    monkeypatch.delitem(sys.modules, "benchpost.core.speed.sidebar", raising=False)
-    monkeypatch.delattr("furo.navigation.get_navigation_tree")
+    monkeypatch.setitem(speed.PATCHES, "redundant:gone", ())
     build = site.build()
-    assert list(skipped(build)) == ["sidebar:render_once"]
+    assert list(skipped(build)) == ["redundant:gone"]
     assert build.files() == site.build(into="plain", benchpost_speedups=False).files()
 
 

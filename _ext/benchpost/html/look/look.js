@@ -2,13 +2,14 @@
 (() => {
   const LONGEST_SIDENOTE = 500;
 
-  // A popover closes on Escape and gives the focus back by itself.
   for (const drawer of document.querySelectorAll(".bp-columns > [popover]")) {
     drawer.addEventListener("toggle", ({ newState }) => {
       const first = drawer.querySelector(".scroll-current > a");
       const links = [first, ...drawer.querySelectorAll("a")];
       if (newState === "open") links.find((link) => link?.offsetParent)?.focus();
     });
+    // Sphinx's own handler cancels Escape, on which a popover would close by itself.
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && close(drawer));
     drawer.addEventListener("click", ({ target }) => target.closest("a") && close(drawer));
     drawer.addEventListener("focusout", ({ relatedTarget: next }) => {
       if (next && !drawer.contains(next) && next.popoverTargetElement !== drawer) close(drawer);
