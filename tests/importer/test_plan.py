@@ -54,10 +54,10 @@ def entries(result, dest):
     ]
 
 
-def test_the_sidebar_follows_the_menu(imported):
+def test_the_top_menu_comes_before_the_sidebars(imported):
     result = imported(themes.MINIMAL_MISTAKES)
-    listed = ["Start here <docs/01-start>", "Installing <docs/02-install>", "pages/about"]
-    assert entries(result, "index.md") == listed
+    header = ["Guide <docs/01-start>", "Posts <blogs/index>"]
+    assert entries(result, "index.md") == [*header, "Installing <docs/02-install>", "pages/about"]
 
 
 def test_the_sidebar_follows_parents_and_nav_order(imported):

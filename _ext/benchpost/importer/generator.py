@@ -84,6 +84,10 @@ class Generator:
         """A page's name in the sidebar, if that is not its title."""
         return ""
 
+    def top_menu(self) -> list[MenuItem]:
+        """The items of the old site's header."""
+        return []
+
     def menu(self) -> list[MenuItem]:
         """The items at the top of the sidebar."""
         return []

@@ -166,6 +166,8 @@ class MenuItem:
     title: str
     url: str
     children: list[MenuItem] = field(default_factory=list)
+    folder: str = ""
+    """In a top menu, the new folder whose pages the item stands for, with a slash."""
 
     def urls(self) -> list[str]:
         """Its address and those of all items below it."""

@@ -6,15 +6,16 @@ import math
 import posixpath
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from benchpost.importer import listings
 from benchpost.importer.data import flag_at, text_at
 from benchpost.importer.markup.code import format_fence
-from benchpost.importer.model import BLOG, HOME, ImportedPage
-from benchpost.importer.places import url_key
+from benchpost.importer.model import BLOG, BLOG_FRONT, BLOG_INDEX, HOME, ImportedPage
+from benchpost.importer.places import SPHINX_PAGES, url_key
 from benchpost.importer.sources import find_line
+from benchpost.site.posts import slug
 from benchpost.util.urls import is_web_address
 
 if TYPE_CHECKING:
@@ -29,10 +30,11 @@ _BLOG_WORDS = re.compile(r"blog|posts|news|archives?", re.IGNORECASE)
 class _Toctree:
     caption: str = ""
     lines: list[str] = field(default_factory=list)
+    is_closed: bool = False
 
 
 class Navigation:
-    """Adds the toctrees that make the sidebar."""
+    """Adds the toctrees that make the header and the sidebar."""
 
     def __init__(self, site: Site, generator: Generator, links: Links) -> None:
         self.site = site
@@ -44,12 +46,15 @@ class Navigation:
         self.placed: set[ImportedPage | str] = {self.home}
         self.toctrees: dict[ImportedPage, list[_Toctree]] = defaultdict(list)
         self.children: dict[ImportedPage, list[ImportedPage]] = defaultdict(list)
+        self.fronts: dict[str, ImportedPage] = {}
+        """By folder, the page of the header's link that stands for it."""
 
     def build(self) -> None:
         """List the menus' pages first, then the others below their parents."""
         pages = sorted(filter(_is_in_sidebar, self.site.pages), key=self.order)
         self.add_section_pages(pages)
         below = self.find_parents(pages)
+        self.add_top_menu([page for page in pages if page not in below])
         self.add_entries(self.home, self.generator.menu())
         made = (page for page in pages if not page.source and page not in self.placed)
         for section in sorted(made, key=lambda page: -page.dest.count("/")):
@@ -60,7 +65,7 @@ class Navigation:
                 self.placed.add(section)  # So that the section above does not list it.
         for page in pages:
             if page not in below:
-                self.add_page(self.home, page)
+                self.add_page(self.front_of(page), page)
         for parent, children in list(self.children.items()):
             for child in children:
                 self.add_page(parent, child)
@@ -124,6 +129,65 @@ class Navigation:
                 return index
         return None
 
+    def add_top_menu(self, unparented: list[ImportedPage]) -> None:
+        """Write the home page's first toctree, which is the header: one entry for each item."""
+        below = []
+        for entry in self.generator.top_menu():
+            if self.is_blog(entry):
+                self.add_blog(entry)
+                continue
+            page = self.page_for(entry) if entry.url else self.front_page(entry, unparented)
+            if page and _is_in_sidebar(page):
+                self.add_page(self.home, page, entry.title, is_in_menu=True)
+                below.append((page, entry.children))
+                if entry.folder:
+                    self.fronts.setdefault(entry.folder, page)
+            else:
+                self.add_entries(self.home, [replace(entry, children=[])])
+                below.append((self.home, [replace(entry, url="")]))
+        for toctree in self.toctrees[self.home]:
+            toctree.is_closed = True
+        for page, entries in below:
+            self.add_entries(page, entries)
+
+    def is_blog(self, entry: MenuItem) -> bool:
+        """Whether a menu item leads to the list of posts."""
+        if page := self.page_for(entry):
+            return page.dest in (BLOG_FRONT, f"{BLOG}/{HOME}")
+        names = (entry.title, url_key(entry.url))
+        is_named = entry.url.startswith("/") and any(map(_BLOG_WORDS.fullmatch, names))
+        return is_named and any(page.is_post for page in self.site.pages)
+
+    def add_blog(self, entry: MenuItem) -> None:
+        """List the blog's index in the header, and keep the address that it had."""
+        self.add_entries(self.home, [replace(entry, children=[])])
+        if BLOG_INDEX not in self.placed:
+            self.placed.add(BLOG_INDEX)
+            self.add_line(self.home, entry.title, BLOG_INDEX, "")
+
+    def front_page(self, entry: MenuItem, unparented: list[ImportedPage]) -> ImportedPage | None:
+        """The page for an item of the top menu that has no address: its first, or a new one."""
+        if entry.folder:
+            named = (self.page_for(replace(entry, url=url)) for url in entry.urls() if url)
+            inside = (page for page in unparented if page.dest.startswith(entry.folder))
+            return next((p for p in (*named, *inside) if p and p not in self.placed), None)
+        first = self.page_for(entry.children[0]) if entry.children else None
+        first = None if first in self.placed else first
+        name = slug(_plain(entry.title))
+        is_taken = f"{name}.md" in self.by_dest or name in (*self.links.pages_by_url, *SPHINX_PAGES)
+        is_index = first and first.dest.endswith(f"/{HOME}")
+        if is_index or is_taken or not (entry.children and entry.title):
+            return first
+        page = ImportedPage(dest=f"{name}.md", fields={"title": _plain(entry.title)})
+        self.by_dest[page.dest] = page
+        self.site.pages.append(page)
+        return page
+
+    def front_of(self, page: ImportedPage) -> ImportedPage:
+        """The page below which to list one that has no parent."""
+        fronts = (front for folder, front in self.fronts.items() if page.dest.startswith(folder))
+        return next(fronts, self.home)
+
     def add_entries(self, parent: ImportedPage, entries: list[MenuItem], caption: str = "") -> None:
         """List the items of a menu below a page."""
         for entry in entries:
@@ -150,8 +214,7 @@ class Navigation:
         path = entry.url.removeprefix(self.profile.baseurl)
         if url_key(path) == "search":
             return  # Every page has a search box.
-        names = (entry.title, url_key(entry.url))
-        if any(map(_BLOG_WORDS.fullmatch, names)) and any(p.is_post for p in self.site.pages):
+        if self.is_blog(entry):
             listings.ensure_blog_front(self.site).urls.append(re.split("[?#]", entry.url)[0])
         elif self.profile.origin and self.links.file_at(path):
             # A toctree can name no file but by its full address.
@@ -185,7 +248,7 @@ class Navigation:
     def add_line(self, parent: ImportedPage, title: str, target: str, caption: str) -> None:
         """Add an entry to a page's last toctree, or to a new one if the caption differs."""
         toctrees = self.toctrees[parent]
-        if not toctrees or toctrees[-1].caption != caption:
+        if not toctrees or toctrees[-1].is_closed or toctrees[-1].caption != caption:
             toctrees.append(_Toctree(caption))
         title = _plain(title)
         toctrees[-1].lines.append(f"{title} <{target}>" if title else target)

@@ -108,7 +108,7 @@ def plan_import(source: Path) -> Site:
     variables = generator.convert(links)
     found = news.collect_news(site, links, variables)
     posts.keep_dates(site, found.announced)
-    menu = [*generator.menu(), *generator.closing_menu()]
+    menu = [*generator.top_menu(), *generator.menu(), *generator.closing_menu()]
     withheld.resolve_unlisted(site, links.linked_pages(menu))
     addresses = find_addresses(site, links)
     custom_elements.set_apart(site)

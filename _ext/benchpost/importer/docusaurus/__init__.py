@@ -201,26 +201,46 @@ class Docusaurus(Generator):
     def label(self, page: ImportedPage) -> str:
         return text_at(page.data, "sidebar_label")
 
-    def menu(self) -> list[MenuItem]:
-        entries = []
-        for reader in self.docs:
-            path = posixpath.normpath(self.root + reader.content.sidebars)
-            text = self.site.read_text(path) or ""
-            config.note_unpaired_bracket(self.site, path, text)
-            values = (
-                [evaluate(text, {})] if path.endswith(".json") else read_variables(text).values()
-            )
-            found = [one for one in values if isinstance(one, dict)]
-            for sidebar in found[-1].values() if found else ():
-                entries += _menu_items(sidebar, reader)
-        return entries
+    def _sidebars(self, reader: Reader) -> Data:
+        path = posixpath.normpath(self.root + reader.content.sidebars)
+        text = self.site.read_text(path) or ""
+        config.note_unpaired_bracket(self.site, path, text)
+        values = [evaluate(text, {})] if path.endswith(".json") else read_variables(text).values()
+        found = [one for one in values if isinstance(one, dict)]
+        return found[-1] if found else {}
 
-    def closing_menu(self) -> list[MenuItem]:
+    def menu(self) -> list[MenuItem]:
+        return [
+            entry
+            for reader in self.docs
+            for sidebar in self._sidebars(reader).values()
+            for entry in _menu_items(sidebar, reader)
+        ]
+
+    def top_menu(self) -> list[MenuItem]:
         items = mapping_at(self.theme, "navbar").get("items")
         for line in _computed_menu_lines(items):
             text = "these menu entries are known only by running the file; add them to a toctree"
             self.site.tally(self.profile.path, "setting", text, line)
-        return _menu_items(items, None)
+        listed = items if isinstance(items, list) else []
+        return [entry for item in listed for entry in self._navbar_items(item)]
+
+    def _navbar_items(self, item: object) -> list[MenuItem]:
+        """An item that leads into the docs stands for their sidebar."""
+        if not isinstance(item, dict):
+            return []
+        title, doc_id = first_text(item, "label"), text_at(item, "docId")
+        for reader in self.docs:
+            sidebars = self._sidebars(reader)
+            if (name := text_at(item, "sidebarId")) in sidebars:
+                return [MenuItem(title, "", _menu_items(sidebars[name], reader), reader.top)]
+            by_url = {url_key(url): page for page in reader.pages for url in page.urls}
+            page = reader.ids.get(doc_id) or by_url.get(url_key(text_at(item, "to")) or "/")
+            if page and page.urls:
+                menus = (MenuItem("", "", _menu_items(one, reader)) for one in sidebars.values())
+                own = next((menu.children for menu in menus if page.urls[0] in menu.urls()), [])
+                return [MenuItem(title, page.urls[0], own, reader.top)]
+        return _menu_items(item, None)
 
     def authors(self) -> Data:
         known: Data = {}

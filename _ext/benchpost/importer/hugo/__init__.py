@@ -141,7 +141,7 @@ class Hugo(Generator):
     def label(self, page: ImportedPage) -> str:
         return text_at(page.data, "linktitle")
 
-    def menu(self) -> list[MenuItem]:
+    def top_menu(self) -> list[MenuItem]:
         menus = mapping_at(self.settings, "menu") | mapping_at(self.settings, "menus")
         items = [*list_at(menus, "main"), *list_at(mapping_at(self.settings, "params"), "navbar")]
         for content in (one for one in self.reader.contents if one.language.is_default):

@@ -39,7 +39,7 @@ class Jekyll(Generator):
         self.used: set[str] = set()
         """The includes and settings that pages have shown."""
         self.data_files = read_data_files(site, self.config)
-        self.top_menu: list[MenuItem] = []
+        self.page_menu: list[MenuItem] = []
         """The menu that pages define in their front matter."""
         self.menu_pages: list[str] = []
 
@@ -53,7 +53,7 @@ class Jekyll(Generator):
             translate_front_matter(self.site, page, self.config)
         published = (page for page in self.site.pages if page.is_published)
         marked = [page for page in published if text_at(page.data, "nav").lower() == "true"]
-        self.top_menu = read_top_menu(marked)
+        self.page_menu = read_top_menu(marked)
         self.menu_pages = [page.source for page in marked]
         lists.keep_feed_ids(self.site, self.config)
         news.find_announcements(self.site, self.config, self.data_files)
@@ -105,8 +105,11 @@ class Jekyll(Generator):
         keys = (text_at(settings, "sort_by"), "nav_order", "order", "weight")
         return next(filter(None, (text_at(page.data, key) for key in keys)), "")
 
+    def top_menu(self) -> list[MenuItem]:
+        return [*read_menus(self.config, self.data_files, in_header=True), *self.page_menu]
+
     def menu(self) -> list[MenuItem]:
-        return [*read_menus(self.config, self.data_files), *self.top_menu]
+        return read_menus(self.config, self.data_files, in_header=False)
 
     def closing_menu(self) -> list[MenuItem]:
         return external_links(self.config)
@@ -163,18 +166,23 @@ def _social_links(config: Config) -> list[MenuItem]:
 MENU_NAME = re.compile(
     r"(?:\w+[_-])?(?:nav(?:igation)?|menus?|sidebar|toc)|navbar-links|header_pages|nav_pages"
 )
+# The names under which Minimal Mistakes, Beautiful Jekyll and minima look for their headers' links.
+_HEADER_MENUS = ("main", "navbar-links", "header_pages", "nav_pages")
 _TITLE_KEYS = ("title", "name", "text", "label", "page")
 _URL_KEYS = ("url", "link", "href", "path", "permalink")
 
 
-def read_menus(config: Config, data_files: Data) -> list[MenuItem]:
-    """All menus as one. The longest, which was the sidebar, leads."""
+def read_menus(config: Config, data_files: Data, *, in_header: bool) -> list[MenuItem]:
+    """The header's menus, or all others, as one. The longest, which was the sidebar, leads."""
     menus = []
     for holder in (data_files, config.values, mapping_at(config.values, "minima")):
         for name, value in holder.items():
             if MENU_NAME.fullmatch(name):
                 is_several = isinstance(value, dict) and name != "navbar-links"
-                menus += [_menu_items(one) for one in (value.values() if is_several else [value])]
+                named = value.items() if is_several else [(name, value)]
+                menus += [
+                    _menu_items(one) for key, one in named if (key in _HEADER_MENUS) == in_header
+                ]
     menus.sort(key=lambda menu: -sum(entry.size() for entry in menu))
     return [entry for menu in menus for entry in menu]
 

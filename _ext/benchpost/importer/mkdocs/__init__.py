@@ -212,6 +212,10 @@ class MkDocs(Generator):
             source, "snippet", f"{name} cannot be included; paste it into {page.dest}", line
         )
 
+    def top_menu(self) -> list[MenuItem]:
+        features = list_at(mapping_at(self.values, "theme"), "features")
+        return self.menu() if "navigation.tabs" in features else []
+
     def menu(self) -> list[MenuItem]:
         pages = (page for page in self.site.pages if page.source and not page.is_post)
         paths = [page.source.removeprefix(self.profile.folder) for page in pages]
