@@ -4,7 +4,7 @@
 
   const OWN = "/_benchpost/";
   const MOST_NOTICES = 200;
-  const SCROLLERS = ["html", ".sidebar-scroll", ".toc-scroll"];
+  const SCROLLERS = ["html", ".bp-sidebar", ".bp-contents", ".sidebar-scroll", ".toc-scroll"];
   const script = document.currentScript;
   const file = decodeURIComponent(script.dataset.file);
   const isMissing = document.body.id === "bp-missing";
