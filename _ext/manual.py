@@ -8,6 +8,7 @@ import click
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
+from benchpost.benchmarks.options import OPTIONS
 from benchpost.cli import main
 from benchpost.core.settings import SETTINGS
 from benchpost.util.problems import Kind
@@ -49,11 +50,21 @@ def _commands(parent: click.Context | None = None) -> Iterator[str]:
                 yield f"`{flags}`\n: {text}\n"
 
 
-_LISTS = {"settings": _settings, "warnings": _warnings, "commands": _commands}
+def _benchmark_options() -> Iterator[str]:
+    yield "| Option | Example | Effect |\n|---|---|---|"
+    yield from (f"| `{x.name}` | `{x.example}` | {x.help} |" for x in OPTIONS.values())
+
+
+_LISTS = {
+    "settings": _settings,
+    "warnings": _warnings,
+    "commands": _commands,
+    "benchmark-options": _benchmark_options,
+}
 
 
 class Reference(SphinxDirective):
-    """``{reference} settings``, ``warnings`` or ``commands``."""
+    """``{reference} settings``, or another of ``_LISTS``."""
 
     required_arguments = 1
 

@@ -1,22 +1,28 @@
 """Write data files, and read them as ``:data:`` does, without a build."""
 
 import json
-from types import SimpleNamespace
+from functools import partial
 
-from benchpost.benchmarks import loading, steps
-from benchpost.benchmarks.options import Option
+from benchpost.benchmarks import pipeline
+from benchpost.benchmarks.read import data
+from tests.benchmarks.tables import options_of
 
 
-def load(folder, files, **options):
-    """A finished table. What is neither text nor bytes is written as JSON."""
+def write(folder, files):
+    """What is neither text nor bytes is written as JSON."""
     for name, content in files.items():
-        data = content if isinstance(content, str | bytes) else json.dumps(content)
+        text = content if isinstance(content, str | bytes) else json.dumps(content)
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
-    env = SimpleNamespace(
-        relfn2path=lambda name: (name, folder / name), note_dependency=lambda path: None
+        (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+
+
+def load(folder, files, readers=None, **texts):
+    """A finished table."""
+    write(folder, files)
+    read = partial(
+        data.load, data.Project(folder.joinpath, readers=readers or {}, conf_folder=folder)
     )
-    given, heard = {name: Option(text, 99) for name, text in options.items()}, []
-    table = steps.finish(loading.load(env, given), given, heard.append)
+    options, heard = options_of(**texts), []
+    table = pipeline.finish(read(options), options, heard.append, read)
     assert not heard
     return table

@@ -1,34 +1,61 @@
 """Run the pure part of {benchmark}, and see a table as a reader would."""
 
+import re
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
+import yaml
 
-from benchpost.benchmarks import readers, steps
-from benchpost.benchmarks.display.numbers import style_of
-from benchpost.benchmarks.display.words import words_for
-from benchpost.benchmarks.model import Role
-from benchpost.benchmarks.options import Option
-from benchpost.benchmarks.quotes import answer, parse_quote
-from benchpost.benchmarks.readers import pipes
+from benchpost.benchmarks import pipeline
+from benchpost.benchmarks.model import Question, Role
+from benchpost.benchmarks.options import Options, Value
+from benchpost.benchmarks.present.legend import words_for
+from benchpost.benchmarks.present.quotes import answer, parse_quote
+from benchpost.benchmarks.read import data
+from benchpost.benchmarks.read.documents import read_pipes
+from benchpost.benchmarks.rounding import style_of
 from benchpost.util.problems import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"
 OPTION_LINE = 99
 
 
-def make(source, warnings=None, **options):
-    """A finished table from a pipe table or a file. Unless they are asked for, warnings fail."""
+def options_of(**texts):
+    return Options().overridden({name: Value(text, OPTION_LINE) for name, text in texts.items()})
+
+
+def read(source, options=None):
+    """A table as it is read from a pipe table or a file."""
     if isinstance(source, Path):
-        table = readers.read_file(source)
-    else:
-        table = pipes.read(dedent(source).strip().splitlines(), 1, lambda text, line: text)
-    heard = [] if warnings is None else warnings
-    given = {name: Option(text, OPTION_LINE) for name, text in options.items()}
-    table = steps.finish(table, given, heard.append)
+        options = (options or Options()).overridden({"data": Value(source.name)})
+        return data.load(data.Project(source.parent.joinpath), options)
+    return read_pipes(dedent(source).strip().splitlines(), 1, lambda text, line: text)
+
+
+def make(source, warnings=None, **texts):
+    """A finished table. Unless they are asked for, warnings fail."""
+    heard, options = [] if warnings is None else warnings, options_of(**texts)
+    table = pipeline.finish(read(source, options), options, heard.append, partial(read, source))
     assert warnings is not None or not heard
     return table
+
+
+def asked(action, *arguments, **options):
+    """The lines that a question gives to paste, as options."""
+    with pytest.raises(Question) as caught:
+        action(*arguments, **options)
+    lines = re.findall(r"^ +:(\w+): (.*)", caught.value.problem.remedy, re.MULTILINE)
+    return {name: yaml.safe_load(text) if text[0] == "'" else text for name, text in lines}
+
+
+def pasted(action, *arguments, **options):
+    """The result once the lines of one question are pasted, if there is a question."""
+    try:
+        return action(*arguments, **options)
+    except Question:
+        return action(*arguments, **options | asked(action, *arguments, **options))
 
 
 def shown(table):

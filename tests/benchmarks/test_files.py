@@ -7,9 +7,9 @@ import zipfile
 
 import pytest
 
-from benchpost.benchmarks import loading, patterns, readers
+from benchpost.benchmarks.read import data, patterns, source
 from tests.benchmarks.files import load
-from tests.benchmarks.tables import problem, shown
+from tests.benchmarks.tables import pasted, problem, shown
 from tests.sites import Site
 
 CSV = "tool,cost,gain\nold,10.5,1\nnew,8.5,2\n"
@@ -105,7 +105,7 @@ def test_each_format_gives_the_same_table(tmp_path, name):
     ],
 )
 def test_rows_and_columns_are_not_mistaken(tmp_path, content, expected):
-    assert shown(load(tmp_path, {"r": content}, data="r")) == expected
+    assert shown(pasted(load, tmp_path, {"r": content}, data="r")) == expected
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_refusal_names_its_cause(tmp_path, content, options, said):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: workbook(data.decode(), A=[])])
 def test_the_unpacked_size_is_limited(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(readers.source, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(source, "MAX_MEGABYTES", 1)
     found = problem(load, tmp_path, {"r": pack(b" " * 1_000_001)}, data="r")
     assert "unpacked, the file is over the limit" in found.text
 
@@ -145,7 +145,7 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch, pack):
     [
         (patterns, "MAX_FILES", 2, "there are 3 files"),
         (patterns, "MAX_NAMES", 2, "to look through"),
-        (loading, "MAX_TOTAL_MEGABYTES", 0.0001, "together, the files"),
+        (data, "MAX_TOTAL_MEGABYTES", 0.0001, "together, the files"),
     ],
 )
 def test_a_folder_is_limited(tmp_path, monkeypatch, module, limit, value, said):
@@ -192,7 +192,7 @@ def test_rows_of_different_files_are_merged_only_if_asked(tmp_path, data):
         ("r/{A}_{B}.csv", '{A} could be "a" or "a_b"'),
         ("r/{tool}.csv", '"tool" is "a_b_c" in the path'),
         ("r/*.tsv", "no file fits"),
-        ("r", "holds other things than"),
+        ("r", "holds other things"),
     ],
 )
 def test_a_pattern_is_refused_with_its_cause(tmp_path, data, said):
@@ -202,7 +202,7 @@ def test_a_pattern_is_refused_with_its_cause(tmp_path, data, said):
 
 def test_files_compete_at_each_setting(tmp_path):
     files = {f"{n}.csv": f"Task,batch,T\nx,1,{t}.5\nx,8,{t}9.5\n" for n, t in (("a", 1), ("b", 2))}
-    table = load(tmp_path, files, data="{Engine}.csv", better="lower")
+    table = pasted(load, tmp_path, files, data="{Engine}.csv", better="lower")
     assert [column.name for column in table.labels] == ["Task", "batch", "Engine"]
     assert [text for text in shown(table)["T"] if "*" in text] == ["1.5*", "19.5*"]
 

@@ -4,9 +4,8 @@ import random
 
 import pytest
 
-from benchpost.benchmarks import readers, steps
-from benchpost.benchmarks.options import Option
-from tests.benchmarks.tables import make, quote, rows
+from tests.benchmarks.files import load
+from tests.benchmarks.tables import make, pasted, quote, rows
 
 TIMES = {"ns": 10**9, "µs": 10**6, "ms": 10**3, "s": 1}
 ENGINES, BATCHES = ("old", "new", "other"), (1, 8)
@@ -50,8 +49,7 @@ def written(data, rng=None):
 
 def facts(table):
     """Every number in base units, and every mark, by its row and its column."""
-    labels = [column for column in table.labels if column.name != "File"]
-    keys = [frozenset(key) for key in table.keys(labels)] + [
+    keys = [frozenset(key) for key in table.keys(table.labels)] + [
         (f.kind, f.rival) for f in table.footers
     ]
     numbers, marks = {}, {}
@@ -81,7 +79,8 @@ def test_order_and_units_change_nothing(options, has_labels):
         rng = random.Random(seed)
         data = records(rng)
         expected, table = (
-            make(rows(*map("|".join, written(data, each))), **options) for each in (None, rng)
+            pasted(make, rows(*map("|".join, written(data, each))), **options)
+            for each in (None, rng)
         )
         assert_same(table, expected)
         if "pivot" not in options:
@@ -90,19 +89,14 @@ def test_order_and_units_change_nothing(options, has_labels):
 
 
 def test_the_order_of_files_changes_nothing(tmp_path):
-    options = {name: Option(text) for name, text in (SHARED | OPTIONS[0]).items()}
+    options = SHARED | OPTIONS[0] | {"labels": "Batch, File"}
     for seed in range(4):
-        rng, parts = random.Random(seed), []
-        data = records(rng)
+        data, files = records(random.Random(seed)), {}
         for engine in ENGINES:
             own = [{"Batch": r["Batch"], "Time": r["Time"]} for r in data if r["Engine"] == engine]
-            path = tmp_path / f"{engine}.csv"
-            path.write_text("\n".join(map(",".join, written(own))))
-            parts.append(
-                readers.Part(readers.read(readers.Source(path)), engine, {"Engine": engine})
-            )
+            files[f"{engine}.csv"] = "\n".join(map(",".join, written(own)))
         expected, table = (
-            steps.finish(readers.stacked(each, merges_runs=True), options, print)
-            for each in (parts, parts[::-1])
+            load(tmp_path, files, data=", ".join(names), **options)
+            for names in (files, reversed(files))
         )
         assert_same(table, expected)

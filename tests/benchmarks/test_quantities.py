@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpost.benchmarks.display.numbers import digits, style_of
 from benchpost.benchmarks.model import Cell, Column
 from benchpost.benchmarks.quantities import parse_quantity
+from benchpost.benchmarks.rounding import digits, style_of
 from tests.benchmarks.tables import make, problem, shown
 
 SCALES = {"": 1, "ms": 1e-3, "µs": 1e-6, "min": 60, "GB": 1e9, "MiB": 2**20, "%": 0.01, "×": 1}

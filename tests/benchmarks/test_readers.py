@@ -3,8 +3,9 @@ import statistics
 
 import pytest
 
-from benchpost.benchmarks import readers
-from benchpost.benchmarks.display.export import to_csv
+from benchpost.benchmarks.present.export import to_csv
+from benchpost.benchmarks.read import formats
+from benchpost.benchmarks.read.source import MAX_MEGABYTES, Source
 from tests.benchmarks.tables import FIXTURES, make, problem, shown
 
 CLEAN = "Set-up,Time (ms),Tokens\nPlain,2707.32,12288\nGrößer,649.5,512\n"
@@ -100,7 +101,7 @@ def test_a_bad_file_is_named_with_its_line(file, content, line, said):
 def test_a_file_over_the_limit_is_not_read(file):
     path = file("")
     with path.open("wb") as sparse:
-        sparse.truncate(readers.MAX_MEGABYTES * 1_000_000 + 1)
+        sparse.truncate(MAX_MEGABYTES * 1_000_000 + 1)
     assert "over the limit" in problem(make, path).message
 
 
@@ -108,7 +109,7 @@ def test_a_file_over_the_limit_is_not_read(file):
     "content", ["N,V\n" + "a,1\n" * 50 + '"open', json.dumps([{"a": [[]]}] * 50)]
 )
 def test_too_many_rows_are_refused_before_the_rest_is_read(file, content):
-    assert "more than 20 rows" in problem(readers.read_file, file(content), 20).message
+    assert "more than 20 rows" in problem(formats.read, Source(file(content), max_rows=20)).message
 
 
 def test_lists_in_records_are_runs(file):

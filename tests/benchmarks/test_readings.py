@@ -4,9 +4,17 @@ import json
 
 import pytest
 
-from benchpost.benchmarks import patterns
-from benchpost.benchmarks.ordering import with_sizes_in_full
-from tests.benchmarks.tables import FIXTURES, answered, make, problem, quote, rows, shown
+from benchpost.benchmarks.ordering import natural_ranks
+from tests.benchmarks.tables import (
+    answered,
+    asked,
+    make,
+    pasted,
+    problem,
+    quote,
+    rows,
+    shown,
+)
 
 COMPARED = {"better": "lower", "baseline": "old"}
 
@@ -20,14 +28,14 @@ def csv(tmp_path, text):
 @pytest.mark.parametrize("rate", ["Rate (tok/s)", "Throughput", "Compute (TFLOPS)"])
 def test_one_direction_does_not_turn_a_throughput_or_the_time_beside_it_over(better, rate):
     source = rows(f"E|{rate}|Time (ms)", "old|100|20", "new|200|10")
-    columns = shown(make(source, better=better, baseline="old", compare="speedup"))
+    columns = shown(pasted(make, source, better=better, baseline="old", compare="speedup"))
     assert [cells[1] for name, cells in columns.items() if "/" in name] == ["2.00×", "2.00×"]
 
 
 @pytest.mark.parametrize("better", ["lower", "higher"])
 def test_nor_does_it_where_each_metric_has_a_row(better):
     source = rows("Metric|old|new", "Latency (ms)|20|10", "Throughput (tok/s)|100|200")
-    table = make(source, better=better, baseline="old", compare="speedup")
+    table = pasted(make, source, better=better, baseline="old", compare="speedup")
     assert shown(table)["Speedup"] == ["2.00×", "2.00×"]
 
 
@@ -43,7 +51,7 @@ def test_nor_does_it_where_each_metric_has_a_row(better):
     ],
 )
 def test_other_rates_and_times_keep_the_direction_that_is_given(name, better, best):
-    table = make(rows(f"E|{name}|Rate (tok/s)", "old|9|1", "new|3|2"), better=better)
+    table = pasted(make, rows(f"E|{name}|Rate (tok/s)", "old|9|1", "new|3|2"), better=better)
     assert table.column(name).cells[best].is_best
 
 
@@ -55,7 +63,7 @@ def test_other_rates_and_times_keep_the_direction_that_is_given(name, better, be
     ],
 )
 def test_a_run_that_failed_does_not_win(name, good, bad):
-    table = make(rows(f"E|T|{name}", f"old|100|{good}", f"new|3|{bad}"), better="lower")
+    table = pasted(make, rows(f"E|T|{name}", f"old|100|{good}", f"new|3|{bad}"), better="lower")
     assert shown(table)["T"] == ["100", "failed"]
 
 
@@ -83,16 +91,16 @@ def test_round_or_ordered_numbers_are_a_header(tmp_path, names):
 def test_sizes_in_names_sort_by_size(names):
     source = rows("N|T", *(f"x{name}|1" for name in reversed(names.split())))
     assert shown(make(source, sort="N"))["N"] == [f"x{name}" for name in names.split()]
-    files = with_sizes_in_full([f"{name}.json" for name in names.split()])
-    assert sorted(files, key=lambda name: patterns._natural(files[name])) == list(files)
+    files = natural_ranks([f"{name}.json" for name in names.split()])
+    assert sorted(files, key=files.get) == [f"{name}.json" for name in names.split()]
 
 
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [
-        ("X (kWh) = Power * Time / 3600000", "1.4 kWh"),
-        ("X (Wh) = Power * Time / 3600", "1400 Wh"),
-        ("X ($) = Price * Time / 3600", "$4"),
+        ("X (kWh) = Power * Time / 3600000", None),
+        ("X (Wh) = Power * Time / 3600", None),
+        ("X ($) = Price * Time / 3600", None),
         ("X (tok/s) = Batch * 1024 / Step", "16,384 tok/s"),
         ("N = 1000, X (req/s) = N / Step", "2000 req/s"),
         ("X (kWh) = Power * Time / 3600", None),
@@ -112,25 +120,20 @@ def test_powers_of_two_compete_if_they_are_like_their_rivals():
     like = rows("E|A|B|C", "x|8|10|12", "y|16|20|13", "z|32|35|30")
     assert shown(make(like, better="lower across"))["A"] == ["8*", "16", "32"]
     unlike = rows("E|A|B|C", "x|8|110|112", "y|16|120|113", "z|32|135|130")
-    assert "looks like a setting" in problem(make, unlike, better="lower across").text
+    assert asked(make, unlike, better="lower across") == {"better": "lower across, A = neither"}
 
 
 def test_rivals_may_be_named_like_settings():
     source = rows("Task|Threads|Processes", "x|8|10", "y|16|12")
-    table = make(source, better="lower", baseline="Threads", compare="speedup")
+    table = make(source, better="lower, Threads = lower", baseline="Threads", compare="speedup")
     assert shown(table)["Speedup"] == ["0.80×", "1.33×"]
-    assert quote(make(source, mean="*"), "[x][Mean]") == "9.00"
-
-
-def test_a_comparison_is_found_by_its_source_even_for_a_setting():
-    table = make(rows("E|GPUs|T (s)", "old|64|100", "new|16|50"), compare="ratio", **COMPARED)
-    assert list(shown(table)) == ["E", "GPUs", "T", "Ratio"]
-    names = ("GPUs ratio", "Ratio, GPUs", "T ratio", "Ratio, T")
-    assert [quote(table, f"[new][{name}]") for name in names] == ["0.25×"] * 2 + ["0.50×"] * 2
+    assert quote(make(source, mean="Threads, Processes"), "[x][Mean]") == "9.00"
 
 
 def test_a_title_means_the_result_and_not_its_comparison():
-    table = make(rows("E|T (s)|M (GB)", "old|64|8", "new|16|4"), compare="ratio", **COMPARED)
+    table = pasted(
+        make, rows("E|T (s)|M (GB)", "old|64|8", "new|16|4"), compare="ratio", **COMPARED
+    )
     assert (quote(table, "[new][T]"), quote(table, "[*][T][max]")) == ("16 s", "64 s")
 
 
@@ -141,16 +144,13 @@ def test_the_most_in_words_is_the_largest_fall_and_passes_over_missing_baselines
     assert answered(table, "[*][new / old][max]").notes[0].startswith("‡ Leaves out")
 
 
-def test_a_counter_that_is_named_as_a_cost_is_better_when_lower(tmp_path):
+def test_a_counter_has_no_direction_until_it_is_given_one(tmp_path):
     entries = [
         {"name": name, "real_time": 1, "cpu_time": 1, "time_unit": "ns", "CacheMisses": misses}
         for name, misses in (("old", 4), ("new", 2))
     ]
     (path := tmp_path / "r.json").write_text(json.dumps({"context": {}, "benchmarks": entries}))
-    table = make(path, baseline="old", compare="speedup of CacheMisses")
+    options = {"baseline": "old", "compare": "speedup of CacheMisses"}
+    assert "which way is better" in problem(make, path, **options).message
+    table = make(path, better="CacheMisses = lower", **options)
     assert shown(table)["Speedup"] == ["1.00×", "2.00×"]
-
-
-def test_a_command_that_failed_may_be_named_so():
-    table = make(FIXTURES / "hyperfine-failed.json", rows="false (failed) as Bad, true")
-    assert shown(table)["Command"] == ["Bad", "true"]

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from benchpost.benchmarks.model import Cell, Column, Table
-from benchpost.benchmarks.redaction import redact
+from benchpost.benchmarks.read.redaction import redact
 
 
 def public(*texts):
-    table, _ = redact(Table((Column("Name", tuple(map(Cell, texts))),)))
+    table = redact(Table((Column("Name", tuple(map(Cell, texts))),)))
     return [cell.text for cell in table.columns[0].cells]
 
 

@@ -7,16 +7,15 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchpost.benchmarks.charts.describe import alt_text
+from benchpost.benchmarks.charts.captions import alt_text
 from benchpost.benchmarks.charts.plan import chart_of
 from benchpost.benchmarks.charts.svg import NARROW
-from benchpost.benchmarks.display import legend
-from benchpost.benchmarks.display.export import to_csv
-from benchpost.benchmarks.display.words import words_for
-from benchpost.benchmarks.options import Option
+from benchpost.benchmarks.present import legend
+from benchpost.benchmarks.present.export import to_csv
+from benchpost.benchmarks.present.legend import words_for
 from benchpost.util.problems import InputError
 from tests.benchmarks.charts.drawn import standalone_svg
-from tests.benchmarks.tables import make, quote, shown
+from tests.benchmarks.tables import make, options_of, quote, shown
 
 WORDS = words_for("en")
 CELLS = [
@@ -86,7 +85,7 @@ def check(table):
             assert quote(table, brackets)
     for kind in CHARTS:
         with suppress(InputError):
-            chart = chart_of(table, {"chart": Option(kind)}, WORDS)
+            chart = chart_of(table, options_of(chart=kind), WORDS)
             assert alt_text(chart)
             assert not re.search(r"\b(nan|inf)\b", standalone_svg(chart, NARROW))
 
@@ -100,7 +99,7 @@ def is_accepted(source, **chosen):
     else:
         check(table)
         return True
-    assert refusal.line
+    assert refusal.line or "check these guesses" in refusal.remedy  # Asked at the directive.
     assert refusal.remedy
     return False
 

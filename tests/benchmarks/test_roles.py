@@ -1,15 +1,13 @@
 """What each column is taken for, and that nothing is guessed where it would change a number."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
-from benchpost.benchmarks import readers, steps
-from benchpost.benchmarks.column_names import split_suffix
-from benchpost.benchmarks.display.export import to_csv
-from benchpost.benchmarks.options import Option
-from tests.benchmarks.tables import make, problem, quote, rows, shown
+from benchpost.benchmarks.present.export import to_csv
+from benchpost.benchmarks.units import split_ending
+from tests.benchmarks.files import load
+from tests.benchmarks.tables import asked, make, pasted, problem, quote, rows, shown
 
 COMPARED = {"better": "lower", "baseline": "Old", "compare": "speedup"}
 
@@ -18,14 +16,16 @@ COMPARED = {"better": "lower", "baseline": "Old", "compare": "speedup"}
     "name", ["Batch", "batch_size", "#GPUs", "numThreads", "Seq. len", "Concurrency", "Runs"]
 )
 def test_a_setting_does_not_compete(name):
-    columns = shown(make(rows(f"M|{name}|Old|New", "a|6|100|50", "b|12|200|80"), **COMPARED))
+    columns = shown(
+        pasted(make, rows(f"M|{name}|Old|New", "a|6|100|50", "b|12|200|80"), **COMPARED)
+    )
     assert (columns[name], columns["New"]) == (["6", "12"], ["50*", "80*"])
     assert columns["Speedup"] == ["2.00×", "2.50×"]
 
 
 @pytest.mark.parametrize("name", ["Max batch size", "Batch time", "GPU", "Size", "Python"])
 def test_a_result_with_a_similar_name_does(name):
-    assert shown(make(rows(f"M|{name}|T", "a|6|1", "b|12|2"), better="higher"))[name] == [
+    assert shown(make(rows(f"M|{name}|T", "a|6|1", "b|12|2"), better=f"{name} = higher"))[name] == [
         "6",
         "12*",
     ]
@@ -33,33 +33,38 @@ def test_a_result_with_a_similar_name_does(name):
 
 def test_a_setting_is_a_result_if_the_author_says_so_or_there_is_no_other():
     source = rows("M|Batch|T", "a|6|1", "b|12|2")
-    assert shown(make(source, better="Batch = higher"))["Batch"] == ["6", "12*"]
-    assert shown(make(rows("M|Batch", "a|6", "b|12"), better="higher"))["Batch"] == ["6", "12*"]
-    table = make(source, baseline="a", compare="ratio")
+    assert shown(pasted(make, source, better="Batch = higher"))["Batch"] == ["6", "12*"]
+    assert shown(pasted(make, rows("M|Batch", "a|6", "b|12"), better="higher"))["Batch"] == [
+        "6",
+        "12*",
+    ]
+    table = pasted(make, source, baseline="a", compare="ratio")
     assert quote(table, "[b][Ratio]") == quote(table, "[b][T ratio]") == "2.00×"
 
 
 def test_a_doubtful_column_must_be_settled():
     source = rows("M|Knob|Old|New", "a|8|100|50", "b|16|200|80", "c|32|300|90")
-    assert '"Knob = neither"' in problem(make, source, **COMPARED).remedy
+    assert ":better: lower, Knob = neither" in problem(make, source, **COMPARED).remedy
     table = make(source, **COMPARED | {"better": "lower, Knob = neither"})
     assert shown(table)["Speedup"] == ["2.00×", "2.50×", "3.33×"]
 
 
 def test_a_typed_ratio_does_not_compete_with_what_it_compares():
-    table = make(rows("M|Old|New|Speedup", "a|100|50|2"), **COMPARED | {"compare": "change"})
+    table = pasted(
+        make, rows("M|Old|New|Speedup", "a|100|50|2"), **COMPARED | {"compare": "change"}
+    )
     assert (shown(table)["New"], shown(table)["Change"]) == (["50*"], ["−50.0%"])
 
 
 def test_a_pattern_passes_over_settings():
-    assert quote(make(rows("M|Threads|A|B", "a|64|1|3"), mean="*"), "[a][Mean]") == "2.000"
+    assert quote(pasted(make, rows("M|Threads|A|B", "a|64|1|3"), mean="*"), "[a][Mean]") == "2.000"
 
 
 def test_runs_are_merged_for_each_setting_where_rivals_compete():
     source = rows("Tool|Batch|T", "a|1|10", "a|1|12", "a|8|90", "b|1|13", "b|8|80")
-    assert [text.endswith("*") for text in shown(make(source, runs="T", better="lower"))["T"]] == [
-        *(True, False, False, True)
-    ]
+    assert [
+        text.endswith("*") for text in shown(pasted(make, source, runs="T", better="lower"))["T"]
+    ] == [*(True, False, False, True)]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +77,7 @@ def test_runs_are_merged_for_each_setting_where_rivals_compete():
     ],
 )
 def test_rows_that_may_differ_in_a_setting_are_not_merged_unasked(lines):
-    assert ":labels: Tool, " in problem(make, rows(*lines), runs="T").remedy
+    assert asked(make, rows(*lines), runs="T")["labels"] in ("Size, Tool", "Knob, Tool")
     assert make(rows(*lines), runs="T", labels="Tool").height < len(lines) - 1
 
 
@@ -81,17 +86,13 @@ def test_a_count_that_differs_a_little_between_runs_is_no_setting():
 
 
 def test_rows_of_different_files_are_not_merged_unasked(tmp_path):
-    (tmp_path / "a.csv").write_text("Task,T\nbuild,1\nbuild,2\n")
-    table = readers.read_file(tmp_path / "a.csv")
-    first, second = table.columns[1].cells
-    cells = (first, replace(second, path=tmp_path / "b.csv"))
-    mixed = table.updated([replace(table.columns[1], cells=cells)])
-    assert "different files" in problem(steps.finish, mixed, {"runs": Option("T")}, print).message
+    files = {"a.csv": "Task,T\nbuild,1\nbuild,2\n", "b.csv": "Task,T\nbuild,3\nbuild,4\n"}
+    assert load(tmp_path, files, data="a.csv, b.csv", runs="T").height == 2
 
 
 def test_a_pivot_keeps_different_settings_apart():
     source = rows("M|Tool|Batch|T", "m|a|8|1.5", "m|b|16|2.5", "n|a|16|3.5", "n|b|16|4.5")
-    assert shown(make(source, pivot="T by Tool"))["T/b"] == ["–", "2.5", "4.5"]
+    assert shown(pasted(make, source, pivot="T by Tool"))["T/b"] == ["–", "2.5", "4.5"]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_a_pivot_keeps_different_settings_apart():
 def test_a_failed_run_is_a_gap(verdicts):
     name, good, bad = verdicts
     source = rows(f"Tool|{name}|T", f"a|{good}|10", f"a|{bad}|1", f"b|{bad}|2", f"c|{good}|12")
-    assert shown(make(source, runs="T", better="lower"))["T"] == ["10*‡", "failed", "12"]
+    assert shown(pasted(make, source, runs="T", better="lower"))["T"] == ["10*‡", "failed", "12"]
 
 
 @pytest.mark.parametrize(
@@ -124,9 +125,12 @@ def test_a_failed_run_is_a_gap(verdicts):
 )
 def test_labels_sort_as_what_they_are(name, ordered):
     source = rows(f"{name}|T", *(f"{text}|1" for text in (ordered[2], *ordered[:2])))
-    assert shown(make(source, sort=name))[name] == ordered
+    assert shown(pasted(make, source, sort=name))[name] == ordered
     if " " not in ordered[1]:
-        assert shown(make(source, sort=name, filter=f"{name} >= {ordered[1]}"))[name] == ordered[1:]
+        assert (
+            shown(pasted(make, source, sort=name, filter=f"{name} >= {ordered[1]}"))[name]
+            == ordered[1:]
+        )
 
 
 def test_a_version_is_not_its_decimal():
@@ -146,22 +150,22 @@ def test_a_version_is_not_its_decimal():
 def test_a_list_is_not_always_a_set_of_runs(tmp_path, name, values, expected):
     records = [{"id": each, name: values, "score": 1.5} for each in "ab"]
     (tmp_path / "r.json").write_text(json.dumps(records))
-    assert shown(make(tmp_path / "r.json"))[name] == [expected] * 2
+    assert shown(pasted(make, tmp_path / "r.json"))[name] == [expected] * 2
 
 
 @pytest.mark.parametrize(
     ("name", "symbol"),
     [
         *(("mean_ttft_ms", "ms"), ("p99Ms", "ms"), ("Latency in ms", "ms"), ("mem_mb", "MB")),
-        *(("step_s", "s"), ("tok_s", "tok/s"), ("tokens_per_sec", "tokens/s"), ("power_w", "W")),
+        *(("step_s", None), ("tok_s", "tok/s"), ("tokens_per_sec", "tokens/s"), ("power_w", None)),
         *(("ms_per_token", "ms/token"), ("Mb_per_s", "Mb/s"), ("ns/op", "ns/op")),
         *((name, None) for name in ("A100 80GB", "4 KB", "timeout 30 s", "Model S", "ViT-s")),
         *((name, None) for name in ("steps_s", "tokens_per_s_per_gpu", "Pass/Fail", "lat_min")),
     ],
 )
 def test_a_unit_in_a_name(name, symbol):
-    unit = split_suffix(name)[1]
-    assert (unit and unit.symbol) == symbol
+    ending = split_ending(name)
+    assert (ending.unit.symbol if ending and ending.is_certain else None) == symbol
 
 
 def test_a_unit_in_a_name_is_converted_and_said_once():
@@ -175,7 +179,7 @@ def test_a_unit_in_a_name_is_converted_and_said_once():
 
 def test_a_column_of_units():
     source = rows("B|Cnt|Score|Error|Units", "Old|5|2.0|0.1|ms/op", "New|5|500|3|us/op")
-    assert shown(make(source, **COMPARED)) == {
+    assert shown(pasted(make, source, **COMPARED)) == {
         "B": ["Old", "New"],
         "Cnt": ["5", "5"],
         "Score": ["2000 µs/op", "500 µs/op*"],
@@ -183,8 +187,11 @@ def test_a_column_of_units():
         "Speedup": ["1.00×", "4.00×"],
     }
     source = rows("B|cpu_time|hits|time_unit", "a|2|7|ms", "b|3|8|s")
-    assert list(shown(make(source)).values())[1:] == [["2 ms", "3000 ms"], ["7", "8"]]
-    assert "Unit" in shown(make(rows("B|T|Unit", "a|2|CPU", "b|3|GPU")))
+    assert shown(make(source, unit="cpu_time = column time_unit"))["cpu_time"] == [
+        "2 ms",
+        "3000 ms",
+    ]
+    assert "Unit" in shown(pasted(make, rows("B|T|Unit", "a|2|CPU", "b|3|GPU")))
 
 
 @pytest.mark.parametrize(
@@ -221,9 +228,7 @@ MACHINE = rows(
         ("X = N / Time", "0.5/s"),
         ("X (h) = (Time ** 2) ** 0.5", "2 h"),
         ("X (s) = ttft_ms", "1.5 s"),
-        ("X (s) = ttft_ms / 1000", "1.5 s"),
-        ("X = ttft_ms / 1000", "1.5"),
-        ("X (req/s) = 1000 / ttft_ms", "0.6667 req/s"),
+        ("X (req/s) = 1 / ttft_ms", "0.6667 req/s"),
     ],
 )
 def test_formulas_keep_their_dimensions(formula, expected):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from benchpost.benchmarks.display import legend
-from benchpost.benchmarks.display.export import to_csv
-from benchpost.benchmarks.display.words import words_for
+from benchpost.benchmarks.present import legend
+from benchpost.benchmarks.present.export import to_csv
+from benchpost.benchmarks.present.legend import words_for
 from benchpost.benchmarks.quantities import split_leading
-from tests.benchmarks.tables import answered, make, problem, quote, rows, shown
+from tests.benchmarks.tables import answered, make, pasted, problem, quote, rows, shown
 
 SERVING = rows(
     "C|Engine|TTFT (ms)|Rate (tok/s)",
@@ -78,7 +78,7 @@ def test_a_quote_says_what_it_compares_and_where(serving):
 
 
 def test_faster_is_said_only_of_speed_and_nothing_is_rounded_to_all_or_none():
-    table = make(rows("N|M|T", "a|2 GB|10000 s", "b|1 GB|1 s"), better="lower")
+    table = pasted(make, rows("N|M|T", "a|2 GB|10000 s", "b|1 GB|1 s"), better="lower")
     assert quote(table, "[b / a][M][speedup, words]") == "2.00× better"
     assert quote(table, "[b / a][T][words]") == "99.99% lower"
 
@@ -93,10 +93,10 @@ def test_every_quote_of_noise_is_marked():
 
 
 def test_a_summary_leaves_out_gaps_and_typed_totals():
-    table = make(rows("N|T", "a|1", "b|OOM", "c|5", "Total|6"), summary="mean")
+    table = pasted(make, rows("N|T", "a|1", "b|OOM", "c|5", "Total|6"), summary="mean")
     assert quote(table, "[*][T][max]") == "5‡"
     assert quote(table, "[mean][T]") == "3‡"
-    assert quote(make(rows("Function|T", "sort|1", "abs|2", "sum|9")), "[*][T][max]") == "9"
+    assert quote(pasted(make, rows("Function|T", "sort|1", "abs|2", "sum|9")), "[*][T][max]") == "9"
 
 
 def test_several_measures_are_pivoted_at_once():
@@ -123,7 +123,7 @@ def test_each_step_against_the_one_that_is_shown_above():
     assert shown(named)["Change"] == ["+25.0%", "0.0%"]
 
 
-@pytest.mark.parametrize("compare", ["change inline", "change of T inline", "change, inline"])
+@pytest.mark.parametrize("compare", ["change inline", "change of T inline"])
 def test_an_inline_comparison_checks_the_one_that_was_typed(compare):
     warnings, source = [], rows("N|T", "a|9.0", "b|6.7 (-25.6%)", "c|4.5 (-40.0%)")
     table = make(source, warnings, numbers="leading", baseline="a", compare=compare)
@@ -165,14 +165,14 @@ def test_a_baseline_that_failed_in_some_rows_leaves_gaps():
 
 def test_a_step_follows_the_row_above_in_its_group():
     source = rows("Engine|Batch|T", "a|1|10", "a|8|30", "b|1|8", "b|8|20")
-    table = make(source, baseline="previous", compare="ratio")
+    table = pasted(make, source, baseline="previous", compare="ratio")
     assert shown(table)["Ratio"] == ["–", "3.00×", "–", "2.50×"]
 
 
 def test_words_and_cells_follow_the_quoted_row():
     source = rows("Metric|Old|New", "Time|2 s|1 s", "Memory|3 GB|2 GB", "Margin|-10|5")
-    table = make(source, better="lower across")
+    table = pasted(make, source, better="lower across")
     assert quote(table, "[Time][New / Old][speedup, words]") == "2.00× faster"
     assert quote(table, "[Memory][New / Old][speedup, words]") == "1.50× better"
     assert quote(table, "[Margin][New / Old][words]") == "150% higher"
-    assert answered(make(rows("N|A|B", "x|1|2", "y|3|4")), "[*][*][max]").cells == ((1, 2),)
+    assert answered(pasted(make, rows("N|A|B", "x|1|2", "y|3|4")), "[*][*][max]").cells == ((1, 2),)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats as scipy_stats
 
 from benchpost.benchmarks import stats
-from benchpost.benchmarks.display import legend
-from benchpost.benchmarks.display.words import words_for
+from benchpost.benchmarks.present import legend
+from benchpost.benchmarks.present.legend import words_for
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.units import NUMBER
 from tests.benchmarks.tables import make, problem, quote, rows, shown

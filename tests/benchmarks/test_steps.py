@@ -1,8 +1,8 @@
 import pytest
 
-from benchpost.benchmarks import steps
+from benchpost.benchmarks import pipeline
 from benchpost.util.problems import Kind
-from tests.benchmarks.tables import OPTION_LINE, make, problem, quote, shown
+from tests.benchmarks.tables import OPTION_LINE, make, pasted, problem, quote, shown
 
 TWO = """
     | Tool | Time  | Memory |
@@ -36,7 +36,9 @@ LONG = """
 )
 def test_each_form_of_comparison(form, if_lower, if_higher):
     for better, expected in (("lower", if_lower), ("higher", if_higher)):
-        table = make(TWO, better=better, baseline="old", compare=f'{form} of Time as "vs. old"')
+        table = make(
+            TWO, better=f"Time = {better}", baseline="old", compare=f'{form} of Time as "vs. old"'
+        )
         assert shown(table)["vs. old"][1:] == [expected, "OOM"]
 
 
@@ -67,7 +69,7 @@ def test_runs_of_different_settings_are_not_averaged_unasked():
     source = (
         "| Tool | Knob | T |\n| a | 1 | 1.5 |\n| a | 1 | 2.5 |\n| a | 8 | 7.5 |\n| a | 8 | 8.5 |"
     )
-    assert '":labels: Tool, Knob"' in problem(make, source, runs="T").remedy
+    assert ":labels: Knob, Tool" in problem(make, source, runs="T").remedy
     for labels, means in (("Tool, Knob", ["2.00", "8.00"]), ("Tool", ["5.00"])):
         assert [text[:4] for text in shown(make(source, runs="T", labels=labels))["T"]] == means
 
@@ -200,11 +202,10 @@ def test_names_with_commas_and_brackets():
         (TWO, {"unit": "Time = GB"}, 2, "cannot be shown in GB"),
         (TWO, {"decimals": "many"}, OPTION_LINE, "not a number of decimals"),
         (TWO, {"columns": "Time as X, Memory as X"}, OPTION_LINE, 'two columns are named "X"'),
-        (LONG, {}, 3, 'two rows are named "cold, ours"'),
+        (LONG, {}, None, 'the same name ("cold, ours")'),
         (LONG, {"labels": "Task", "pivot": "Time by Tool"}, 3, "two rows hold the result"),
-        ("|G|T|V|\n|a|x|1|\n|a|y|1|\n|b|y|1|", {"baseline": "x"}, OPTION_LINE, '"b" has no base'),
-        ("|N|V|\n|a|0|\n|b|1|", {"baseline": "a", "compare": "change"}, 2, "is zero"),
-        ("|N|V|\n|a|1 s|\n|b|2|", {"better": "lower"}, 3, "clashes"),
+        ("|G|T|V|\n|a|x|1|\n|a|y|1|\n|b|y|1|", {"baseline": "x"}, OPTION_LINE, 'others have ("b")'),
+        ("|N|V|\n|a|1 s|\n|b|2|", {"better": "a = lower, b = lower"}, 3, "clashes"),
         ("|N|V|W|\n|a|1|76.64 / 76.89|", {"mean": "V, W"}, 2, '"76.64 / 76.89" (row "a"'),
         ("|N|V|\n|a|9 hours ($290)|", {"baseline": "a", "compare": "ratio"}, 2, "($290)"),
         ("|N|V|W|\n|a|1|0|", {"geomean": "V, W"}, 2, "not above zero"),
@@ -237,7 +238,7 @@ def test_bad_quotes(brackets, said):
 
 
 def test_too_many_rows_are_refused_unless_filtered(monkeypatch):
-    monkeypatch.setattr(steps, "MAX_ROWS", 2)
+    monkeypatch.setattr(pipeline, "MAX_ROWS", 2)
     assert "the limit is 2" in problem(make, TWO).message
     assert make(TWO, filter="Tool != big").height == 2
 
@@ -275,7 +276,7 @@ def test_a_derived_column_is_shown_in_the_unit_of_its_header():
 
 
 def test_the_lowest_typed_speedup_is_not_the_best():
-    table = make("| N | T | Speedup |\n| a | 2 s | 1x |\n| b | 1 s | 2x |", better="lower")
+    table = pasted(make, "| N | T | Speedup |\n| a | 2 s | 1x |\n| b | 1 s | 2x |", better="lower")
     assert shown(table) == {"N": ["a", "b"], "T": ["2 s", "1 s*"], "Speedup": ["1×", "2×*"]}
 
 

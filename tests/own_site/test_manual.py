@@ -2,9 +2,6 @@
 
 import re
 
-import pytest
-
-from benchpost.benchmarks.figure import ChartDirective
 from benchpost.news.directive import NewsDirective
 from tests.sites import ROOT
 
@@ -14,12 +11,8 @@ def names_in(pattern):
     return set(re.findall(r"`:?([\w-]+):?`", text))
 
 
-@pytest.mark.parametrize(
-    ("directive", "pages"),
-    [(ChartDirective, "benchmarks*.md"), (NewsDirective, "news.md")],
-)
-def test_every_option_is_described(directive, pages):
-    assert set(directive.option_spec or ()) - names_in(pages) == set()
+def test_every_option_of_news_is_described():
+    assert set(NewsDirective.option_spec or ()) - names_in("news.md") == set()
 
 
 def test_every_changed_default_is_listed():

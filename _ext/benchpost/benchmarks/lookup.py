@@ -1,23 +1,29 @@
-"""Find rows and columns by the names that authors give."""
+"""Find rows and columns by the names and conditions that authors give."""
 
 from __future__ import annotations
 
+import math
+import operator
 import unicodedata
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks import syntax
-from benchpost.benchmarks.model import Role, error
-from benchpost.benchmarks.units import split_header
+from benchpost.benchmarks.model import Role, Topic, ask_about, describe_cell, error, listed
+from benchpost.benchmarks.options import cut, is_quoted, split, unquote
+from benchpost.benchmarks.ordering import infinity_in, parse_version
+from benchpost.benchmarks.quantities import Quantity, parse_quantity
+from benchpost.benchmarks.units import NUMBER, split_header
 from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from benchpost.benchmarks.model import Cell, Column, Table
+    from benchpost.benchmarks.options import Declaration
     from benchpost.util.problems import InputError
 
-_NAMES_LISTED = 8
+_ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 
 
 def fold(name: str) -> str:
@@ -27,19 +33,18 @@ def fold(name: str) -> str:
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones."""
     names = [each for each in dict.fromkeys(known) if each]
-    listed = ", ".join(f'"{each}"' for each in names[:_NAMES_LISTED])
-    otherwise = f"choose from {listed}{', …' if len(names) > _NAMES_LISTED else ''}"
-    otherwise = otherwise if names else "give one that name"
+    otherwise = f"choose from {listed(names)}" if names else "give one that name"
     return error(f'there is no {kind} "{name}"', did_you_mean(name, names, otherwise))
 
 
 def _tests(written: str) -> list[Callable[[str], bool]]:
     """Ever looser ways for a name to match. The first that finds anything is used."""
-    name = syntax.unquote(written)
+    name = unquote(written)
     folded = fold(name)
     tests: list[Callable[[str], bool]] = [name.__eq__, lambda text: fold(text) == folded]
-    if "*" in name and not syntax.is_quoted(written):
+    if "*" in name and not is_quoted(written):
         pattern = folded.replace("[", "[[]").replace("?", "[?]")
         tests.append(lambda text: fnmatchcase(fold(text), pattern))
     return tests
@@ -48,14 +53,11 @@ def _tests(written: str) -> list[Callable[[str], bool]]:
 def matching_columns(table: Table, written: str) -> list[Column]:
     """The columns with this name, or those of a pattern (``Run *``) or a range (``A .. C``)."""
     exact, loose, *pattern = _tests(written)
-    for test in (exact, loose):
-        for names in (_own_names, _measure_names, _other_names):
-            if found := [c for c in table.columns if any(map(test, names(c)))]:
-                return found
-    for test in (exact, loose):
-        if found := [c for c in table.columns if any(map(test, _family_names(c)))]:
+    searches = [(t, n) for t in (exact, loose) for n in (_own_names, _measure_names, _other_names)]
+    for test, names in (*searches, (exact, _shared_names), (loose, _shared_names)):
+        if found := [column for column in table.columns if any(map(test, names(column)))]:
             return found
-    first, last = syntax.cut(written, "..")
+    first, last = cut(written, "..")
     if first and last:
         start, end = sorted(table.columns.index(find_column(table, n)) for n in (first, last))
         return list(table.columns[start : end + 1])
@@ -78,13 +80,21 @@ def _measure_names(column: Column) -> list[str]:
     return [column.measure, split_header(column.measure)[0]] if column.measure else []
 
 
-def _family_names(column: Column) -> list[str]:
+def _shared_names(column: Column) -> list[str]:
     """Names that find a column only if no column has them as its own."""
-    names = [column.alias, column.group]
-    if column.comparison and not column.group:  # As it would be named beside others.
-        source = split_header(column.comparison.source)[0]
-        names += [f"{source} {column.name}", f"{column.name}, {source}"]
-    return [name for name in names if name]
+    return [name for name in (column.alias, column.group, *_short_alias(column)) if name]
+
+
+def _short_alias(column: Column) -> list[str]:
+    """``Time speedup``, for the only comparison, which is named ``Speedup``."""
+    how = column.comparison
+    return [f"{split_header(how.source)[0]} {column.name}"] if how and not column.group else []
+
+
+def namesake(table: Table, name: str) -> Column | None:
+    """The column that a derived one of this name would replace."""
+    wanted = fold(split_header(name)[0])
+    return next((c for c in table.columns if fold(split_header(c.name)[0]) == wanted), None)
 
 
 def without_namesakes(found: list[Column]) -> list[Column]:
@@ -96,16 +106,11 @@ def without_namesakes(found: list[Column]) -> list[Column]:
 def find_column(table: Table, written: str) -> Column:
     found = without_namesakes(matching_columns(table, written))
     if not found:
-        raise unknown("column", syntax.unquote(written), (c.name for c in table.columns))
+        raise unknown("column", unquote(written), (c.name for c in table.columns))
     if len(found) > 1:
-        message = f'"{syntax.unquote(written)}" could be any of {len(found)} columns'
+        message = f'"{unquote(written)}" could be any of {len(found)} columns'
         raise error(message, f'name one, such as "{found[0].name}"')
     return found[0]
-
-
-def items_of(table: Table, text: str) -> list[str]:
-    """The items of a list of columns. MyST takes the quotes off an option that is one name."""
-    return [f'"{text}"'] if any(c.name == text for c in table.columns) else syntax.split(text)
 
 
 def find_columns(table: Table, items: Iterable[str]) -> list[Column]:
@@ -115,12 +120,32 @@ def find_columns(table: Table, items: Iterable[str]) -> list[Column]:
     return list({column.name: column for column in found}.values())
 
 
+def was_dropped(table: Table, written: str) -> bool:
+    """Whether ``:runs:`` or ``:pivot:`` has dropped a column of this name."""
+    names = [each for name in table.dropped for each in (name, split_header(name)[0])]
+    return any(test(name) for test in _tests(written) for name in names)
+
+
+def declared_columns(table: Table, declaration: Declaration) -> list[Column]:
+    """The columns that a declaration names. An inherited one may name none."""
+    if declaration.is_inherited or was_dropped(table, declaration.name):
+        return matching_columns(table, declaration.name)
+    return find_columns(table, [declaration.name])
+
+
+def is_pattern(written: str) -> bool:
+    """Whether a name is a pattern or a range."""
+    return not is_quoted(written) and ("*" in written or ".." in written)
+
+
 def find_results(table: Table, items: Iterable[str]) -> list[Column]:
-    """The listed columns. A pattern or range passes over settings and units."""
+    """The listed columns. A pattern or range passes over settings."""
     found: dict[str, Column] = {}
     for item in items:
         columns = find_columns(table, [item])
-        results = [c for c in columns if c.role not in (Role.SETTING, Role.UNIT)]
+        if is_pattern(item):
+            ask_about((column for column in columns if column.is_numeric), Topic.ROLE)
+        results = [column for column in columns if column.role != Role.SETTING]
         found |= {column.name: column for column in results or columns}
     return list(found.values())
 
@@ -129,9 +154,8 @@ def matching_cells(columns: Sequence[Column], written: str) -> dict[int, int]:
     """Each row that has this text in one of the columns, with the index of that column."""
 
     def matches(cell: Cell, test: Callable[[str], bool]) -> bool:
-        return test(cell.text) or any(
-            map(test, filter(None, (cell.former_text, cell.private_text)))
-        )
+        others = filter(None, (cell.former_text, cell.private_text))
+        return test(cell.text) or any(map(test, others))
 
     for test in _tests(written):
         found = {
@@ -150,7 +174,7 @@ def matching_rows(table: Table, written: str) -> dict[int, tuple[int, ...]]:
     labels = table.labels
     if found := matching_cells(labels, written):
         return {row: (index,) for row, index in found.items()}
-    parts = syntax.split(written)
+    parts = split(written)
     if len(parts) == len(labels):  # A full name goes label by label, so "8, 16" is not "16, 8".
         each = [matching_cells([c], part) for c, part in zip(labels, parts, strict=True)]
         if rows := [row for row in each[0] if all(row in other for other in each)]:
@@ -172,8 +196,63 @@ def row_names(table: Table) -> list[str]:
 def find_row(table: Table, written: str) -> int:
     rows = list(matching_rows(table, written))
     if not rows:
-        raise unknown("row", syntax.unquote(written), row_names(table))
+        raise unknown("row", unquote(written), row_names(table))
     if len(rows) > 1:
-        message = f'"{syntax.unquote(written)}" could be any of {len(rows)} rows'
+        message = f'"{unquote(written)}" could be any of {len(rows)} rows'
         raise error(message, f'name one in full, such as "{table.row_name(rows[0])}"')
     return rows[0]
+
+
+def rows_where(table: Table, condition: Declaration, *, must_occur: bool) -> list[int]:
+    """The rows that meet a condition. If its values ``must_occur``, one that does not is a typo."""
+    column, rows = find_column(table, condition.name), range(table.height)
+    if condition.sign not in _ORDERINGS:
+        equal: set[int] = set()
+        for value in split(condition.value, " or "):
+            if not (found := _rows_equal(column, value)) and must_occur:
+                raise unknown(
+                    f"{column.name} called", unquote(value), (x.text for x in column.cells)
+                )
+            equal.update(found)
+        return [row for row in rows if (row in equal) == (condition.sign == "=")]
+    ask_about([column], Topic.ORDER, Topic.UNIT)
+    if not column.is_revision:
+        return [row for row in rows if _is_ordered(table, column, row, condition)]
+    if not (limit := parse_version(unquote(condition.value))):
+        remedy = f"put one such as 3.10 after {condition.sign}"
+        raise error(f'"{condition.value}" is not a version', remedy)
+    versions = enumerate(parse_version(cell.text) for cell in column.cells)
+    return [row for row, each in versions if each and _ORDERINGS[condition.sign](each, limit)]
+
+
+def _rows_equal(column: Column, value: str) -> list[int]:
+    if (rows := list(matching_cells([column], value))) or not (wanted := parse_quantity(value)):
+        return rows
+    ask_about([column], Topic.ORDER, Topic.UNIT)
+    return [
+        row
+        for row, cell in enumerate(column.cells)
+        if cell.quantity
+        and (not wanted.value or cell.quantity.unit.dimension == wanted.unit.dimension)
+        and math.isclose(cell.quantity.in_base_units, wanted.in_base_units)
+    ]
+
+
+def _is_ordered(table: Table, column: Column, row: int, condition: Declaration) -> bool:
+    cell, is_ordered = column.cells[row], _ORDERINGS[condition.sign]
+    limit = parse_quantity(condition.value)
+    if infinite := infinity_in(condition.value):
+        limit = Quantity(infinite, cell.quantity.unit if cell.quantity else NUMBER)
+    if not limit:
+        raise error(f'"{condition.value}" is not a number', f"put a number after {condition.sign}")
+    if infinite := infinity_in(cell.text):
+        return bool(is_ordered(infinite, limit.value))
+    if column.unit and not limit.unit.dimension:
+        limit = replace(limit.to(NUMBER), unit=column.unit)
+    if cell.is_gap:
+        return False
+    if not cell.quantity or cell.quantity.unit.dimension != limit.unit.dimension:
+        message = f'{describe_cell(table, column, row)} cannot be compared with "{condition.value}"'
+        raise error(message, "give both as one number, in units of one kind")
+    found = cell.quantity.to(limit.unit).value
+    return bool(is_ordered(limit.value if math.isclose(found, limit.value) else found, limit.value))

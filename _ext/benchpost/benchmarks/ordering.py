@@ -1,34 +1,33 @@
-"""The order of labels and settings: ``3.9`` before ``3.10`` if they are versions, ``inf`` last."""
+"""The order of labels: numbers, versions, dates, sizes such as ``125m``, and other names."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.column_names import is_named
-from benchpost.benchmarks.model import Role
+from packaging.version import InvalidVersion, Version
+
+from benchpost.benchmarks.model import error
+from benchpost.util.dates import parse_date
+from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from benchpost.benchmarks.model import Column
 
-Rank = tuple[float | str, ...]
+Rank = tuple[float | str | Version, ...]
 
-_VERSION = re.compile(
-    r"[vV]?(?P<release>\d{1,9}(?:\.\d{1,9})*)"
-    r"(?:[-.]?(?P<early>dev|alpha|beta|pre|rc|a|b)[-.]?(?P<count>\d{0,9}))?(?P<rest>[-+.\w]*)",
-    re.ASCII,
-)
-_EARLY = ("dev", "a", "alpha", "b", "beta", "pre", "rc", None)
 _SIZE = re.compile(
     r"(?<![\d.])(?P<number>\d{1,6}(?:\.\d+)?) ?(?P<ending>[kmgt]i?b|[kmgtb])(?![a-z\d])",
     re.ASCII | re.IGNORECASE,
 )
-_PARTS = 6
 _INFINITE = {"inf": math.inf, "infinity": math.inf, "∞": math.inf, "-inf": -math.inf}
+_COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_YEAR_LAST = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d(?<=/\d\d))(?: (\d\d?):(\d\d))?")
 
 
 def infinity_in(text: str) -> float | None:
@@ -36,56 +35,78 @@ def infinity_in(text: str) -> float | None:
     return _INFINITE.get(text.lower().removeprefix("+").replace("−", "-"))
 
 
-def version_rank(text: str) -> Rank | None:
-    """Where a version stands, with ``2.0rc1`` before ``2.0``. None if the text is none."""
-    if not (match := _VERSION.fullmatch(text)):
+def parse_version(text: str) -> Version | None:
+    try:
+        return Version(text[:100])
+    except InvalidVersion:
         return None
-    release = [*map(float, match["release"].split(".")), *[0.0] * _PARTS][:_PARTS]
-    return (*release, _EARLY.index(match["early"]), float(match["count"] or 0), match["rest"])
 
 
-def holds_versions(column: Column, *, is_label: bool = False) -> bool:
-    """Whether its name or its cells show that a column's ``3.10`` is not three and a tenth."""
-    texts = [cell.text for cell in column.cells if any(map(str.isdigit, cell.text))]
-    matches = [match for text in texts if (match := _VERSION.fullmatch(text))]
-    if len(matches) < len(texts) or not any("." in text for text in texts):
-        return False
-    if is_named(column.name, "version"):
+def looks_like_versions(texts: Collection[str]) -> bool:
+    """True if the texts hold ``3.9.1``, or ``3.10`` beside ``3.9``, as no decimals are written."""
+    if any(re.search(r"\d\.\d+\.\d|\b[vV] ?\d+\.\d", text) for text in texts):
         return True
-    if column.unit or any(x.quantity and x.quantity.unit.symbol for x in column.cells):
+    pairs = [pair for text in texts for pair in re.findall(r"(\d+)\.(\d+)", text)]
+    if any(major == "0" or re.fullmatch(r"0\d|\d{3,}", minor) for major, minor in pairs):
         return False
-    if any(text[0] in "vV" or text.count(".") > 1 for text in texts):
-        return True
-    majors, _, minors = zip(*(match["release"].partition(".") for match in matches), strict=True)
-    if any(len(minor) > 2 for minor in minors):
-        return False
-    # Nobody writes the number 3.10 beside 3.9.
-    has_tenth = any(re.fullmatch("[1-9]0", minor) for minor in minors) and any(
-        len(minor) == 1 for minor in minors
-    )
-    is_label |= column.role in (Role.LABEL, Role.SETTING)
-    if is_named(column.name, "software"):  # Beside "Rust", "Python" may well hold timings.
-        is_repeated = len(set(texts)) > 1 and min(Counter(texts).values()) > 1
-        return is_label or (len(set(majors)) <= 2 and (has_tenth or is_repeated))
-    is_decimal = "0" in majors or any(re.fullmatch(r"0\d", minor) for minor in minors)
-    return is_label and has_tenth and not is_decimal and not is_named(column.name, "setting")
+    minors = {minor for _, minor in pairs}
+    return any(re.fullmatch("[1-9]0", x) for x in minors) and any(len(x) == 1 for x in minors)
 
 
-def with_sizes_in_full(names: Collection[str]) -> dict[str, str]:
-    """Each name with ``125m`` or ``4KB`` in digits, if the names use several such endings."""
+def natural_ranks(names: Collection[str], *, are_versions: bool = False) -> dict[str, Rank]:
+    """A key for each name, by which ``GPU 2`` is before ``GPU 10``, and ``125m`` before ``1b``."""
     endings = {match["ending"].lower() for name in names for match in _SIZE.finditer(name)}
     powers = {"k": 1, "m": 2, "g": 3, "t": 4, "b": 3 * all(len(each) == 1 for each in endings)}
+    number = r"(0\.\d+|\d{1,18})" if are_versions else r"(\d{1,18}(?:\.\d+)?)"
 
     def in_full(match: re.Match[str]) -> str:
         return f"{float(match['number']) * 1000 ** powers[match['ending'][0].lower()]:.0f}"
 
-    return {name: _SIZE.sub(in_full, name) if len(endings) > 1 else name for name in names}
+    def rank(name: str) -> Rank:
+        pieces = re.split(number, _SIZE.sub(in_full, name) if len(endings) > 1 else name)
+        return tuple(float(x) if at % 2 else x.casefold() for at, x in enumerate(pieces))
+
+    return {name: rank(name) for name in names}
 
 
-def natural_rank(text: str) -> Rank:
-    """``GPU 2`` goes before ``GPU 10``, and ``Python 3.9`` before ``Python 3.10``."""
-    stem = re.split(r"[\s_-]*\d", text, maxsplit=1)[0]
-    is_version = is_named(stem, "software", "version") or stem.split(" ")[-1] == "v"
-    is_version |= bool(re.search(r"\d\.\d+\.\d", text))
-    pieces = re.split(r"(\d{1,18})" if is_version else r"(\d{1,18}(?:\.\d+)?)", text)
-    return tuple(float(piece) if index % 2 else piece for index, piece in enumerate(pieces))
+def parse_instant(text: str) -> float | None:
+    """The time that a date stands for, or None if the text is no certain date."""
+    if match := _COMPACT_DATE.fullmatch(text):
+        text = "-".join(match.groups())
+    try:
+        return parse_date(text).instant.timestamp()
+    except InputError as failure:
+        if _DAY.fullmatch(text):
+            raise error(failure.problem.message, failure.problem.remedy) from failure
+        return None
+
+
+def instants_of(column: Column) -> list[float] | None:
+    """The time of each cell, if all are dates. 2048.5 is a number, though it could be a month."""
+    if column.is_revision:
+        return None
+    if all(matches := [_YEAR_LAST.fullmatch(cell.text) for cell in column.cells]):
+        return _instants_with_year_last(column, [match for match in matches if match])
+    times = []
+    for cell in column.cells:
+        is_number = cell.quantity and not _COMPACT_DATE.fullmatch(cell.text)
+        if is_number or (time := parse_instant(cell.text)) is None:
+            return None
+        times.append(time)
+    return times
+
+
+def _instants_with_year_last(column: Column, matches: list[re.Match[str]]) -> list[float] | None:
+    """Dates as spreadsheets save them. One such as 5/17/2024 shows the order for all."""
+    dates = [[int(part or 0) for part in match.groups()] for match in matches]
+    readings = []
+    for month, day in ((0, 1), (1, 0)):
+        try:
+            parts = [(d[2] + 2000 * (d[2] < 100), d[month], d[day], d[3], d[4]) for d in dates]
+            readings.append([datetime(*each, tzinfo=UTC).timestamp() for each in parts])
+        except ValueError:
+            continue
+    if readings and readings[0] != readings[-1]:
+        message = f'in "{column.name}", "{matches[0][0]}" may start with the day or the month'
+        raise error(message, "write the dates like 2025-03-01", column.cells[0])
+    return readings[0] if readings else None

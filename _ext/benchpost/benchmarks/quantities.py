@@ -57,10 +57,17 @@ class Quantity:
     """What the value is of its ``samples``: their mean, their median or a percentile."""
     deviation: float | None = None
     """The standard deviation, where ``spread`` is something else."""
+    standard_error: float | None = None
+    """That of the value, if its tool gives that in place of the runs."""
     slack: tuple[float, float] | None = None
     """How much less and more a derived value could be, given the rounding of its inputs."""
     is_as_typed: bool = False
     """Whether it is a typed figure that stands in place of the derived one."""
+
+    @property
+    def in_base_units(self) -> float:
+        """The value in seconds, bytes or the like."""
+        return self.value * self.unit.scale
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -91,6 +98,7 @@ class Quantity:
             None if self.spread_decimals is None else self.spread_decimals - shift,
             statistic=self.statistic,
             deviation=None if self.deviation is None else self.deviation * factor,
+            standard_error=self.standard_error and self.standard_error * factor,
             slack=((self.value - low) * factor, (high - self.value) * factor),
             is_as_typed=self.is_as_typed,
         )

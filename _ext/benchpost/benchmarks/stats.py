@@ -6,17 +6,26 @@ import math
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
-from statistics import NormalDist, fmean
+from statistics import NormalDist, fmean, geometric_mean, median
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.quantities import Quantity
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from benchpost.benchmarks.units import Unit
 
 SIGNIFICANCE = 0.05
+AGGREGATORS: dict[str, Callable[[Sequence[float]], float]] = {
+    "mean": fmean,
+    "median": median,
+    "geomean": geometric_mean,
+    "min": min,
+    "max": max,
+    "sum": math.fsum,
+}
+
 _TERMS = 80
 # Up to these numbers of runs, benchstat's p is exact.
 _MOST_EXACT, _MOST_EXACT_WITH_TIES = 50, 25
@@ -126,6 +135,22 @@ def welch_p_value(a: Quantity, b: Quantity) -> float | None:
     return _t_tails((a.value - b.value) / standard_error, freedom)
 
 
+def z_p_value(a: Quantity, b: Quantity) -> float | None:
+    """Two-sided p of the z-test, or None unless both have a standard error."""
+    if a.standard_error is None or b.standard_error is None:
+        return None
+    if not (error := math.hypot(a.standard_error, b.standard_error)):
+        return float(math.isclose(a.value, b.value, rel_tol=1e-12))
+    return 2 * NormalDist().cdf(-abs(a.value - b.value) / error)
+
+
+def with_margin(quantity: Quantity, margin: float, confidence: float, runs: int = 0) -> Quantity:
+    """The quantity with the standard error behind half of its confidence interval."""
+    tails = 1 - confidence
+    critical = _t_critical(runs - 1, tails) if runs > 1 else -NormalDist().inv_cdf(tails / 2)
+    return replace(quantity, standard_error=margin / critical)
+
+
 def mann_whitney_p_value(a: Sequence[float], b: Sequence[float]) -> float:
     """Two-sided p of the Mann–Whitney U test: exact for few runs, with or without ties."""
     # Runs that were equal must stay so after their unit was converted.
@@ -165,9 +190,10 @@ def _rank_sums(ranks: tuple[int, ...], count: int) -> list[int]:
 
 
 def is_within_noise(a: Quantity, b: Quantity, *, by_rank: bool = False) -> bool:
-    """Whether a test finds no difference. Without repeated runs there is no test."""
+    """Whether a test finds no difference. Without runs or standard errors, there is no test."""
     if not by_rank:
         p_value = welch_p_value(a, b)
+        p_value = z_p_value(a, b) if p_value is None else p_value
     elif a.samples and b.samples and max(len(a.samples), len(b.samples)) > 1:
         is_central = "percentile" not in (a.statistic, b.statistic)  # It says nothing of tails.
         p_value = mann_whitney_p_value(a.samples, b.samples) if is_central else None
@@ -181,12 +207,12 @@ def _t_tails(t: float, freedom: float) -> float:
 
 
 @lru_cache(maxsize=256)
-def _t_critical(freedom: float) -> float:
-    """The t beyond which the two tails hold 5%, by bisection."""
-    low, high = 1.9, 13.0
+def _t_critical(freedom: float, tails: float = SIGNIFICANCE) -> float:
+    """The t beyond which the two tails hold this much, by bisection."""
+    low, high = 1.9, 0.65 / tails  # Above that of one degree of freedom.
     while high - low > 1e-9:
         middle = (low + high) / 2
-        low, high = (middle, high) if _t_tails(middle, freedom) > SIGNIFICANCE else (low, middle)
+        low, high = (middle, high) if _t_tails(middle, freedom) > tails else (low, middle)
     return low
 
 

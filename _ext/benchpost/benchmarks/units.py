@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +113,29 @@ _IN_HEADER = re.compile(
     r"(?P<title>.*\S)\s*[(\[（](?P<unit>[^()\[\]（）]{1,30})[)\]）](?P<arrow>\s*[↑↓])?"
 )
 
+# The units that a name may end in, by their spelling in small letters.
+_ENDINGS = {
+    **{s.lower(): s for s in ("kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB", "bytes")},
+    **{s.lower(): s for s in ("kWh", "Wh", "kW", "MHz", "GHz", "mins", "minutes", "hours", "hrs")},
+    **{s: s for s in ("ns", "µs", "μs", "ms", "usec", "msec", "sec", "secs", "seconds")},
+    **{s: s for s in ("nanoseconds", "microseconds", "milliseconds")},
+    "millis": "ms",
+    "micros": "µs",
+    "nanos": "ns",
+    "watts": "W",
+    "joules": "J",
+}
+# These may be words or letters, as in yolo_s, sales_us, latency_min or image_w.
+_UNCERTAIN_ENDINGS = {"s": "s", "us": "µs", "m": "min", "min": "min", "h": "h", "w": "W", "j": "J"}
+_SHORT_RATES = ("tok", "toks", "tokens", "req", "img", "ops", "it")
+_SEPARATED = re.compile(r"[^\s_.,:-]+")
+_CAMEL_END = re.compile(
+    r"(?<=[a-z\d])(?=(?:Ms|Us|Ns|Secs?|Seconds|Bytes)$)|(?<=[a-z])(?=[KMGT]i?B$)"
+)
+_STATISTIC_END = re.compile(
+    r"(?<=\w)[\s_.,:-]+(?:mean|avg|average|median|min|max|std|stdev|stddev|p\d+|\d+%)$", re.I
+)
+
 
 def known_unit(symbol: str) -> Unit | None:
     """A unit of time, size, power or the like, or a rate such as ``tokens/s``."""
@@ -167,8 +192,8 @@ def unit_of_powers(powers: dict[str, int]) -> Unit:
     return Unit({"J/s": "W", "FLOP/s": "FLOPS"}.get(dimension, dimension), dimension)
 
 
-def counting(rate: Unit, wanted: Unit) -> Unit | None:
-    """What ``1/s`` is if it counts what ``GB/min`` does: ``GB/s``. None if it cannot."""
+def infer_rate_unit(rate: Unit, wanted: Unit) -> Unit | None:
+    """Give a bare rate the numerator of the wanted unit: ``1/s`` and ``GB/min`` give ``GB/s``."""
     below = {base: power for base, power in wanted.powers.items() if power < 0}
     divisors = [_part_of_rate(word) for word in wanted.symbol.split("/")[1:]]
     # A watt does not say whether the number counts joules or watt-hours.
@@ -190,6 +215,68 @@ def split_header(name: str) -> tuple[str, Unit | None]:
     if not match or not unit or not unit.dimension or match["unit"] == "B":
         return name, None
     return match["title"] + (match["arrow"] or ""), unit
+
+
+class Ending(NamedTuple):
+    """A name that ends in a unit, or in what may be one."""
+
+    stem: str
+    unit: Unit
+    is_certain: bool
+
+
+@lru_cache(maxsize=1024)
+def split_ending(name: str) -> Ending | None:
+    """The unit in ``ttft_ms``, ``latencyMs``, ``tokens_per_sec`` or ``time_ms mean``."""
+    whole = name.rstrip("↑↓ ")
+    for plain in () if split_header(name)[1] else (_STATISTIC_END.sub("", whole), whole):
+        at = match.start() if (match := _CAMEL_END.search(plain)) else len(plain)
+        spans = [*_SEPARATED.finditer(plain, 0, at), *_SEPARATED.finditer(plain, at)]
+        length, unit, is_certain = _last_unit([span[0] for span in spans] or [""])
+        if not unit or (length == len(spans) and (plain != whole or not is_certain)):
+            continue
+        before = plain[: spans[-length].start()]
+        # "A100 80 GB" and "ViT-s" name what was measured.
+        if re.search(r"(?:^|[\s_-])[\d.]+[ _]?$", before) or (
+            before[-1:] == "-" and not is_certain
+        ):
+            return None
+        stem = before.rstrip(" _.,:-").removesuffix(" in")
+        return Ending(stem + name[len(plain) :], unit, is_certain)
+    return None
+
+
+def _last_unit(written: list[str]) -> tuple[int, Unit | None, bool]:
+    """How many of the last words are a unit, which, and whether that is certain."""
+    words, endings = [word.lower() for word in written], _ENDINGS | {"s": "s", "us": "µs"}
+    second, last = ["", *words][-2:]
+    if "/" in last:  # But "Pass/Fail" is no rate.
+        is_rate = any(part in endings for part in last.split("/"))
+        return 1, known_unit(written[-1]) if is_rate else None, True
+    if second == "per":
+        if len(words) < 3 or "per" in words[:-2]:
+            return 3, None, True
+        top = words[-3] if words[-3] in COUNTS else endings.get(words[-3])
+        top = written[-3] if re.fullmatch("[KMGT]b", written[-3]) else top
+        is_measured = last in endings or known_unit(last) or (last in COUNTS and top not in COUNTS)
+        return (
+            3,
+            known_unit(f"{top}/{endings.get(last, last)}") if top and is_measured else None,
+            True,
+        )
+    if last in ("s", "sec") and second in _SHORT_RATES:
+        return 2, known_unit(f"{second}/s"), True
+    # "steps_s" may be a rate, and "mb_s" be one of bits or bytes.
+    is_rate = last in ("s", "sec") and (second in endings or COUNTS.get(second, second) != second)
+    is_word = written[-1] in ("S", "US", "MS", "NS", "M", "H")
+    symbol = None if is_rate or is_word else _ENDINGS.get(last) or _UNCERTAIN_ENDINGS.get(last)
+    return 1, known_unit(symbol) if symbol else None, last in _ENDINGS
+
+
+def states_unit(title: str, unit: Unit) -> bool:
+    """Whether a title says this unit already, as ``ttft_ms`` does."""
+    ending = split_ending(title)
+    return ending is not None and ending.unit == unit
 
 
 def fitting_unit(value: float, base: Unit) -> Unit:

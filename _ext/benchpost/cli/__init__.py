@@ -18,6 +18,7 @@ _MODULES = {
     "serve": "serve",
     "pdf": "pdf",
     "check": "check",
+    "results": "results",
     "news": "news",
     "import": "import_",
 }

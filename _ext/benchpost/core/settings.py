@@ -131,6 +131,12 @@ SETTINGS = (
         'Options for every `{benchmark}`, such as `{"hardware": "2×A100"}`.',
     ),
     Setting(
+        "benchpost_readers",
+        {},
+        "env",
+        'Readers of your own for `:reader:`, such as `{"clickbench": "readers:clickbench"}`.',
+    ),
+    Setting(
         "benchpost_guest",
         True,
         "env",

@@ -41,7 +41,11 @@ _PRELOADED = (
     *builtin_extensions,
     *("myst_parser.parsers.sphinx_", "sphinx_design.extension", "sphinxcontrib.mermaid", "furo"),
     *("benchpost.markdown.parser", "benchpost.blog.listings", "benchpost.blog.feeds.publish"),
-    *("benchpost.news.directive", "benchpost.benchmarks.directive", "benchpost.html.search"),
+    *(
+        "benchpost.news.directive",
+        "benchpost.benchmarks.extension.directives",
+        "benchpost.html.search",
+    ),
 )
 
 

@@ -7,14 +7,14 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 from benchpost.benchmarks.charts import svg
-from benchpost.benchmarks.charts.drawing.text import SIZE, width_of
+from benchpost.benchmarks.charts.canvas import SIZE, width_of
 from benchpost.benchmarks.charts.plan import chart_of
-from benchpost.benchmarks.display.words import words_for
-from benchpost.benchmarks.options import CHART, Option
+from benchpost.benchmarks.options import CHART_OPTIONS, Options, Value
+from benchpost.benchmarks.present.legend import words_for
 from tests.benchmarks.tables import make
 
 WORDS = words_for("en")
-LINES = {name: line for line, name in enumerate(CHART, 101)}
+LINES = {option.name: line for line, option in enumerate(CHART_OPTIONS, 101)}
 """The line of each of a chart's options."""
 
 
@@ -23,8 +23,8 @@ def table_of(*rows):
 
 
 def plan(source, chart, **options):
-    given = {"chart": chart} | {name: options.pop(name) for name in CHART if name in options}
-    given = {name: Option(text, LINES[name]) for name, text in given.items()}
+    given = {"chart": chart} | {name: options.pop(name) for name in LINES if name in options}
+    given = Options().overridden({name: Value(text, LINES[name]) for name, text in given.items()})
     return chart_of(make(source, **options), given, WORDS)
 
 

@@ -5,6 +5,7 @@ from pytest import approx  # noqa: PT013
 
 from benchpost.benchmarks.charts.svg import NARROW
 from tests.benchmarks.charts.drawn import drawn, plan, table_of
+from tests.benchmarks.tables import problem
 
 TIMES = """
     | GPUs | Zeta         | <Alpha> & "co" |
@@ -232,7 +233,12 @@ def test_history_has_a_true_time_axis_and_a_band():
     [("Commit", ["9000001", "1e00002", "5000003"]), ("Version", ["1.9", "1.10", "2.0"])],
 )
 def test_commits_and_versions_keep_their_order_at_even_steps(header, names):
-    chart = drawn(table_of((header, "V"), *((n, 1.5) for n in names)), "line", labels=header)
+    chart = drawn(
+        table_of((header, "V"), *((n, 1.5) for n in names)),
+        "line",
+        labels=header,
+        numbers=f"{header} = version",
+    )
     a, b, c = (point.at[0] for point in chart("point"))
     assert chart.said("x-tick") == names
     assert b - a == approx(c - b, abs=0.2)
@@ -253,16 +259,23 @@ def test_commits_that_a_series_lacks_still_come_in_their_order():
     dated = table_of(
         ("Job", "Commit", "Date", "V"), *((j, c, f"2025-01-0{d}", 1) for j, c, d in rows)
     )
-    chart = drawn(dated, "line of V over Commit", labels="Job, Commit, Date")
+    chart = drawn(
+        dated, "line of V over Commit", numbers="Commit = version", labels="Job, Commit, Date"
+    )
     assert chart.said("x-tick") == ["c1", "c2", "c3", "c4"]
-    chart = drawn(table_of(("Job", "Commit", "V"), *rows[:4]), "line", labels="Job, Commit")
+    chart = drawn(
+        table_of(("Job", "Commit", "V"), *rows[:4]),
+        "line",
+        numbers="Commit = version",
+        labels="Job, Commit",
+    )
     assert chart.said("x-tick") == ["c1", "c2", "c4"]
 
 
-def test_repeated_runs_of_a_day_lie_on_one_line_and_its_band_stops_at_zero():
+def test_runs_are_not_taken_for_series_and_a_band_stops_at_zero():
     source = "|Date|Run|V|\n|2025-01-01|1|1 ± 5|\n|2025-01-01|2|2 ± 1|\n|2025-01-09|1|3 ± 1|"
-    chart = drawn(source, "line", labels="Date, Run")
-    assert [len(line.strokes[0]) for line in chart("line")] == [3]
+    assert ":runs:" in problem(drawn, source, "line", labels="Date, Run").text
+    chart = drawn("|Date|V|\n|2025-01-01|1 ± 5|\n|2025-01-09|3 ± 1|", "line")
     assert chart.said("y-tick")[0] == "0"
     assert min(chart.y(y) for _, y in chart("band")[0].strokes[0]) == approx(0, abs=0.01)
 
@@ -284,7 +297,6 @@ def test_columns_of_one_title_stay_apart():
     [
         ("Hash size", ["1", "2", "11"], 0.1),
         ("Day", ["20250130", "20250131", "20250209"], 0.1),
-        ("Day", ["1/2/2025", "2/2/2025", "11/2/2025"], 0.5),
     ],
 )
 def test_what_only_looks_like_a_commit_or_a_date_is_not_taken_for_one(header, names, share):

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from benchpost.benchmarks.charts import svg
-from benchpost.benchmarks.charts.describe import alt_text
+from benchpost.benchmarks.charts.captions import alt_text
 from tests.benchmarks.charts.drawn import (
     LINES,
     Drawn,
@@ -27,7 +27,7 @@ SOURCE = table_of(
         for batch in (1, 2, 4)
     ),
 )
-LABELS = {"labels": "GPU, Engine, Batch", "better": "lower"}
+LABELS = {"labels": "GPU, Engine, Batch", "better": "Time = lower, Memory = lower"}
 SMALL = "|N|V (ms)|\n|1|10|\n|2|30|"
 
 
@@ -156,7 +156,7 @@ def test_alternative_text_gives_the_finding():
         (SMALL, "line of V over V", {}, "two parts"),
         (SMALL, "box", {}, "needs the runs"),
         (SMALL, "line, frontier", {"better": "lower"}, 'which way "N" is better'),
-        (SMALL, "bar", {"series": "V"}, "is a result, not a label"),
+        (SMALL, "bar", {"series": "V"}, "not a label"),
         (SMALL, "bar", {"panels": "M"}, "there is no column"),
         (SMALL, "bar", {"range": "5 .. 40"}, "bars start at zero"),
         (SMALL, "line", {"range": "0 .. 20"}, "would cut off part of the chart"),

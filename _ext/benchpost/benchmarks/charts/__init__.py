@@ -1,5 +1,5 @@
 """Charts of benchmark tables, without Sphinx.
 
-``plan.chart_of`` turns a table and its options into a ``model.Chart``, ``svg`` draws that, and
-``describe`` puts it in words. Each kind is a module of ``kinds``, built from ``drawing``.
+``plan.chart_of`` turns a table and its options into a ``model.Chart``, ``svg`` lays that out with a
+module of ``kinds`` for each panel, and ``captions`` puts it in words.
 """

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts import positions
-from benchpost.benchmarks.model import Role, error
+from benchpost.benchmarks.model import Role, Topic, ask_about, error
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.model import Column, Table
 
 MAX_SERIES = 8
-_REPEAT = "Run"  # The label by which readers tell repeated runs apart.
 
 
 @dataclass(frozen=True)
@@ -53,27 +53,23 @@ class Encoding:
 
     def with_rest_as_series(self, table: Table) -> Encoding:
         """Every label that is left and that varies tells series apart, so no two points merge."""
-        rest = [column for column in self.unused(table) if varies(column)]
+        rest = [column for column in self.unused(table) if column.varies]
         return replace(self, series=[*self.series, *rest])
 
 
-def varies(column: Column) -> bool:
-    return len({cell.text for cell in column.cells}) > 1
-
-
-def is_measured(column: Column) -> bool:
-    """Whether a column holds results, and not names, settings or dates."""
+def is_result(column: Column) -> bool:
+    """Whether a column holds measured numbers, and not names, settings or dates."""
     is_input = column.role in (Role.LABEL, Role.SETTING)
-    is_result = not is_input and column.is_numeric and not positions.is_revision(column)
-    return is_result and not positions.is_dated(column)
+    return not is_input and column.is_numeric and not positions.is_dated(column)
+
+
+def _is_historic(column: Column) -> bool:
+    return column.is_revision or positions.is_dated(column)
 
 
 def in_groups(table: Table, given: Encoding) -> Encoding:
     """For bars and boxes: a group for each row, or for each value of all labels but the last."""
     if given.x:
-        if is_measured(given.x[0]):
-            message = f'"{given.x[0].name}" is a result, and cannot name the bars'
-            raise error(message, 'write "scatter" or "line", or name it in :labels:')
         return given.with_rest_as_series(table)
     labels = given.unused(table)
     if not labels and given.has_columns_as_series:
@@ -87,9 +83,9 @@ def in_groups(table: Table, given: Encoding) -> Encoding:
 
 def ordered_label(labels: Sequence[Column]) -> Column | None:
     """The label that a line would follow: a date, else a commit, else the last of numbers."""
-    varying = [column for column in labels if varies(column)]
-    for candidates in ([column for column in varying if column.name != _REPEAT], varying, labels):
-        for test in (positions.is_dated, positions.is_revision, positions.is_setting):
+    varying = [column for column in labels if column.varies]
+    for candidates in ([column for column in varying if not column.is_repeat], varying, labels):
+        for test in (positions.is_dated, attrgetter("is_revision"), positions.is_mostly_numbers):
             if found := next(filter(test, reversed(candidates)), None):
                 return found
     return None
@@ -97,26 +93,30 @@ def ordered_label(labels: Sequence[Column]) -> Column | None:
 
 def along_label(table: Table, given: Encoding) -> Encoding:
     """For a line whose x axis is a setting, a name, a date or a commit."""
+    ask_about([*given.x, *given.unused(table)], Topic.ORDER)
+    if given.x or len(given.unused(table)) > 1:
+        ask_about((label for label in given.unused(table) if label.varies), Topic.SERIES)
     if not given.x:
         if not (labels := given.unused(table)):
             raise error("no label is left for the x axis", 'name one, as in "line of A over B"')
         given = replace(given, x=[ordered_label(labels) or labels[0]])
     (x,) = given.x
-    if positions.is_dated(x) or positions.is_revision(x):
+    if _is_historic(x):
         aliases = [
             label
             for label in given.unused(table)
-            if (positions.is_dated(label) or positions.is_revision(label))
+            if _is_historic(label)
             and len(table.rows_by([label, x])) in (len(table.rows_by([c])) for c in (label, x))
         ]
-        aliases += [label for label in given.unused(table) if label.name == _REPEAT]
+        aliases += [label for label in given.unused(table) if label.is_repeat]
         given = replace(given, aliases=aliases, is_history=True)
     return replace(given, is_joined=True).with_rest_as_series(table)
 
 
 def along_result(table: Table, given: Encoding) -> Encoding:
     """For a trade-off, whose axes are both results: a curve if one setting varies along it."""
-    labels = [label for label in given.unused(table) if varies(label)]
+    labels = [label for label in given.unused(table) if label.varies]
+    ask_about(labels, Topic.ORDER)
     setting = ordered_label(labels)
     if setting and (len(labels) == 1 or not given.series):
         curves = replace(given, setting=[setting], is_joined=True).with_rest_as_series(table)

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks import lookup, syntax
-from benchpost.benchmarks.charts import positions
-from benchpost.benchmarks.charts.model import Rule, Spacing
-from benchpost.benchmarks.display.numbers import digits, with_unit
+from benchpost.benchmarks import lookup
+from benchpost.benchmarks.charts.model import Rule
+from benchpost.benchmarks.charts.positions import Spacing
 from benchpost.benchmarks.model import error
+from benchpost.benchmarks.options import RANGE, RULE, cut, parse_renaming, unquote
+from benchpost.benchmarks.ordering import parse_instant
 from benchpost.benchmarks.quantities import parse_quantity
+from benchpost.benchmarks.rounding import digits, with_unit
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
@@ -22,31 +24,28 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.options import Options
 
 MAX_RULES = 4
-_SEPARATOR = ", "  # With its space, since a limit may be 1,500.
 
 
 def with_guides(chart: Chart, table: Table, options: Options) -> Chart:
     """The chart with its reference lines and limits."""
-    if "rule" in options:
-        with options["rule"].blamed() as text:
-            if not chart.kind.has_value_axis:
-                raise error(f"a {chart.kind.name} has no axis for a rule", "remove :rule:")
-            if len(items := syntax.split(text, _SEPARATOR)) > MAX_RULES:
-                raise error(f"a chart holds at most {MAX_RULES} rules", "remove some")
-            for item, label in map(syntax.renaming, items):
-                chart = _changed(chart, table, item, partial(_with_rule, label=label))
-    if "range" in options:
-        with options["range"].blamed() as text:
-            for item in syntax.split(text, _SEPARATOR):
-                chart = _changed(chart, table, item, _with_limits)
-            for panel in chart.panels if chart.kind.starts_at_zero else ():
-                _check_zero(panel.y)
+    with options.using(RULE) as items:
+        if items and not chart.kind.has_value_axis:
+            raise error(f"a {chart.kind.name} has no axis for a rule", "remove :rule:")
+        if len(items) > MAX_RULES:
+            raise error(f"a chart holds at most {MAX_RULES} rules", "remove some")
+        for item, label in map(parse_renaming, items):
+            chart = _changed(chart, table, item, partial(_with_rule, label=label))
+    with options.using(RANGE) as items:
+        for item in items:
+            chart = _changed(chart, table, item, _with_limits)
+        for panel in chart.panels if chart.kind.starts_at_zero else ():
+            _check_zero(panel.y)
     return chart
 
 
 def _changed(chart: Chart, table: Table, item: str, change: Callable[[Axis, str], Axis]) -> Chart:
     """Apply ``Column = text`` to that column's axis, and bare text to the axis of values."""
-    name, text = syntax.cut(item, "=", last=True)
+    name, text = cut(item, "=", last=True)
     if not text:
         if not (axis := chart.shared_y):
             raise error("the panels have different axes", f'say which, as in "Name = {item}"')
@@ -67,14 +66,14 @@ def _changed(chart: Chart, table: Table, item: str, change: Callable[[Axis, str]
 
 def _position(axis: Axis, text: str) -> float:
     """Where a typed number, date or name lies on an axis. A bare number is in the axis's unit."""
-    text = syntax.unquote(text)
+    text = unquote(text)
     if axis.spacing == Spacing.ORDER:
         stops = {name: position for position, name in axis.stops}
         if text not in stops:
             raise lookup.unknown(axis.title, text, stops)
         return stops[text]
     if axis.spacing == Spacing.TIME:
-        if (time := positions.instant(text)) is None:
+        if (time := parse_instant(text)) is None:
             raise error(f'"{text}" is not a date', "write it like 2025-03-01")
         return time
     if not (quantity := parse_quantity(text)):
@@ -92,7 +91,7 @@ def _position(axis: Axis, text: str) -> float:
 
 
 def _with_rule(axis: Axis, text: str, label: str) -> Axis:
-    value, text = _position(axis, text), syntax.unquote(text)
+    value, text = _position(axis, text), unquote(text)
     if axis.unit.dimension and (quantity := parse_quantity(text)) and quantity.unit == NUMBER:
         text = with_unit(text, axis.unit)
     rule = Rule(value, f"{label} ({text})" if label else text)
@@ -101,7 +100,7 @@ def _with_rule(axis: Axis, text: str, label: str) -> Axis:
 
 
 def _with_limits(axis: Axis, text: str) -> Axis:
-    ends = syntax.cut(text, "..")
+    ends = cut(text, "..")
     if ".." not in text or not any(ends) or axis.spacing == Spacing.ORDER:
         remedy = 'on an axis of numbers or dates, write "0 .. 100", "0 .." or ".. 100"'
         raise error(f'"{text}" is not a range', remedy)

@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from benchpost.benchmarks.charts.positions import Spacing
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from benchpost.benchmarks.charts.drawing.canvas import Canvas, Slot
+    from benchpost.benchmarks.charts.canvas import Canvas, Slot
     from benchpost.benchmarks.charts.encoding import Encoding
     from benchpost.benchmarks.model import Better, Table
     from benchpost.benchmarks.units import Unit
-
-
-class Spacing(Enum):
-    ORDER = auto()
-    """Evenly, at 0, 1, 2 and so on."""
-    NUMBER = auto()
-    TIME = auto()
-    """In seconds since 1970, UTC."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +116,6 @@ class Kind:
     """All that differs from one kind of chart to the next."""
 
     name: str
-    flags: tuple[str, ...]
     most_points: int
     encode: Callable[[Table, Encoding], Encoding]
     """Gives a part to each column that the author has not."""

@@ -2,34 +2,108 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from benchpost.benchmarks import lookup
+from benchpost.benchmarks import options as o
 from benchpost.benchmarks.charts import guides, positions
-from benchpost.benchmarks.charts.encoding import MAX_SERIES, is_measured
-from benchpost.benchmarks.charts.frontier import with_frontier
-from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point, Spacing
-from benchpost.benchmarks.charts.request import request_of
-from benchpost.benchmarks.display.numbers import style_of
-from benchpost.benchmarks.model import DASH, comparable, describe, error
+from benchpost.benchmarks.charts.encoding import MAX_SERIES, Encoding, is_result
+from benchpost.benchmarks.charts.kinds import KINDS
+from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point
+from benchpost.benchmarks.charts.positions import Spacing
+from benchpost.benchmarks.model import (
+    DASH,
+    Better,
+    Role,
+    Topic,
+    ask_about,
+    comparable,
+    describe_cell,
+    direction_of,
+    error,
+)
+from benchpost.benchmarks.rounding import style_of
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-    from benchpost.benchmarks.charts.request import Request
-    from benchpost.benchmarks.model import Better, Cell, Column, Table
+    from benchpost.benchmarks.charts.model import Kind
+    from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.options import Options
     from benchpost.benchmarks.units import Unit
 
 MAX_PANELS = 12
 
 
+@dataclass(frozen=True)
+class Request:
+    kind: Kind
+    flags: frozenset[str]
+    encoding: Encoding
+
+
+def encode(table: Table, options: Options) -> Request:
+    """What the options ask for, with a part for every label."""
+    given = Encoding(())
+    with options.using(o.PANELS) as names:
+        if names == ["columns"] and not lookup.matching_columns(table, "columns"):
+            given = replace(given, columns_as="panels")
+        else:
+            given = replace(given, panels=_as_settings(table, names))
+    with options.using(o.SERIES) as names:
+        given = replace(given, series=_as_settings(table, names))
+    with options.using(o.CHART) as chart:
+        ask_about([table], Topic.DATA, Topic.TOTAL)
+        kind, x = KINDS[chart.kind], [lookup.find_column(table, chart.over)] if chart.over else []
+        x = x if kind.has_lines or not x else _as_settings(table, [chart.over])
+        given = replace(given, x=x)
+        values = lookup.find_columns(table, chart.columns) or _usual_columns(table, given)
+        for column in values:
+            if column.role == Role.LABEL or not column.is_numeric:
+                raise error(f'column "{column.name}" holds no results to chart', "choose another")
+        parts = [column.name for column in (*values, *x, *given.series, *given.panels)]
+        if twice := [name for name in parts if parts.count(name) > 1]:
+            message = f'"{twice[0]}" has two parts in the chart'
+            raise error(message, 'name it only once in "of", "over", :series: and :panels:')
+        results = [*values, *filter(is_result, x)]
+        ask_about(results, Topic.UNIT, Topic.DIRECTION)
+        ask_about([c for c in results if c not in values or direction_of(c.cells)], Topic.ROLE)
+        return Request(kind, chart.flags, kind.encode(table, replace(given, values=values)))
+
+
+def _as_settings(table: Table, names: list[str]) -> list[Column]:
+    """The columns that a chart groups by, which are thereby no results."""
+    columns = lookup.find_columns(table, names)
+    for column in filter(is_result, columns):
+        if column.role == Role.RESULT and [each.name for each in table.results] == [column.name]:
+            raise error(
+                f'"{column.name}" is the only result, and not a label', "name another column"
+            )
+    return [column.with_role(Role.SETTING) if is_result(column) else column for column in columns]
+
+
+def _usual_columns(table: Table, given: Encoding) -> list[Column]:
+    """The results that are shown and, unless each has a panel, can share the first one's axis."""
+    taken = {column.name for column in (*given.x, *given.series, *given.panels)}
+    results = table.columns_across() if table.is_across else table.main_results
+    results = [column for column in results if column.name not in taken]
+    results = [column for column in results if not column.is_hidden] or results
+    if not results:
+        raise error("no column holds numbers to chart", "add one, or remove :chart:")
+    if given.columns_as != "panels":
+        results = [column for column in results if column.dimensions == results[0].dimensions]
+    ask_about(results, Topic.ROLE)
+    return results
+
+
 def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
     """The chart that the options ask for. Raises ``InputError`` at the option that is at fault."""
-    request = request_of(table, options)
+    request = encode(table, options)
     kind, encoding = request.kind, request.encoding
-    with options["chart"].blamed():
+    with options.value(o.CHART).blamed():
         if (count := table.height * len(encoding.values)) > kind.most_points:
             message = (
                 f"a {kind.name} chart holds at most {kind.most_points:,} values, not {count:,}"
@@ -91,10 +165,10 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
     kind, encoding = request.kind, request.encoding
     title, better = _join(column.title for column in encoding.x), None
     spreads = [0.0] * table.height
-    if is_result := bool(encoding.x) and is_measured(encoding.x[0]):
+    if has_result := bool(encoding.x) and is_result(encoding.x[0]):
         (column,) = encoding.x
         unit = _unit(table, [(column, row) for row in range(table.height)])
-        better = _direction(column.cells)
+        better = direction_of(column.cells)
         shown = [cell.quantity and cell.quantity.to(unit) for cell in column.cells]
         values = [quantity.value if quantity else None for quantity in shown]
         spreads = [quantity.spread or 0 if quantity else 0 for quantity in shown]
@@ -140,7 +214,7 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         series = list(dict.fromkeys((row.panel, row.series) for row in rows))
         rank = {key: index for index, key in enumerate(series)}
         rows.sort(key=lambda row: (rank[row.panel, row.series], row.order))
-    return replace(axis, stops=() if is_result else tuple(sorted(stops.items()))), rows
+    return replace(axis, stops=() if has_result else tuple(sorted(stops.items()))), rows
 
 
 def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
@@ -151,11 +225,6 @@ def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
     return unit or NUMBER
 
 
-def _direction(cells: Iterable[Cell]) -> Better | None:
-    ways = {cell.better for cell in cells if cell.quantity}
-    return ways.pop() if len(ways) == 1 else None
-
-
 def _texts(column: Column) -> Iterator[tuple[str, str, str]]:
     """Each cell as the table writes it, then without its unit, then with its spread."""
     style = style_of(column)
@@ -163,7 +232,7 @@ def _texts(column: Column) -> Iterator[tuple[str, str, str]]:
         if not cell.quantity:
             yield (cell.text or DASH,) * 3
             continue
-        written, marks = style.written(cell.quantity), "†" * cell.is_noise + "‡" * cell.is_partial
+        written, marks = style.written(cell.quantity), cell.marks
         text = written.text(has_spread=False)
         number = text if written.unit.is_suffix or not style.unit else written.number
         yield text + marks, number + marks, written.text(has_spread=True) + marks
@@ -182,7 +251,7 @@ def _panels(table: Table, request: Request, rows: Sequence[_Row]) -> list[Panel]
     for title, places in cells.items():
         known = [cell for column, row in places if (cell := column.cells[row.index]).quantity]
         dimension = next((cell.quantity.unit.dimension for cell in known if cell.quantity), None)
-        sharing.setdefault((dimension, _direction(known)), {})[title] = places
+        sharing.setdefault((dimension, direction_of(known)), {})[title] = places
     # A panel of nothing but gaps has no scale of its own.
     gaps = sharing.pop((None, None), {})
     next(iter(sharing.values())).update(gaps)
@@ -207,7 +276,7 @@ def _on_axis(
         if (is_log and value <= 0) or ("stacked" in request.flags and value < 0):
             remedy = f'remove "{"log" if is_log else "stacked"}" from :chart:'
             raise error(
-                f"{describe(table, column, row)} is not above zero", remedy, column.cells[row]
+                f"{describe_cell(table, column, row)} is not above zero", remedy, column.cells[row]
             )
     points = {
         title: [_point(request, title, row, c, unit, texts[c.name][row.index]) for c, row in each]
@@ -221,7 +290,7 @@ def _on_axis(
     columns = {column.name: column for column, _ in places}
     names = {column.title if len(columns) == 1 else column.group for column in columns.values()}
     axis = Axis(names.pop() if len(names) == 1 else "", tuple(columns), min(reach), max(reach))
-    better = _direction(column.cells[row] for column, row in places)
+    better = direction_of(column.cells[row] for column, row in places)
     axis = replace(axis, unit=unit, better=better, is_log=is_log)
     return [Panel(title, axis, tuple(each)) for title, each in points.items()]
 
@@ -251,3 +320,31 @@ def _point(
         row.row,
         cell.is_best,
     )
+
+
+def with_frontier(chart: Chart) -> Chart:
+    """The chart with each panel's frontier marked, over all of its series."""
+    return replace(chart, panels=tuple(_marked(panel, chart.x) for panel in chart.panels))
+
+
+def _sign(axis: Axis) -> int:
+    if not axis.better:
+        name = axis.columns[0]
+        remedy = f'if it is a result, add "{name} = lower" or "{name} = higher" to :better:'
+        raise error(f'a frontier needs to know which way "{name}" is better', remedy)
+    return 1 if axis.better == Better.LOWER else -1
+
+
+def _marked(panel: Panel, x: Axis) -> Panel:
+    across, up = _sign(x), _sign(panel.y)
+    costs = [
+        None if point.x is None or point.value is None else (point.x * across, point.value * up)
+        for point in panel.points
+    ]
+    frontier, least = set(), math.inf
+    for cost in sorted(filter(None, costs)):
+        if cost[1] < least:
+            frontier.add(cost)
+            least = cost[1]
+    pairs = zip(panel.points, costs, strict=True)
+    return replace(panel, points=tuple(replace(p, is_frontier=c in frontier) for p, c in pairs))

@@ -2,16 +2,71 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.charts import describe
-from benchpost.benchmarks.charts.drawing.canvas import INK, PAPER, Canvas, Slot, escaped
-from benchpost.benchmarks.charts.drawing.legend import draw_legend
-from benchpost.benchmarks.charts.drawing.text import SIZE, SMALL
+from benchpost.benchmarks.charts import captions, marks
+from benchpost.benchmarks.charts.axes import rules_of
+from benchpost.benchmarks.charts.canvas import (
+    INK,
+    LINE,
+    PAPER,
+    SIZE,
+    SMALL,
+    Canvas,
+    Slot,
+    escaped,
+    polyline,
+    width_of,
+)
+from benchpost.benchmarks.charts.kinds.curves import has_dashes, has_end_names, is_dense
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
     from benchpost.benchmarks.charts.model import Chart, Panel
+
+_KEY, _GAP, _BETWEEN = 22, 6, 18
+
+
+def draw_legend(canvas: Canvas, chart: Chart, top: float) -> float:
+    """Draw the entries in rows, and return where they end below."""
+    left, bottom = 0.0, top
+    for text, draw_key in _entries(canvas, chart):
+        width = _KEY + _GAP + width_of(text)
+        if left and left + width > canvas.width:
+            left, top = 0, bottom + 3
+        draw_key(left, top + SIZE * LINE / 2)
+        start = left + _KEY + _GAP
+        bottom = max(bottom, canvas.paragraph(start, top, canvas.width - start, text))
+        left += width + _BETWEEN
+    return bottom + 8 if left else bottom
+
+
+def _entries(canvas: Canvas, chart: Chart) -> Iterator[tuple[str, Callable[[float, float], None]]]:
+    def series(index: int, x: float, y: float) -> None:
+        if not chart.kind.has_lines:
+            canvas.rect("swatch", (x + 2, y - 7), (x + _KEY, y + 7), fill=marks.fill(canvas, index))
+            return
+        if chart.is_joined:
+            path = polyline(((x, y), (x + _KEY, y)))
+            marks.line(canvas, "swatch", path, index, is_dashed=has_dashes(chart, canvas.width))
+        if not is_dense(chart, canvas.width):
+            marks.marker(canvas, "swatch", (x + _KEY / 2, y), index)
+
+    def frontier(x: float, y: float) -> None:
+        marks.frontier(canvas, "swatch", polyline(((x + 7, y), (x + _KEY - 7, y))))
+
+    def rule(index: int, x: float, y: float) -> None:
+        marks.rule(canvas, "swatch", (x, y), (x + _KEY, y), index)
+
+    if not has_end_names(chart, canvas.width):
+        yield from ((name, partial(series, n)) for n, name in enumerate(chart.series) if name)
+    if "frontier" in chart.flags:
+        yield chart.words["frontier"], frontier
+    yield from ((each.text, partial(rule, n)) for n, each in enumerate(rules_of(chart)))
+
 
 WIDE, NARROW = 720, 340
 """In pixels: a page's column, and a phone's."""
@@ -58,15 +113,15 @@ def draw(chart: Chart, width: int, id_prefix: str) -> Canvas:
     """Lay the chart out. Two drawings on one page need different prefixes for their ids."""
     canvas = Canvas(width, id_prefix)
     y, words = chart.shared_y, chart.words
-    values = describe.axis_title(y, words) if y else ""
-    above, below = values, describe.axis_title(chart.x, words)
+    values = captions.axis_title(y, words) if y else ""
+    above, below = values, captions.axis_title(chart.x, words)
     if chart.kind.is_lying:
         above, below = "", values
     top = draw_legend(canvas, chart, 2)
     top = canvas.paragraph(0, top, width, above, is_muted=True)
     top = _draw_panels(canvas, chart, top)
     top = canvas.paragraph(0, top, width, below, is_muted=True, is_centred=True)
-    for note in describe.notes(chart, lacks_labels=canvas.lacks_labels):
+    for note in captions.notes(chart, lacks_labels=canvas.lacks_labels):
         top = canvas.paragraph(0, top + 4, width, note, is_muted=True, size=SMALL)
     canvas.height = round(top + 4)
     return canvas
@@ -74,7 +129,7 @@ def draw(chart: Chart, width: int, id_prefix: str) -> Canvas:
 
 def _draw_heading(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     """A panel's title, and that of its axis unless all panels share one."""
-    title, axis = panel.title, "" if chart.shared_y else describe.axis_title(panel.y, chart.words)
+    title, axis = panel.title, "" if chart.shared_y else captions.axis_title(panel.y, chart.words)
     if axis and title == panel.y.title:
         title, axis = axis, ""
     top = canvas.paragraph(slot.left, slot.top + 8 * bool(title), slot.width, title, is_bold=True)

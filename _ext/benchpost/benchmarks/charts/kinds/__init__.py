@@ -1,5 +1,7 @@
-"""The kinds of chart. Each module has a ``KIND``."""
+"""The kinds of chart."""
 
-from benchpost.benchmarks.charts.kinds import bar, box, column, heatmap, line, scatter
+from benchpost.benchmarks.charts.kinds.bars import BAR, BOX, COLUMN
+from benchpost.benchmarks.charts.kinds.curves import LINE_CHART, SCATTER
+from benchpost.benchmarks.charts.kinds.heatmap import HEATMAP
 
-KINDS = {module.KIND.name: module.KIND for module in (bar, column, line, scatter, heatmap, box)}
+KINDS = {kind.name: kind for kind in (BAR, COLUMN, LINE_CHART, SCATTER, HEATMAP, BOX)}

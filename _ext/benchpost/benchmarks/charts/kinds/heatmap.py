@@ -6,17 +6,16 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.charts.drawing import frame
-from benchpost.benchmarks.charts.drawing.scales import Domain
-from benchpost.benchmarks.charts.drawing.text import LINE, SMALL, width_of, wrapped
-from benchpost.benchmarks.charts.encoding import is_measured
+from benchpost.benchmarks.charts import axes
+from benchpost.benchmarks.charts.axes import Domain
+from benchpost.benchmarks.charts.canvas import LINE, SMALL, width_of, wrapped
 from benchpost.benchmarks.charts.model import Kind
 from benchpost.benchmarks.model import error
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from benchpost.benchmarks.charts.drawing.canvas import XY, Canvas, Slot
+    from benchpost.benchmarks.charts.canvas import XY, Canvas, Slot
     from benchpost.benchmarks.charts.encoding import Encoding
     from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point
     from benchpost.benchmarks.model import Table
@@ -32,8 +31,6 @@ def _encode(table: Table, given: Encoding) -> Encoding:
     """The grid's rows are labels. Its columns are the table's, or the values of a label."""
     if given.series:
         raise error("a heatmap has no series", "remove :series:, or write :panels:")
-    if given.x and is_measured(given.x[0]):
-        raise error(f'"{given.x[0].name}" is a result, not a label', "name it in :labels: too")
     if given.has_columns_as_series:
         given = replace(given, columns_as="x")
     elif not given.x and len(labels := given.unused(table)) > 1:
@@ -84,7 +81,7 @@ def _draw(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
             top += height
             canvas.cuts.append(top)
         names = [(x + step / 2, name) for name, x in lefts.items()]
-        top = frame.names_below(canvas, slot, names, step, top)
+        top = axes.names_below(canvas, slot, names, step, top)
     return top
 
 
@@ -98,4 +95,4 @@ def _draw_cell(
     canvas.text("value", centre, point.number, "middle", size=SMALL, is_bold=point.is_best)
 
 
-KIND = Kind("heatmap", ("log",), 1000, _encode, _draw, has_value_axis=False, reach=_values)
+HEATMAP = Kind("heatmap", 1000, _encode, _draw, has_value_axis=False, reach=_values)

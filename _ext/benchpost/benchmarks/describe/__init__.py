@@ -1,0 +1,1 @@
+"""Say what each column is, from its format, its unit and the options. A name never decides."""

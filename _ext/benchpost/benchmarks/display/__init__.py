@@ -1,1 +1,0 @@
-"""How a finished table looks: its numbers, caption, chart and download."""

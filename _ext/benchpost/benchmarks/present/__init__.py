@@ -1,0 +1,1 @@
+"""What readers get of a finished table: its legend, quotes and CSV, and a terminal's report."""

@@ -1,0 +1,1 @@
+"""From files to a table, with all that their format declares."""
