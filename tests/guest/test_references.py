@@ -96,6 +96,7 @@ FIELDS = {
     r"\href{https://example.org/a_b%20c}{Here}": 'href="https://example.org/a_b%20c">Here</a>',
     r"\url{https://example.org/~a\_b}": ">https://example.org/~a_b</a>",
     r"\href{javascript:x}{Plain} <b>": "<p>Plain &lt;b&gt;.",
+    r"a/\~{}b x\^{}2": "a/~b x^2",
     r"In $\mathcal{O}(n^2)$": "<msup><mi>n</mi><mn>2</mn></msup>",
 }
 ENTRIES = {
@@ -115,6 +116,9 @@ ENTRIES = {
 }
 FAULTY = {
     r"misc{K, title={In \apj{} today}}": ("unknown command \\apj", "In \\apj today."),
+    r"misc{K, title={On \cite{x}}}": ("unknown command \\cite", "On \\cite{x}."),
+    r"misc{K, title={On \today}}": ("unknown command \\today", "On \\today."),
+    r"misc{K, title={A \href}}": ("unknown command \\href", "A \\href."),
     r"misc{K, title={$\nope$}}": ("\\nope", "\\nope."),
     "article{K, author={A B}, title={T}, year=2020}": ("missing journal", "A B. T. 2020."),
     "set{K, entryset={a,b}}": ("nothing to list", ""),

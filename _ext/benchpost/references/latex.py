@@ -60,6 +60,7 @@ _GRAMMAR.add_context_category(
 )
 _TO_TEXT = latex2text.LatexNodes2Text()
 
+_LONGEST_SYMBOL = 2  # A letter and its accent.
 _FIRST_PLACEHOLDER = 0xF0000
 _PLACEHOLDER = re.compile("([\\U000f0000-\\U0010ffff])")
 _SPECIAL_TO_PYBTEX = re.compile(r"[\\{}%~$#&_^]|[\U000f0000-\U0010ffff]")
@@ -126,6 +127,8 @@ class Placeholders:
                 return self._formula(part.nodelist)
             case latexwalker.LatexMacroNode():
                 return self._read_command(part)
+            case latexwalker.LatexEnvironmentNode():
+                return self._unknown(part, f"\\begin{{{part.environmentname}}}")
         return self._text(_TO_TEXT.nodelist_to_text([part]))
 
     def _formula(self, parts: list[Any]) -> str:
@@ -143,15 +146,28 @@ class Placeholders:
                 return f"“{{{self._read_all(content)}}}”"
             case "ensuremath", [content]:
                 return self._formula(content)
-            case "url" | "href", [address, *label]:
-                url = verbatim("".join(part.latex_verbatim() for part in address))
-                text = self._read_all(label[0]) if label else self._text(url)
-                return self._marked_up(
-                    nodes.reference if is_web_address(url) else None, text, refuri=url
-                )
+            case "url" | "href", [address, *label] if address:
+                return self._link(address, *label)
+            case "~" | "^", [[]]:  # An accent on nothing is how one writes the character.
+                return self._text(name)
             case _ if name in _SYMBOLS:
                 return self._text(_SYMBOLS[name])
-        if symbol := _TO_TEXT.latex_context.get_macro_spec(name) and _TO_TEXT.node_to_text(command):
-            return self._text(symbol)
-        written = command.latex_verbatim()
-        return self._hold(nodes.inline("", written, unknown=f"\\{name}"))
+        symbol = _symbol_of(command)
+        return self._text(symbol) if symbol else self._unknown(command, f"\\{name}")
+
+    def _link(self, address: list[Any], label: list[Any] | None = None) -> str:
+        url = verbatim("".join(part.latex_verbatim() for part in address))
+        text = self._read_all(label) if label else self._text(url)
+        return self._marked_up(nodes.reference if is_web_address(url) else None, text, refuri=url)
+
+    def _unknown(self, part: Any, name: str) -> str:
+        return self._hold(nodes.inline("", part.latex_verbatim(), unknown=name))
+
+
+def _symbol_of(command: Any) -> str:
+    """The letter or sign that a command stands for, or "". Longer text would be made up."""
+    name = command.macroname
+    if name in ("url", "href") or not _TO_TEXT.latex_context.get_macro_spec(name):
+        return ""
+    text: str = _TO_TEXT.node_to_text(command) if command.nodeargd else ""
+    return text if len(text) <= _LONGEST_SYMBOL else ""
