@@ -90,3 +90,11 @@ def test_an_edited_template_reaches_the_listings_and_a_broken_one_is_named(site)
             ExtensionError, match=rf"card\.html:{line}: setting: the template fails"
         ):
             site.write({card: broken}).build()
+
+
+def test_furos_option_chooses_the_buttons_above_a_page(site):
+    options = {"source_repository": REPOSITORY, "source_branch": "main"}
+    site.configure(html_theme_options=options | {"top_of_page_buttons": ["edit", "share"]})
+    build = site.build()
+    assert texts(build.page(), ".content-icon-container a") == ["Edit this page"]
+    assert 'top_of_page_buttons has "share"' in build.warnings[0]

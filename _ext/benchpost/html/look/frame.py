@@ -108,7 +108,7 @@ def _source_buttons(context: dict[str, Any]) -> list[str]:
     wanted = context.get("theme_top_of_page_buttons", "")
     if wanted == "":
         wanted = _SOURCE_BUTTONS if context.get("theme_top_of_page_button") else ()
-    return [button for button in wanted or () if button in _SOURCE_BUTTONS]
+    return list(wanted or ())
 
 
 def _add_templates(app: Sphinx) -> None:
