@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from benchpost.cli import main
 from tests.importer.sources import page, write
 from tests.sites import CORPUS, needs_corpus
 from tests.test_readthedocs import GIT, shell
@@ -100,7 +99,6 @@ def test_the_pull_request_that_adds_the_site_passes(tmp_path):
     assert (done.returncode, summary) == (0, "This pull request adds the site.\n")
 
 
-@pytest.mark.skipif("diff" not in main.list_commands(None), reason="needs 'benchpost diff'")
 @pytest.mark.parametrize("folder", [".", "my docs"])
 def test_a_difference_is_summarised_and_only_trouble_fails(tmp_path, folder):
     repository = go_live(tmp_path, write(tmp_path / "old", OLD_SITE), folder)

@@ -156,6 +156,12 @@ def test_the_result_that_a_lesson_shows_is_that_of_its_listing(lesson):
     assert listing[listing.index(":::{benchmark}") :] in shown
 
 
+def test_review_a_rerun(tmp_path):
+    reader = Reader(tmp_path)
+    reader.follow("review-a-rerun")
+    assert "The cache no longer matters" in reader.output
+
+
 def test_move_from_jekyll(tmp_path):
     reader = Reader(tmp_path)
     reader.follow("move-from-jekyll")

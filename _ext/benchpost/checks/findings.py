@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from benchpost.util.console import one_line, shown_path
 from benchpost.util.problems import Kind
 
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 _ADVICE = frozenset({Kind.COMMENT.code, Kind.ALT_TEXT.code, Kind.IMAGE_SIZE.code})
 
 JSON_VERSION = 1
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True, order=True)
@@ -48,17 +46,6 @@ def deduplicate(findings: Iterable[Finding]) -> list[Finding]:
         is_about_a_file = finding.kind == Kind.IMAGE_SIZE.code
         unique.setdefault(finding.message if is_about_a_file else finding, finding)
     return list(unique.values())
-
-
-def one_line(text: str) -> str:
-    """Text with its line breaks and terminal control characters escaped."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def shown_path(path: Path) -> str:
-    """A path relative to the working directory if possible, as editors and GitHub expect."""
-    here = Path.cwd().resolve()
-    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
 def _text(findings: Sequence[Finding]) -> str:

@@ -19,6 +19,7 @@ _MODULES = {
     "pdf": "pdf",
     "check": "check",
     "results": "results",
+    "diff": "diff",
     "news": "news",
     "import": "import_",
 }

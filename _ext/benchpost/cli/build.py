@@ -21,8 +21,8 @@ from benchpost.cli.site import build_site, source_argument, strict_option, verbo
     metavar="N",
     help="Processes to use. One is the default, as more seldom save time.",
 )
-def command(source: Path, strict: bool, verbose: bool, jobs: int) -> None:
+@click.option("--into", type=click.Path(path_type=Path), hidden=True)  # For benchpost diff.
+def command(source: Path, strict: bool, verbose: bool, jobs: int, into: Path | None) -> None:
     """Build the website into SRC/_build/html."""
-    raise SystemExit(
-        build_site(source, "html", strict=strict, verbose=verbose, jobs=jobs).statuscode
-    )
+    app = build_site(source, "html", strict=strict, verbose=verbose, jobs=jobs, into=into)
+    raise SystemExit(app.statuscode)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from benchpost.checks.findings import FORMATS, shown_path
+from benchpost.checks.findings import FORMATS
 from benchpost.cli.site import source_argument
+from benchpost.util.console import shown_path
 
 BASELINE = "check-baseline.json"
 

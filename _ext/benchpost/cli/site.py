@@ -70,15 +70,16 @@ def build_site(
     verbose: bool,
     jobs: int = 1,
     settings: Mapping[str, str] | None = None,
+    into: Path | None = None,
 ) -> Sphinx:
-    """Build into ``SRC/_build/<builder>``."""
+    """Build into ``SRC/_build/<builder>``, or with ``into`` in place of ``SRC/_build``."""
     gc.set_threshold(0)  # Imports and the loaded cache leave no garbage to find.
     from sphinx.application import Sphinx
     from sphinx.util.console import color_terminal, nocolor
 
     if not color_terminal():
         nocolor()
-    build = source / "_build"
+    build = into or source / "_build"
     started, warnings = time.monotonic(), _CountedWarnings()
     with sphinx_session(source), nullcontext(sys.stdout) if verbose else brief_output() as status:
         app = Sphinx(

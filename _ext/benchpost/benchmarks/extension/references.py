@@ -25,7 +25,7 @@ from benchpost.benchmarks import options as o
 from benchpost.benchmarks.compute.layout import filter_rows
 from benchpost.benchmarks.extension import store
 from benchpost.benchmarks.extension.markup import caption_details, typed_block
-from benchpost.benchmarks.extension.table import table_node
+from benchpost.benchmarks.extension.table import table_node, verdict_classes
 from benchpost.benchmarks.extension.website import cell_id, chart_node, quote_link
 from benchpost.benchmarks.model import Topic, error
 from benchpost.benchmarks.present import legend
@@ -194,7 +194,8 @@ class FillQuotes(SphinxTransform):
             number = _without_repeat(
                 shown.said.text, str(after) if isinstance(after, nodes.Text) else ""
             )
-            text = nodes.inline("", number, classes=["bp-quote"], support_smartquotes=False)
+            classes = ["bp-quote", *verdict_classes(shown.said.verdicts)]
+            text = nodes.inline("", number, classes=classes, support_smartquotes=False)
             text += [nodes.superscript("", shown.said.marks)] if shown.said.marks else []
             text += badges(shown.label)
             node[:] = [text]

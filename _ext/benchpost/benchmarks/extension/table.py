@@ -14,11 +14,12 @@ from benchpost.benchmarks.describe.contest import stated_in
 from benchpost.benchmarks.extension.markup import ending, literal_text, reworded
 from benchpost.benchmarks.model import Cell, Role
 from benchpost.benchmarks.present import legend
+from benchpost.benchmarks.present.sentences import verdict_of
 from benchpost.benchmarks.rounding import style_of, with_unit
 from benchpost.benchmarks.units import NUMBER, states_unit
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
 
     from benchpost.benchmarks.extension.markup import Markup
     from benchpost.benchmarks.model import Better, Column, Table
@@ -199,13 +200,27 @@ def _asides(table: Table, column: Column) -> list[str]:
     ]
 
 
+def verdict_classes(verdicts: Iterable[str]) -> list[str]:
+    """The classes by which a page tells what its comparisons come to."""
+    return [f"bp-verdict-{word}" for word in dict.fromkeys(verdicts) if word]
+
+
+def _verdicts(table: Table, column: Column, row: int) -> Iterator[str]:
+    """The verdict of a cell, and of each comparison that is shown inside it."""
+    compared = table.source_of(column).cells
+    for each in (column, *table.inlined(column)):
+        footer = table.footers[row - table.height] if row >= table.height else None
+        cell = footer.cells.get(each.name, Cell()) if footer else each.cells[row]
+        yield verdict_of(cell, each, compared if footer else compared[row : row + 1])
+
+
 def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nodes.entry]:
     cells, asides = _cells(table, column), _asides(table, column)
     figures = _figures(column, cells)
     tail = max((each.tail for each in figures if each), key=len, default="")
     spread = max((each.spread for each in figures if each), key=len, default="")
     longest_aside, is_numeric = max(asides, key=len), column.is_numeric
-    for cell, each, aside in zip(cells, figures, asides, strict=True):
+    for row, (cell, each, aside) in enumerate(zip(cells, figures, asides, strict=True)):
         if not each:
             classes = [*_NUMBER, *(["bp-gap"] * cell.is_gap)] if is_numeric else ["text-left"]
             yield _entry(_content(cell, markup), classes)
@@ -224,4 +239,5 @@ def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nod
         if cell.marks:
             content.append(nodes.superscript("", cell.marks, classes=["bp-mark"]))
         content += _padding(each.spread, spread) + after + _padding(aside, longest_aside)
-        yield _entry(content, [*_NUMBER, *(["bp-best"] * cell.is_best)])
+        verdicts = verdict_classes(_verdicts(table, column, row))
+        yield _entry(content, [*_NUMBER, *(["bp-best"] * cell.is_best), *verdicts])

@@ -31,7 +31,7 @@ from benchpost.benchmarks.options import (
     unquote,
 )
 from benchpost.benchmarks.present import legend
-from benchpost.benchmarks.present.sentences import in_words, span
+from benchpost.benchmarks.present.sentences import in_words, span, verdict_of
 from benchpost.benchmarks.rounding import style_of
 from benchpost.util.problems import did_you_mean
 
@@ -86,6 +86,8 @@ class Answer:
     """The row and column of each cell that it comes from, the main one first."""
     notes: tuple[str, ...] = ()
     """What its marks mean."""
+    verdicts: tuple[str, ...] = ()
+    """What each comparison in it comes to."""
 
 
 def parse_quote(text: str) -> Quote:
@@ -285,7 +287,10 @@ def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
     about = _about(table, quote, list(zip(places, bases, strict=True)), words)
     if quote.summary == "mean" and figure.column.holds_ratios:
         about += f" {words['mean of ratios']}"
-    return _answer(table, quote, figure.cells, Answer(text, "", about, tuple(shown)), words)
+    compared = [each.cells[row] for each, row in inputs]
+    verdicts = tuple(verdict_of(cell, figure.column, compared) for cell in figure.cells)
+    found = Answer(text, "", about, tuple(shown), verdicts=verdicts)
+    return _answer(table, quote, figure.cells, found, words)
 
 
 def _text(
@@ -370,7 +375,8 @@ def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer
     inputs = table.source_of(column).cells
     text = _text(quote, [cell], column, inputs, words) if cell.quantity else cell.text
     about = words["about cell"].format(heading(column), legend.footer_name(table, footer, words))
-    found_at = Answer(text, "", about, (shown_place(table, (column, row)),))
+    verdicts = (verdict_of(cell, column, inputs),)
+    found_at = Answer(text, "", about, (shown_place(table, (column, row)),), verdicts=verdicts)
     return _answer(table, quote, [cell], found_at, words)
 
 

@@ -6,7 +6,8 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.model import Cell, Column
+from benchpost.benchmarks.model import Better, Cell, Column
+from benchpost.benchmarks.options import DIRECTED_FORMS
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.rounding import style_of
 from benchpost.benchmarks.units import PERCENT, TIMES
@@ -16,7 +17,26 @@ if TYPE_CHECKING:
 
 _AS_MULTIPLE_FROM = 100  # Per cent more: "2.1× as high" is clearer than "110% higher".
 _MOST_DECIMALS = 12
+_NEUTRAL = {"speedup": 1, "ratio": 1, "relative": 100}
 _DOWNWARDS = ("said lower", "said slower", "said worse")
+
+
+def verdict_of(cell: Cell, column: Column, compared: Sequence[Cell]) -> str:
+    """What a comparison comes to, in one word, or "" for any other cell.
+
+    ``benchpost diff`` reads it from the page, as the class ``bp-verdict-WORD``.
+    """
+    if not (column.comparison and cell.quantity) or cell.is_baseline:
+        return ""
+    form, value = column.comparison.form, cell.quantity.value
+    neutral = _NEUTRAL.get(form, 0)
+    if cell.is_noise or value == neutral:
+        return "noise" if cell.is_noise else "same"
+    is_up = (value > neutral) != (form == "reduction")
+    ways = {Better.HIGHER} if form in DIRECTED_FORMS else {each.better for each in compared}
+    if ways - {None} not in ({Better.HIGHER}, {Better.LOWER}):
+        return "higher" if is_up else "lower"
+    return "better" if is_up == (Better.HIGHER in ways) else "worse"
 
 
 def in_words(
@@ -66,7 +86,7 @@ def _phrase(cell: Cell, form: str, column: Column, inputs: Sequence[Cell]) -> tu
     """The key of the words, and the number that goes into them."""
     if not (quantity := cell.quantity) or cell.is_noise:
         return "said noise", ""
-    neutral = {"speedup": 1, "ratio": 1, "relative": 100}.get(form, 0)
+    neutral = _NEUTRAL.get(form, 0)
     if math.isclose(quantity.value, neutral, abs_tol=1e-9 if form != "difference" else 0):
         return "said same", ""
     is_up = (quantity.value > neutral) != (form == "reduction")

@@ -1,0 +1,153 @@
+"""A Benchpost site against HTML in a theme that the code has never heard of."""
+
+import pytest
+
+from benchpost.diff import sites
+from benchpost.diff.compare import Version, compare
+from benchpost.diff.report import Change
+from benchpost.diff.sites import BuiltSite
+from benchpost.util.problems import InputError
+from tests.importer.sources import write
+from tests.sites import Site, picture
+
+THEME = """\
+<html><head><title>%(title)s | Notes</title><link rel="stylesheet" href="/notes/x.css">
+<script src="https://cdn.example/mathjax.js"></script></head><body>
+<div class="a"><a href="/notes/">Notes</a><ul><li><a href="/notes/one/">One</a></li>
+<li><a href="/notes/two/">Two</a></li></ul></div>
+<div class="b"><div class="c"><h1>%(title)s</h1>%(byline)s</div><div class="d">%(body)s</div></div>
+<div class="e"><p>Made with care, and with a generator of our own.</p></div></body></html>
+"""
+ONE = r"""
+<p>It's the "first" page -- with <a href="../two/#deep">a link</a> and \(x^2\) in it.<sup><a
+href="#fn1">1</a></sup></p><h2 id="usage">Usage <a href="#usage">#</a></h2>
+<table><tr><td><pre>1
+2</pre></td><td><pre>run()
+stop()</pre></td></tr></table><p><img src="/notes/img/plot.png"></p>
+<table><tr><th>A</th><th>B</th></tr><tr><td>1</td><td>2</td></tr></table>
+<ol><li id="fn1">A remark. <a href="#ref1">↩</a></li></ol>
+"""
+POST = "<p>The post has a first paragraph.</p><p>And then it has a second one.</p>"
+
+
+def themed(title, body, byline=""):
+    return THEME % {"title": title, "body": body, "byline": byline}
+
+
+OLD = {
+    "index.html": themed("Notes", "<p>Welcome to all of our notes.</p>"),
+    "one/index.html": themed("One", ONE),
+    "two/index.html": themed("Two", '<h2 id="deep">Deep</h2><p>The second page.</p>'),
+    "2/index.html": "<META HTTP-EQUIV=Refresh CONTENT=\"0;URL='/notes/two/'\">",
+    "p/1.html": themed("A post", POST, '<p>4 March 2024 <a rel="author" href="#">Ada</a></p>'),
+    "img/plot.png": picture(),
+    "x.css": "",
+}
+NEW = {
+    "index.md": "# Notes\n\nWelcome to all of our notes.\n\n```{toctree}\n:hidden:\none\ntwo\n```",
+    "one.md": """
+        ---
+        redirect_from: /one/
+        ---
+        # One
+
+        It's the "first" page -- with [a link](two.md#deep) and $x^2$ in it.[^1]
+
+        ## Usage
+
+        ```
+        run()
+        stop()
+        ```
+
+        ![](img/plot.png)
+
+        | A | B |
+        |---|---|
+        | 1 | 2 |
+
+        [^1]: A remark.
+        """,
+    "two.md": "---\nredirect_from: [/two/, /2/]\n---\n# Two\n\n## Deep\n\nThe second page.",
+    "blogs/post.md": """
+        ---
+        date: 2024-03-04
+        authors: Ada
+        redirect_from: /p/1.html
+        ---
+        # A post
+
+        The post has a first paragraph.
+
+        And then it has a second one.
+        """,
+    "img/plot.png": picture(),
+}
+
+
+def differences(tmp_path, old=(), edits=()):
+    files = dict(NEW)
+    for before, after in dict(edits).items():
+        [path] = (p for p, text in files.items() if isinstance(text, str) and before in text)
+        files[path] = files[path].replace(before, after)
+    site = Site(tmp_path).configure(benchpost_public_files=["img"]).write(files)
+    before = Version(BuiltSite(write(tmp_path / "old", OLD | dict(old))))
+    found = compare(before, Version(BuiltSite(site.build().out), site.src))
+    return {(one.kind, one.message) for one in found if one.cause != "list"}
+
+
+def test_a_faithful_move_is_silent(tmp_path):
+    assert differences(tmp_path) == set()
+
+
+def test_each_loss_in_a_move_is_named(tmp_path):
+    edits = {
+        "[a link](two.md#deep)": "a link",
+        "$x^2$": "x^2",
+        "![](img/plot.png)": "",
+        "|---|---|": "",
+        "authors: Ada": "",
+        "2024-03-04": "2024-04-03",
+        "## Deep": "**Deep**",
+        "And then it has a second one.": "",
+        "[/two/, /2/]": "/two/",
+        "one\ntwo": "two\none",
+    }
+    found = differences(tmp_path, {"talk.pdf": b"%PDF"}, edits)
+    assert {kind for kind, _ in found} == {
+        *(Change.LOST_LINK, Change.LOST_FORMULA, Change.LOST_PICTURE, Change.RAW_MARKUP),
+        *(Change.LOST_AUTHOR, Change.LOST_DATE, Change.LOST_ANCHOR, Change.LOST_TEXT),
+        *(Change.LOST_ADDRESS, Change.LOST_NAVIGATION),
+    }, found
+    assert {text for kind, text in found if kind == Change.LOST_ADDRESS} == {"/2/", "/talk.pdf"}
+    assert (Change.LOST_DATE, "2024-03-04 → 2024-04-03") in found
+
+
+def test_words_beside_the_article_are_not_lost_in_silence(tmp_path):
+    old = {"p/1.html": themed("A post", POST, "<p>Funded by Acme</p>")}
+    [(kind, message)] = differences(tmp_path, old)
+    assert kind == Change.LOST_TEXT
+    assert "Funded by Acme" in message
+
+
+def test_odd_pages_are_read(tmp_path):
+    old = {
+        "a.html": '<meta http-equiv="refresh" content="0; url=b.html">',
+        "b.html": '<meta http-equiv="refresh" content="0; url=a.html">',
+        "deep.html": "<div>" * 3000 + 'Deep <a href="http://[">words</a>',
+        "empty.html": "",
+        "latin.html": b"<title>Caf\xe9</title><p>Caf\xe9",
+        "frames.html": "<frameset></frameset>",
+    }
+    lost = {message.split()[0] for _, message in differences(tmp_path, old)}
+    assert lost == {"/deep.html", "/empty.html", "/latin.html", "/frames.html"}
+
+
+def test_limits(tmp_path, monkeypatch):
+    folder = write(tmp_path, {"index.html": "x" * 1_000_001, "other.html": ""})
+    monkeypatch.setattr(sites, "MAX_PAGE_MEGABYTES", 1)
+    with pytest.raises(InputError, match="over the limit of 1 MB"):
+        BuiltSite(folder).page("index.html")
+    monkeypatch.setattr(sites, "MAX_FILES", 1)
+    with pytest.raises(InputError, match="more than 1 files"):
+        BuiltSite(folder)
