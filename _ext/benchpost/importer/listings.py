@@ -30,9 +30,8 @@ def ensure_blog_front(site: Site) -> ImportedPage:
     return page
 
 
-def keep_addresses(site: Site, generator: Generator) -> None:
+def keep_addresses(site: Site, generated: list[tuple[str, str]]) -> None:
     """Lead the address of each list of posts, and of each feed, to its successor."""
-    generated = list(generator.listings())
     if not any(page.is_post for page in site.pages):
         return
     taken = {url_key(url) for page in site.pages for url in page.urls}

@@ -76,6 +76,8 @@ class ImportedPage:
     """If not, the file is copied as it is."""
     is_unlisted: bool = False
     """Whether the old site served it, but named it in no list or sitemap."""
+    menu_position: int | None = None
+    """Its place in the menus of the old built site, if that is known."""
 
     @property
     def docname(self) -> str:

@@ -75,6 +75,8 @@ class Navigation:
 
     def order(self, page: ImportedPage) -> tuple[float, str, str]:
         """The key that sorts a page among its siblings."""
+        if page.menu_position is not None:
+            return -math.inf, f"{page.menu_position:09}", page.dest
         rank = self.generator.rank(page)
         if re.fullmatch(r"-?\d+(?:\.\d+)?", rank):
             return float(rank), "", page.dest
@@ -132,7 +134,7 @@ class Navigation:
     def add_top_menu(self, unparented: list[ImportedPage]) -> None:
         """Write the home page's first toctree, which is the header: one entry for each item."""
         below = []
-        for entry in self.generator.top_menu():
+        for entry in self.in_built_order(self.generator.top_menu()):
             if self.is_blog(entry):
                 self.add_blog(entry)
                 continue
@@ -190,7 +192,7 @@ class Navigation:
 
     def add_entries(self, parent: ImportedPage, entries: list[MenuItem], caption: str = "") -> None:
         """List the items of a menu below a page."""
-        for entry in entries:
+        for entry in self.in_built_order(entries):
             page = self.page_for(entry)
             if page and _is_in_sidebar(page):
                 self.add_page(parent, page, entry.title, caption, is_in_menu=True)
@@ -202,6 +204,18 @@ class Navigation:
             elif not page and entry.url.startswith("/"):
                 self.add_missing(parent, entry, caption)
             self.add_entries(parent, entry.children, caption or entry.title)
+
+    def in_built_order(self, entries: list[MenuItem]) -> list[MenuItem]:
+        """Sort the items whose place the old built site shows. The others stay where they are."""
+        positions = [self.position_of(entry) for entry in entries]
+        known = iter(sorted((at, index) for index, at in enumerate(positions) if at is not None))
+        return [entries[i if at is None else next(known)[1]] for i, at in enumerate(positions)]
+
+    def position_of(self, entry: MenuItem) -> int | None:
+        """The place in the built menus of an item's page, or else of the first below it."""
+        page = self.page_for(entry)
+        found = [page.menu_position if page else None, *map(self.position_of, entry.children)]
+        return next((position for position in found if position is not None), None)
 
     def page_for(self, entry: MenuItem) -> ImportedPage | None:
         """The page that a menu item leads to."""

@@ -21,6 +21,8 @@ from benchpost.importer import (
 )
 from benchpost.importer.ablog import ABlog
 from benchpost.importer.addresses import find_addresses
+from benchpost.importer.built.authority import OldSite
+from benchpost.importer.built.unknown import UnknownGenerator
 from benchpost.importer.data import text_at
 from benchpost.importer.docusaurus import Docusaurus
 from benchpost.importer.generator import Generator
@@ -39,6 +41,8 @@ from benchpost.util.urls import ABSOLUTE
 
 if TYPE_CHECKING:
     from pathlib import Path
+
+    from benchpost.diff.sites import BuiltSite
 
 GENERATORS: tuple[type[Generator], ...] = (Hugo, Docusaurus, MkDocs, ABlog, Jekyll)
 
@@ -80,9 +84,7 @@ def _folder_of(settings_file: str) -> str:
 REPORT = "import-report.txt"
 
 
-def plan_import(source: Path) -> Site:
-    """Plan the new site. Raises ``InputError`` if the old one's settings cannot be read."""
-    site = Site(source.resolve())
+def _read_sources(site: Site) -> Generator:
     sites = find_sites(site)
     kind, path = next(iter(sites), (Generator, ""))
     for other, file in sites[1:]:
@@ -95,17 +97,45 @@ def plan_import(source: Path) -> Site:
         message = f"a pattern that decides what is published cannot be used: {error}"
         problem = Problem(Kind.SETTING, message, "correct or simplify it", 1, site.root / path)
         raise InputError(problem) from error
+    return generator
+
+
+def _read_served_sources(site: Site, old: OldSite) -> Generator:
+    """Read the site with its generator's reader, or as plain Markdown if that finds more pages."""
+    plain = UnknownGenerator(Site(site.root), OldSite(old.built))
+    plain.read()
+    known = _read_sources(site)
+    old.match_pages(site)
+    if not (old.matches or plain.old.matches):
+        message = f"no page in this folder has the text of a source in {site.root}"
+        remedy = "build the old site from those sources, and name its output"
+        raise InputError(Problem(Kind.SETTING, message, remedy, 1, old.built.folder))
+    if 2 * len(old.matches) > len(plain.old.matches):
+        return known
+    old.matches = plain.old.matches
+    return plain
+
+
+def plan_import(source: Path, built: BuiltSite | None = None) -> Site:
+    """Plan the new site. Raises ``InputError`` if the old one's settings cannot be read."""
+    site, old = Site(source.resolve()), built and OldSite(built)
+    generator = _read_served_sources(site, old) if old else _read_sources(site)
+    site = generator.site
     if not (generator.reads_blog_folder and f"{BLOG}/".startswith(generator.profile.folder)):
         posts.read_github_posts(site)
+    if old:
+        old.enforce(site, generator.profile)
     withheld.enforce(site)
     repository = Repository.find(site, generator.profile)
 
     places.assign_paths(site)
-    listings.keep_addresses(site, generator)
+    listings.keep_addresses(site, [*generator.listings(), *(old.listings(site) if old else ())])
     find_links = partial(Links, site, generator.profile, repository, generator.picture_address)
     posts.merge_pointers(site, find_links())
     links = find_links()  # Merging has changed where some links lead.
     variables = generator.convert(links)
+    if old:
+        old.keep_anchors(site)
     found = news.collect_news(site, links, variables)
     posts.keep_dates(site, found.announced)
     menu = [*generator.top_menu(), *generator.menu(), *generator.closing_menu()]
