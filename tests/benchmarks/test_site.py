@@ -363,3 +363,8 @@ def test_bad_yaml_warns_once_and_a_long_list_of_files_is_read(site):
     assert "Invalid options format" in warning
     assert build.body().p.text == "See Table 1: ??."
     assert [len(table.select("tbody tr")) for table in build.body().select("table")] == [1, 10]
+
+
+def test_a_plain_number_is_whole_in_other_builders(site):
+    page = "# Home\n\n:::{benchmark}\n| E | T |\n|-|-|\n| a | 33 |\n| b | 55 |\n:::\n"
+    assert "| 33 " in site.write({"index.md": page}).build("text").text("index.txt")

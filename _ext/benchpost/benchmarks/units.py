@@ -6,7 +6,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +29,17 @@ class Unit:
         return self.dimension in ("", "%", "×")
 
     @property
-    def powers(self) -> dict[str, int]:
+    def powers(self) -> Mapping[str, int]:
         """The exponent of each base unit."""
-        above, *below = self.dimension.split("/")
-        powers = Counter(() if self.is_suffix or above == "1" else above.split("·"))
-        powers.subtract(below)
-        return {base: power for base, power in powers.items() if power}
+        return {} if self.is_suffix else _powers_in(self.dimension)
+
+
+@lru_cache(maxsize=256)
+def _powers_in(dimension: str) -> Mapping[str, int]:
+    above, *below = dimension.split("/")
+    powers = Counter(() if above == "1" else above.split("·"))
+    powers.subtract(below)
+    return {base: power for base, power in powers.items() if power}
 
 
 NUMBER = Unit("", "")
@@ -194,12 +202,14 @@ def unit_of_powers(powers: dict[str, int]) -> Unit:
 
 def infer_rate_unit(rate: Unit, wanted: Unit) -> Unit | None:
     """Give a bare rate the numerator of the wanted unit: ``1/s`` and ``GB/min`` give ``GB/s``."""
+    if not rate.dimension.startswith("1/"):
+        return None
     below = {base: power for base, power in wanted.powers.items() if power < 0}
     divisors = [_part_of_rate(word) for word in wanted.symbol.split("/")[1:]]
     # A watt does not say whether the number counts joules or watt-hours.
     is_clear = divisors or wanted.dimension != "J/s"
     measured = {base: power for base, power in below.items() if base in PHYSICAL}
-    if not rate.dimension.startswith("1/") or not is_clear or rate.powers not in (below, measured):
+    if not is_clear or rate.powers not in (below, measured):
         return None
     scale = wanted.scale * rate.scale
     for divisor in divisors:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -157,7 +158,7 @@ def set_directions(table: Table, options: Options) -> Table:
         table = replace(table, is_across=is_across)
     if bare or columns or rows or any(x in options for x in (o.BASELINE, o.PIVOT, o.LABELS)):
         table = replace(table, is_suite=False)
-    undirected: list[Place] = []
+    undirected: dict[str, list[int]] = {}
 
     def directed(column: Column) -> Column:
         name = column.parent if column.name not in columns else column.name
@@ -167,7 +168,7 @@ def set_directions(table: Table, options: Options) -> Table:
             if name in columns or row in rows:
                 way = None if columns.get(name, True) is None else rows.get(row, columns.get(name))
             elif not way and (way := default) and cell.quantity:
-                undirected.append((column, row))
+                undirected.setdefault(column.name, []).append(row)
             cells.append(replace(cell, better=way) if way != cell.better else cell)
         return column.with_cells(cells)
 
@@ -176,10 +177,9 @@ def set_directions(table: Table, options: Options) -> Table:
     if not default:
         return result
     if not options.value(o.BETTER).is_inherited:
-        _ask_if_overruled(result, default, {*columns, *(column.name for column, _ in undirected)})
-    for name, doubts in _doubt_default(table, undirected, default).items():
-        result = result.updated([result.column(name).with_doubts(*doubts)])
-    return result
+        _ask_if_overruled(result, default, {*columns, *undirected})
+    doubts = _doubt_default(table, undirected, default)
+    return result.updated(result.column(name).with_doubts(*each) for name, each in doubts.items())
 
 
 def _declared_directions(
@@ -249,7 +249,9 @@ def _direction_doubt(reason: str, name: str, way: Better) -> Doubt:
     return Doubt(Topic.DIRECTION, reason, name, "better", f"{quote(name)} = {way.name.lower()}")
 
 
-def _doubt_default(table: Table, places: list[Place], default: Better) -> dict[str, list[Doubt]]:
+def _doubt_default(
+    table: Table, rows_of: dict[str, list[int]], default: Better
+) -> dict[str, list[Doubt]]:
     """By column, the doubts about a bare direction, which covers results of one kind."""
     row_units = {
         row: unit
@@ -264,29 +266,25 @@ def _doubt_default(table: Table, places: list[Place], default: Better) -> dict[s
         unit = quantity.unit if (quantity := column.cells[row].quantity) else NUMBER
         return unit if unit.dimension else row_units.get(row, NUMBER)
 
-    def kind(column: Column, row: int) -> tuple[str, str]:
-        """Its dimension. Numbers without a unit are of one kind only if an option groups them."""
-        column = table.column(column.parent) if column.parent else column
-        if dimension := unit_at(column, row).dimension:
-            return dimension, ""
-        name = column.measure or column.family or column.name
-        return "", "" if name in rivals else name
+    def kinds_in(column: Column) -> set[tuple[str, str]]:
+        """Its dimensions. Numbers without a unit are of one kind only if an option groups them."""
+        source = table.column(column.parent) if column.parent else column
+        name = source.measure or source.family or source.name
+        dimensions = {unit_at(source, row).dimension for row in rows_of[column.name]}
+        return {(each, "" if each or name in rivals else name) for each in dimensions}
 
-    is_settled = {c.name: not is_doubted(c) for c in table.columns}
-    covered = {kind(c, row) for c, row in places if c.role == Role.RESULT and is_settled[c.name]}
-    rows_of: dict[str, list[int]] = {}
-    for column, row in places:
-        rows_of.setdefault(column.name, []).append(row)
+    columns = [c for c in table.columns if c.name in rows_of and not is_doubted(c)]
+    kinds = {column.name: kinds_in(column) for column in columns}
+    covered = {kind for c in columns if c.role == Role.RESULT for kind in kinds[c.name]}
+    hints_by_row = cache(partial(_hints_by_row, table))  # Most columns have the same units.
     doubts = {}
-    for name, rows in rows_of.items():
-        column, title = table.column(name), table.column(name).measure or name
-        kinds, unit = {kind(column, row) for row in rows}, unit_at(column, rows[0])
-        is_mixed = len(covered | kinds) > 1 or not covered
+    for column in columns:
+        name, title = column.name, column.measure or column.name
+        units = tuple((row, unit_at(column, row)) for row in rows_of[name])
+        by_row, unit = hints_by_row(units), units[0][1]
+        is_mixed = len(covered | kinds[name]) > 1 or not covered
         reason = "results differ in kind" if is_mixed else "the other way may be better"
-        if not is_settled[name]:
-            continue
-        by_row = _hints_by_row(table, {row: unit_at(column, row) for row in rows})
-        if len(kinds) > 1 or any(way and way != default for _, way, _ in by_row):
+        if len(kinds[name]) > 1 or any(way and way != default for _, way, _ in by_row):
             doubts[name] = [_direction_doubt(reason, x, way or default) for x, _, way in by_row]
         elif is_mixed or hints.direction_of(title, unit) not in (None, default):
             way = hints.likely_direction(title, unit) or default
@@ -295,23 +293,26 @@ def _doubt_default(table: Table, places: list[Place], default: Better) -> dict[s
 
 
 def _hints_by_row(
-    table: Table, units: dict[int, Unit]
+    table: Table, units: tuple[tuple[int, Unit], ...]
 ) -> list[tuple[str, Better | None, Better | None]]:
     """If each row may be a metric: its name, the direction that suggests, and the likely one."""
-    is_mixed = len({unit.dimension for unit in units.values()}) > 1
-    for label in (*reversed(table.labels), None):
-        names = {row: label.cells[row].text if label else table.row_name(row) for row in units}
-        pairs = dict.fromkeys((names[row], unit) for row, unit in units.items())
+    is_mixed = len({unit.dimension for _, unit in units}) > 1
+    is_bare = all(unit.is_suffix for _, unit in units)
+    namings = [[label] for label in reversed(table.labels)] + [table.labels] * is_mixed
+    for keys in map(table.keys, namings):
+        pairs = dict.fromkeys((", ".join(keys[row]), unit) for row, unit in units)
         found = {
             name: (hints.direction_of(name, unit), hints.likely_direction(name, unit))
             for name, unit in pairs
         }
-        if is_mixed and len({(name, unit.dimension) for name, unit in pairs}) == len(found):
-            return [(name, *ways) for name, ways in found.items()]
-        ways = {way for way, _ in found.values()} - {None}
-        has_units = any(split_header(name)[1] for name in found)
-        is_bare = all(unit.is_suffix for unit in units.values())
-        are_metrics = has_units or (is_bare and (table.is_across or len(ways) > 1))
-        if not is_mixed and label and ways and are_metrics:
+        if is_mixed:
+            are_metrics = len({(name, unit.dimension) for name, unit in pairs}) == len(found)
+        else:
+            ways = {way for way, _ in found.values()} - {None}
+            has_units = any(split_header(name)[1] for name in found)
+            are_metrics = bool(ways) and (
+                has_units or (is_bare and (table.is_across or len(ways) > 1))
+            )
+        if are_metrics:
             return [(name, *ways) for name, ways in found.items()]
     return []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, cast
 
@@ -12,6 +13,7 @@ from docutils import nodes
 
 from benchpost.benchmarks.describe.contest import stated_in
 from benchpost.benchmarks.extension.markup import ending, literal_text, reworded
+from benchpost.benchmarks.extension.website import table_cell
 from benchpost.benchmarks.model import Cell, Role
 from benchpost.benchmarks.present import legend
 from benchpost.benchmarks.present.sentences import verdict_of
@@ -38,7 +40,9 @@ def table_node(table: Table, markup: Markup, words: Mapping[str, str]) -> nodes.
     group = nodes.tgroup(cols=len(columns))
     for column in columns:
         width = max(len(column.title), *(len(cell.text) for cell in column.cells), 8)
-        group += nodes.colspec(colwidth=width, stub=int(column.role == Role.LABEL))
+        group += (spec := nodes.colspec(colwidth=width))
+        if column.role == Role.LABEL:
+            spec["stub"] = 1
     group += nodes.thead("", *_header_rows(columns, column_arrows, markup))
     rows = [nodes.row() for _ in range(table.height)]
     footers = [_footer_row(table, legend.footer_name(table, each, words)) for each in table.footers]
@@ -88,7 +92,7 @@ def _label_entries(table: Table, index: int, markup: Markup) -> Iterator[nodes.e
 
 
 def _entry(children: list[nodes.Node], classes: list[str]) -> nodes.entry:
-    return nodes.entry("", nodes.paragraph("", "", *children), classes=classes)
+    return table_cell("", nodes.paragraph("", "", *children), classes=classes)
 
 
 def _spanning(entry: nodes.entry, attribute: str, more: int) -> nodes.entry:
@@ -177,9 +181,13 @@ def _figures(column: Column, cells: Sequence[Cell]) -> list[_Figures | None]:
 
 
 def _padding(text: str, longest: str) -> list[nodes.Node]:
+    return _inline(_spaces(text, longest), "bp-pad")
+
+
+@lru_cache(maxsize=1024)
+def _spaces(text: str, longest: str) -> str:
     """Spaces as wide as what the text lacks. Where digits are all one width, that is exact."""
-    lacking = Counter(map(_blank, longest)) - Counter(map(_blank, text))
-    return _inline("".join(lacking.elements()), "bp-pad")
+    return "".join((Counter(map(_blank, longest)) - Counter(map(_blank, text))).elements())
 
 
 def _blank(character: str) -> str:
@@ -240,4 +248,9 @@ def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nod
             content.append(nodes.superscript("", cell.marks, classes=["bp-mark"]))
         content += _padding(each.spread, spread) + after + _padding(aside, longest_aside)
         verdicts = verdict_classes(_verdicts(table, column, row))
-        yield _entry(content, [*_NUMBER, *(["bp-best"] * cell.is_best), *verdicts])
+        classes = [*_NUMBER, *(["bp-best"] * cell.is_best), *verdicts]
+        if len(content) == 1 and isinstance(content[0], nodes.Text):
+            # Without paragraphs a large table has half as many elements, for every transform.
+            yield table_cell("", *content, classes=classes)
+        else:
+            yield _entry(content, classes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from docutils import nodes
@@ -80,19 +80,32 @@ def _depart_chart(self: HTML5Translator, node: chart) -> None:
     self.body.append("</div>\n")
 
 
-class scoped_entry(nodes.entry):  # noqa: N801  (docutils finds visitors by this name)
-    """A cell that knows whether it is a header. Docutils miscounts beside cells that span rows."""
+class table_cell(nodes.entry):  # noqa: N801  (docutils finds visitors by this name)
+    """A cell that knows whether it is a header. Docutils miscounts beside cells that span rows.
+
+    A plain number stands in it as text, without a paragraph.
+    """
+
+    @property
+    def scope(self) -> str:
+        """What it is the header of, if anything."""
+        is_head = isinstance(self.parent.parent, nodes.thead)
+        scope = "col" if is_head else "row" if "bp-label" in self["classes"] else ""
+        return scope if scope and self.astext().strip() else ""
 
 
-def _visit_entry(self: HTML5Translator, node: scoped_entry) -> None:
-    attributes = {"scope": node["scope"]} if node["scope"] else {}
+def _visit_cell(self: HTML5Translator, node: table_cell) -> None:
+    attributes: dict[str, Any] = {"scope": scope} if (scope := node.scope) else {}
     for ours, theirs in (("morerows", "rowspan"), ("morecols", "colspan")):
-        attributes |= {theirs: node[ours] + 1} if ours in node else {}
-    self.body.append(self.starttag(node, "th" if node["scope"] else "td", "", **attributes))
+        attributes |= {theirs: node[ours] + 1} if ours in node.attributes else {}
+    tag = "th" if scope else "td"
+    start, end = ("<p>", "</p>") if isinstance(node.children[0], nodes.Text) else ("", "")
+    self.body.append(self.starttag(node, tag, start, **attributes))
+    self.context.append(f"{end}</{tag}>\n")
 
 
-def _depart_entry(self: HTML5Translator, node: scoped_entry) -> None:
-    self.body.append("</th>\n" if node["scope"] else "</td>\n")
+def _depart_cell(self: HTML5Translator, node: table_cell) -> None:
+    self.body.append(self.context.pop())
 
 
 class quote_link(nodes.reference):  # noqa: N801
@@ -119,14 +132,6 @@ def cell_id(table_id: str, place: str) -> str:
     return f"{table_id}--{place}"
 
 
-def _scope(entry: nodes.entry) -> str:
-    if not entry.astext().strip():
-        return ""
-    if isinstance(entry.parent.parent, nodes.thead):
-        return "col"
-    return "row" if "bp-label" in entry["classes"] else ""
-
-
 def _offers_downloads(builder: Builder) -> bool:
     return isinstance(builder, StandaloneHTMLBuilder) and builder.download_support
 
@@ -142,23 +147,31 @@ class AdaptToWebsite(SphinxPostTransform):
         shown = _shown_downloads(self.env)
         pages = Benchmarks.of(self.env) if builder.name == "singlehtml" else [docname]
         shown |= {b.csv_path: False for page in pages for b in Benchmarks.of(self.env)[page]}
-        for node in list(self.document.findall(nodes.Element)):
-            if "bp-benchmark-table" in node["classes"] and isinstance(node, nodes.table):
-                for entry in node.findall(nodes.entry) if node["names"] else ():
-                    entry["ids"] += (
-                        [cell_id(node["ids"][0], entry["place"])] if "place" in entry else []
-                    )
-                for row in node.findall(nodes.row):
-                    row[:] = [self.scoped(entry) for entry in row if isinstance(entry, nodes.entry)]
-            elif "csv_path" in node.attributes and _offers_downloads(builder):
+        for table in self.document.findall(nodes.table):
+            for cell in table.findall(table_cell) if table["names"] else ():
+                if place := cell.get("place"):
+                    cell["ids"].append(cell_id(table["ids"][0], place))
+        for node in list(self.document.findall(nodes.container)):
+            if "csv_path" in node.attributes and _offers_downloads(builder):
                 shown[node["csv_path"]] = True
                 page = "" if builder.name == "singlehtml" else builder.get_target_uri(docname)
                 uri = relative_uri(page, quote(node["csv_path"]))
                 link = addnodes.download_reference("", node["csv_text"], refuri=uri)
                 node += nodes.paragraph("", "", link, classes=["bp-download"])
 
-    def scoped(self, entry: nodes.entry) -> scoped_entry:
-        return scoped_entry("", *entry.children, scope=_scope(entry), **entry.attributes)
+
+class WrapNumbers(SphinxPostTransform):
+    """Other writers than ours expect a paragraph in each cell."""
+
+    default_priority = pipeline.ADAPT_BENCHMARKS
+
+    def is_supported(self) -> bool:
+        return builder_of(self.env).format != "html"
+
+    def run(self, **kwargs: object) -> None:
+        for cell in self.document.findall(table_cell):
+            if isinstance(cell.children[0], nodes.Text):
+                cell[:] = [nodes.paragraph("", "", *cell.children)]
 
 
 @known_from(Phase.RESOLVE)
@@ -180,7 +193,8 @@ def _write_downloads(app: Sphinx) -> None:
 
 def register(app: Sphinx) -> None:
     app.add_node(chart, html=(_visit_chart, _depart_chart))
-    app.add_node(scoped_entry, html=(_visit_entry, _depart_entry))
+    app.add_node(table_cell, html=(_visit_cell, _depart_cell))
     app.add_node(quote_link, html=(_visit_quote, _depart_quote))
     app.add_post_transform(AdaptToWebsite)
+    app.add_post_transform(WrapNumbers)
     pipeline.WRITE_FILES.connect(app, _write_downloads)

@@ -143,27 +143,30 @@ def _column(heading: Cell, cells: tuple[Cell, ...]) -> Column:
         unit = None  # It may be a minimum, which is for ``describe`` to settle.
     if any(each and each.dimension == BYTE.dimension for each in (unit, *units)):
         # Beside 4KB, 512B is not 512 billion.
-        is_bytes = (x.quantity and x.quantity.unit == BILLION for x in cells)
-        cells = tuple(_in(x, BYTE) if yes else x for x, yes in zip(cells, is_bytes, strict=True))
+        cells = tuple(map(_in_bytes, cells))
     cells = assume_unit(cells, unit) if unit else cells
     marked_up = heading if heading.markup else None
     return Column(heading.text, cells, Role.UNKNOWN, unit, heading=marked_up)
 
 
-def _in(cell: Cell, unit: Unit) -> Cell:
-    return replace(cell, quantity=cell.quantity and replace(cell.quantity, unit=unit))
+def _in_bytes(cell: Cell) -> Cell:
+    if cell.quantity and cell.quantity.unit == BILLION:
+        return replace(cell, quantity=replace(cell.quantity, unit=BYTE))
+    return cell
 
 
 def assume_unit(cells: Sequence[Cell], unit: Unit) -> tuple[Cell, ...]:
     """The cells with a unit for each number that has none."""
 
     def assumed(cell: Cell) -> Cell:
-        if cell.quantity and (rate := infer_rate_unit(cell.quantity.unit, unit)):
-            return replace(cell, quantity=replace(cell.quantity, unit=rate).to(unit))
-        if not cell.quantity or cell.quantity.unit.dimension or not unit.dimension:
+        if not (quantity := cell.quantity):
             return cell
-        if cell.quantity.unit != NUMBER and unit.dimension == BYTE.dimension:
+        if rate := infer_rate_unit(quantity.unit, unit):
+            return replace(cell, quantity=replace(quantity, unit=rate).to(unit))
+        if quantity.unit.dimension or not unit.dimension:
+            return cell
+        if unit.dimension == BYTE.dimension and quantity.unit != NUMBER:
             return cell  # Under "GB", 40G is not forty billion of them.
-        return _in(replace(cell, quantity=cell.quantity.to(NUMBER)), unit)
+        return replace(cell, quantity=replace(quantity.to(NUMBER), unit=unit))
 
     return tuple(map(assumed, cells))
