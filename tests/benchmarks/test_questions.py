@@ -63,6 +63,17 @@ def test_a_table_that_computes_nothing_asks_nothing():
     assert shown(make(source))["T"] == ["9", "1", "10"]
 
 
+def test_pasted_labels_bring_the_rows_of_a_group_together():
+    source = rows("E|Batch|T (s)", "old|8|4.5", "old|16|9.5", "new|8|1.5", "new|16|2.5")
+    table = make(source, **COMPARED | asked(make, source, **COMPARED))
+    assert table.keys() == [("8", "old"), ("8", "new"), ("16", "old"), ("16", "new")]
+
+
+def test_a_column_of_units_asks_although_no_option_computes():
+    source = rows("B|Cnt|Score|Error|Units", "a|5|2.0|0.1|ms/op", "b|5|500|3|us/op")
+    assert shown(make(source, **asked(make, source)))["Score"] == ["2000 µs/op", "500 µs/op"]
+
+
 def test_a_row_that_is_not_ok_is_in_no_figure():
     source = rows("E|T|Lost", "a|10|0", "a|1|3", "a|12|0", "b|2|1", "c|20|0")
     table = make(source, ok="Lost = 0", labels="E", runs="T", better="lower")

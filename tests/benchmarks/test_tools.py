@@ -7,7 +7,7 @@ import pytest
 
 from benchpost.benchmarks.model import Better
 from tests.benchmarks.files import load
-from tests.benchmarks.tables import FIXTURES, problem, shown
+from tests.benchmarks.tables import FIXTURES, problem, quote, shown
 
 
 def rows(table):
@@ -400,3 +400,54 @@ def test_hyperfine_leaves_out_the_runs_that_failed(tmp_path):
     content["results"][0] |= {"times": [1.0, 0.001, 3.0], "exit_codes": [0, 1, 0]}
     table = load(tmp_path, {"r": content}, data="r", unit="s", decimals="1")
     assert shown(table)["Mean"][0] == "2.0 ± 1.4 s‡"
+
+
+SCORES = {"exam": 0.5, " - maths": 0.4, "  - algebra": 0.3, "  - geometry": 0.5, "quiz": 0.9}
+GROUPED = {
+    "results": {name.lstrip(" -"): {"acc,none": score} for name, score in SCORES.items()},
+    "group_subtasks": {"exam": ["maths"], "maths": ["algebra", "geometry"], "quiz": []},
+}
+ALIASED = {"results": {x.lstrip(" -"): {"acc,none": y, "alias": x} for x, y in SCORES.items()}}
+GROUPED_TEXT = "|Tasks|Version|Filter|Metric|Value|Stderr|\n|-|-|-|-|-|-|\n" + "".join(
+    f"|{name}|1|none|acc|{score}|0.01|\n" for name, score in SCORES.items()
+)
+
+
+@pytest.mark.parametrize(
+    "content", [GROUPED, ALIASED, GROUPED_TEXT, GROUPED_TEXT.replace("Tasks", "Groups")]
+)
+@pytest.mark.parametrize(
+    ("options", "mean"),
+    [
+        ({}, 0.7),
+        ({"rows": "exam as Exam, maths as Maths, *"}, 0.7),
+        ({"filter": "Task != exam"}, 0.65),
+        ({"filter": "Group = maths"}, 0.4),
+    ],
+)
+def test_a_summary_counts_a_group_or_its_tasks_and_never_both(tmp_path, content, options, mean):
+    table = load(tmp_path, {"r": content}, data="r", summary="mean", **options)
+    assert table.footers[0].cells["Value"].quantity.value == pytest.approx(mean)
+    assert float(quote(table, "[*][Value][mean]")) == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("options", [{"data": "s"}, {"data": "s/summary.csv", "reader": "vllm"}])
+def test_a_sweep_gives_each_run_once(tmp_path, options):
+    runs = [serving(run_number=n, output_throughput=100.0 + n, itls=None) for n in range(3)]
+    lines = [["", *runs[0]], *([n, *run.values()] for n, run in enumerate(runs))]
+    files = {f"s/SERVE-a/run={n}.json": run for n, run in enumerate(runs)}
+    files["s/SERVE-a/summary.json"] = runs
+    files["s/summary.csv"] = "\n".join(",".join(map(str, x)) for x in lines).replace("None", "")
+    table = load(tmp_path, files, runs="output_throughput", **options)
+    [rate] = table.column("output_throughput").quantities
+    assert (rate.value, rate.runs, rate.unit.symbol) == (101, 3, "tokens/s")
+
+
+def test_sglang_runs_on_different_servers_are_not_merged(tmp_path):
+    runs = [
+        serving(server_info={"tp_size": size, "random_seed": seed}, errors=["", error])
+        for size, seed, error in ((1, 7, ""), (1, 8, ""), (2, 9, "timeout"))
+    ]
+    table = load(tmp_path, {"r": runs}, data="r", runs="output_throughput")
+    cells = table.column("output_throughput").cells
+    assert [(x.quantity.runs, x.is_partial) for x in cells] == [(2, False), (1, True)]

@@ -134,6 +134,8 @@ class Cell:
     """The text before ``:rows:`` renamed it."""
     private_text: str = ""
     """The text before it was redacted. Options may name a row by it, and nothing shows it."""
+    part_of: tuple[str, ...] = ()
+    """The labels of the rows that sum up this one, as a group of lm-eval does its tasks."""
     remark: str = ""
     """What follows the leading number."""
     better: Better | None = None
@@ -388,6 +390,12 @@ class Table:
     def groups(self) -> dict[tuple[str, ...], list[int]]:
         """The sets of rows that compete with each other."""
         return self.rows_by(self.split_labels()[0])
+
+    def rows_in_totals(self) -> set[int]:
+        """The rows that another row of the table sums up, and that a summary would count twice."""
+        cells = [each for column in self.labels for each in enumerate(column.cells)]
+        names = {cell.former_text or cell.text for _, cell in cells}
+        return {row for row, cell in cells if not names.isdisjoint(cell.part_of)}
 
     def take(self, rows: Sequence[int]) -> Table:
         return self.with_columns(

@@ -68,7 +68,10 @@ def follow_hints(
         try:
             if reread and outcome.options.text(o.RECORDS) != options.text(o.RECORDS):
                 table, options = reread(outcome.options), outcome.options
-            outcome.table = _apply(table, outcome.options, outcome.warnings.append)
+            finished = _apply(table, outcome.options, outcome.warnings.append)
+            if any(doubt.option == o.LABELS.name for doubt in outcome.doubts):
+                labels.ask_to_regroup(finished, outcome.options)
+            outcome.table = finished
         except Question as question:
             new = [doubt for doubt in question.doubts if doubt not in outcome.doubts]
             outcome.options = outcome.options.with_answers(new)

@@ -61,7 +61,9 @@ def choose_rows(table: Table, items: list[tuple[str, str]]) -> Table:
         for row, indices in matched.items() if new_name else ():
             old = labels[indices[-1]][row]
             new = Cell(new_name, parse_quantity(new_name), former_text=old.text)
-            labels[indices[-1]][row] = replace(new, private_text=old.private_text)
+            labels[indices[-1]][row] = replace(
+                new, private_text=old.private_text, part_of=old.part_of
+            )
         chosen.append(matched)
     named = {row for matched in chosen for row in matched}
     rest = [row for row in range(table.height) if row not in named]

@@ -283,7 +283,8 @@ def summarise_rows(
 
     columns = {c.name: c for c, _ in places}
     columns = {name: c.with_cells(map(plain, c.cells)) for name, c in columns.items()}
-    places = [(columns[column.name], row) for column, row in places if row not in unshared]
+    left_out = {*unshared, *table.rows_in_totals()}
+    places = [(columns[column.name], row) for column, row in places if row not in left_out]
     total = _without_spread(summarise(table, places, kind))
     if not (found := total.quantity):
         return total

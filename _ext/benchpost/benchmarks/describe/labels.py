@@ -85,6 +85,14 @@ def _ask_for_labels(reason: str, subjects: Iterable[str], labels: Iterable[Colum
     return Question(Doubt(Topic.ROLE, reason, name, "labels", answer) for name in subjects)
 
 
+def ask_to_regroup(table: Table, options: Options) -> None:
+    """``:labels:`` moves no row, so suggest ``:rows: *`` with it if that would join its groups."""
+    order = [row for rows in table.groups().values() for row in rows]
+    if order != sorted(order) and o.ROWS not in options and o.SORT not in options:
+        reason, first = "rows of one group lie apart", table.labels[0].name
+        raise Question([Doubt(Topic.ROLE, reason, first, "rows", "*")])
+
+
 def _assuming_hints(table: Table) -> Table:
     """The table as it would be if every hint about a role were right."""
     return table.updated(

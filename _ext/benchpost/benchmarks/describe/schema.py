@@ -235,14 +235,11 @@ def _read_unit_columns(table: Table, declarations: list[Declaration]) -> Table:
         is_evident = len(units) == len(texts) and not texts <= {"s", "us", "min", "h", "x", "B"}
         if is_evident and len(bare) == len(likely) == 1:
             table = _with_units_from(table, source, bare)
-        elif units and (is_evident or hints.holds_units(source)):
-            reason = "a column may give each row its unit"
-            for column in bare:
-                answer = FROM_COLUMN + quote(source.name) if column.name in likely else NO_UNIT
-                doubt = Doubt(
-                    Topic.UNIT, reason, source.name, "unit", f"{quote(column.name)} = {answer}"
-                )
-                table = table.updated([column.with_doubts(doubt)])
+        elif units and bare and (is_evident or hints.holds_units(source)):
+            # To convert is to compute, so this is asked whatever else the table does.
+            reason, own = "a column may give each row its unit", FROM_COLUMN + quote(source.name)
+            answers = (f"{quote(c.name)} = {own if c.name in likely else NO_UNIT}" for c in bare)
+            raise Question(Doubt(Topic.UNIT, reason, source.name, "unit", x) for x in answers)
     return table
 
 

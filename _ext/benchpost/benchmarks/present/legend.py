@@ -41,6 +41,7 @@ _PHRASES = {
         "(p ≥ 0.05)."
     ),
     "left out": translatable("The summary leaves out what not all have a result for: {}."),
+    "in totals": translatable("The summary counts each group once, and not its tasks as well."),
     "arithmetic mean": translatable("Arithmetic mean"),
     "mean of ratios": translatable(
         "The mean of ratios is arithmetic, and so depends on the baseline."
@@ -207,6 +208,8 @@ def notes(table: Table, words: Mapping[str, str]) -> list[str]:
     sentences += [words["partial"]] if any(cell.is_partial for cell in cells) else []
     if left_out := list(dict.fromkeys(name for each in table.footers for name in each.left_out)):
         sentences.append(words["left out"].format(join_some(left_out, _MOST_LEFT_OUT, words)))
+    if any(each.kind not in ("min", "max") for each in table.footers) and table.rows_in_totals():
+        sentences.append(words["in totals"])
     has_column = any(column.aggregate == "mean" and column.holds_ratios for column in table.shown)
     if has_column or any(_averages_ratios(table, footer) for footer in table.footers):
         sentences.append(words["mean of ratios"])

@@ -118,7 +118,9 @@ class Finder:
 
 
 def _is_companion(path: Path, found: dict[Path, Match]) -> bool:
-    """Whether this is one of the files in which asv describes its machines and benchmarks."""
+    """Whether this describes asv's machines or benchmarks, or repeats a vLLM sweep's runs."""
+    if path.name == "summary.csv":
+        return any(p.name == "run=0.json" and p.is_relative_to(path.parent) for p in found)
     if path.name == "benchmarks.json":
         return any(p.name == "machine.json" and p.parent.parent == path.parent for p in found)
     return path.name == "machine.json" and len(found) > 1

@@ -56,6 +56,7 @@ _TEXT_READERS = {
     "cargo": rust.from_text,
 }
 _ROW_READERS = {
+    "vllm": serving.from_rows,
     "llama-bench": llama_bench.from_rows,
     "jmh": jmh.from_rows,
     "benchmarkdotnet": dotnet.from_rows,

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from benchpost.benchmarks.model import DASH, Better, Cell
+from benchpost.benchmarks.read.source import parse_cell
 from benchpost.benchmarks.read.tools import results
 from benchpost.benchmarks.read.tools.results import Json, Row
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.quantities import Quantity
@@ -21,7 +22,11 @@ _NO_METRICS = ("alias", "name", "sample_len", "sample_count", "samples", " ")
 # Before version 0.4.3, the file does not say which way is better.
 _LOWER = re.compile(r"ppl|\w*perplexity|bits_per_byte|ter|brier_score")
 _HIGHER = re.compile(r"acc\w*|em|exact\w*|f1|mcc|mc[12]|bleu\w*|chrf|rouge\w+|pass@\d+")
-_HEADER = re.compile(r"^\| *Tasks? *\| *Version *\|.*\| *Stderr *\|$", re.MULTILINE)
+_TASKS, _GROUPS = (
+    re.compile(rf"^\| *{first} *\| *Version *\|.*\| *Stderr *\|$", re.MULTILINE)
+    for first in ("Tasks?", "Groups")
+)
+_INDENT = re.compile(r" *- |")
 _PRETRAINED = re.compile(r"\b(?:pretrained|model)['\"]?[=:] ?['\"]?([^,)'\"\s]+)")
 
 
@@ -43,14 +48,28 @@ def from_json(content: Any, source: Source) -> Table | None:
         "software": version and f"lm-eval {version}",
         "date": date and results.moment(float(date))[: results.DATE_LENGTH],
     }
+    groups = _groups_by_indent((name, task.get("alias", "")) for name, task in tasks.items())
+    groups |= {x: name for name, own in (content.get("group_subtasks") or {}).items() for x in own}
     rows = [row for task in tasks for row in _rows(task, content)]
-    return _table([row | {"Model": provenance["model"]} for row in rows], source, provenance)
+    return _table(
+        [row | {"Model": provenance["model"]} for row in rows], source, provenance, groups
+    )
+
+
+def _groups_by_indent(tasks: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Each task's group, from its name and its printed name, which is indented below the group."""
+    groups: dict[str, str] = {}
+    above: list[tuple[int, str]] = []
+    for name, printed in tasks:
+        depth = len(_INDENT.findall(printed)[0])
+        above = [*(each for each in above if each[0] < depth), (depth, name)]
+        groups |= {name: group for _, group in above[-2:-1]}
+    return groups
 
 
 def _rows(task: str, content: Json) -> Iterator[Row]:
     config, metrics = content.get("config") or {}, content["results"][task]
     stated = (content.get("higher_is_better") or {}).get(task) or {}
-    groups = content.get("group_subtasks") or {}
     for key, value in metrics.items():
         metric, comma, filter_ = key.partition(",")
         if key in _NO_METRICS or metric.endswith("_stderr") or isinstance(value, list | dict):
@@ -64,7 +83,6 @@ def _rows(task: str, content: Json) -> Iterator[Row]:
             "Filter": filter_,
             "n-shot": (content.get("n-shot") or {}).get(task, config.get("num_fewshot")),
             "Limit": config.get("limit"),
-            "Group": next((group for group, members in groups.items() if task in members), DASH),
             "Version": (content.get("versions") or {}).get(task),
             "Value": Cell("" if quantity else DASH, quantity, better=way or _usual_way(metric)),
             "Stderr": stderr,
@@ -72,9 +90,10 @@ def _rows(task: str, content: Json) -> Iterator[Row]:
 
 
 def from_text(text: str, source: Source) -> Table | None:
-    """Read the tables of tasks in a log. That of groups repeats some of their rows."""
+    """Read the tables of tasks in a log. That of groups repeats their rows, if they are there."""
     rows: list[Row] = []
-    for header in _HEADER.finditer(text):
+    printed: list[tuple[str, str]] = []
+    for header in list(_TASKS.finditer(text)) or _GROUPS.finditer(text):
         names = [name.strip() for name in header[0].split("|")[1:-1]]
         first_line, task, filter_ = text.count("\n", 0, header.end()) + 3, "", ""
         for number, line in enumerate(text[header.end() :].split("\n")[2:], first_line):
@@ -85,6 +104,7 @@ def from_text(text: str, source: Source) -> Table | None:
                 raise results.unreadable("lm-eval", number)
             cells = dict(zip(names, texts, strict=True))
             task, filter_ = texts[0].lstrip("- ") or task, cells.get("Filter") or filter_
+            printed += [(task, line[1:])] if texts[0] else []
             if cells["Value"] and cells["Metric"] != "alias":
                 way = next((way for way in Better if way.value in texts), None)
                 stderr = results.printed(cells["Stderr"])
@@ -93,7 +113,8 @@ def from_text(text: str, source: Source) -> Table | None:
                 rows.append(
                     {**cells, "Task": task, "Filter": filter_, "Value": value, "Stderr": stderr}
                 )
-    return _table(rows, source, {"model": _model_in(text)}) if rows else None
+    groups = _groups_by_indent(printed)
+    return _table(rows, source, {"model": _model_in(text)}, groups) if rows else None
 
 
 def _with_stderr(value: Quantity | None, stderr: Quantity | None) -> Quantity | None:
@@ -111,7 +132,16 @@ def _usual_way(metric: str) -> Better | None:
     return Better.HIGHER if _HIGHER.fullmatch(metric) else None
 
 
-def _table(rows: list[Row], source: Source, provenance: Mapping[str, object]) -> Table:
+def _table(
+    rows: list[Row], source: Source, provenance: Mapping[str, object], groups: Mapping[str, str]
+) -> Table:
+    scored = {(row["Task"], row["Metric"], row["Filter"]) for row in rows}
+    for row in rows:
+        chain = [task := str(row["Task"])]
+        while (group := groups.get(chain[-1])) and group not in chain:
+            chain.append(group)
+        totals = tuple(x for x in chain[1:] if (x, row["Metric"], row["Filter"]) in scored)
+        row |= {"Task": replace(parse_cell(task), part_of=totals), "Group": groups.get(task, DASH)}
     has_stderr = any(row["Stderr"] for row in rows)
     columns = [
         *map(results.label, ("Task", "Metric")),

@@ -29,6 +29,11 @@ _SETTINGS = {
     "model_id": "Model",
     "backend": "Backend",
 }
+# SGLang records its server's state too. The rest of that, such as its seed, differs at each start.
+_SERVER_SETTING = re.compile(
+    r"server_info\.(?:model_path|version|dtype|quantization|[dept]p_size|attention_backend"
+    r"|speculative_algorithm)"
+)
 # Of each group, the first that the file has is shown.
 _SHOWN = (
     {"request_throughput": "Requests"},
@@ -69,16 +74,22 @@ def from_json(content: Any, source: Source) -> Table | None:
     marks = [{"completed", "duration", rate} for rate in rates]
     if not any(isinstance(run, dict) and each <= run.keys() for run in runs for each in marks):
         return None
-    table = _table([records.flattened(run) for run in runs], source)
+    table = _table([records.flattened(run) for run in runs], source, has_metadata=True)
     # A sweep writes each run to a file of its own, and again to summary.json.
     ids = (digest_of(sorted(run.items())) for run in runs)
     return replace(table, record_ids=tuple(ids) if all("run_number" in x for x in runs) else ())
 
 
+def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
+    """Read a sweep's ``summary.csv``. It is a plain table too, so ``:reader:`` must ask for this."""
+    runs = [{name: x for name, x in row.items() if x and not x.startswith("[")} for row in rows]
+    return from_json(runs, source) if source.reader else None
+
+
 def from_text(text: str, source: Source) -> Table | None:
     """Read each summary in a log."""
-    summaries = _BANNER.split(text)[1:]
-    return _table([_printed_run(summary) for summary in summaries], source) if summaries else None
+    runs = [_printed_run(summary) for summary in _BANNER.split(text)[1:]]
+    return _table(runs, source, has_metadata=False) if runs else None
 
 
 def _printed_run(summary: str) -> Json:
@@ -89,8 +100,7 @@ def _printed_run(summary: str) -> Json:
     for match in filter(None, (_PRINTED.fullmatch(line.strip()) for line in block.split("\n"))):
         words = re.sub(r"\((?:s|\w+/s|RPS)\)", "", match["name"]).lower()
         name = "_".join(re.findall(r"[\w.]+", words))
-        if match["value"] != "not":  # As in "not set".
-            run[_PRINTED_NAMES.get(name, name)] = match["value"]
+        run[_PRINTED_NAMES.get(name, name)] = match["value"]
     return run
 
 
@@ -106,6 +116,7 @@ def _kind(name: str) -> tuple[Unit, Better | None] | None:
 def _row(run: Json) -> Row:
     completed = float(run["completed"])
     is_partial = completed < float(run.get("num_prompts") or 0) or float(run.get("failed") or 0) > 0
+    is_partial |= isinstance(errors := run.get("errors"), list) and any(errors)
     row: Row = {}
     for name, value in run.items():
         if isinstance(value, list | dict):
@@ -129,15 +140,13 @@ def _row(run: Json) -> Row:
     return row
 
 
-def _table(runs: list[Json], source: Source) -> Table:
+def _table(runs: list[Json], source: Source, *, has_metadata: bool) -> Table:
     rows = [_row(run) for run in runs]
     names = dict.fromkeys(name for row in rows for name in row)
     shown = dict(next((x for x in group.items() if x[0] in names), ("", "")) for group in _SHOWN)
-
-    settings = [name for name in names if _is_setting(name, rows)]
-    settings.sort(
-        key=lambda name: name in ("num_prompts", "run_number")
-    )  # The last to tell rows apart.
+    settings = [name for name in names if has_metadata and _is_setting(name, rows)]
+    # These are the last to tell rows apart.
+    settings.sort(key=lambda name: name in ("num_prompts", "run_number"))
 
     def column(name: str) -> Column:
         if name in settings or name in _SETTINGS:
@@ -164,5 +173,7 @@ def _table(runs: list[Json], source: Source) -> Table:
 
 def _is_setting(name: str, rows: list[Row]) -> bool:
     """Whatever is not known as an outcome is one, since ``--metadata`` adds fields of any name."""
+    if _SERVER_SETTING.fullmatch(name):
+        return True
     is_unrounded = any(re.fullmatch(r"\d+\.\d{6,}", str(row.get(name))) for row in rows)
     return not (_kind(name) or name == "ttfts" or _OUTCOME.fullmatch(name) or is_unrounded)
