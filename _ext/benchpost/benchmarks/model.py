@@ -306,6 +306,8 @@ class Table:
     is_stepwise: bool = False
     """Whether the baseline of each row is the rival above it."""
 
+    has_chosen_order: bool = False
+    """Whether the author has put the rows in order, so that a chart must not."""
     has_intervals: bool = False
     """Whether ± is a 95% confidence interval."""
     test: Test = Test.WELCH

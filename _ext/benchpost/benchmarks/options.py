@@ -26,9 +26,9 @@ DIRECTED_FORMS = FORMS[:3]
 AGGREGATES = ("mean", "median", "geomean", "min", "max", "sum")
 CHART_FLAGS = {
     **dict.fromkeys(("bar", "column"), ("stacked", "log", "log x", "log y")),
-    **dict.fromkeys(("line", "scatter"), ("log", "log x", "log y", "frontier")),
+    **dict.fromkeys(("line", "scatter"), ("log", "log x", "log y", "frontier", "fit")),
     "heatmap": ("log",),
-    "box": ("log", "log x", "log y"),
+    **dict.fromkeys(("box", "cdf"), ("log", "log x", "log y")),
 }
 MAX_DECIMALS = 12
 
@@ -258,6 +258,20 @@ def _chart(text: str) -> ChartRequest:
     return ChartRequest(kind, split(columns), over, frozenset(flags))
 
 
+def _annotations(text: str) -> list[tuple[list[str], str]]:
+    """``8, Ours as Knee, 64 as Peak`` as the names of each mark, and its text."""
+    annotations, names = [], []
+    for name, words in _renamings(text):
+        names.append(name)
+        if words:
+            annotations.append((names, words))
+            names = []
+    if names:
+        remedy = 'write it like "64, Ours as Peak", and put a text with a comma in quotes'
+        raise error(f'"{", ".join(names)}" has no text', remedy)
+    return annotations
+
+
 def _guides(text: str) -> list[str]:
     return split(text, ", ")  # With its space, since a limit may be 1,500.
 
@@ -342,9 +356,15 @@ RULE = _option("rule", _guides, "Latency = 200 ms as Target",
     "Draws up to four reference lines")
 RANGE = _option("range", _guides, "0 .. 100, Throughput = 0 ..",
     "Sets the ends of an axis")
+HIGHLIGHT = _option("highlight", split, "Ours",
+    "Gives these series or rows the accent colour, and mutes the rest")
+VALUES = _option("values", split, "Speedup",
+    "Prints this column on the marks")
+ANNOTATE = _option("annotate", _annotations, "64, Ours as Cache is full",
+    "Points at up to four marks, each named by its row")
 FROM = _option("from", str, "blogs/post:serving",
     "Draws a named table of any page. Only `{benchmark-chart}` takes it")
-CHART_OPTIONS = (CHART, SERIES, PANELS, RULE, RANGE)
+CHART_OPTIONS = (CHART, SERIES, PANELS, RULE, RANGE, HIGHLIGHT, VALUES, ANNOTATE)
 
 PROVENANCE = (
     _option("model", str, "Qwen2.5-3B", "States the model in the caption"),
@@ -436,7 +456,7 @@ class Options:
     def with_names_quoted(self, names: Collection[str]) -> Options:
         """Put back the quotes that YAML takes off a value that is one name, such as ``"a, b"``."""
         values = dict(self.values)
-        for option in _LISTS_OF_NAMES:
+        for option in (*_LISTS_OF_NAMES, HIGHLIGHT, VALUES):
             if option in self and self.text(option) in names:
                 values[option.name] = (replace(self.value(option), text=quote(self.text(option))),)
         return replace(self, values=values)

@@ -122,6 +122,7 @@ def _apply(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
 
     if not table.is_stepwise:
         step(o.SORT, layout.sort_rows)
+    table = replace(table, has_chosen_order=o.SORT in options or o.ROWS in options)
     step(o.COLUMNS, layout.choose_columns)
     with options.using(o.UNIT) as units:
         table = layout.convert_units(table, units)

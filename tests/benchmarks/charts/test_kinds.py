@@ -187,7 +187,7 @@ def test_a_heatmap_puts_each_value_in_its_cell_and_shades_it():
         ("Batch 8", "128"): "OOM",
         ("Batch 8", "256"): "50",
     }
-    low, middle, high, gap = (cell["fill-opacity"] for cell in chart("cell"))
+    low, middle, gap, high = (cell["fill-opacity"] for cell in chart("cell"))
     assert ((middle - low) / (high - low), gap) == approx((0.25, 0), abs=0.01)
 
 

@@ -116,6 +116,10 @@ class Canvas:
     """The heights at which a page may end."""
     lacks_labels: bool = False
     """Whether a point's label found no room."""
+    unlabelled: list[str] = field(default_factory=list)
+    """The points of a frontier for whose labels there was none."""
+    notes: list[tuple[XY, str]] = field(default_factory=list)
+    """The annotations of the panel being drawn, each with where it points."""
 
     def markup(self, top: float = -math.inf, bottom: float = math.inf) -> str:
         """All that has been drawn, but for text above ``top`` or below ``bottom``."""

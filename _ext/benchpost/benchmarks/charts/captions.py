@@ -12,9 +12,11 @@ from benchpost.benchmarks.units import states_unit
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
+    from benchpost.benchmarks.charts.canvas import Canvas
     from benchpost.benchmarks.charts.model import Axis, Chart, Point
     from benchpost.benchmarks.model import Table
 
+_OF_RUNS = ("box", "cdf")
 _MOST_NAMED = 6
 _LONGEST_NOTE = 110  # In characters.
 
@@ -31,14 +33,21 @@ def axis_title(axis: Axis, words: Mapping[str, str]) -> str:
     return " · ".join(filter(None, (title, direction)))
 
 
-def notes(chart: Chart, *, lacks_labels: bool) -> Iterator[str]:
+def notes(chart: Chart, canvas: Canvas) -> Iterator[str]:
     """What the marks cannot say: what labels them, and which points have no place."""
-    if lacks_labels:
-        yield chart.words["partly labelled"].format(chart.setting)
-    elif chart.setting and any(point.setting[:1].isdigit() for point in chart.points):
+    yield from map(chart.words["fit"].format, chart.equations)
+    if set(chart.label_columns) - set(chart.columns):
+        yield chart.words["values"].format(chart.label_title)
+    if canvas.unlabelled:
+        yield chart.words["on frontier"].format(
+            legend.join_some(canvas.unlabelled, _MOST_NAMED, chart.words)
+        )
+    if canvas.lacks_labels:
+        yield chart.words["partly labelled"].format(chart.label_title or chart.setting)
+    elif not chart.label_title and any(point.setting[:1].isdigit() for point in chart.points):
         yield chart.words["labelled"].format(chart.setting)
     if chart.kind.has_lines:
-        gaps = [point.tip for point in chart.points if point.x is None or point.value is None]
+        gaps = [point.tip for point in chart.points if not point.is_drawn]
         if gaps:
             most = max(1, _LONGEST_NOTE // max(map(len, gaps)))
             yield chart.words["undrawn"].format(legend.join_some(gaps, most, chart.words))
@@ -47,9 +56,12 @@ def notes(chart: Chart, *, lacks_labels: bool) -> Iterator[str]:
 def sentences(chart: Chart, table: Table) -> list[str]:
     """For a caption: what the marks stand for, and the table's notes on the columns shown."""
     words = chart.words
-    if chart.kind.name == "box":
-        return [words["boxes"]]
-    shown = {name for panel in chart.panels for name in panel.y.columns}
+    if chart.kind.name in _OF_RUNS:
+        return [words["boxes"]] if chart.kind.name == "box" else []
+    shown = {*chart.columns, *chart.label_columns}
+    is_compared = any(table.column(name).comparison for name in chart.label_columns)
+    directions = {words[key] for key in ("lower", "higher", "arrows")}  # The axis says these.
+    baseline = [x for x in legend.reading(table, words) if is_compared and x not in directions]
     shown |= set() if chart.x.stops else set(chart.x.columns)
     table = replace(table, footers=()).with_columns(
         replace(
@@ -60,7 +72,7 @@ def sentences(chart: Chart, table: Table) -> list[str]:
     )
     has_whiskers = chart.kind.has_value_axis and "stacked" not in chart.flags
     has_whiskers = has_whiskers and any(p.spread or p.x_spread for p in chart.points)
-    said = legend.notes(table, words)
+    said = [*baseline, *legend.notes(table, words)]
     return [words["whiskers"], *said] if has_whiskers else [s for s in said if s[0] != "±"]
 
 
@@ -71,7 +83,10 @@ def alt_text(chart: Chart) -> str:
     subject = ", ".join(filter(None, titles)) or ", ".join(chart.panels[0].y.columns)
     if chart.x.title:
         subject = words["over" if chart.kind.has_lines else "by"].format(subject, chart.x.title)
-    return " ".join([words[chart.kind.name].format(subject), *_finding(chart)])
+    remarks = [words["fit"].format(equation) for equation in chart.equations]
+    remarks += [f"{point.note}: {_said(point)}" for point in chart.points if point.note]
+    ended = (remark + words["stop"] for remark in remarks)
+    return " ".join([words[chart.kind.name].format(subject), *_finding(chart), *ended])
 
 
 def _finding(chart: Chart) -> Iterator[str]:
@@ -92,7 +107,7 @@ def _trends(chart: Chart) -> Iterator[str]:
     words = chart.words
     for panel in chart.panels:
         for series, points in panel.grouped(lambda point: point.series).items():
-            if not (drawn := [p for p in points if p.value is not None and p.x is not None]):
+            if not (drawn := [p for p in points if p.is_drawn]):
                 continue
             first, last = drawn[0], drawn[-1]
             text = words["trend"].format(first.text, first.category, last.text, last.category)
@@ -109,7 +124,7 @@ def _extremes(chart: Chart, points: Sequence[Point], axis: Axis) -> Iterator[str
     known = [point for point in points if point.value is not None]
     ends = [("highest", max), ("lowest", min)][:: -1 if axis.better == Better.LOWER else 1]
     for word, pick in ends[: len(known)]:
-        phrase = chart.words[f"{word} mean" if chart.kind.name == "box" else word]
+        phrase = chart.words[f"{word} mean" if chart.kind.name in _OF_RUNS else word]
         yield phrase.format(_said(pick(known, key=lambda point: point.value or 0)))
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.charts.canvas import XY, Canvas
 
 _SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (-1, -1), (1, 1), (1, -1), (-1, 1))
-_NEAR, _FAR = RADIUS + 3, (17, 29, 43)
+_NEAR, _FAR = RADIUS + 3, (17, 29, 43, 60, 80)
 _HALF_HEIGHT = SMALL * 0.42
 _CELL = 3  # In pixels. Room is kept track of in squares of this size.
 
@@ -52,8 +52,8 @@ class Room:
 
     def label(
         self, canvas: Canvas, at: XY, text: str, sides: Sequence[XY], *, may_stray: bool
-    ) -> None:
-        """Write beside a point, or further off with a leader, or not at all if there is no room."""
+    ) -> bool:
+        """Write beside a point, or further off with a leader. Returns whether there was room."""
         for distance, side in product((_NEAR, *_FAR) if may_stray else (_NEAR,), sides):
             if centre := self._centre(at, text, side, distance):
                 self.taken.update(_cells(centre, width_of(text, SMALL) / 2 + 3, _HALF_HEIGHT + 2))
@@ -62,8 +62,8 @@ class Room:
                     edge = _edge(at, side, distance)
                     canvas.stroke("leader", polyline((at, edge)), stroke_opacity=0.35)
                     self.take_line(at, edge)
-                return
-        canvas.lacks_labels = True
+                return True
+        return False
 
     def _centre(self, at: XY, text: str, side: XY, distance: float) -> XY | None:
         """Where the label would be, if it fits and could not be taken for another point's."""

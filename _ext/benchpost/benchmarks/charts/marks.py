@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from benchpost.benchmarks.charts.canvas import PAPER, polyline, short
 
 if TYPE_CHECKING:
     from benchpost.benchmarks.charts.canvas import XY, Canvas
+    from benchpost.benchmarks.charts.model import Chart
 
 COLOURS = ("#1478bd", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#808080", "#b5a900")
 """After Okabe and Ito's palette for readers with colour blindness; for light and dark pages."""
+ACCENT = "#1d4ed8"
+"""Where no page gives it. The stylesheet puts the site's own in place of this value."""
+_MUTED = ("#9ba1ab", "#cdb98c", "#8db5a6", "#c4a0b5", "#a3c1d6", "#c79a80", "#6b717b", "#b4b57f")
 RADIUS = 4.5
 
 _SHAPES = (
@@ -32,41 +36,66 @@ _HATCHES = (
 _RULE_DASHES = ("6 4", "1.5 3", "10 3 2 3", None)
 
 
-def fill(canvas: Canvas, series: int) -> str:
-    """The paint of a series' bars."""
-    if not _HATCHES[series]:
-        return COLOURS[series]
-    name = f"{canvas.id_prefix}-{series}"
+class Pen(NamedTuple):
+    series: int
+    """Chooses the shape, the dashes and the hatching."""
+    colour: str
+
+
+def pen_of(chart: Chart, series: str, *, is_muted: bool = False) -> Pen:
+    """The look of a series, or of those of its points that are muted."""
+    index, vivid = chart.series.index(series), chart.highlighted
+    if not vivid:
+        return Pen(index, COLOURS[index] if len(chart.series) > 1 else ACCENT)
+    if series in vivid and not is_muted:
+        return Pen(index, (ACCENT, *COLOURS[1:])[vivid.index(series)])
+    return Pen(index, _MUTED[sorted(chart.series, key=vivid.__contains__).index(series)])
+
+
+def fill(canvas: Canvas, pen: Pen) -> str:
+    """The paint of a bar. A screen hides its hatching."""
+    if not (hatch := _HATCHES[pen.series]):
+        return pen.colour
+    name = f"{canvas.id_prefix}-{pen.series}-{pen.colour[1:]}"
     canvas.definitions[name] = (
         f'<pattern id="{name}" width="8" height="8" patternUnits="userSpaceOnUse">'
-        f'<rect x="-1" y="-1" width="10" height="10" fill="{COLOURS[series]}"/>'
-        f'<path d="{_HATCHES[series]}" stroke="{PAPER}" stroke-opacity=".55" stroke-width="1.3"/>'
-        "</pattern>"
+        f'<rect x="-1" y="-1" width="10" height="10" fill="{pen.colour}"/>'
+        f'<path class="bp-hatch" d="{hatch}" stroke="{PAPER}" stroke-opacity=".55"'
+        ' stroke-width="1.3"/></pattern>'
     )
     return f"url(#{name})"
 
 
 def marker(
-    canvas: Canvas, role: str, at: XY, series: int, tip: str = "", *, is_hollow: bool = False
+    canvas: Canvas, role: str, at: XY, pen: Pen, tip: str = "", *, is_hollow: bool = False
 ) -> None:
     """A point, in its series' shape."""
     canvas.add(
         "path",
         f"{role} bp-paper" if is_hollow else role,
         tip=tip,
-        d=_SHAPES[series],
+        d=_SHAPES[pen.series],
         transform=f"translate({short(at[0])} {short(at[1])})",
-        fill=PAPER if is_hollow else COLOURS[series],
-        stroke=COLOURS[series] if is_hollow else None,
+        fill=PAPER if is_hollow else pen.colour,
+        stroke=pen.colour if is_hollow else None,
         stroke_width=1.4 if is_hollow else None,
     )
 
 
-def line(canvas: Canvas, role: str, path: str, series: int, *, is_dashed: bool) -> None:
+def line(canvas: Canvas, role: str, path: str, pen: Pen, *, is_dashed: bool) -> None:
     """A series' line. One without markers needs dashes of its own."""
-    dashes = _DASHES[series] if is_dashed else None
+    dashes = _DASHES[pen.series] if is_dashed else None
     style = {"stroke_dasharray": dashes, "stroke_linejoin": "round"}
-    canvas.stroke(role, path, COLOURS[series], stroke_width=1.8, **style)
+    canvas.stroke(
+        role, path, pen.colour, stroke_width=2.4 if pen.colour == ACCENT else 1.8, **style
+    )
+
+
+def pointer(canvas: Canvas, start: XY, end: XY) -> None:
+    """An upright arrow from an annotation to its mark."""
+    (x, y), back = end, 4 if start[1] > end[1] else -4
+    head = polyline(((x - 3, y + back), end, (x + 3, y + back)))
+    canvas.stroke("pointer", polyline((start, end)) + head, stroke_opacity=0.7)
 
 
 def rule(canvas: Canvas, role: str, start: XY, end: XY, index: int) -> None:

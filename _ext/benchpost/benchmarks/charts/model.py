@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from benchpost.benchmarks.charts.positions import Spacing
 from benchpost.benchmarks.units import NUMBER
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.charts.canvas import Canvas, Slot
     from benchpost.benchmarks.charts.encoding import Encoding
     from benchpost.benchmarks.model import Better, Table
+    from benchpost.benchmarks.options import Option
     from benchpost.benchmarks.units import Unit
 
 
@@ -44,6 +46,8 @@ class Axis:
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    place: tuple[str, int]
+    """The name of its column, and its row."""
     series: str
     category: str
     """What it has on the other axis, as that axis writes it."""
@@ -63,6 +67,19 @@ class Point:
     row: str = ""
     is_best: bool = False
     is_frontier: bool = False
+    is_muted: bool = False
+    label: str | None = None
+    """What ``:values:`` prints on it, in place of its value."""
+    note: str = ""
+    """What ``:annotate:`` says of it."""
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.x is not None and self.value is not None
+
+    def labelled(self, usual: str) -> str:
+        """What to print on it. A gap keeps its word."""
+        return usual if self.label is None or self.value is None else self.label
 
 
 @dataclass(frozen=True)
@@ -93,6 +110,26 @@ class Chart:
     """The title of the columns that label the points."""
     is_joined: bool = False
     is_history: bool = False
+    label_title: str = ""
+    label_columns: tuple[str, ...] = ()
+    """What ``:values:`` prints."""
+    equations: tuple[str, ...] = ()
+
+    def with_points(self, change: Callable[[Point], Point]) -> Chart:
+        panels = (replace(panel, points=tuple(map(change, panel.points))) for panel in self.panels)
+        return replace(self, panels=tuple(panels))
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The names of the columns whose values it draws."""
+        return list(dict.fromkeys(name for panel in self.panels for name in panel.y.columns))
+
+    @cached_property
+    def highlighted(self) -> list[str]:
+        """The series that have a point which stands out."""
+        vivid = {point.series for point in self.points if not point.is_muted}
+        has_muted = any(point.is_muted for point in self.points)
+        return [name for name in self.series if name in vivid and has_muted]
 
     @property
     def points(self) -> list[Point]:
@@ -126,6 +163,8 @@ class Kind:
     is_lying: bool = False
     starts_at_zero: bool = False
     has_value_axis: bool = True
+    has_legend: bool = True
+    refuses: tuple[Option[Any], ...] = ()
     reach: Callable[[Sequence[Point], frozenset[str]], Iterable[float]] = with_spreads
     """The values that the axis must hold."""
     finish: Callable[[Chart], Chart] = lambda chart: chart

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup
 from benchpost.benchmarks import options as o
-from benchpost.benchmarks.charts import guides, positions
+from benchpost.benchmarks.charts import emphasis, fits, guides, positions
 from benchpost.benchmarks.charts.encoding import MAX_SERIES, Encoding, is_result
 from benchpost.benchmarks.charts.kinds import KINDS
 from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point
@@ -24,6 +25,7 @@ from benchpost.benchmarks.model import (
     direction_of,
     error,
 )
+from benchpost.benchmarks.present.legend import translate_column
 from benchpost.benchmarks.rounding import style_of
 from benchpost.benchmarks.units import NUMBER
 
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.units import Unit
 
 MAX_PANELS = 12
+_MOST_SQUEEZED = 5
+"""A column whose values would fill less than one part in so many gets its own axis."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,13 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
     """The chart that the options ask for. Raises ``InputError`` at the option that is at fault."""
     request = encode(table, options)
     kind, encoding = request.kind, request.encoding
+    values, across = (
+        [translate_column(c, words) for c in x] for x in (encoding.values, encoding.x)
+    )
+    request = replace(request, encoding=replace(encoding, values=values, x=across))
+    for option in filter(options.__contains__, kind.refuses):
+        with options.value(option).blamed():
+            raise error(f"a {kind.name} chart takes no :{option.name}:", "remove it")
     with options.value(o.CHART).blamed():
         if (count := table.height * len(encoding.values)) > kind.most_points:
             message = (
@@ -111,7 +122,11 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
             raise error(message, f'show fewer rows, or choose columns with "{kind.name} of Name"')
         x, rows = _rows(table, request)
         panels = _panels(table, request, rows)
-        series = dict.fromkeys(point.series for panel in panels for point in panel.points)
+        ranks = positions.ranks(table, encoding.series)
+        points = sorted(
+            (p for each in panels for p in each.points), key=lambda p: ranks[p.place[1]]
+        )
+        series = dict.fromkeys(point.series for point in points)
         for things, count, most in (
             ("series", len(series), MAX_SERIES),
             ("panels", len(panels), MAX_PANELS),
@@ -124,6 +139,9 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
         chart = replace(chart, is_joined=encoding.is_joined, is_history=encoding.is_history)
         chart = kind.finish(chart)
         chart = with_frontier(chart) if "frontier" in request.flags else chart
+        chart = fits.with_fits(chart) if "fit" in request.flags else chart
+    names = [*table.labels, *encoding.panels, *encoding.series, *filterfalse(is_result, encoding.x)]
+    chart = emphasis.with_emphasis(chart, table, options, names)
     return guides.with_guides(chart, table, options)
 
 
@@ -179,7 +197,8 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         places = _names(table, encoding.x)
         is_bare = not kind.is_lying and len(encoding.x) == 1
         categories = _names(table, encoding.x, is_bare=is_bare)
-        found = positions.in_order(places)
+        along = sorted(range(table.height), key=positions.ranks(table, encoding.x).__getitem__)
+        found = positions.in_order(places, (places[row] for row in along))
         if kind.has_lines:
             lines = table.rows_by([*encoding.panels, *encoding.series]).values()
             found = positions.of_line(table, encoding.x[0], lines)
@@ -210,11 +229,18 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         strict=True,
     )
     rows = [_Row(index, *part) for index, part in enumerate(parts)]
+    for labels in (encoding.series, () if kind.has_lines else encoding.x, encoding.rows):
+        rows = _in_order(rows, positions.ranks(table, labels))
+    rows = _in_order(rows, positions.ranks(table, encoding.panels))
     if kind.has_lines:
         series = list(dict.fromkeys((row.panel, row.series) for row in rows))
         rank = {key: index for index, key in enumerate(series)}
         rows.sort(key=lambda row: (rank[row.panel, row.series], row.order))
     return replace(axis, stops=() if has_result else tuple(sorted(stops.items()))), rows
+
+
+def _in_order(rows: list[_Row], ranks: Sequence[tuple[float, ...]]) -> list[_Row]:
+    return sorted(rows, key=lambda row: ranks[row.index])
 
 
 def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
@@ -256,10 +282,23 @@ def _panels(table: Table, request: Request, rows: Sequence[_Row]) -> list[Panel]
     gaps = sharing.pop((None, None), {})
     next(iter(sharing.values())).update(gaps)
     texts = {column.name: list(_texts(column)) for column in encoding.values}
-    panels = {
-        p.title: p for each in sharing.values() for p in _on_axis(table, request, each, texts)
-    }
+    panels: dict[str, Panel] = {}
+    for group in sharing.values():
+        shared = _on_axis(table, request, group, texts)
+        for name in shared[0].y.columns if is_by_column and _is_flattened(shared) else ():
+            own = {title: places for title, places in group.items() if places[0][0].name == name}
+            shared += _on_axis(table, request, own, texts)
+        panels |= {panel.title: panel for panel in shared}
     return [panels[title] for title in cells]
+
+
+def _is_flattened(panels: Sequence[Panel]) -> bool:
+    """Whether the axis that panels share would press one column's values against zero."""
+    peaks: dict[str, float] = {}
+    for point in (point for panel in panels for point in panel.points if point.value):
+        peaks[point.place[0]] = max(peaks.get(point.place[0], 0), abs(point.value or 0))
+    is_far = bool(peaks) and min(peaks.values()) * _MOST_SQUEEZED < max(peaks.values())
+    return is_far and not panels[0].y.is_log
 
 
 def _on_axis(
@@ -305,6 +344,7 @@ def _point(
     series, place = _join((row.series, own.get("series", ""))), _join((row.place, own.get("x", "")))
     name = _join((panel, series, row.name, place))
     return Point(
+        (column.name, row.index),
         series,
         _join((row.category, own.get("x", ""))),
         row.x,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from benchpost.benchmarks.model import Topic, ask_about
 from benchpost.benchmarks.ordering import infinity_in, instants_of
 from benchpost.benchmarks.units import NUMBER
 
@@ -47,6 +48,21 @@ def in_order(names: Sequence[str], order: Iterable[str] = ()) -> Positions:
     """Even steps, in the given order or else in that of first appearance."""
     places = {name: index for index, name in enumerate(dict.fromkeys([*order, *names]))}
     return Positions(Spacing.ORDER, [places[name] for name in names])
+
+
+def ranks(table: Table, labels: Sequence[Column]) -> list[tuple[float, ...]]:
+    """A key for each row that puts numeric settings in order. Falling ones stay so."""
+    if table.has_chosen_order or table.is_stepwise or not any(map(is_mostly_numbers, labels)):
+        return [()] * table.height
+    keys = []
+    for label in labels:
+        values = [value or 0 for value in of_label(label).values]
+        met = list(dict.fromkeys(values))
+        is_falling = met == sorted(met, reverse=True)
+        if not is_falling and met != sorted(met):
+            ask_about([label], Topic.ORDER)
+        keys.append([-value for value in values] if is_falling else values)
+    return list(zip(*keys, strict=True))
 
 
 def of_line(table: Table, column: Column, lines: Iterable[Sequence[int]]) -> Positions:

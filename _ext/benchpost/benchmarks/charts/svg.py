@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts import captions, marks
-from benchpost.benchmarks.charts.axes import rules_of
+from benchpost.benchmarks.charts.axes import clear, rules_of
 from benchpost.benchmarks.charts.canvas import (
     INK,
     LINE,
@@ -19,6 +19,7 @@ from benchpost.benchmarks.charts.canvas import (
     escaped,
     polyline,
     width_of,
+    wrapped,
 )
 from benchpost.benchmarks.charts.kinds.curves import has_dashes, has_end_names, is_dense
 
@@ -45,15 +46,16 @@ def draw_legend(canvas: Canvas, chart: Chart, top: float) -> float:
 
 
 def _entries(canvas: Canvas, chart: Chart) -> Iterator[tuple[str, Callable[[float, float], None]]]:
-    def series(index: int, x: float, y: float) -> None:
+    def series(name: str, x: float, y: float) -> None:
+        pen = marks.pen_of(chart, name)
         if not chart.kind.has_lines:
-            canvas.rect("swatch", (x + 2, y - 7), (x + _KEY, y + 7), fill=marks.fill(canvas, index))
+            canvas.rect("swatch", (x + 2, y - 7), (x + _KEY, y + 7), fill=marks.fill(canvas, pen))
             return
         if chart.is_joined:
             path = polyline(((x, y), (x + _KEY, y)))
-            marks.line(canvas, "swatch", path, index, is_dashed=has_dashes(chart, canvas.width))
+            marks.line(canvas, "swatch", path, pen, is_dashed=has_dashes(chart, canvas.width))
         if not is_dense(chart, canvas.width):
-            marks.marker(canvas, "swatch", (x + _KEY / 2, y), index)
+            marks.marker(canvas, "swatch", (x + _KEY / 2, y), pen)
 
     def frontier(x: float, y: float) -> None:
         marks.frontier(canvas, "swatch", polyline(((x + 7, y), (x + _KEY - 7, y))))
@@ -61,8 +63,8 @@ def _entries(canvas: Canvas, chart: Chart) -> Iterator[tuple[str, Callable[[floa
     def rule(index: int, x: float, y: float) -> None:
         marks.rule(canvas, "swatch", (x, y), (x + _KEY, y), index)
 
-    if not has_end_names(chart, canvas.width):
-        yield from ((name, partial(series, n)) for n, name in enumerate(chart.series) if name)
+    if chart.kind.has_legend and not has_end_names(chart, canvas.width):
+        yield from ((name, partial(series, name)) for name in chart.series if name)
     if "frontier" in chart.flags:
         yield chart.words["frontier"], frontier
     yield from ((each.text, partial(rule, n)) for n, each in enumerate(rules_of(chart)))
@@ -83,6 +85,7 @@ def as_file(canvas: Canvas, top: int = 0, bottom: int | None = None) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} {view} color="{INK}"'
         f' font-family="Inter, Helvetica, Arial, sans-serif">'
+        "<style>@media screen and (forced-colors:none){.bp-hatch{display:none}}</style>"
         f'<rect y="{top}" {size} fill="{PAPER}"/>{canvas.markup(top, bottom)}</svg>'
     )
 
@@ -121,7 +124,7 @@ def draw(chart: Chart, width: int, id_prefix: str) -> Canvas:
     top = canvas.paragraph(0, top, width, above, is_muted=True)
     top = _draw_panels(canvas, chart, top)
     top = canvas.paragraph(0, top, width, below, is_muted=True, is_centred=True)
-    for note in captions.notes(chart, lacks_labels=canvas.lacks_labels):
+    for note in captions.notes(chart, canvas):
         top = canvas.paragraph(0, top + 4, width, note, is_muted=True, size=SMALL)
     canvas.height = round(top + 4)
     return canvas
@@ -134,6 +137,23 @@ def _draw_heading(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> flo
         title, axis = axis, ""
     top = canvas.paragraph(slot.left, slot.top + 8 * bool(title), slot.width, title, is_bold=True)
     return canvas.paragraph(slot.left, top, slot.width, axis, is_muted=True)
+
+
+def _draw_panel(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
+    """A panel, and above it the annotations of its upright marks, where they cover no data."""
+    canvas.notes, bottom, lines = [], slot.top + 4, []
+    end = chart.kind.draw(canvas, chart, panel, slot)
+    for (x, y), note in sorted(canvas.notes, reverse=True):
+        marks.pointer(canvas, (x, bottom), (x, y))
+        for line in reversed(wrapped(note, slot.width, is_bold=True)):
+            half = width_of(line, is_bold=True) / 2
+            centre = min(max(x, slot.left + half), slot.right - half), bottom - SIZE * LINE / 2
+            lines.append((centre, half, line))
+            bottom -= SIZE * LINE
+    for centre, half, line in lines:
+        clear(canvas, centre, 2 * half, SIZE)
+        canvas.text("note", centre, line, "middle", is_bold=True)
+    return end
 
 
 def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
@@ -149,8 +169,10 @@ def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
             for index, panel in enumerate(chart.panels[start : start + across])
         ]
         top = max(_draw_heading(canvas, chart, panel, Slot(x, top, width, 0)) for x, panel in row)
+        notes = (p.note for _, panel in row for p in panel.points if not chart.kind.is_lying)
+        band = sum(len(wrapped(note, width, is_bold=True)) for note in notes if note) * SIZE * LINE
         top = max(
-            chart.kind.draw(canvas, chart, panel, Slot(left, top, width, height))
+            _draw_panel(canvas, chart, panel, Slot(left, top + band, width, height))
             for left, panel in row
         )
         canvas.cuts[first_cut:] = canvas.cuts[first_cut:] if len(row) == 1 else []

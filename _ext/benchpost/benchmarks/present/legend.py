@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.model import Role, Test, direction_of
+from benchpost.benchmarks.model import Cell, Role, Test, direction_of
 from benchpost.util.labels import translatable, translate
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-    from benchpost.benchmarks.model import Better, Cell, Footer, Table
+    from benchpost.benchmarks.model import Better, Column, Footer, Table
 
 _PHRASES = {
     "lower": translatable("Lower is better."),
@@ -50,6 +51,15 @@ _PHRASES = {
     "previous": translatable("Baseline: the row above."),
     "previous in group": translatable("Baseline: the row before, in each group."),
     "inline": translatable("In brackets: {}."),
+    "verdicts": translatable("✓ better and ✗ worse than the baseline."),
+    "sort": translatable("Sort"),
+    "form speedup": translatable("Speedup"),
+    "form gain": translatable("Gain"),
+    "form relative": translatable("Relative"),
+    "form ratio": translatable("Ratio"),
+    "form change": translatable("Change"),
+    "form reduction": translatable("Reduction"),
+    "form difference": translatable("Difference"),
     "summary mean": translatable("Mean"),
     "summary median": translatable("Median"),
     "summary geomean": translatable("Geomean"),
@@ -82,6 +92,10 @@ _PHRASES = {
     "scatter": translatable("Scatter plot of {}."),
     "heatmap": translatable("Heatmap of {}."),
     "box": translatable("Box plot of {}."),
+    "cdf": translatable("Cumulative distribution of {}."),
+    "share": translatable("Share of runs"),
+    "fit": translatable("Least squares: {}"),
+    "values": translatable("On the marks: {}"),
     "over": translatable("{} over {}"),
     "by": translatable("{} by {}"),
     "highest": translatable("Highest: {}."),
@@ -122,6 +136,18 @@ _PHRASES = {
 def words_for(language: str) -> dict[str, str]:
     """Each phrase in a language, by its key."""
     return {key: translate(phrase, language) for key, phrase in _PHRASES.items()}
+
+
+def translate_column(column: Column, words: Mapping[str, str]) -> Column:
+    """A comparison under its header in the page's language, unless the author has named it."""
+    if not column.comparison:
+        return column
+    form = column.comparison.form
+    if column.group == form.capitalize():
+        return replace(column, group=words[f"form {form}"])
+    if column.title == form.capitalize():
+        return replace(column, heading=Cell(words[f"form {form}"]))
+    return column
 
 
 _FEWEST_FOR_RANKS = 4
@@ -195,7 +221,7 @@ def _averages_ratios(table: Table, footer: Footer) -> bool:
 
 def notes(table: Table, words: Mapping[str, str]) -> list[str]:
     """For below the table: what its marks mean."""
-    inlined = [each for column in table.shown for each in table.inlined(column)]
+    inlined = [translate_column(c, words) for column in table.shown for c in table.inlined(column)]
     cells = [cell for column in (*table.shown, *inlined) for cell in column.cells]
     cells += [cell for footer in table.footers for cell in footer.cells.values()]
     sentences = []

@@ -19,3 +19,62 @@ document.addEventListener("keydown", (event) => {
     }
   }
 });
+
+// A chart shows a mark's values under the pointer, at a tap, or by the arrow keys.
+for (const svg of document.querySelectorAll(".bp-chart > svg")) {
+  const REACH = 24; // In pixels: how far a finger may miss.
+  const tip = Object.assign(document.createElement("div"), { className: "bp-chart-tip" });
+  tip.setAttribute("role", "status");
+  svg.after(tip);
+  svg.tabIndex = 0;
+  // Without its <title>, the browser adds no tooltip of its own.
+  const marks = [...svg.querySelectorAll("title")].map((title) => {
+    const mark = title.parentNode;
+    mark.dataset.tip = title.textContent;
+    title.remove();
+    return mark;
+  });
+  let current;
+
+  const show = (mark) => {
+    if (mark === current) return;
+    current?.classList.remove("bp-current");
+    current = mark;
+    tip.textContent = mark?.dataset.tip ?? "";
+    if (!mark) return;
+    mark.classList.add("bp-current");
+    const box = mark.getBoundingClientRect();
+    const frame = svg.parentNode.getBoundingClientRect();
+    const left = box.left + box.width / 2 - frame.left - tip.offsetWidth / 2;
+    tip.style.left = `${Math.max(0, Math.min(left, frame.width - tip.offsetWidth))}px`;
+    tip.style.top = `${box.top - frame.top - tip.offsetHeight - 6}px`;
+  };
+
+  const nearest = ({ clientX: x, clientY: y }) => {
+    const distances = marks.map((mark) => {
+      const { left, top, right, bottom } = mark.getBoundingClientRect();
+      return Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
+    });
+    return marks[distances.lastIndexOf(Math.min(REACH, ...distances))];
+  };
+
+  svg.addEventListener("click", (event) => show(nearest(event)));
+  svg.addEventListener("pointerover", ({ pointerType, target }) => {
+    if (pointerType !== "touch") show(target.dataset.tip ? target : undefined);
+  });
+  svg.addEventListener("mouseleave", () => show());
+  svg.parentNode.addEventListener("focusin", () => svg.matches(":focus-visible") && show(marks[0]));
+  svg.parentNode.addEventListener("focusout", () => show());
+  svg.addEventListener("keydown", (event) => {
+    const at = marks.indexOf(current);
+    const last = marks.length - 1;
+    const [back, on] = [Math.max(at - 1, 0), Math.min(at + 1, last)];
+    const steps = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on };
+    const next = { ...steps, Home: 0, End: last, Escape: -1 }[event.key];
+    if (next === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation(); // Sphinx may turn the page on an arrow key.
+    show(marks[next]);
+    if (current) tip.scrollIntoView({ block: "nearest" });
+  });
+}

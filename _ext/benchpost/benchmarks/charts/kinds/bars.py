@@ -1,19 +1,19 @@
-"""Charts with a row or a column for each name: lying bars, upright bars and box plots."""
+"""Charts with a row or a column for each name: lying and upright bars."""
 
 from __future__ import annotations
 
-import statistics
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts import axes, marks
-from benchpost.benchmarks.charts.axes import Scale, across, rounded
-from benchpost.benchmarks.charts.canvas import LINE, SIZE, SMALL, Canvas, polyline, width_of
+from benchpost.benchmarks.charts.axes import Scale, across
+from benchpost.benchmarks.charts.canvas import LINE, SIZE, SMALL, Canvas, width_of, wrapped
 from benchpost.benchmarks.charts.encoding import in_groups
 from benchpost.benchmarks.charts.model import Kind, with_spreads
 from benchpost.benchmarks.model import Cell, Column, error
 from benchpost.benchmarks.quantities import Quantity
-from benchpost.benchmarks.rounding import style_of, with_unit
+from benchpost.benchmarks.rounding import style_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -36,7 +36,15 @@ class Bar:
 
     @property
     def is_best(self) -> bool:
-        return bool(self.single and self.single.is_best)
+        return bool(self.single and self.single.is_best and self.single.label is None)
+
+    @property
+    def is_gap(self) -> bool:
+        return any(point.value is None for point in self.points)
+
+    @property
+    def note(self) -> str:
+        return "; ".join(point.note for point in self.points if point.note)
 
     @property
     def total(self) -> float:
@@ -63,13 +71,18 @@ def bars_of(chart: Chart, panel: Panel) -> dict[str, list[Bar]]:
     """The bars of each category. A stack shows its total, or the word for its gap."""
     groups = panel.grouped(lambda point: point.category)
     if "stacked" not in chart.flags:
-        return {name: [Bar([p], p.text, p.number) for p in each] for name, each in groups.items()}
+        return {
+            name: [Bar([p], p.labelled(p.text), p.labelled(p.number)) for p in each]
+            for name, each in groups.items()
+        }
     sums = [Quantity(Bar(each, "", "").total, panel.y.unit) for each in groups.values()]
     style, bars = style_of(Column("", tuple(Cell(quantity=each) for each in sums))), {}
     for (name, points), total in zip(groups.items(), sums, strict=True):
         written = style.written(total)
         text = written.text(has_spread=False)
         number = text if written.unit.is_suffix else written.number
+        if chart.label_title:
+            text = number = ", ".join(dict.fromkeys(p.label for p in points if p.label))
         gap = next((point.text for point in points if point.value is None), "")
         bars[name] = [Bar(points, gap or text, gap or number)]
     return bars
@@ -80,7 +93,7 @@ def draw_segments(canvas: Canvas, chart: Chart, bar: Bar, scale: Scale, sides: X
     for point, start, end in bar.segments():
         along = scale(start), scale(end)
         (x, x2), (y, y2) = (along, sides) if chart.kind.is_lying else (sides, along)
-        paint = marks.fill(canvas, chart.series.index(point.series))
+        paint = marks.fill(canvas, marks.pen_of(chart, point.series, is_muted=point.is_muted))
         canvas.rect("bar", (x, y), (x2, y2), point.tip, fill=paint)
         width, centre = width_of(point.number, SMALL) + 3, ((x + x2) / 2, (y + y2) / 2)
         if not bar.single and width + 6 <= abs(x2 - x) and abs(y2 - y) >= SMALL + 6:
@@ -120,12 +133,13 @@ def draw_rows(
     chart: Chart,
     panel: Panel,
     slot: Slot,
-    counts: Mapping[str, int],
+    groups: Mapping[str, Sequence[Sequence[Point]]],
     margins: tuple[float, float],
 ) -> Rows:
     """Draw the names and the grid, with ``margins`` free at its sides.
 
-    Long names stand above their rows, so that they take no width from them.
+    ``groups`` has the points of each row. Long names stand above their rows, so that they take no
+    width from them, and annotations stand below.
     """
     widest = max(width_of(point.category) for point in chart.points)
     is_beside = widest <= slot.width * _NAME_SHARE
@@ -138,20 +152,41 @@ def draw_rows(
     scale = Scale(domain, start, min(end, slot.right - domain.widest_tick / 2))
     names, top = Canvas(canvas.width, ""), slot.top + 6
     middles: dict[str, list[float]] = {}
-    for name, count in counts.items():
+    for name, rows in groups.items():
         canvas.cuts += [top - _GROUP_GAP / 2] if middles else []
         if is_beside:
-            names.text("row-name", (left - 10, top + count * _ROW / 2), name, "end")
+            names.text("row-name", (left - 10, top + len(rows) * _ROW / 2), name, "end")
         else:
             if (width := width_of(name)) <= slot.width:
                 axes.clear(names, (left + width / 2, top + SIZE * LINE / 2), width, SIZE * LINE)
             top = names.paragraph(left, top, slot.width - 1, name) + 1
-        middles[name] = [top + (index + 0.5) * _ROW for index in range(count)]
-        top += count * _ROW + _GROUP_GAP
+        middles[name] = []
+        for points in rows:
+            middles[name].append(top + _ROW / 2)
+            top += _ROW
+            for point in (point for point in points if point.note):
+                before = sum(each.value or 0 for each in points[: points.index(point)])
+                value = before + (point.value or 0)
+                x = (scale(before) + scale(value)) / 2 if has_zero else scale(value)
+                top = _draw_note(names, point.note, (x, top), left, slot.right)
+        top += _GROUP_GAP
     bottom = top - _GROUP_GAP + 3
     below = axes.lying_axis(canvas, scale, slot, slot.top + 4, bottom)
     canvas.elements += names.elements
     return Rows(scale, middles, slot.top + 4, bottom, below)
+
+
+def _draw_note(canvas: Canvas, note: str, at: XY, left: float, right: float) -> float:
+    """Draw an annotation below its row, and return where it ends."""
+    x, top = at[0], at[1] + 11
+    marks.pointer(canvas, (x, top), at)
+    for line in wrapped(note, right - left, is_bold=True):
+        half = width_of(line, is_bold=True) / 2
+        centre = min(max(x, left + half), right - half), top + SIZE * LINE / 2
+        axes.clear(canvas, centre, 2 * half, SIZE)
+        canvas.text("note", centre, line, "middle", is_bold=True)
+        top += SIZE * LINE
+    return top + 3
 
 
 _SIDE_GAP = 5
@@ -167,8 +202,8 @@ def _draw_bars(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     every = [bar for p in chart.panels for group in bars_of(chart, p).values() for bar in group]
     before = max((_label_width(bar) + _SIDE_GAP for bar in every if bar.total < 0), default=0)
     after = max((_label_width(bar) + _SIDE_GAP for bar in every if bar.total >= 0), default=0)
-    counts = {name: len(group) for name, group in groups.items()}
-    rows = draw_rows(canvas, chart, panel, slot, counts, (before, after))
+    points = {name: [bar.points for bar in group] for name, group in groups.items()}
+    rows = draw_rows(canvas, chart, panel, slot, points, (before, after))
     x, half = rows.scale, THICKNESS / 2
     placed = [
         pair for name in groups for pair in zip(groups[name], rows.middles[name], strict=True)
@@ -178,7 +213,7 @@ def _draw_bars(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
         if bar.spread:
             marks.whisker(canvas, (x(bar.total - bar.spread), y), (x(bar.total + bar.spread), y))
     axes.draw_rules(canvas, chart, panel.y, x, (rows.top, rows.bottom), is_upright=True)
-    for bar, y in placed:
+    for bar, y in (pair for pair in placed if pair[0].text):
         width = _label_width(bar)
         centre = (x(bar.tip) + (_SIDE_GAP + width / 2) * (-1 if bar.total < 0 else 1), y)
         axes.clear(canvas, centre, width, SMALL + 2)
@@ -193,6 +228,7 @@ _MOST_GROUPS, _MOST_BARS = 24, 64
 _THICKEST = 72
 _FILLED = 0.8
 _GAP = 3
+_SMALLEST = 10
 
 
 def _checked(chart: Chart) -> Chart:
@@ -211,61 +247,129 @@ def _slots(chart: Chart, groups: dict[str, list[Bar]]) -> list[str]:
     return [name for name in chart.series if name in present] if is_grouped else []
 
 
-def _number_width(bar: Bar) -> float:
-    return width_of(bar.number, SMALL, is_bold=bar.is_best)
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 
-def _pitch(chart: Chart, panel: Panel, width: float) -> tuple[float, float]:
-    """The distance from one bar to the next, and the width that a label may take."""
+@dataclass(frozen=True)
+class _Values:
+    """How the values above upright bars are set."""
+
+    size: float
+    has_muted: bool
+    is_turned: bool = False
+
+    def shows(self, bar: Bar) -> bool:
+        # Without its word, a gap would pass for zero.
+        is_wanted = self.has_muted or not all(point.is_muted for point in bar.points)
+        return bool(bar.number) and (is_wanted or bar.is_gap)
+
+    def length(self, bar: Bar) -> float:
+        return width_of(bar.number, self.size, is_bold=bar.is_best)
+
+
+@dataclass(frozen=True)
+class _Columns:
+    y: Scale
+    left: float
+    right: float
+    names: list[tuple[float, str]]
+    bars: list[tuple[Bar, float]]
+    """Each with its middle."""
+    half: float
+    """Half of a bar's width."""
+    room: float
+    """The distance from one bar to the next."""
+
+    def box(self, bar: Bar, x: float, values: _Values) -> Box:
+        """Where a bar's value stands, if it is centred on ``x``."""
+        width, height = values.length(bar), values.size
+        width, height = (height - 2, width) if values.is_turned else (width, height)
+        top = self.y(bar.tip) + (_GAP if bar.total < 0 else -_GAP - height)
+        return x - width / 2, top, x + width / 2, top + height
+
+    def level_boxes(self, values: _Values) -> list[tuple[Bar, Box]] | None:
+        """A place for each value, centred or else flush with its bar, if all of them have one."""
+        spans = ((x, sorted((self.y(0), self.y(bar.tip)))) for bar, x in self.bars)
+        taken = [(x - self.half, top, x + self.half, bottom) for x, (top, bottom) in spans]
+        placed = []
+        for bar, x in (pair for pair in self.bars if values.shows(pair[0])):
+            excess = max(values.length(bar) / 2 - self.half, 0)
+            boxes = (self.box(bar, x + shift, values) for shift in (0, -excess, excess))
+            inside = (box for box in boxes if self.left - 4 <= box[0] and box[2] <= self.right)
+            if not (box := next((b for b in inside if _is_free(b, taken)), None)):
+                return None
+            taken.append((box[0] - 2, box[1], box[2] + 2, box[3]))
+            placed.append((bar, box))
+        return placed
+
+
+def _is_free(box: Box, taken: Iterable[Box]) -> bool:
+    left, top, right, bottom = box
+    return not any(left < r and x < right and top < b and y < bottom for x, y, r, b in taken)
+
+
+def _lay_out(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot, headroom: float) -> _Columns:
+    """Draw the axis of values, and find each bar's place."""
+    y, left = axes.upright_axis(canvas, panel.y, slot, slot.right, has_zero=True, headroom=headroom)
     groups = bars_of(chart, panel)
-    step, count = width / len(groups), len(_slots(chart, groups))
-    pitch = min(step * _FILLED / (count or 1), _THICKEST)
-    return pitch, pitch if count else step
+    step, slots = (slot.right - left) / len(groups), _slots(chart, groups)
+    pitch = min(step * _FILLED / (len(slots) or 1), _THICKEST)
+    offsets = {name: (index - (len(slots) - 1) / 2) * pitch for index, name in enumerate(slots)}
+    names = [(left + (index + 0.5) * step, name) for index, name in enumerate(groups)]
+    bars = [(b, x + offsets.get(b.points[0].series, 0)) for x, name in names for b in groups[name]]
+    half = pitch / 2 - min(1, pitch / 10)
+    return _Columns(y, left, slot.right, names, bars, half, pitch if slots else step)
+
+
+def _choose_values(chart: Chart, layouts: Sequence[_Columns]) -> _Values:
+    """Level if they can be, if need be smaller or only where highlighted. Else they are turned."""
+    for has_muted, size in product((True, False), (SMALL, _SMALLEST)):
+        if all(each.level_boxes(_Values(size, has_muted)) is not None for each in layouts):
+            return _Values(size, has_muted)
+    room = min(each.room for each in layouts)
+    return _Values(min(SMALL, max(room, 7)), not chart.highlighted, is_turned=True)
 
 
 def _draw_columns(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
-    groups = bars_of(chart, panel)
-    every = [bar for p in chart.panels for group in bars_of(chart, p).values() for bar in group]
-    width = slot.width - rounded(panel.y, 5, has_zero=True).widest_tick - 12
-    room = min(_pitch(chart, each, width)[1] for each in chart.panels)
-    longest = max(map(_number_width, every))
-    is_turned, has_values = longest > room - 1, room >= SMALL - 0.5
-    extent = (longest if is_turned else SMALL) + _GAP if has_values else 0
-    y, left = axes.upright_axis(
-        canvas, panel.y, slot, slot.right, has_zero=True, headroom=max(12, extent + 4)
-    )
-    step, slots = (slot.right - left) / len(groups), _slots(chart, groups)
-    pitch, _ = _pitch(chart, panel, slot.right - left)
-    names = [(left + (index + 0.5) * step, name) for index, name in enumerate(groups)]
-    placed = [
-        (
-            bar,
-            x + (slots.index(bar.points[0].series) - (len(slots) - 1) / 2) * pitch if slots else x,
-        )
-        for x, name in names
-        for bar in groups[name]
-    ]
-    half = pitch / 2 - min(1, pitch / 10)
-    for bar, x in placed:
+    # All panels set their values alike, and leave the same room for them.
+    trials = [_lay_out(Canvas(canvas.width, ""), chart, each, slot, 0) for each in chart.panels]
+    values = _choose_values(chart, trials)
+
+    def is_shown(bar: Bar) -> bool:
+        return values.shows(bar) and (bar.is_gap or values.size >= _SMALLEST)
+
+    lengths = (values.length(bar) for each in trials for bar, _ in each.bars if is_shown(bar))
+    extent = max(lengths, default=SMALL) if values.is_turned else SMALL
+    extent += 10 * any(point.note for point in chart.points)
+    layout = _lay_out(canvas, chart, panel, slot, extent + _GAP + 4)
+    y, left, half = layout.y, layout.left, layout.half
+    for bar, x in layout.bars:
         draw_segments(canvas, chart, bar, y, (x - half, x + half))
         if bar.spread:
             marks.whisker(canvas, (x, y(bar.total - bar.spread)), (x, y(bar.total + bar.spread)))
+        if bar.note:
+            top = layout.box(bar, x, values)[1] if is_shown(bar) else y(bar.tip)
+            canvas.notes.append(((x, min(top, y(0)) - 2), bar.note))
     axes.grid_line(canvas, (left, y(0)), (slot.right, y(0)), is_edge=True)
     axes.draw_rules(canvas, chart, panel.y, y, (left, slot.right), is_upright=False)
-    bottom = y.start
-    for bar, x in placed:
-        # Without its word, a gap would pass for zero.
-        if has_values or not any(bar.segments()):
-            size = (SMALL - 2, _number_width(bar)) if is_turned else (_number_width(bar), SMALL + 2)
-            centre = (x, y(bar.tip) + (_GAP + size[1] / 2) * (1 if bar.total < 0 else -1))
-            if has_values:
-                axes.clear(canvas, centre, *size)
-            font, angle = min(SMALL, max(room, 7)), 90 * is_turned
-            canvas.text(
-                "value", centre, bar.number, "middle", size=font, is_bold=bar.is_best, angle=angle
-            )
-            bottom = max(bottom, centre[1] + size[1] / 2)
-    return axes.names_below(canvas, slot, names, step, bottom)
+    centred = [(bar, layout.box(bar, x, values)) for bar, x in layout.bars if is_shown(bar)]
+    boxes = centred if values.is_turned else layout.level_boxes(values) or centred
+    for bar, (x, top, right, bottom) in boxes:
+        centre, angle = ((x + right) / 2, (top + bottom) / 2), 90 * values.is_turned
+        axes.clear(canvas, centre, right - x - 2, bottom - top)
+        canvas.text(
+            "value",
+            centre,
+            bar.number,
+            "middle",
+            size=values.size,
+            is_bold=bar.is_best,
+            angle=angle,
+        )
+    bottom = max([y.start, *(box[3] for _, box in boxes)])
+    step = (slot.right - left) / len(layout.names)
+    return axes.names_below(canvas, slot, layout.names, step, bottom)
 
 
 COLUMN = Kind(
@@ -276,75 +380,4 @@ COLUMN = Kind(
     starts_at_zero=True,
     reach=reach,
     finish=_checked,
-)
-
-
-_FENCE = 1.5  # In interquartile ranges.
-_FEW_RUNS = 12
-
-
-def _runs(points: Sequence[Point], flags: frozenset[str]) -> Iterable[float]:
-    for point in points:
-        if point.value is not None:
-            if not point.samples:
-                remedy = 'give each run with :runs: or :mean:, or write "bar" to show the spread'
-                raise error(f'a box plot needs the runs of "{point.name}", not only a mean', remedy)
-            if "log y" in flags and min(point.samples) <= 0:
-                raise error(f'a run of "{point.name}" is not above zero', 'remove "log"')
-            yield from point.samples
-
-
-def _retitled(chart: Chart) -> Chart:
-    """The runs are kept in a column such as "Mean", but are not means."""
-    panels = (
-        replace(panel, y=replace(panel.y, title=chart.words["each run"]))
-        if panel.y.title.lower() in ("mean", "median", "geomean")
-        else panel
-        for panel in chart.panels
-    )
-    return replace(chart, panels=tuple(panels))
-
-
-def _draw_boxes(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
-    groups = panel.grouped(lambda point: point.category)
-    counts = {name: len(points) for name, points in groups.items()}
-    rows = draw_rows(canvas, chart, panel, slot, counts, (4, 4))
-    for name, points in groups.items():
-        for point, y in zip(points, rows.middles[name], strict=True):
-            if point.value is None:
-                canvas.text("value", (rows.scale.start + 4, y), point.text, size=SMALL)
-            else:
-                _draw_box(canvas, chart, panel, point, rows.scale, y)
-    axes.draw_rules(canvas, chart, panel.y, rows.scale, (rows.top, rows.bottom), is_upright=True)
-    return rows.end
-
-
-def _draw_box(canvas: Canvas, chart: Chart, panel: Panel, point: Point, x: Scale, y: float) -> None:
-    runs, half = sorted(point.samples), THICKNESS / 2 - 1
-    low, median, high = (
-        statistics.quantiles(runs, method="inclusive") if len(runs) > 1 else runs * 3
-    )
-    reach = _FENCE * (high - low)
-    usual = [run for run in runs if low - reach <= run <= high + reach]
-    texts = (with_unit(f"{float(f'{each:.4g}'):g}", panel.y.unit) for each in (median, low, high))
-    tip = f"{point.name}: {chart.words['quartiles'].format(*texts, len(runs))}"
-    marks.whisker(canvas, (x(min(usual[0], low)), y), (x(max(usual[-1], high)), y))
-    paint = marks.fill(canvas, chart.series.index(point.series))
-    canvas.rect("box", (x(low), y - half), (x(high), y + half), tip, fill=paint, opacity=0.6)
-    middle = polyline(((x(median), y - half - 1), (x(median), y + half + 1)))
-    canvas.stroke("median", middle, stroke_width=2)
-    # A box of a few runs says little, so then each of them is shown.
-    shown = runs if len(runs) <= _FEW_RUNS else [r for r in runs if not usual[0] <= r <= usual[-1]]
-    for at in dict.fromkeys(round(x(run), 1) for run in shown):
-        canvas.add("circle", "run", cx=at, cy=y, r=2, fill_opacity=0.65)
-
-
-BOX = Kind(
-    "box",
-    100,
-    in_groups,
-    _draw_boxes,
-    is_lying=True,
-    reach=_runs,
-    finish=_retitled,
 )

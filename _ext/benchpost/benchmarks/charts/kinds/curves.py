@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.charts import axes, encoding, marks
+from benchpost.benchmarks.charts import axes, encoding, fits, marks
 from benchpost.benchmarks.charts.axes import Domain, Scale, across
 from benchpost.benchmarks.charts.canvas import SIZE, SMALL, least_width, polyline, width_of
 from benchpost.benchmarks.charts.labels import Room, spread_out
@@ -39,8 +40,7 @@ class _Plot:
         return self.x(point.x or 0), self.y((point.value or 0) + spreads * (point.spread or 0))
 
 
-def _is_drawn(point: Point) -> bool:
-    return point.x is not None and point.value is not None
+_is_drawn = attrgetter("is_drawn")
 
 
 def _by_series(panel: Panel) -> dict[str, list[Point]]:
@@ -51,7 +51,7 @@ def is_dense(chart: Chart, width: float) -> bool:
     """Whether lines have too many points for a marker at each."""
     longest = max(len(points) for panel in chart.panels for points in _by_series(panel).values())
     room = width if len(chart.panels) == 1 else min(width, 340)
-    is_line = chart.kind.name == "line" and "frontier" not in chart.flags
+    is_line = chart.kind.name == "line" and chart.flags.isdisjoint(("frontier", "fit"))
     return is_line and longest * _PIXELS_PER_MARKER > room
 
 
@@ -81,7 +81,8 @@ def _has_zero(axis: Axis) -> bool:
 def draw_curves(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     """Draw a panel, and return where it ends below."""
     is_named = has_end_names(chart, canvas.width)
-    right = slot.right - (max(map(width_of, chart.series)) + _LEADER - _INSET if is_named else 0)
+    longest = max(width_of(name, is_bold=name in chart.highlighted) for name in chart.series)
+    right = slot.right - (longest + _LEADER - _INSET if is_named else 0)
     y, left = axes.upright_axis(canvas, panel.y, slot, right, has_zero=_has_zero(panel.y))
     x, bottom = _x_axis(canvas, chart.x, slot, y, (left, right))
     axes.grid_line(canvas, (left, y.start), (right, y.start), is_edge=True)
@@ -91,18 +92,27 @@ def draw_curves(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float
     lines += axes.draw_rules(canvas, chart, chart.x, x, (y.end, y.start), is_upright=True)
     if best := sorted(plot.at(point) for point in panel.points if point.is_frontier):
         marks.frontier(canvas, "frontier", polyline(_frontier(chart, best)))
-    curves = {chart.series.index(name): points for name, points in _by_series(panel).items()}
+    # What is highlighted lies on top.
+    curves = dict(sorted(_by_series(panel).items(), key=lambda item: item[0] in chart.highlighted))
     for series, points in curves.items():
+        pen = marks.pen_of(chart, series)
         runs = [list(run) for is_drawn, run in groupby(points, _is_drawn) if is_drawn]
-        lines += _draw_spread(canvas, plot, runs, series, is_band=dense or chart.is_history)
+        lines += _draw_spread(canvas, plot, runs, pen.colour, is_band=dense or chart.is_history)
         if chart.is_joined and runs:
             path = "".join(polyline(map(plot.at, run)) for run in runs)
-            marks.line(canvas, "line", path, series, is_dashed=is_dashed)
+            marks.line(canvas, "line", path, pen, is_dashed=is_dashed)
             lines += [pair for run in runs for pair in pairwise(map(plot.at, run))]
-    if chart.setting:
-        _draw_settings(canvas, chart, panel, plot, Room((left, slot.top), (right, y.start)), lines)
-    for series, points in curves.items():
-        _draw_points(canvas, chart, plot, points, series, is_dense=dense)
+        if chart.equations:
+            lines.append(fits.segment([plot.at(p) for run in runs for p in run], y.end, y.start))
+            marks.line(canvas, "fit", polyline(lines[-1]), pen, is_dashed=False)
+    for point in (point for point in panel.points if point.note):
+        across_at, top = plot.at(point, 1)
+        canvas.notes.append(((across_at, top - marks.RADIUS - 2), point.note))
+        lines.append(((across_at, slot.top), (across_at, top)))
+    if chart.setting or chart.label_title:
+        _draw_labels(canvas, chart, panel, plot, Room((left, slot.top), (right, y.start)), lines)
+    for points in curves.values():
+        _draw_points(canvas, chart, plot, points, is_dense=dense)
     if is_named:
         _draw_end_names(canvas, chart, plot, curves)
     return bottom
@@ -151,10 +161,10 @@ def _x_axis(canvas: Canvas, axis: Axis, slot: Slot, y: Scale, span: XY) -> tuple
 
 
 def _draw_spread(
-    canvas: Canvas, plot: _Plot, runs: Sequence[Sequence[Point]], series: int, *, is_band: bool
+    canvas: Canvas, plot: _Plot, runs: Sequence[Sequence[Point]], colour: str, *, is_band: bool
 ) -> list[tuple[XY, XY]]:
     """Draw a band or error bars, and return the ends of the bars."""
-    colour, bars = marks.COLOURS[series], []
+    bars = []
     for run in runs:
         if is_band and len(run) > 1 and any(point.spread for point in run):
             outline = [plot.at(p, 1) for p in run] + [plot.at(p, -1) for p in reversed(run)]
@@ -170,25 +180,25 @@ def _draw_spread(
 
 
 def _draw_points(
-    canvas: Canvas, chart: Chart, plot: _Plot, points: list[Point], series: int, *, is_dense: bool
+    canvas: Canvas, chart: Chart, plot: _Plot, points: list[Point], *, is_dense: bool
 ) -> None:
     """Markers; on a dense line, only what shows under the pointer, and points that stand alone."""
     drawn, last = [False, *map(_is_drawn, points), False], (-math.inf, 0.0)
     for index, point in enumerate(points, 1):
         if not drawn[index]:
             continue
-        at = plot.at(point)
-        if not is_dense or not (drawn[index - 1] or drawn[index + 1]):
+        at, pen = plot.at(point), marks.pen_of(chart, point.series, is_muted=point.is_muted)
+        if not is_dense or point.note or not (drawn[index - 1] or drawn[index + 1]):
             is_beaten = "frontier" in chart.flags and not point.is_frontier
-            marks.marker(canvas, "point", at, series, point.tip, is_hollow=is_beaten)
+            marks.marker(canvas, "point", at, pen, point.tip, is_hollow=is_beaten)
         elif abs(at[0] - last[0]) >= _PIXELS_PER_TIP or not drawn[index + 1]:
-            last, colour = at, marks.COLOURS[series]
+            last, colour = at, pen.colour
             canvas.add(
                 "circle", "spot", tip=point.tip, cx=at[0], cy=at[1], r=5, fill=colour, opacity=0
             )
 
 
-def _draw_settings(
+def _draw_labels(
     canvas: Canvas, chart: Chart, panel: Panel, plot: _Plot, room: Room, lines: list[tuple[XY, XY]]
 ) -> None:
     """Label the points where there is room: the frontier first, then the ends of curves."""
@@ -198,22 +208,29 @@ def _draw_settings(
     for start, end in lines:
         room.take_line(start, end)
     ends = {id(each[end]) for each in _by_series(panel).values() for end in (0, -1)}
-    points.sort(key=lambda point: (not point.is_frontier, id(point) not in ends))
+    points = [point for point in points if point.labelled(point.setting)]
+    points.sort(key=lambda point: (not point.is_frontier, point.is_muted, id(point) not in ends))
     if len(points) > _MOST_LABELS:
         canvas.lacks_labels = True
         points = [point for point in points if point.is_frontier or id(point) in ends]
-    points, sides = points[:_MOST_LABELS], {}
-    for name in chart.series:
-        sides[name] = room.sides_for([(plot.at(p), p.setting) for p in points if p.series == name])
-    for point in points:
+    canvas.unlabelled += [point.tip for point in points[_MOST_LABELS:] if point.is_frontier]
+    labels = [(p, plot.at(p), p.labelled(p.setting)) for p in points[:_MOST_LABELS]]
+    sides = {
+        name: room.sides_for([(at, text) for point, at, text in labels if point.series == name])
+        for name in chart.series
+    }
+    for point, at, text in labels:
         (dx, dy), *_ = allowed = sides[point.series]
-        if chart.is_joined and id(point) not in ends:  # Across the curve, it may seem another's.
+        may_stray = point.is_frontier or bool(point.label) or not chart.is_joined
+        if not may_stray and id(point) not in ends:  # Across the curve, it may seem another's.
             allowed = [(x, y) for x, y in allowed if x * dx + y * dy > 0]
-        room.label(canvas, plot.at(point), point.setting, allowed, may_stray=not chart.is_joined)
+        if not room.label(canvas, at, text, allowed, may_stray=may_stray):
+            canvas.lacks_labels = True
+            canvas.unlabelled += [point.tip] * point.is_frontier
 
 
 def _draw_end_names(
-    canvas: Canvas, chart: Chart, plot: _Plot, curves: dict[int, list[Point]]
+    canvas: Canvas, chart: Chart, plot: _Plot, curves: dict[str, list[Point]]
 ) -> None:
     last = {n: plot.at(list(filter(_is_drawn, points))[-1]) for n, points in curves.items()}
     left = max(x for x, _ in last.values()) + _LEADER
@@ -223,8 +240,8 @@ def _draw_end_names(
         x, y = last[series]
         if abs(height - y) > 2:
             leader = polyline(((x + marks.RADIUS + 1, y), (left - 3, height)))
-            canvas.stroke("leader", leader, marks.COLOURS[series])
-        canvas.text("series-name", (left, height), chart.series[series])
+            canvas.stroke("leader", leader, marks.pen_of(chart, series).colour)
+        canvas.text("series-name", (left, height), series, is_bold=series in chart.highlighted)
 
 
 def _encode_line(table: Table, given: encoding.Encoding) -> encoding.Encoding:

@@ -11,6 +11,7 @@ from benchpost.benchmarks.charts.axes import Domain
 from benchpost.benchmarks.charts.canvas import LINE, SMALL, width_of, wrapped
 from benchpost.benchmarks.charts.model import Kind
 from benchpost.benchmarks.model import error
+from benchpost.benchmarks.options import ANNOTATE, HIGHLIGHT
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -56,10 +57,11 @@ def _shade(axis: Axis, value: float) -> tuple[str, float]:
 def _draw(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     rows = panel.grouped(lambda point: point.row)
     present = {point.category for point in panel.points}
-    columns = [name for name in dict.fromkeys(p.category for p in chart.points) if name in present]
+    along = sorted(chart.points, key=lambda point: point.x or 0)
+    columns = [name for name in dict.fromkeys(p.category for p in along) if name in present]
     margin = min(max(width_of(name, SMALL) for name in rows) + 1, slot.width * _NAME_SHARE)
     left = slot.left + margin + 7
-    least = max(width_of(point.number, SMALL, is_bold=point.is_best) for point in panel.points) + 6
+    least = max(width_of(p.labelled(p.number), SMALL, is_bold=p.is_best) for p in panel.points) + 6
     # Columns that do not fit continue in a block below.
     blocks = math.ceil(len(columns) / max(1, (slot.right - left) // max(least, 16)))
     count = math.ceil(len(columns) / blocks)
@@ -92,7 +94,17 @@ def _draw_cell(
     colour, opacity = (ABOVE_ZERO, 0) if point.value is None else _shade(axis, point.value)
     corners = (x - dx, y - dy), (x + dx, y + dy)
     canvas.rect("cell", *corners, point.tip, fill=colour, fill_opacity=opacity)
-    canvas.text("value", centre, point.number, "middle", size=SMALL, is_bold=point.is_best)
+    canvas.text(
+        "value", centre, point.labelled(point.number), "middle", size=SMALL, is_bold=point.is_best
+    )
 
 
-HEATMAP = Kind("heatmap", 1000, _encode, _draw, has_value_axis=False, reach=_values)
+HEATMAP = Kind(
+    "heatmap",
+    1000,
+    _encode,
+    _draw,
+    has_value_axis=False,
+    refuses=(HIGHLIGHT, ANNOTATE),
+    reach=_values,
+)
