@@ -11,8 +11,9 @@ import yaml
 from benchpost.benchmarks import pipeline
 from benchpost.benchmarks.model import Question, Role
 from benchpost.benchmarks.options import Options, Value
+from benchpost.benchmarks.present.answers import answer
 from benchpost.benchmarks.present.legend import words_for
-from benchpost.benchmarks.present.quotes import answer, parse_quote
+from benchpost.benchmarks.present.quotes import parse_quote
 from benchpost.benchmarks.read import data
 from benchpost.benchmarks.read.documents import read_pipes
 from benchpost.benchmarks.rounding import style_of

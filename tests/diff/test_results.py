@@ -91,3 +91,16 @@ def test_a_chart_with_its_own_data(tmp_path):
 def test_a_row_that_is_gone(tmp_path):
     [lost] = rerun(tmp_path, runs(large_cached=0))[Change.LOST_TABLE]
     assert lost.message == "the row large, cached of load"
+
+
+def test_a_claim_that_turns_false_is_listed_first(tmp_path):
+    claims = (
+        "It {claim}`always helps if load[cached][Speedup][min] > 1`.\n\n"
+        "It {claim}`can halve the time if load[cached][Speedup][max] >= 2`.\n"
+    )
+    before = {"index.md": PAGE % ("benchmark", "speedup", "speedup"), "load.csv": runs()}
+    before["other.md"] = f"# Other\n\n{claims}"
+    found = differences(tmp_path, before, {"load.csv": runs(small_cached=150)})
+    [claim] = [one for one in found if one.path.name == "other.md"]
+    assert (claim.kind, claim.line) == (next(iter(Change)), 3)
+    assert claim.message == '"always helps" is now false'

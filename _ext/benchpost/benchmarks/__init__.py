@@ -17,13 +17,20 @@ if TYPE_CHECKING:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     # Not at the top: ``benchpost results`` starts without Sphinx.
-    from benchpost.benchmarks.extension import directives, markup, references, store, website
+    from benchpost.benchmarks.extension import (
+        borrowed_charts,
+        directives,
+        markup,
+        roles,
+        store,
+        website,
+    )
     from benchpost.core import METADATA
     from benchpost.core.assets import add_static_folder
 
     for part in ("core", "captions", "graphics.svg"):
         app.setup_extension(f"benchpost.{part}")
-    for module in (store, directives, markup, references, website):
+    for module in (store, directives, markup, roles, borrowed_charts, website):
         module.register(app)
     add_static_folder(app, Path(__file__).parent / "static")
     return METADATA

@@ -305,6 +305,8 @@ class Table:
     has_chosen_labels: bool = False
     is_stepwise: bool = False
     """Whether the baseline of each row is the rival above it."""
+    is_against_best: bool = False
+    """Whether several rivals are marked as the baseline, and the best of them counts."""
 
     has_chosen_order: bool = False
     """Whether the author has put the rows in order, so that a chart must not."""

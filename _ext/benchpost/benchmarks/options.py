@@ -43,7 +43,7 @@ _BREAKS_YAML = re.compile(r"""^["'|>#]| #""")
 # The grammar that the options share: lists, quoted names, "as" and "name = value".
 
 
-def _masked(text: str) -> str:
+def mask(text: str) -> str:
     """The text with whatever is quoted or bracketed blanked out."""
 
     def blank(match: re.Match[str]) -> str:
@@ -60,7 +60,7 @@ def _masked(text: str) -> str:
 def split(text: str, separator: str = ",") -> list[str]:
     """The non-empty items of a list, still quoted."""
     items, start = [], 0
-    for piece in _masked(text).split(separator):
+    for piece in mask(text).split(separator):
         items.append(text[start : start + len(piece)].strip())
         start += len(piece) + len(separator)
     return [item for item in items if item]
@@ -68,7 +68,7 @@ def split(text: str, separator: str = ",") -> list[str]:
 
 def cut(text: str, word: str, *, last: bool = False) -> tuple[str, str]:
     """What stands before and after a word such as `` as ``; without one, the text and ""."""
-    masked = _masked(text)
+    masked = mask(text)
     at = masked.rfind(word) if last else masked.find(word)
     return (text.strip(), "") if at < 0 else (text[:at].strip(), text[at + len(word) :].strip())
 
@@ -112,6 +112,18 @@ class Declaration(NamedTuple):
     sign: str = "="
     is_inherited: bool = False
     """Whether it is from front matter or ``conf.py``, and so may name what a table lacks."""
+
+
+class Baseline(NamedTuple):
+    """A name, and what it lists if it reads ``best of A, B``."""
+
+    name: str
+    best_of: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        """All that may be the name of a row or column."""
+        return [self.name, *self.best_of]
 
 
 class ChartRequest(NamedTuple):
@@ -199,6 +211,11 @@ def _formulas(text: str) -> list[tuple[str, str]]:
         if not all(cut(item, "=")):
             raise error(f'"{item}" is not a formula', 'write it like "Total = Weights + Gradients"')
     return [(unquote(name), formula) for name, formula in (cut(x, "=") for x in split(text))]
+
+
+def _baseline(text: str) -> Baseline:
+    word, names = cut(text, " of ")
+    return Baseline(text, split(names) if word.lower() == "best" else [])
 
 
 def _comparisons(text: str) -> list[tuple[Comparison, str]]:
@@ -328,8 +345,8 @@ TEST = _option("test", lambda x: Test(choose(x, [t.value for t in Test], "a test
     "Chooses the test for noise")
 COMPUTE = _option("compute", _formulas, "Total = Weights + Gradients",
     "Adds a formula")
-BASELINE = _option("baseline", str, "No binding",
-    "Names the row or column to compare with, or `previous` for the row above")
+BASELINE = _option("baseline", _baseline, "No binding",
+    "Names the row or column to compare with, `best of` several, or `previous` for the row above")
 BETTER = _option("better", _declarations(_direction), "Time = lower, Batch = neither",
     "Says which way is better, and marks the best values")
 COMPARE = _option("compare", _comparisons, "speedup, change of Memory as Growth",

@@ -119,6 +119,7 @@ def _apply(table: Table, options: Options, warn: Callable[[Problem], None]) -> T
         step(o.SORT, layout.sort_rows)
     step(o.COMPARE, partial(comparisons.add_comparisons, warn=warn))
     table = comparisons.mark_best(table)
+    comparisons.check_bold(table, warn)
 
     if not table.is_stepwise:
         step(o.SORT, layout.sort_rows)

@@ -336,7 +336,7 @@ class _BlockReader:
             self.anchors.append(anchor)
         if url.startswith("#") and kind != "code" and _is_mark(node):
             return
-        if url and not node.css_first(".bp-quote"):
+        if url and not node.css_first(".bp-quote, .bp-claim"):
             self.blocks[-1].links.append(Link(url, " ".join(node.text().split())))
         if tag in _BLOCKS or tag in ("br", "td", "th"):
             self.pieces.append("\n")

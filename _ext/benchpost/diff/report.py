@@ -28,6 +28,7 @@ _RESULTS, _LOST, _PUBLIC, _OTHER = "Results", "Lost", "Newly public", "Other cha
 class Change(Enum):
     """The kinds of difference, the gravest first, each with its heading and its label."""
 
+    CLAIM = _RESULTS, "claim"
     VERDICT = _RESULTS, "verdict"
     QUOTE = _RESULTS, "quote"
     CELL = _RESULTS, "cell"

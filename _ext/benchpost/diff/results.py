@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from benchpost.diff.sites import BuiltSite
 
+_CLAIM = "bp-claim"
 _VERDICT_CLASS = "bp-verdict-"
 _VERDICT_WORDS = {"noise": "within the noise", "same": "the same", "": "not compared"}
 _TEXT_BLOCKS = frozenset({"p", "li", "td", "th", "dt", "dd", "caption", "figcaption", "div"})
@@ -60,6 +61,7 @@ class Quote(NamedTuple):
     """Where its table is."""
     cells: tuple[str, ...]
     """The anchors of the cells that it comes from, the main one first."""
+    is_claim: bool
 
     @property
     def cell(self) -> tuple[str, str | None]:
@@ -153,6 +155,12 @@ class ResultComparison:
         for rewording in self._rewordings:
             page, was, now = rewording
             pairs = list(zip(was.quotes, now.quotes, strict=False))
+            for a, b in pairs:
+                if b.is_claim and a.verdict != b.verdict and (a.is_claim or b.verdict != "true"):
+                    message = f'"{b.text}" is now {b.verdict or "not tested"}'
+                    edit = Edit(Change.CLAIM, message, [b.text, *now.passages])
+                    self._findings.append(Finding(page, edit))
+            pairs = [(a, b) for a, b in pairs if not b.is_claim]  # Their words are ordinary text.
             cells = [
                 cell for cell in dict.fromkeys(q.cell for q in now.quotes) if cell in self._verdicts
             ]
@@ -231,20 +239,20 @@ def _pair_sentences(
 
 def _read(site: BuiltSite, name: str) -> tuple[list[ResultTable], list[Sentence]]:
     html = site.text(name)
-    if RESULT_TABLE not in html and "bp-quote" not in html:
+    if not any(mark in html for mark in (RESULT_TABLE, "bp-quote", _CLAIM)):
         return [], []
     tree = parse(html)
     for extra in tree.css(".bp-card, .bp-chrome, .toctree-wrapper, .headerlink, .caption-number"):
         extra.decompose()
     tables = [_read_table(node) for node in tree.css(f"[role=main] table.{RESULT_TABLE}")]
     blocks: dict[int, tuple[LexborNode, list[Quote]]] = {}
-    for node in tree.css("[role=main] .bp-quote"):
+    for node in tree.css(f"[role=main] :is(.bp-quote, .{_CLAIM})"):
         block = link = node.parent or node
         while block.tag not in _TEXT_BLOCKS and block.parent:
             block = block.parent
         page = site.target_of(name, link.attributes.get("href") or "")
         cells = tuple((link.attributes.get("data-cells") or "").split())
-        quote = Quote(_text(node), _verdict_of(node), page, cells)
+        quote = Quote(_text(node), _verdict_of(node), page, cells, _CLAIM in classes_of(node))
         blocks.setdefault(block.mem_id, (block, []))[1].append(quote)
         node.replace_with(_SLOT)
     sentences = []

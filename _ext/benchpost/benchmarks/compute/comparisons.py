@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import replace
-from itertools import product
+from itertools import product, starmap
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup, stats
 from benchpost.benchmarks.compute.typed import add_derived, check_typed
-from benchpost.benchmarks.describe.contest import baselines_of, has_baseline
+from benchpost.benchmarks.describe.contest import baselines_of, candidate_baselines, has_baseline
 from benchpost.benchmarks.model import (
     DASH,
     Better,
@@ -28,14 +29,15 @@ from benchpost.benchmarks.options import DIRECTED_FORMS, MAX_DECIMALS
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
 from benchpost.benchmarks.rounding import style_of
 from benchpost.benchmarks.units import PERCENT, POINTS, TIMES, split_header
+from benchpost.util.problems import Kind, Problem
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
     from benchpost.benchmarks.model import Comparison, Place, Table
-    from benchpost.util.problems import Problem
 
 _SIGNED = ("gain", "change", "difference")
+_BOLD = re.compile(r"[*_]?(?:\*\*|__)|<(?:b|strong)>", re.IGNORECASE)
 
 
 def add_comparisons(
@@ -114,7 +116,25 @@ def _column(table: Table, how: Comparison, name: str) -> Column:
     ):
         message = f'no result of "{source.name}" can be compared'
         raise error(message, 'give the files the same headers, or name a column: "change of Time"')
-    return compare_all(table, how, name, pairs)
+    column = compare_all(table, how, name, pairs)
+    return _against_best(table, column, source) if table.is_against_best else column
+
+
+def _against_best(table: Table, column: Column, source: Column) -> Column:
+    """Mark the candidates as baselines, and as partial what some of them have no result for."""
+    candidates = candidate_baselines(table, source)
+    rivals = table.keys(table.split_labels()[1])
+    count = len(
+        {(base.name, table.is_across or rivals[row]) for x in candidates for base, row in x}
+    )
+
+    def marked(row: int, cell: Cell) -> Cell:
+        if any(_is_same((source, row), base) for base in candidates[row]):
+            return replace(cell, is_baseline=True)
+        is_whole = sum(bool(base.cells[at].quantity) for base, at in candidates[row]) == count
+        return cell if is_whole or not cell.quantity else replace(cell, is_partial=True)
+
+    return column.with_cells(starmap(marked, enumerate(column.cells)))
 
 
 def compare_all(
@@ -288,6 +308,21 @@ def mark_best(table: Table) -> Table:
         for column, row in winners if len(winners) < len(values) else ():
             cells[column.name][row] = replace(column.cells[row], is_best=True)
     return table.updated(column.with_cells(cells[column.name]) for column in table.results)
+
+
+def check_bold(table: Table, warn: Callable[[Problem], None]) -> None:
+    """Report a value that was typed in bold, where the table marks another as the best."""
+    if not any(_BOLD.match(cell.markup) for column in table.results for cell in column.cells):
+        return
+    for contest in _contests(table):
+        best = [(column, row) for column, row in contest if column.cells[row].is_best]
+        for column, row in contest if best else ():
+            cell = column.cells[row]
+            if cell.quantity and not cell.is_best and _BOLD.match(cell.markup):
+                message = f"{describe_cell(table, column, row)} is typed in bold"
+                message += f", but the best value is {describe_cell(table, *best[0])}"
+                remedy = "remove the bold: the table marks the best value itself"
+                warn(Problem(Kind.BENCHMARK_MISMATCH, message, remedy, cell.line, cell.path))
 
 
 def _contests(table: Table) -> Iterator[list[Place]]:

@@ -10,6 +10,7 @@ import warnings
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup
@@ -46,14 +47,30 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 300
 _MAX_POWER = 9
+
+
+class _Min(ast.operator):
+    """``min(a, b)``, as an operator between the two."""
+
+
+class _Max(ast.operator):
+    """``max(a, b)``, likewise."""
+
+
+_FUNCTIONS = {"min": _Min, "max": _Max}
 _OPERATORS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
+    _Min: min,
+    _Max: max,
 }
-_SYNTAX = 'use numbers, + - * / ** ( ) and column names, in "quotes" unless they are one word'
+_SYNTAX = (
+    "use numbers, + - * / ** ( ), min(A, B), max(A, B) "
+    'and column names, in "quotes" unless they are one word'
+)
 _THOUSANDS = {1e3, 1e6, 1e9, 1e12}
 _FACTORS = {
     "s": {*_THOUSANDS, 60, 6e4, 3600, 3.6e6, 86400},
@@ -142,13 +159,22 @@ def _reject_conversion(tree: ast.expr, inputs: Mapping[str, Quantity], wanted: U
             raise error(message, remedy)
 
 
+class _CallsAsOperators(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        sign = _FUNCTIONS.get(node.func.id.lower()) if isinstance(node.func, ast.Name) else None
+        if not sign or node.keywords or len(node.args) < 2:
+            return node
+        terms: list[ast.expr] = list(map(self.visit, node.args))
+        return reduce(lambda left, right: ast.BinOp(left, sign(), right), terms)
+
+
 def parse(formula: str) -> ast.expr:
     """The tree of a formula, which holds only numbers, names and arithmetic."""
     if len(formula) > MAX_LENGTH:
         raise error(f"a formula is over {MAX_LENGTH} characters", "split it into several columns")
     try:
         with warnings.catch_warnings(action="ignore"):  # Python's advice is not for formulas.
-            tree = ast.parse(formula, mode="eval").body
+            tree: ast.expr = _CallsAsOperators().visit(ast.parse(formula, mode="eval").body)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as failure:
         raise error(f'cannot read the formula "{formula}"', _SYNTAX) from failure
     allowed = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Name, ast.Load, *_OPERATORS)
@@ -183,10 +209,11 @@ def evaluate(node: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
 
 def _unit(sign: ast.operator, a: Unit, right: Quantity) -> Unit:
     b = right.unit
-    if isinstance(sign, ast.Add | ast.Sub):
+    if isinstance(sign, ast.Add | ast.Sub | _Min | _Max):
         if a.powers != b.powers:
             kinds = " and ".join(unit.symbol or "a plain number" for unit in (a, b))
-            raise ValueError(f"it adds or subtracts {kinds}")
+            verb = "compares" if isinstance(sign, _Min | _Max) else "adds or subtracts"
+            raise ValueError(f"it {verb} {kinds}")
         return min(a, b, key=lambda unit: unit.scale)
     if isinstance(sign, ast.Pow):
         powers = {base: power * right.value for base, power in a.powers.items()}
@@ -235,7 +262,7 @@ def _factors(node: ast.expr) -> list[float]:
             return [*_factors(left), *(1 / factor for factor in _factors(right))]
         case ast.BinOp(ast.Constant(int(base)), ast.Pow(), ast.Constant(int(power))) if base:
             return [math.pow(base, power)]
-        case ast.BinOp(left, ast.Mult() | ast.Add() | ast.Sub() as sign, right):
+        case ast.BinOp(left, ast.Mult() | ast.Add() | ast.Sub() | _Min() | _Max() as sign, right):
             sides = [left, right]
             if not isinstance(sign, ast.Mult):
                 sides = [side for side in sides if not isinstance(side, ast.Constant)]

@@ -13,7 +13,18 @@ from benchpost.benchmarks import lookup
 from benchpost.benchmarks import options as o
 from benchpost.benchmarks.describe import hints
 from benchpost.benchmarks.describe.schema import doubt_role, is_doubted
-from benchpost.benchmarks.model import Better, Doubt, Question, Role, Topic, error, listed
+from benchpost.benchmarks.model import (
+    Better,
+    Doubt,
+    Question,
+    Role,
+    Topic,
+    ask_about,
+    comparable,
+    direction_of,
+    error,
+    listed,
+)
 from benchpost.benchmarks.options import quote, unquote
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.units import NUMBER, split_header
@@ -33,27 +44,49 @@ _ACROSS = " across"
 # Baselines
 
 
-def set_baseline(table: Table, name: str) -> Table:
+def set_baseline(table: Table, baseline: o.Baseline) -> Table:
     """A name that leaves out some of a row's labels gives a baseline for each group."""
-    matched = lookup.matching_rows(table, name)
-    columns = [] if matched else lookup.matching_columns(table, name)
-    if columns:
+    name, names = baseline.name, [baseline.name]
+    if not lookup.matching_rows(table, name) and not lookup.matching_columns(table, name):
+        if name.lower() == "previous":
+            return replace(table, is_stepwise=True, is_across=False, rival_labels=None)
+        names = baseline.best_of or names
+        table = replace(table, is_against_best=bool(baseline.best_of))
+    for name in names:
+        if not lookup.matching_rows(table, name) and not lookup.matching_columns(table, name):
+            known = [*lookup.row_names(table), *(column.name for column in table.results)]
+            raise lookup.unknown("row or column", unquote(name), known)
+    rows = [lookup.matching_rows(table, name) for name in names]
+    if not any(rows):
+        return _with_baseline_columns(table, names)
+    if len({next(iter(each.values()), None) for each in rows}) > 1:
+        message = f"{listed(map(unquote, names))} are not rivals of one kind"
+        raise error(message, "list only columns, or only rows that differ in the same label")
+    matched = {row: labels for each in rows for row, labels in each.items()}
+    return _with_baseline_rows(table, baseline.name, matched)
+
+
+def _with_baseline_columns(table: Table, names: list[str]) -> Table:
+    bases: list[Column] = []
+    for name in names:
+        columns = lookup.matching_columns(table, name)
         columns = [column for column in columns if not column.parent] or columns
-        if len({column.measure for column in columns}) < len(columns):  # Else one for each.
-            columns = [lookup.find_column(table, name)]
-        if any(column.role == Role.LABEL or not column.is_numeric for column in columns):
-            raise error(f'the baseline "{columns[0].name}" holds no results', "choose another")
-        bases = (replace(column.with_role(Role.RESULT), is_baseline=True) for column in columns)
-        return replace(table.updated(bases), is_across=True)
-    if not matched and name.lower() == "previous":
-        return replace(table, is_stepwise=True, is_across=False, rival_labels=None)
-    if not matched:
-        known = [*lookup.row_names(table), *(column.name for column in table.results)]
-        raise lookup.unknown("row or column", unquote(name), known)
+        is_one_each = len({column.measure for column in columns}) == len(columns)
+        bases += (
+            columns if is_one_each or table.is_against_best else [lookup.find_column(table, name)]
+        )
+    for column in bases:
+        if column.role == Role.LABEL or not column.is_numeric:
+            raise error(f'the baseline "{column.name}" holds no results', "choose another")
+    marked = (replace(column.with_role(Role.RESULT), is_baseline=True) for column in bases)
+    return replace(table.updated(marked), is_across=True)
+
+
+def _with_baseline_rows(table: Table, name: str, matched: dict[int, tuple[int, ...]]) -> Table:
     first = next(iter(matched))
     table = replace(table, rival_labels=matched[first], is_across=False)
     counts = {group: sum(row in matched for row in rows) for group, rows in table.groups().items()}
-    if max(counts.values()) > 1:
+    if max(counts.values()) > 1 and not table.is_against_best:
         message = f'the baseline "{name}" could be any of {max(counts.values())} rows'
         raise error(message, f'name one, such as "{table.row_name(first)}"')
     if not all(counts.values()):
@@ -97,31 +130,50 @@ def has_baseline(table: Table) -> bool:
 
 def baselines_of(table: Table, source: Column) -> list[Place | None]:
     """For each row, the cell with which this column's is compared."""
+    return [_best_of(table, places) for places in candidate_baselines(table, source)]
+
+
+def candidate_baselines(table: Table, source: Column) -> list[list[Place]]:
+    """For each row, its baseline if it has one, or all that ``best of`` chooses from."""
     if any(column.is_baseline for column in table.columns):
-        base = _baseline_column(table, source)
-        return [(base, row) for row in range(table.height)]
-    bases: dict[int, int] = {}
+        columns = _baseline_columns(table, source)
+        return [[(base, row) for base in columns] for row in range(table.height)]
+    bases: dict[int, list[Place]] = {}
     marks = table.labels[(table.rival_labels or (0,))[0]].cells
     for rows in table.groups().values():
         if table.is_stepwise:
-            bases |= {row: above for above, row in pairwise(rows)}
-        elif found := [row for row in rows if marks[row].is_baseline]:  # A chart may filter it out.
-            bases |= dict.fromkeys(rows, found[0])
-    return [(source, bases[row]) if row in bases else None for row in range(table.height)]
+            bases |= {row: [(source, above)] for above, row in pairwise(rows)}
+        else:  # None if a chart has filtered the baseline out.
+            found = [(source, row) for row in rows if marks[row].is_baseline]
+            bases |= dict.fromkeys(rows, found)
+    return [bases.get(row, []) for row in range(table.height)]
 
 
-def _baseline_column(table: Table, source: Column) -> Column:
-    """The baseline of the same measure: a P99 is compared with the baseline's P99."""
+def _best_of(table: Table, places: list[Place]) -> Place | None:
+    if len(places) < 2:
+        return next(iter(places), None)
+    values = {at: q.value for at, q in enumerate(comparable(table, places)) if q}
+    if not values:
+        return places[0]
+    if not (way := direction_of(column.cells[row] for column, row in places)):
+        name = places[0][0].measure or places[0][0].name
+        message = f'"best of" needs to know which way is better for "{name}"'
+        raise error(message, 'add "lower" or "higher" to :better:')
+    ask_about((column for column, _ in places), Topic.DIRECTION)
+    return places[(min if way == Better.LOWER else max)(values, key=values.__getitem__)]
+
+
+def _baseline_columns(table: Table, source: Column) -> list[Column]:
+    """The baselines of the same measure: a P99 is compared with the baseline's P99."""
     bases = [column for column in table.columns if column.is_baseline]
     names = {base.name for base in bases}
     percentiles = [column for column in table.columns if column.parent in names]
-    for base in (*bases, *percentiles):
-        if base.measure == source.measure:
-            return base
-    if len(bases) > 1 or source.parent:
+    if found := [base for base in (*bases, *percentiles) if base.measure == source.measure]:
+        return found if table.is_against_best else found[:1]
+    if len({base.measure for base in bases}) > 1 or source.parent:
         remedy = 'name the columns to compare, as in "change of Time"'
         raise error(f'the baseline has nothing that goes with "{source.name}"', remedy)
-    return bases[0]
+    return bases
 
 
 # Directions

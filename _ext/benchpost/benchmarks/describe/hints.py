@@ -20,7 +20,7 @@ from benchpost.benchmarks.stats import AGGREGATORS
 from benchpost.benchmarks.units import CURRENCIES, NUMBER, split_ending
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.units import Unit
@@ -50,6 +50,8 @@ _PERHAPS_SETTING = re.compile(
     r"(?:\w+ )?(?:sizes?|length|len|rate|params|parameters|depth|width|height|bits|scale)"
     r"|[nmk]|qps|rps|tp|pp|dp|ep|sp|tokens|bytes|elements|rows|count|epochs?|steps|temperature"
 )
+_WIN = r"fast|quick|better|cheap|speeds|sped|improv|cut|reduc|sav(?:e|ing)|boost|outperform|beat"
+_CLAUSE_END = re.compile(r"[.,;:!?()。，；：！？（）、]| (?:and|but|while) ")
 _RUN = re.compile(
     r"(?:run|trial|rep|repeat|repetition|attempt|round|iter|iteration|sample)"
     r"(?: (?:id|no|number|index|#))?|seed|id|index|idx|#|timestamp"
@@ -330,3 +332,13 @@ def total_rows(table: Table) -> dict[int, Column]:
     if last > 2 and len(results) > 1 and all(sums_up(c, last, ["sum"]) for c in results):
         found.setdefault(last, table.labels[-1])
     return found
+
+
+def win_beside(before: str, after: str, translations: Iterable[str]) -> str:
+    """A word such as "faster" or "cuts" that is close to a number and in its clause, or ""."""
+    near = _CLAUSE_END.split(before)[-1].split()[-4:], _CLAUSE_END.split(after)[0].split()[:2]
+    if near[1][:1] == ["as"]:  # "0.8× as fast" is true.
+        return ""
+    wins = "|".join([rf"\b(?:{_WIN})[a-z]*", *map(re.escape, translations)])
+    match = re.search(wins, " ".join(near[1] + near[0]), re.IGNORECASE)
+    return match[0] if match else ""

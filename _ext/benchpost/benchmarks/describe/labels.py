@@ -126,9 +126,11 @@ def label_files(table: Table, options: Options) -> Table:
         file, table = None, replace(table, file_labels=tuple(fields))
     if not table.file_labels and not table.is_declared:
         return table
-    is_baseline = bool(file and file.varies and lookup.matching_cells([file], options[o.BASELINE]))
     others = [*_texts(table), *map(table.column, fields)]
-    is_baseline &= not lookup.matching_cells(others, options[o.BASELINE])
+    is_baseline = bool(file and file.varies) and any(
+        lookup.matching_cells([table.column(FILE)], x) and not lookup.matching_cells(others, x)
+        for x in options[o.BASELINE].names
+    )
     outer = fields + [FILE] * (is_baseline or (is_listed and table.is_declared))
     if table.is_declared:
         inner = _needed_settings(table, outer)
@@ -310,7 +312,7 @@ def require_unique(table: Table, options: Options) -> Table:
     if added := telling_apart(table, table.labels, others):
         *outer, last = table.labels
         # Engines compete at each batch size, unless each step is compared with the one before.
-        has_rivals = _is_text(last) and options[o.BASELINE].lower() != "previous"
+        has_rivals = _is_text(last) and options.text(o.BASELINE).lower() != "previous"
         labels = [*outer, *added, last] if has_rivals else [*outer, last, *added]
         raise _ask_for_labels(reason, [name], labels)
     if results and (table.is_declared or not table.summaries):

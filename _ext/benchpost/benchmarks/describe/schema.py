@@ -282,7 +282,7 @@ def _declared_results(table: Table, options: Options) -> set[str]:
     names += options[o.PIVOT][0] if o.PIVOT in options else []
     for option in (o.MEAN, o.MEDIAN, o.GEOMEAN):
         names += [name for sources, _ in options[option][0] for name in sources]
-    return _named(table, [*names, options[o.BASELINE]])
+    return _named(table, [*names, *options[o.BASELINE].names])
 
 
 def _declared_settings(table: Table, options: Options, results: Collection[str]) -> set[str]:
@@ -334,7 +334,7 @@ def _assign_roles(table: Table, options: Options) -> Table:
     table = table.updated(assign(c) for c in table.columns if c.role == Role.UNKNOWN)
     numeric = [column for column in table.results if column is not table.columns[0]]
     hinted = [column for column in numeric if is_doubted(column) or column.name in results]
-    if numeric and hinted == numeric and not results - _named(table, [options[o.BASELINE]]):
+    if numeric and hinted == numeric and not results - _named(table, options[o.BASELINE].names):
         last = [c for c in numeric if not any(d.topic == Topic.ORDER for d in c.doubts)][-1:]
         table = table.updated(column.with_role(Role.RESULT) for column in last)  # One must be.
     return table
@@ -393,7 +393,7 @@ def describe_rows(table: Table, options: Options) -> Table:
 
 def doubt_totals(table: Table, options: Options) -> Table:
     """Note the rows that may sum up the others. One that an option names is an ordinary row."""
-    names = [options[o.BASELINE], *(name for name, _ in options[o.ROWS])]
+    names = [*options[o.BASELINE].names, *(name for name, _ in options[o.ROWS])]
     plain = (name for name in names if name and not lookup.is_pattern(name))
     named = {row for name in plain for row in lookup.matching_rows(table, name)}
     for row, label in {} if table.is_declared else hints.total_rows(table).items():

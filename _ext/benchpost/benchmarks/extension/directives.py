@@ -13,7 +13,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.logging import getLogger
 
 from benchpost.benchmarks import options as o
-from benchpost.benchmarks.extension import references
+from benchpost.benchmarks.extension import borrowed_charts
 from benchpost.benchmarks.extension.markup import (
     Markup,
     caption_details,
@@ -308,10 +308,10 @@ class ChartDirective(BenchmarkDirective):
         # The page's default filter has been applied to the table.
         wanted = (x for x in _WITH_FROM if x is not o.FILTER or x.name in self.options)
         notes, place = self.own_notes(), self.located(Problem(Kind.BENCHMARK, "", ""))
-        chart = references.BorrowedChart(
+        chart = borrowed_charts.BorrowedChart(
             figure, notes, self.settings.only(wanted), self.markup, place
         )
-        references.postpone(self.env, chart)
+        borrowed_charts.postpone(self.env, chart)
         return [figure, notes]
 
 

@@ -9,16 +9,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
+from sphinx.util.logging import suppress_logging
 
 from benchpost.core import pipeline
 from benchpost.core.state import PageStore
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
@@ -40,6 +44,9 @@ class Benchmark:
     """False for a chart, which has no cells to link to."""
 
 
+Index: TypeAlias = "Callable[[], dict[str, list[tuple[str, Benchmark]]]]"
+
+
 class Benchmarks(PageStore[list[Benchmark]]):
     name = "benchpost-benchmarks"
 
@@ -57,6 +64,20 @@ def by_name(env: BuildEnvironment) -> dict[str, list[tuple[str, Benchmark]]]:
                 found[benchmark.name].append((docname, benchmark))
                 found[_label(docname, benchmark.name)].append((docname, benchmark))
     return dict(found)
+
+
+def lazy_index(env: BuildEnvironment) -> Index:
+    """``by_name``, for a pass over pages that may never need it."""
+    return cache(lambda: by_name(env))
+
+
+def reread(app: Sphinx, docnames: set[str]) -> None:
+    """Read pages once more. The ledger then has them written, unless they are withheld by then."""
+    with suppress_logging():  # This build has given each page's warnings already.
+        for docname in sorted(docnames):
+            app.emit("env-purge-doc", app.env, docname)
+            app.env.clear_doc(docname)
+            app.builder.read_doc(docname)
 
 
 class QualifyLabels(SphinxTransform):

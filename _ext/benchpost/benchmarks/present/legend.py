@@ -19,6 +19,7 @@ _PHRASES = {
     "arrows": translatable("↑ higher is better, ↓ lower is better."),
     "baseline": translatable("Baseline: {}."),
     "baselines": translatable("Baseline: {}, in each group."),
+    "best of": translatable("the best of {}"),
     "best": translatable("The best value is highlighted."),
     "best across": translatable("The best value in each row is highlighted."),
     "spread": translatable("± is one standard deviation over {} runs."),
@@ -67,6 +68,10 @@ _PHRASES = {
     "summary max": translatable("Maximum"),
     "summary sum": translatable("Total"),
     "summary range": translatable("Range"),
+    "summary best": translatable("Best"),
+    "summary worst": translatable("Worst"),
+    "or": translatable("{} or {}"),
+    "tied": translatable("† Within the noise of {}."),
     "range": translatable("{} to {}"),
     "said lower": translatable("{} lower"),
     "said higher": translatable("{} higher"),
@@ -183,14 +188,17 @@ def reading(table: Table, words: Mapping[str, str]) -> list[str]:
     elif any(arrows(table)):
         sentences.append(words["arrows"])
     names = [column.title for column in table.columns if column.is_baseline]
-    for column in table.labels:
-        names += [cell.text for cell in column.cells if cell.is_baseline][:1]
+    marked = [column for column in table.labels if any(x.is_baseline for x in column.cells)]
+    for row in range(table.height) if marked else ():
+        if marked[0].cells[row].is_baseline:
+            names.append(", ".join(column.cells[row].text for column in marked))
     is_grouped = not table.is_across and len(table.groups()) > 1
     if table.is_stepwise:
         sentences.append(words["previous in group" if is_grouped else "previous"])
     elif names:
         is_grouped = table.has_baseline_row and len(table.groups()) > 1
-        listed = ", ".join(dict.fromkeys(names))
+        names = list(dict.fromkeys(names[:1] if marked and not table.is_against_best else names))
+        listed = (words["best of"] if table.is_against_best else "{}").format(", ".join(names))
         sentences.append(words["baselines" if is_grouped else "baseline"].format(listed))
     return sentences
 

@@ -1,21 +1,23 @@
-"""What a ``{bench}`` role asks for, the cells that it names, and the text that answers it."""
+"""What a quote asks for, the cells that it names, and the unrounded value that they give."""
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from benchpost.benchmarks import lookup
+from benchpost.benchmarks import lookup, stats
 from benchpost.benchmarks.compute.comparisons import compare_all
 from benchpost.benchmarks.compute.summaries import rivals_in_groups, summarise_rows, unshared_rows
 from benchpost.benchmarks.describe.contest import baselines_of
 from benchpost.benchmarks.model import (
-    DASH,
+    Better,
     Cell,
     Column,
     Comparison,
     Role,
+    Test,
     Topic,
     ask_about,
     comparable,
@@ -31,24 +33,30 @@ from benchpost.benchmarks.options import (
     unquote,
 )
 from benchpost.benchmarks.present import legend
-from benchpost.benchmarks.present.sentences import in_words, span, verdict_of
-from benchpost.benchmarks.rounding import style_of
+from benchpost.benchmarks.present.sentences import direction_in
 from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from benchpost.benchmarks.model import Place, Table
+    from benchpost.benchmarks.model import Footer, Place, Table
 
 Pair: TypeAlias = "tuple[Place, Place | None]"
 """A cell, and the one that it is compared with."""
 
 _PART = r'\[((?:"[^"]*"|\[[^\[\]]*\]|[^\[\]"])*)\]'
 _QUOTE = re.compile(rf"([^\[\]]+){_PART}(?:{_PART})?(?:{_PART})?(?:{_PART})?")
-_SPREAD, _WORDS, _RANGE = "spread", "words", "range"
-_SUMMARIES = (*AGGREGATES, _RANGE)
+_SPREAD, _WORDS, _NAME, _IGNORE_GAPS = "spread", "words", "name", "ignore gaps"
+_FLAGS = {
+    _SPREAD: "has_spread",
+    _WORDS: "is_in_words",
+    _NAME: "is_name",
+    _IGNORE_GAPS: "ignores_gaps",
+}
+RANGE = "range"
+_EXTREMES = ("min", "max", "best", "worst")
+_SUMMARIES = (*AGGREGATES, "best", "worst", RANGE)
 _OVER, _ALL = " / ", "*"
-_MOST_CELLS = 100  # That one quote points out.
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,8 @@ class Quote:
     has_spread: bool = False
     summary: str = ""
     is_in_words: bool = False
+    is_name: bool = False
+    ignores_gaps: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,21 +83,19 @@ class Figure:
     """Rounds them, and says whether they are comparisons."""
     pairs: Sequence[Pair]
     """The cells that they come from."""
+    extreme: str = ""
+    """``min`` or ``max``, if the value is that of one among the candidates."""
+    candidates: Sequence[Pair] = ()
+    """All cells that a summary covers. Their values are the first cells of ``column``."""
 
 
-@dataclass(frozen=True)
-class Answer:
-    text: str
-    marks: str = ""
-    """† and ‡, as in the table."""
-    about: str = ""
-    """What the number is, or what it compares."""
-    cells: tuple[tuple[int, int], ...] = ()
-    """The row and column of each cell that it comes from, the main one first."""
-    notes: tuple[str, ...] = ()
-    """What its marks mean."""
-    verdicts: tuple[str, ...] = ()
-    """What each comparison in it comes to."""
+class Value(NamedTuple):
+    """A number with the measurements behind it, which say what is noise."""
+
+    cell: Cell
+    result: Cell
+    """The cell itself, or the one that it compares."""
+    baseline: Cell | None = None
 
 
 def parse_quote(text: str) -> Quote:
@@ -102,22 +110,20 @@ def parse_quote(text: str) -> Quote:
             quote = replace(quote, decimals=int(check_decimals(word)))
         elif word in FORMS:
             quote = replace(quote, form=word)
-        elif word == _SPREAD:
-            quote = replace(quote, has_spread=True)
-        elif word == _WORDS:
-            quote = replace(quote, is_in_words=True)
+        elif word in _FLAGS:
+            flag: dict[str, Any] = {_FLAGS[word]: True}
+            quote = replace(quote, **flag)
         elif word in _SUMMARIES and not quote.summary:
             quote = replace(quote, summary=word)
         elif word in _SUMMARIES:
             raise error(f'there is both "{quote.summary}" and "{word}"', "keep one of them")
         else:
-            known = (*FORMS, _SPREAD, _WORDS, *_SUMMARIES)
+            known = (*FORMS, *_FLAGS, *_SUMMARIES)
             remedy = did_you_mean(word, known, f"give a number of decimals or {', '.join(known)}")
             raise error(f'"{word}" is not a way to quote', remedy)
+    if quote.is_name and quote.summary not in _EXTREMES:
+        raise error(f"{_NAME} needs to know which row", "add best, worst, min or max")
     return quote
-
-
-# The figure
 
 
 def evaluate(table: Table, quote: Quote) -> Figure:
@@ -134,7 +140,9 @@ def evaluate(table: Table, quote: Quote) -> Figure:
     column = _column(table, quote, pairs)
     if not quote.summary:
         return Figure(column.cells[:1], column, pairs)
-    return _summed_up(table, _summary_of(quote, column, len(pairs)), column, pairs)
+    kind = _summary_of(table, quote, column, pairs)
+    extreme = kind if kind in _EXTREMES else ""
+    return replace(_summed_up(table, kind, column, pairs), extreme=extreme, candidates=pairs)
 
 
 def _is_own_baseline(place: Place) -> bool:
@@ -163,10 +171,18 @@ def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> Column:
     return first.with_cells((*(column.cells[row] for (column, row), _ in pairs), *first.cells))
 
 
-def _summary_of(quote: Quote, column: Column, count: int) -> str:
-    """In words a fall has no sign, so the most of −50% and −75% is "75% lower"."""
+def _summary_of(table: Table, quote: Quote, column: Column, pairs: Sequence[Pair]) -> str:
+    """The summary to take of the values, which for ``best`` and ``worst`` is min or max."""
+    if quote.summary in ("best", "worst"):
+        sources = [(table.source_of(each), row) for (each, row), _ in pairs]
+        ask_about({each.name: each for each, _ in sources}.values(), Topic.ROLE, Topic.DIRECTION)
+        if not (way := direction_in(column, [each.cells[row] for each, row in sources])):
+            message = f'{quote.summary} needs one direction for all of "{sources[0][0].name}"'
+            raise error(message, "set it with :better:, or write min or max")
+        return "max" if (way == Better.HIGHER) == (quote.summary == "best") else "min"
+    # In words a fall has no sign, so the most of −50% and −75% is "75% lower".
     is_signed = column.comparison and column.comparison.form in ("change", "difference")
-    values = [x.quantity.value for x in column.cells[:count] if x.quantity]
+    values = [x.quantity.value for x in column.cells[: len(pairs)] if x.quantity]
     if quote.is_in_words and is_signed and all(value <= 0 for value in values):
         return {"min": "max", "max": "min"}.get(quote.summary, quote.summary)
     return quote.summary
@@ -181,15 +197,15 @@ def _summed_up(table: Table, kind: str, column: Column, pairs: list[Pair]) -> Fi
     # The mean of one rival's results covers the same rows as that at the foot of the table.
     is_one_rival = any(set(rows) <= set(each) for each in rivals_in_groups(table).values())
     is_one_rival &= len({place[0].name for place, _ in pairs}) == 1 and len(rows) > 1
-    unshared = unshared_rows(table, pairs[0][0][0], kind) if is_one_rival and kind != _RANGE else {}
+    unshared = unshared_rows(table, pairs[0][0][0], kind) if is_one_rival and kind != RANGE else {}
     if unshared.keys().isdisjoint(rows) and table.is_across:
         unshared = {}
     # A table of the quoted cells alone, so that an error still names the right row.
     own, places = table.take(rows), [(column, index) for index in range(len(pairs))]
     left_out = {index: unshared[row] for index, row in enumerate(rows) if row in unshared}
-    kinds = ("min", "max") if kind == _RANGE else (kind,)
+    kinds = ("min", "max") if kind == RANGE else (kind,)
     found = [summarise_rows(own, places, each, left_out) for each in kinds]
-    if kind not in ("min", "max", _RANGE):
+    if kind not in ("min", "max", RANGE):
         cell = replace(found[0], is_partial=found[0].is_partial or bool(unshared))
         return Figure([cell], column, [pair for pair in pairs if pair[0][1] not in unshared])
     quantities = [cell.quantity for cell in column.cells[: len(pairs)]]
@@ -268,85 +284,10 @@ def _row_pairs(table: Table, names: list[str]) -> list[tuple[int, int]]:
     return [(row, by_key[keys[row]]) for row in rows if row != by_key[keys[row]]]
 
 
-# The words
-
-
-def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
-    """The quoted number with its unit, rounded as the table rounds it."""
-    if found := _from_footer(table, quote, words):
-        return found
-    figure = evaluate(table, quote)
-    places, bases = [place for place, _ in figure.pairs], _baselines(table, figure.pairs)
-    inputs = [(table.source_of(each), row) for each, row in places] + [b for b in bases if b]
-    if not figure.cells[0].quantity or figure.column.role == Role.LABEL:
-        text = figure.cells[0].text or DASH
-    else:
-        cells = [each.cells[row] for each, row in inputs]
-        text = _text(quote, figure.cells, figure.column, cells, words)
-    shown = dict.fromkeys(shown_place(table, each) for each in (places + inputs)[:_MOST_CELLS])
-    about = _about(table, quote, list(zip(places, bases, strict=True)), words)
-    if quote.summary == "mean" and figure.column.holds_ratios:
-        about += f" {words['mean of ratios']}"
-    compared = [each.cells[row] for each, row in inputs]
-    verdicts = tuple(verdict_of(cell, figure.column, compared) for cell in figure.cells)
-    found = Answer(text, "", about, tuple(shown), verdicts=verdicts)
-    return _answer(table, quote, figure.cells, found, words)
-
-
-def _text(
-    quote: Quote,
-    cells: Sequence[Cell],
-    column: Column,
-    inputs: Sequence[Cell],
-    words: Mapping[str, str],
-) -> str:
-    is_free = quote.is_in_words and not quote.form and column.name == "change" and not column.alias
-    if quote.decimals is not None or is_free:
-        column = replace(column, decimals=quote.decimals)
-    if quote.is_in_words and column.comparison:
-        return in_words(cells, "" if is_free else column.comparison.form, column, inputs, words)
-    # A sentence says "7% faster", where a column says "+7%".
-    style = style_of(replace(column, is_signed=False))
-    has_spread = quote.has_spread and len(cells) == 1
-    texts = [style.written(x.quantity).text(has_spread=has_spread) for x in cells if x.quantity]
-    return span(texts[0], texts[-1], words)
-
-
-def _answer(
-    table: Table, quote: Quote, cells: Sequence[Cell], found: Answer, words: Mapping[str, str]
-) -> Answer:
-    """The answer with the marks of its cells, and what they mean."""
-    is_noise, is_partial = any(x.is_noise for x in cells), any(x.is_partial for x in cells)
-    notes = [legend.noise(table, words)] * is_noise + [words["partial"]] * is_partial
-    marks = "†" * (is_noise and not quote.is_in_words) + "‡" * is_partial
-    said = [note if note[0] in marks else note[1:].strip() for note in notes]
-    marked = tuple(note for note in notes if note[0] in marks)
-    return replace(found, marks=marks, about=" ".join([found.about, *said]), notes=marked)
-
-
-def _baselines(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
-    """What each cell was compared with, by the quote or by the table."""
-    made = {column.name: column.comparison for (column, _), _ in pairs}
-    found = {n: baselines_of(table, table.column(how.source)) for n, how in made.items() if how}
-    return [base or (found[c.name][row] if c.name in found else None) for (c, row), base in pairs]
-
-
-def _about(table: Table, quote: Quote, pairs: Sequence[Pair], words: Mapping[str, str]) -> str:
-    headings = ", ".join(dict.fromkeys(heading(column) for (column, _), _ in pairs))
-    subject = quote.column if " / " in quote.column else headings
-    if quote.summary in ("", "min", "max", _RANGE):
-        sentences = [about_cell(table, *pair, words) for pair in pairs]
-    elif quote.row == "*":
-        sentences = [words["about all"].format(subject)]
-    else:
-        sentences = [words["about cell"].format(subject, quote.row)]
-    if quote.summary:
-        sentences.insert(0, words["about summary"].format(words[f"summary {quote.summary}"]))
-    return " ".join(dict.fromkeys(sentences))
-
-
-def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer | None:
-    """The answer, if the quote names a row of ``:summary:`` and no other."""
+def evaluate_footer(
+    table: Table, quote: Quote, words: Mapping[str, str]
+) -> tuple[Column, int, Footer] | None:
+    """The column, the row's number and the row, if the quote names one of ``:summary:``."""
     if not table.footers or lookup.matching_rows(table, quote.row) or " / " in quote.row:
         return None
     wanted = [lookup.fold(unquote(part)) for part in split(quote.row)]
@@ -371,49 +312,90 @@ def _from_footer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer
     if quote.is_in_words and not column.comparison:
         raise error(f"{_WORDS} needs a comparison", "name a column that :compare: made")
     [(row, footer)] = found.items()
-    cell = footer.cells[column.name]
-    inputs = table.source_of(column).cells
-    text = _text(quote, [cell], column, inputs, words) if cell.quantity else cell.text
-    about = words["about cell"].format(heading(column), legend.footer_name(table, footer, words))
-    verdicts = (verdict_of(cell, column, inputs),)
-    found_at = Answer(text, "", about, (shown_place(table, (column, row)),), verdicts=verdicts)
-    return _answer(table, quote, [cell], found_at, words)
+    return column, row, footer
 
 
-def heading(column: Column) -> str:
-    """The header with the one that it shares."""
-    return ", ".join(filter(None, (column.group, column.title)))
+def baselines_in(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
+    """What each cell was compared with, by the quote or by the table."""
+    made = {column.name: column.comparison for (column, _), _ in pairs}
+    found = {n: baselines_of(table, table.column(how.source)) for n, how in made.items() if how}
+    return [base or (found[c.name][row] if c.name in found else None) for (c, row), base in pairs]
 
 
-def about_cell(table: Table, place: Place, base: Place | None, words: Mapping[str, str]) -> str:
-    """``Mean: Bound (2497 ms) against No binding (2887 ms).``"""
-    column, row = place
-    if not base:
-        return words["about cell"].format(heading(column), table.row_name(row))
-    if column.comparison and not base[0].comparison:
-        column = table.column(column.comparison.source)
-    subject, name, base_name = heading(column), table.row_name(row), table.row_name(base[1])
-    if column.name != base[0].name and row == base[1]:
-        subject, name, base_name = name, subject, heading(base[0])
-    elif column.name != base[0].name:
-        base_name += f", {heading(base[0])}"
-    sides = _side(name, (column, row), words), _side(base_name, base, words)
-    return words["about comparison"].format(subject, *sides)
+def values_of(table: Table, figure: Figure) -> list[Value]:
+    """The value of each candidate for an extreme, or else the figure's one value."""
+    if figure.candidates and not figure.extreme:
+        return [Value(figure.cells[0], figure.cells[0])]
+    pairs = figure.candidates or figure.pairs
+    return [
+        Value(cell, table.source_of(column).cells[row], base and base[0].cells[base[1]])
+        for cell, ((column, row), _), base in zip(
+            figure.column.cells, pairs, baselines_in(table, pairs), strict=False
+        )
+    ]
 
 
-def _side(name: str, place: Place, words: Mapping[str, str]) -> str:
-    cell = place[0].cells[place[1]]
-    written = cell.quantity and style_of(place[0]).written(cell.quantity)
-    return words["about value"].format(
-        name, written.text(has_spread=True) if written else cell.text or DASH
-    )
+def is_equal(one: Cell, other: Cell) -> bool:
+    """Whether two cells of one dimension hold the same number."""
+    a, b = one.quantity, other.quantity
+    return bool(a and b and math.isclose(a.in_base_units, b.in_base_units, rel_tol=1e-12))
 
 
-def shown_place(table: Table, place: Place) -> tuple[int, int]:
-    """The row and column in which a reader finds a cell. A hidden one is found by its row."""
-    column, row = place
-    names = [each.name for each in table.shown]
-    how = column.comparison
-    name = column.name if column.name in names or not how else how.source
-    is_shown = name in names and column.role != Role.LABEL
-    return row, names.index(name) if is_shown else len(table.labels) - 1
+def is_tie(table: Table, one: Value, other: Value) -> bool:
+    """Whether two values of one dimension are equal, or differ only by noise."""
+    if is_equal(one.cell, other.cell) or (one.cell.is_noise and other.cell.is_noise):
+        return True
+    if one.baseline is other.baseline:  # Its noise is in both, and cancels.
+        a, b = one.result.quantity, other.result.quantity
+        by_rank = table.test == Test.MANN_WHITNEY
+        return bool(a and b and stats.is_within_noise(a, b.to(a.unit), by_rank=by_rank))
+    # No test compares two comparisons, so their spreads stand in for one.
+    a, b = one.cell.quantity, other.cell.quantity
+    if not (a and b and a.spread and b.spread):
+        return False
+    b = b.to(a.unit)
+    return abs(a.value - b.value) <= math.hypot(a.spread, b.spread or 0)
+
+
+def leaders_of(table: Table, figure: Figure) -> tuple[list[Place], list[Place]]:
+    """The candidates that have an extreme's value, and those within the noise of it."""
+    values = list(zip(values_of(table, figure), figure.candidates, strict=True))
+    equal = [(x, place) for x, (place, _) in values if is_equal(x.cell, figure.cells[0])]
+    others = [(x, place) for x, (place, _) in values if not is_equal(x.cell, figure.cells[0])]
+    tied = [place for x, place in others if equal and is_tie(table, equal[0][0], x)]
+    return [place for _, place in equal], tied
+
+
+def name_parts(table: Table, quote: Quote, figure: Figure, places: list[Place]) -> list[list[Cell]]:
+    """For each of these candidates, the labels and the heading that the quote left open."""
+    rows = [row for (_, row), _ in figure.candidates]
+    named = _named_labels(table, quote)
+    labels = [
+        label
+        for index, label in enumerate(table.labels)
+        if index not in named or len({cell.text for cell in label.cells_at(rows)}) > 1
+    ]
+    has_columns = len({column.name for (column, _), _ in figure.candidates}) > 1
+    labels = labels or ([] if has_columns else table.labels)
+    return [
+        [label.cells[row] for label in labels] + [Cell(column.title)] * has_columns
+        for column, row in places
+    ]
+
+
+def _named_labels(table: Table, quote: Quote) -> set[int]:
+    rows = _rows(table, (split(quote.row, _OVER) or [""])[0])
+    return {index for labels in rows.values() for index in labels}
+
+
+def absent_rows(table: Table, quote: Quote) -> list[str]:
+    """The groups in which the rival that a quote names has no row at all."""
+    name = (split(quote.row, _OVER) or [""])[0]
+    rows, named = _rows(table, name), _named_labels(table, quote)
+    rivals = {label.name for label in table.split_labels()[1]}
+    fixed = [c for at, c in enumerate(table.labels) if at in named and c.name not in rivals]
+    open_keys = table.keys([c for at, c in enumerate(table.labels) if at not in named])
+    fixed_keys = table.keys(fixed)
+    scope, present = {fixed_keys[row] for row in rows}, {open_keys[row] for row in rows}
+    expected = (open_keys[row] for row in range(table.height) if fixed_keys[row] in scope)
+    return [", ".join(key) for key in dict.fromkeys(expected) if key not in present]

@@ -28,15 +28,35 @@ def verdict_of(cell: Cell, column: Column, compared: Sequence[Cell]) -> str:
     """
     if not (column.comparison and cell.quantity) or cell.is_baseline:
         return ""
-    form, value = column.comparison.form, cell.quantity.value
-    neutral = _NEUTRAL.get(form, 0)
+    value, neutral = cell.quantity.value, neutral_of(column)
     if cell.is_noise or value == neutral:
         return "noise" if cell.is_noise else "same"
-    is_up = (value > neutral) != (form == "reduction")
-    ways = {Better.HIGHER} if form in DIRECTED_FORMS else {each.better for each in compared}
-    if ways - {None} not in ({Better.HIGHER}, {Better.LOWER}):
-        return "higher" if is_up else "lower"
-    return "better" if is_up == (Better.HIGHER in ways) else "worse"
+    if not (way := direction_in(column, compared)):
+        return "higher" if (value > neutral) != (column.comparison.form == "reduction") else "lower"
+    return "better" if (value > neutral) == (way == Better.HIGHER) else "worse"
+
+
+def neutral_of(column: Column) -> float:
+    """The value of a comparison that finds no difference."""
+    return _NEUTRAL.get(column.comparison.form, 0) if column.comparison else 0
+
+
+def direction_in(column: Column, compared: Sequence[Cell]) -> Better | None:
+    """Which way is better in a column of these results, or of their comparisons."""
+    form = column.comparison.form if column.comparison else ""
+    ways = {Better.HIGHER} if form in DIRECTED_FORMS else {x.better for x in compared} - {None}
+    if len(ways) != 1:
+        return None
+    return Better.HIGHER if (Better.HIGHER in ways) != (form == "reduction") else Better.LOWER
+
+
+def is_loss(cell: Cell, column: Column, compared: Sequence[Cell], *, is_own: bool) -> bool:
+    """Whether a comparison cannot stand beside "faster". ``is_own`` says that a quote made it."""
+    if not (column.comparison and cell.quantity):
+        return False
+    if is_own and column.comparison.form == "ratio":  # Authors divide either way round.
+        return cell.quantity.value < 1
+    return verdict_of(replace(cell, is_noise=False), column, compared) == "worse"
 
 
 def in_words(

@@ -1,0 +1,190 @@
+"""Charts ``:from:`` a named table of any page.
+
+A page whose chart draws on a table that is read later, or has changed, is read once more. Problems
+are reported only then, when they are known to be real.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx.transforms import SphinxTransform
+
+from benchpost.benchmarks import lookup
+from benchpost.benchmarks import options as o
+from benchpost.benchmarks.compute.layout import filter_rows
+from benchpost.benchmarks.extension import store
+from benchpost.benchmarks.extension.markup import caption_details, typed_block
+from benchpost.benchmarks.extension.roles import link_to_table
+from benchpost.benchmarks.extension.table import table_node
+from benchpost.benchmarks.extension.website import chart_node
+from benchpost.benchmarks.model import Topic, error
+from benchpost.benchmarks.present.legend import words_for
+from benchpost.core import pipeline
+from benchpost.core.pages import language_of
+from benchpost.core.reporting import report
+from benchpost.core.state import PageStore
+from benchpost.util.problems import InputError
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+    from benchpost.benchmarks.extension.markup import Markup
+    from benchpost.benchmarks.model import Table
+    from benchpost.benchmarks.options import Options
+    from benchpost.util.problems import Problem
+
+_WAITING = "benchpost_waiting_charts"
+
+
+@dataclass(frozen=True)
+class _Source:
+    docname: str = ""
+    benchmark: store.Benchmark | None = None
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True)
+class _ChartUse:
+    name: str
+    source: _Source
+    problem: Problem | None
+
+
+class _Uses(PageStore[list[_ChartUse]]):
+    name = "benchpost-borrowed-charts"
+
+
+@dataclass(frozen=True)
+class BorrowedChart:
+    """A figure that waits for the table of its ``:from:``."""
+
+    figure: nodes.figure
+    notes: nodes.container
+    options: Options
+    markup: Markup
+    place: Problem
+    """Has the directive's file and line."""
+
+
+def postpone(env: BuildEnvironment, chart: BorrowedChart) -> None:
+    """Have the figure drawn when the whole page has been parsed."""
+    env.current_document[_WAITING] = [*(env.current_document.get(_WAITING) or ()), chart]
+
+
+def _source(docname: str, written: str, index: store.Index) -> _Source:
+    """The table of that name: the page's own, else the original of those that agree."""
+    name = nodes.fully_normalize_name(written)
+    owners = [(page, found) for page, found in index().get(name, ()) if not found.is_borrowed]
+    owners = [owner for owner in owners if owner[0] == docname] or owners
+    if not owners:
+        names = (n for n, [(_, b), *_] in index().items() if n == b.name and not b.is_borrowed)
+        return _Source(problem=lookup.unknown("benchmark", written, names).problem)
+    (page, first), *others = owners
+    for other_page, other in others:
+        if first.table and other.table and _numbers(first.table) != _numbers(other.table):
+            message = f'"{page}" and "{other_page}" have different tables named "{name}"'
+            return _Source(problem=error(message, f'say which, as in "{page}:{name}"').problem)
+    return _Source(page, first)
+
+
+def _numbers(table: Table) -> list[list[float | None]]:
+    """What a translation of a table has in common with it."""
+    return [
+        [x.quantity.value if x.quantity else None for x in column.cells] for column in table.results
+    ]
+
+
+class DrawBorrowedCharts(SphinxTransform):
+    default_priority = pipeline.DRAW_CHARTS
+
+    def apply(self, **kwargs: object) -> None:
+        index = store.lazy_index(self.env)
+        for chart in self.env.current_document.get(_WAITING) or ():
+            value, place = chart.options.value(o.FROM), chart.place
+            source = _source(self.env.docname, value.text, index)
+            problem = source.problem and replace(source.problem, line=value.line)
+            try:
+                self.fill(chart, source)
+            except InputError as failure:
+                problem = failure.problem
+            if problem:
+                problem = replace(
+                    problem, path=problem.path or place.path, line=problem.line or place.line
+                )
+            use = _ChartUse(value.text, source, problem)
+            _Uses.of(self.env).setdefault(self.env.docname, []).append(use)
+
+    def fill(self, chart: BorrowedChart, source: _Source) -> None:
+        """Put the chart in the figure, or else the table."""
+        figure, options = chart.figure, chart.options
+        # A table that has an error is reported where it stands.
+        if not source.benchmark or not (table := source.benchmark.table):
+            figure.insert(0, typed_block(f":from: {options.text(o.FROM)}"))
+            return
+        words = words_for(language_of(self.env, self.env.docname))
+        link = link_to_table(source.docname, source.benchmark.id, words["data"])
+        chart.notes.append(
+            nodes.paragraph("", "", link, classes=["bp-chart-source", "bp-web-only"])
+        )
+        try:
+            with options.using(o.FILTER) as conditions:
+                table = _filtered(table, conditions) if conditions else table
+            self.let_be_quoted(figure, table)
+            node = chart_node(self.env, table, options, words)
+        except InputError:
+            figure.insert(0, table_node(_without_markup(table), chart.markup, words))
+            raise
+        figure.insert(0, node)
+        provenance = source.benchmark.provenance
+        chart.notes[:0] = list(
+            caption_details(node["sentences"], {}, provenance, words, chart.markup)
+        )
+
+    def let_be_quoted(self, figure: nodes.figure, table: Table) -> None:
+        page = store.Benchmarks.of(self.env)[self.env.docname]
+        page[:] = [replace(b, table=table) if b.id and b.id in figure["ids"] else b for b in page]
+
+
+def _filtered(table: Table, conditions: list[o.Declaration]) -> Table:
+    """Some rows of a finished table, without its summaries or the doubts about other rows."""
+    table = filter_rows(table, conditions)
+    names = {text for key in table.keys(table.labels) for text in key}
+    doubts = tuple(x for x in table.doubts if x.topic != Topic.TOTAL or x.subject in names)
+    return replace(table, footers=(), doubts=doubts)
+
+
+def _without_markup(table: Table) -> Table:
+    """A cell's links and footnotes belong to the page that it was typed on."""
+    return table.with_columns(
+        replace(
+            column,
+            cells=tuple(replace(cell, markup="") for cell in column.cells),
+            heading=column.heading and replace(column.heading, markup=""),
+        )
+        for column in table.columns
+    )
+
+
+def _reread_charting_pages(app: Sphinx, env: BuildEnvironment) -> None:
+    index = store.lazy_index(env)
+    stale = {
+        docname
+        for docname, uses in _Uses.of(env).items()
+        for use in uses
+        if use.source != _source(docname, use.name, index)
+    }
+    store.reread(app, stale)
+    for _, uses in sorted(_Uses.of(env).items()):
+        for use in uses:
+            if use.problem:
+                report(env, use.problem)
+
+
+def register(app: Sphinx) -> None:
+    app.add_domain(_Uses)
+    app.add_transform(DrawBorrowedCharts)
+    pipeline.REREAD_CHARTING_PAGES.connect(app, _reread_charting_pages)
