@@ -140,3 +140,17 @@ def test_renaming_rows_and_columns_changes_no_number_without_a_question(data, op
             rng.choice(pair) for pair in zip(PLAIN, rng.sample(NAMES, len(PLAIN)), strict=True)
         ]
         assert outcome(names, data, options) in (None, expected), names
+
+
+@pytest.mark.parametrize("names", [("rust/regex", "go/regexp"), ("read/write", "N/A")])
+def test_names_with_a_slash_are_no_units(names):
+    source = rows("Engine|Time", f"{names[0]}|12", f"{names[1]}|30")
+    assert shown(make(source, better="lower")) == {"Engine": [*names], "Time": ["12*", "30"]}
+
+
+def test_a_size_with_few_values_is_suggested_as_a_label_and_not_averaged():
+    lines = (f"net {n}|{size}|{70 + n}.{size}" for n in range(4) for size in (224, 288)[n // 3 :])
+    source = rows(
+        "Model|Test image size|Top", *lines, "other|256|60.5", *(f"x{n}|224|1.5" for n in range(4))
+    )
+    assert asked(make, source)["labels"] == "Test image size, Model"

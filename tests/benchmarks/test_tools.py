@@ -451,3 +451,21 @@ def test_sglang_runs_on_different_servers_are_not_merged(tmp_path):
     table = load(tmp_path, {"r": runs}, data="r", runs="output_throughput")
     cells = table.column("output_throughput").cells
     assert [(x.quantity.runs, x.is_partial) for x in cells] == [(2, False), (1, True)]
+
+
+def test_embedding_results_count_inputs_and_have_no_output(tmp_path):
+    run = serving(input_sequence_throughput=12.5, output_throughput=0.0, probe_completed=3)
+    files = {"r": [run, run | {"probe_completed": 4}]}
+    table = load(tmp_path, files, data="r", runs="input_sequence_throughput")
+    [rate] = table.column("input_sequence_throughput").quantities
+    assert (rate.runs, rate.unit.symbol) == (2, "inputs/s")
+    assert not table.column("output_throughput").is_numeric
+
+
+def test_sglang_logs_are_told_apart_by_its_misspelt_concurrency(tmp_path):
+    log = "".join(
+        f"==== Serving Benchmark Result ====\nMax reqeuest concurrency:  {n}\n"
+        f"Successful requests:  9\nOutput token throughput (tok/s):  {n}0.5\n{'=' * 50}\n"
+        for n in (1, 8)
+    )
+    assert shown(load(tmp_path, {"r": log}, data="r"))["Concurrency"] == ["1", "8"]

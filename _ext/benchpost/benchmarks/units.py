@@ -165,6 +165,13 @@ def known_unit(symbol: str) -> Unit | None:
     return Unit("/".join(part.symbol for part in parts), dimension, scale)
 
 
+def is_measure(text: str) -> bool:
+    """Whether a text can only be a unit. Any two words make a rate, and so would ``rust/regex``."""
+    if not (unit := known_unit(text)) or not unit.dimension:
+        return False
+    return "/" not in text or not unit.powers.keys().isdisjoint({*PHYSICAL, *COUNTS.values()})
+
+
 def _part_of_rate(word: str) -> Unit | None:
     if word == "1":
         return Unit(word, word)

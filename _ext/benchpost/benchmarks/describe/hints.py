@@ -47,7 +47,7 @@ _SETTING = re.compile(
     r"|批大小|批量大小|并发数?|线程数|序列长度|バッチサイズ|スレッド数"
 )
 _PERHAPS_SETTING = re.compile(
-    r"(?:\w+ )?(?:sizes?|length|len|rate|params|parameters|depth|width|height|bits|scale)"
+    r"(?:\w+ )*(?:sizes?|length|len|rate|params|parameters|depth|width|height|bits|scale)"
     r"|[nmk]|qps|rps|tp|pp|dp|ep|sp|tokens|bytes|elements|rows|count|epochs?|steps|temperature"
 )
 _WIN = r"fast|quick|better|cheap|speeds|sped|improv|cut|reduc|sav(?:e|ing)|boost|outperform|beat"
@@ -185,13 +185,14 @@ def varies_like_setting(column: Column, groups: Sequence[Sequence[int]]) -> bool
     is_recurring = len(varying) > 1 and len({frozenset(each) for _, each in varying}) == 1
     is_doubling = len(quantities) > 2 and all(int(q.value).bit_count() == 1 for q in quantities)
     is_named_so = is_whole and _is_named(column.name, _PERHAPS_SETTING)
+    has_few_values = 4 * len({q.value for q in quantities}) <= len(quantities)
     for rows, each in varying:
         values = {q.in_base_units for row in rows if (q := column.cells[row].quantity)}
         is_counter = numbers_runs(column) or (
             is_whole and len(values) == len(rows) and max(values) - min(values) == len(rows) - 1
         )
         # A size that runs measure differs a little, and one that they were given differs a lot.
-        is_likely = is_named_so and (not values or max(values) >= 2 * min(values))
+        is_likely = is_named_so and (has_few_values or not values or max(values) >= 2 * min(values))
         is_swept = not is_counter and (is_recurring or (is_whole and is_doubling))
         if min(each.values()) > 1 or is_likely or is_swept:
             return True

@@ -25,7 +25,7 @@ from benchpost.benchmarks.options import quote
 from benchpost.benchmarks.ordering import looks_like_versions, parse_version
 from benchpost.benchmarks.quantities import split_leading
 from benchpost.benchmarks.read.source import assume_unit
-from benchpost.benchmarks.units import NUMBER, any_unit, known_unit, split_ending, split_header
+from benchpost.benchmarks.units import NUMBER, any_unit, is_measure, split_ending, split_header
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
@@ -229,7 +229,7 @@ def _read_unit_columns(table: Table, declarations: list[Declaration]) -> Table:
         texts = {cell.text for cell in source.cells} - {""}
         if source.role != Role.UNKNOWN or source.is_numeric or len(texts) > 100:
             continue
-        units = [unit for text in texts if (unit := known_unit(text)) and unit.dimension]
+        units = list(filter(is_measure, texts))
         bare = [c for c in table.columns[1:] if _is_bare(c) and c.name not in declared]
         likely = [column.name for column in hints.columns_in_unit(source, bare)]
         is_evident = len(units) == len(texts) and not texts <= {"s", "us", "min", "h", "x", "B"}

@@ -43,11 +43,11 @@ _SHOWN = (
     {"mean_tpot_ms": "Mean TPOT", "mean_itl_ms": "Mean ITL", "median_itl_ms": "Median ITL"},
     {"p99_tpot_ms": "P99 TPOT", "p99_itl_ms": "P99 ITL", "median_e2e_latency_ms": "Median E2E"},
 )
-_LATENCY = re.compile(r"(?:mean|median|std|min|max|p[\d.]+)_\w+_ms")
+_LATENCY = re.compile(r"(?:probe_)?(?:mean|median|std|min|max|p[\d.]+)_\w+_ms")
 _RATE = re.compile(r"\w+_(?:throughput\w*|goodput:?)|max_output_tokens_per_s")
 _OUTCOME = re.compile(
     r"total_\w+|completed|failed|concurrency|max_concurrent_requests|accept_length|rtfx"
-    r"|spec_decode_\w+|date|tokenizer_id|endpoint_type|\w+\..+"
+    r"|(?:spec_decode|probe|diffusion)_\w+|date|tokenizer_id|endpoint_type|\w+\..+"
 )
 _BANNER = re.compile(r"=+ Serving Benchmark Result =+")
 _PRINTED = re.compile(r"(?P<name>[A-Z][^:]*): +(?P<value>\S+)")
@@ -56,6 +56,8 @@ _PRINTED_NAMES = {
     "failed_requests": "failed",
     "maximum_request_concurrency": "max_concurrency",
     "max_request_concurrency": "max_concurrency",
+    "max_reqeuest_concurrency": "max_concurrency",  # As many releases of SGLang spell it.
+    "input_throughput": "input_sequence_throughput",
     "request_rate_configured": "request_rate",
     "traffic_request_rate": "request_rate",
     "benchmark_duration": "duration",
@@ -109,7 +111,8 @@ def _kind(name: str) -> tuple[Unit, Better | None] | None:
     if _LATENCY.fullmatch(name):
         return unit_named("ms"), Better.LOWER
     if _RATE.fullmatch(name):
-        return unit_named("req/s" if name.startswith("request") else "tokens/s"), Better.HIGHER
+        counted = "req" if "request" in name else "inputs" if "sequence" in name else "tokens"
+        return unit_named(f"{counted}/s"), Better.HIGHER
     return (SECOND, None) if name == "duration" else None
 
 
@@ -129,10 +132,8 @@ def _row(run: Json) -> Row:
             row[name] = text.removesuffix(".0") if name in _SETTINGS else text
         elif not completed:  # Both tools then write zeros, which would be the best latencies.
             row[name] = Cell(FAILED)
-        elif _LATENCY.fullmatch(name) and not float(
-            run.get(name.replace("std", "mean"), value) or 0
-        ):
-            row[name] = Cell(DASH)  # A latency that has no samples is written as zero.
+        elif "goodput" not in name and not float(run.get(name.replace("std", "mean"), value) or 0):
+            row[name] = Cell(DASH)  # What has no samples is written as zero.
         elif quantity := results.figure(value, kind[0], decimals=2):
             row[name] = Cell("", quantity, is_partial=is_partial)
     if date := re.fullmatch(r"(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)", run.get("date") or ""):
