@@ -120,6 +120,12 @@ def find_columns(table: Table, items: Iterable[str]) -> list[Column]:
     return list({column.name: column for column in found}.values())
 
 
+def find_charted(table: Table, items: Iterable[str]) -> list[Column]:
+    """The listed columns, without the comparisons that stand under the same titles."""
+    found = (c for item in items for c in without_namesakes(find_columns(table, [item])))
+    return list({column.name: column for column in found}.values())
+
+
 def was_dropped(table: Table, written: str) -> bool:
     """Whether ``:runs:`` or ``:pivot:`` has dropped a column of this name."""
     names = [each for name in table.dropped for each in (name, split_header(name)[0])]

@@ -303,3 +303,9 @@ def test_what_only_looks_like_a_commit_or_a_date_is_not_taken_for_one(header, na
     chart = drawn(table_of((header, "V"), *((n, 1.5) for n in names)), "line", labels=header)
     a, b, c = (point.at[0] for point in chart("point"))
     assert (b - a) / (c - a) == approx(share, abs=0.001)
+
+
+def test_a_name_means_the_result_and_not_the_comparison_under_its_title():
+    options = {"baseline": "old", "compare": "change", "values": "Rate", **TRADE}
+    chart = plan(SERVING, chart="line of Rate over Clients", **options)
+    assert list(chart.columns) == ["Rate (req/s)"]

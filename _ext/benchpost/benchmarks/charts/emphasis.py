@@ -29,7 +29,7 @@ def with_emphasis(chart: Chart, table: Table, options: Options, names: Sequence[
             chart = chart.with_points(lambda p: replace(p, is_muted=p.place not in chosen))
     with options.using(VALUES) as items:
         if items:
-            chart = _with_labels(chart, table, lookup.find_columns(table, items))
+            chart = _with_labels(chart, table, lookup.find_charted(table, items))
     with options.using(ANNOTATE) as annotations:
         if len(annotations) > MAX_ANNOTATIONS:
             raise error(f"a chart holds at most {MAX_ANNOTATIONS} annotations", "remove some")

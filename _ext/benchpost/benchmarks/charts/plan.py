@@ -64,7 +64,7 @@ def encode(table: Table, options: Options) -> Request:
         kind, x = KINDS[chart.kind], [lookup.find_column(table, chart.over)] if chart.over else []
         x = x if kind.has_lines or not x else _as_settings(table, [chart.over])
         given = replace(given, x=x)
-        values = lookup.find_columns(table, chart.columns) or _usual_columns(table, given)
+        values = lookup.find_charted(table, chart.columns) or _usual_columns(table, given)
         for column in values:
             if column.role == Role.LABEL or not column.is_numeric:
                 raise error(f'column "{column.name}" holds no results to chart', "choose another")
