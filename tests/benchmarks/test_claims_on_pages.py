@@ -87,7 +87,7 @@ def test_a_claim_works_wherever_a_quote_does_and_follows_a_rerun(tmp_path):
         link = built.body(page).select_one("a.bp-quote-link:has(.bp-claim)")
         assert link.text == "wins <b>clearly</b>"
         assert "1.25×" in link["aria-description"]
-        assert built.body("results").find(id=link["href"].partition("#")[2]).text == "1.25×"
+        assert built.body("results").find(id=link["href"].partition("#")[2]).text.strip() == "1.25×"
     assert "It wins <b>clearly</b>." in built.body("blogs/2024-01-01-post").text
 
     site.write({"results.md": f"# Results\n{TABLE % (100, 125)}"})

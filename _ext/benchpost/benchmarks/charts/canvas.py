@@ -73,6 +73,8 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BASELINE = 0.36  # Below the middle of a digit, in ems.
 
 XY = tuple[float, float]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,8 @@ class Canvas:
     """Whether a point's label found no room."""
     unlabelled: list[str] = field(default_factory=list)
     """The points of a frontier for whose labels there was none."""
-    notes: list[tuple[XY, str]] = field(default_factory=list)
-    """The annotations of the panel being drawn, each with where it points."""
+    overshoot: float = 0
+    """How far an annotation reaches above its panel."""
 
     def markup(self, top: float = -math.inf, bottom: float = math.inf) -> str:
         """All that has been drawn, but for text above ``top`` or below ``bottom``."""
@@ -170,6 +172,7 @@ class Canvas:
         is_muted: bool = False,
         is_bold: bool = False,
         angle: int = 0,
+        colour: str | None = None,
     ) -> None:
         """One line, centred on the height of ``at``, and turned anticlockwise around it."""
         x, y = at
@@ -182,7 +185,8 @@ class Canvas:
             text_anchor=None if anchor == "start" else anchor,
             font_size=None if size == SIZE else size,
             font_weight="600" if is_bold else None,
-            fill_opacity=MUTED if is_muted else None,
+            fill=colour,
+            fill_opacity=MUTED if is_muted and not colour else None,
             transform=f"rotate({-angle} {short(x)} {short(y)})" if angle else None,
         )
 

@@ -35,8 +35,11 @@ def axis_title(axis: Axis, words: Mapping[str, str]) -> str:
 
 def notes(chart: Chart, canvas: Canvas) -> Iterator[str]:
     """What the marks cannot say: what labels them, and which points have no place."""
-    yield from map(chart.words["fit"].format, chart.equations)
-    if set(chart.label_columns) - set(chart.columns):
+    if len(chart.equations) > 1:
+        yield from (chart.words["fit"].format(""), *chart.equations)
+    else:
+        yield from map(chart.words["fit"].format, chart.equations)
+    if set(chart.label_columns) - set(chart.columns) and not canvas.lacks_labels:
         yield chart.words["values"].format(chart.label_title)
     if canvas.unlabelled:
         yield chart.words["on frontier"].format(

@@ -84,7 +84,9 @@ def _with_labels(chart: Chart, table: Table, columns: list[Column]) -> Chart:
             message = f'"{columns[0].name}" could belong to any of {len(drawn)} columns'
             raise error(message, "say which with :highlight:")
         owners = dict.fromkeys(drawn, columns[0])
-    shown = {column.name: translate_column(column, chart.words) for column in owners.values()}
+    shown = {
+        column.name: translate_column(table, column, chart.words) for column in owners.values()
+    }
     labels = {name: _labels(column) for name, column in shown.items()}
     title = ", ".join(dict.fromkeys(column.group or column.title for column in shown.values()))
 
@@ -93,7 +95,8 @@ def _with_labels(chart: Chart, table: Table, columns: list[Column]) -> Chart:
         label = labels[owners[name].name][row] if name in owners else ""
         is_news = label and owners[name].name != name
         tip = f"{point.tip} · {title} {label}" if is_news else point.tip
-        return replace(point, label="" if point.is_muted else label, tip=tip)
+        is_wanted = not chart.highlighted or point.series in chart.highlighted
+        return replace(point, label=label if is_wanted else "", tip=tip)
 
     return replace(chart.with_points(labelled), label_title=title, label_columns=tuple(shown))
 

@@ -13,10 +13,11 @@ from benchpost.benchmarks.charts.marks import RADIUS
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from benchpost.benchmarks.charts.canvas import XY, Canvas
+    from benchpost.benchmarks.charts.canvas import XY, Box, Canvas
 
 _SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (-1, -1), (1, 1), (1, -1), (-1, 1))
-_NEAR, _FAR = RADIUS + 3, (17, 29, 43, 60, 80)
+_NEAR = RADIUS + 3
+_DISTANCES = (_NEAR, 17, 29, 43, 60, 80)
 _HALF_HEIGHT = SMALL * 0.42
 _CELL = 3  # In pixels. Room is kept track of in squares of this size.
 
@@ -42,6 +43,16 @@ class Room:
             x, y = (a + (b - a) * step / count for a, b in zip(start, end, strict=True))
             self.taken.add((int(x // _CELL), int(y // _CELL)))
 
+    def take_box(self, box: Box) -> None:
+        """Keep labels out of a rectangle."""
+        left, top, right, bottom = box
+        dx, dy = (right - left) / 2, (bottom - top) / 2
+        self.taken.update(_cells((left + dx, top + dy), dx, dy))
+
+    def boxes(self) -> list[Box]:
+        """All that is taken."""
+        return [(x * _CELL, y * _CELL, (x + 1) * _CELL, (y + 1) * _CELL) for x, y in self.taken]
+
     def sides_for(self, labels: Sequence[tuple[XY, str]]) -> list[XY]:
         """The sides, those first where most of a curve's labels fit: one side reads best."""
 
@@ -51,13 +62,21 @@ class Room:
         return sorted(_SIDES, key=misses)
 
     def label(
-        self, canvas: Canvas, at: XY, text: str, sides: Sequence[XY], *, may_stray: bool
+        self,
+        canvas: Canvas,
+        at: XY,
+        text: str,
+        sides: Sequence[XY],
+        reach: float,
+        colour: str | None,
     ) -> bool:
-        """Write beside a point, or further off with a leader. Returns whether there was room."""
-        for distance, side in product((_NEAR, *_FAR) if may_stray else (_NEAR,), sides):
+        """Write beside a point, or within ``reach`` with a leader. False if there is no room."""
+        for distance, side in product((x for x in _DISTANCES if x <= max(reach, _NEAR)), sides):
             if centre := self._centre(at, text, side, distance):
                 self.taken.update(_cells(centre, width_of(text, SMALL) / 2 + 3, _HALF_HEIGHT + 2))
-                canvas.text("point-label", centre, text, "middle", size=SMALL, is_muted=True)
+                canvas.text(
+                    "point-label", centre, text, "middle", size=SMALL, is_muted=True, colour=colour
+                )
                 if distance != _NEAR:
                     edge = _edge(at, side, distance)
                     canvas.stroke("leader", polyline((at, edge)), stroke_opacity=0.35)

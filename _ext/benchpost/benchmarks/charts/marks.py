@@ -8,13 +8,14 @@ from benchpost.benchmarks.charts.canvas import PAPER, polyline, short
 
 if TYPE_CHECKING:
     from benchpost.benchmarks.charts.canvas import XY, Canvas
-    from benchpost.benchmarks.charts.model import Chart
+    from benchpost.benchmarks.charts.model import Chart, Point
 
 COLOURS = ("#1478bd", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#808080", "#b5a900")
 """After Okabe and Ito's palette for readers with colour blindness; for light and dark pages."""
 ACCENT = "#1d4ed8"
 """Where no page gives it. The stylesheet puts the site's own in place of this value."""
-_MUTED = ("#9ba1ab", "#cdb98c", "#8db5a6", "#c4a0b5", "#a3c1d6", "#c79a80", "#6b717b", "#b4b57f")
+_MUTED = ("#7a8190", "#b59a5a", "#5c947f", "#a87897", "#6fa0c2", "#b07350", "#4f5560", "#94964a")
+_FADED = "b3"  # An opacity, so that they recede on a dark page as on a light one.
 RADIUS = 4.5
 
 _SHAPES = (
@@ -44,12 +45,20 @@ class Pen(NamedTuple):
 
 def pen_of(chart: Chart, series: str, *, is_muted: bool = False) -> Pen:
     """The look of a series, or of those of its points that are muted."""
-    index, vivid = chart.series.index(series), chart.highlighted
-    if not vivid:
-        return Pen(index, COLOURS[index] if len(chart.series) > 1 else ACCENT)
-    if series in vivid and not is_muted:
-        return Pen(index, (ACCENT, *COLOURS[1:])[vivid.index(series)])
-    return Pen(index, _MUTED[sorted(chart.series, key=vivid.__contains__).index(series)])
+    vivid = chart.highlighted
+    # What is highlighted comes first, and so has no hatching or dashes.
+    order = sorted(chart.series, key=lambda name: name not in vivid)
+    index = order.index(series)
+    if vivid and (is_muted or series not in vivid):
+        return Pen(index, _MUTED[(index - len(vivid)) % len(order)] + _FADED)
+    # Several need the palette, since the site's accent may be any one of its colours.
+    return Pen(index, ACCENT if len(vivid) == 1 else COLOURS[index])
+
+
+def ink_of(chart: Chart, point: Point) -> str | None:
+    """The accent, for the label of a mark that has it. Other colours are too pale for text."""
+    colour = pen_of(chart, point.series, is_muted=point.is_muted).colour
+    return colour if colour == ACCENT else None
 
 
 def fill(canvas: Canvas, pen: Pen) -> str:

@@ -107,10 +107,12 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
     """The chart that the options ask for. Raises ``InputError`` at the option that is at fault."""
     request = encode(table, options)
     kind, encoding = request.kind, request.encoding
-    values, across = (
-        [translate_column(c, words) for c in x] for x in (encoding.values, encoding.x)
+    parts = (encoding.values, encoding.x, encoding.series, encoding.panels, encoding.setting)
+    values, across, hues, facets, along = (
+        [translate_column(table, column, words) for column in part] for part in parts
     )
-    request = replace(request, encoding=replace(encoding, values=values, x=across))
+    shown = replace(encoding, values=values, x=across, series=hues, panels=facets, setting=along)
+    request = replace(request, encoding=shown)
     for option in filter(options.__contains__, kind.refuses):
         with options.value(option).blamed():
             raise error(f"a {kind.name} chart takes no :{option.name}:", "remove it")
@@ -134,7 +136,7 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
             if count > most:
                 remedy = "choose fewer rows with :filter:, or divide them with :panels:"
                 raise error(f"a chart holds at most {most} {things}, not {count}", remedy)
-        setting = _join(column.title for column in encoding.setting)
+        setting = _join(column.title for column in along)
         chart = Chart(kind, x, tuple(panels), tuple(series), words, request.flags, setting)
         chart = replace(chart, is_joined=encoding.is_joined, is_history=encoding.is_history)
         chart = kind.finish(chart)

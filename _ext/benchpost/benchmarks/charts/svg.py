@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts import captions, marks
-from benchpost.benchmarks.charts.axes import clear, rules_of
+from benchpost.benchmarks.charts.axes import rules_of
 from benchpost.benchmarks.charts.canvas import (
     INK,
     LINE,
@@ -19,7 +19,6 @@ from benchpost.benchmarks.charts.canvas import (
     escaped,
     polyline,
     width_of,
-    wrapped,
 )
 from benchpost.benchmarks.charts.kinds.curves import has_dashes, has_end_names, is_dense
 
@@ -139,21 +138,12 @@ def _draw_heading(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> flo
     return canvas.paragraph(slot.left, top, slot.width, axis, is_muted=True)
 
 
-def _draw_panel(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
-    """A panel, and above it the annotations of its upright marks, where they cover no data."""
-    canvas.notes, bottom, lines = [], slot.top + 4, []
-    end = chart.kind.draw(canvas, chart, panel, slot)
-    for (x, y), note in sorted(canvas.notes, reverse=True):
-        marks.pointer(canvas, (x, bottom), (x, y))
-        for line in reversed(wrapped(note, slot.width, is_bold=True)):
-            half = width_of(line, is_bold=True) / 2
-            centre = min(max(x, slot.left + half), slot.right - half), bottom - SIZE * LINE / 2
-            lines.append((centre, half, line))
-            bottom -= SIZE * LINE
-    for centre, half, line in lines:
-        clear(canvas, centre, 2 * half, SIZE)
-        canvas.text("note", centre, line, "middle", is_bold=True)
-    return end
+def _headroom(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
+    """The room that a panel's annotations need above it."""
+    trial = Canvas(canvas.width, "")
+    if any(point.note for point in panel.points):
+        chart.kind.draw(trial, chart, panel, slot)
+    return trial.overshoot
 
 
 def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
@@ -169,10 +159,9 @@ def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
             for index, panel in enumerate(chart.panels[start : start + across])
         ]
         top = max(_draw_heading(canvas, chart, panel, Slot(x, top, width, 0)) for x, panel in row)
-        notes = (p.note for _, panel in row for p in panel.points if not chart.kind.is_lying)
-        band = sum(len(wrapped(note, width, is_bold=True)) for note in notes if note) * SIZE * LINE
+        top += max(_headroom(canvas, chart, panel, Slot(x, top, width, height)) for x, panel in row)
         top = max(
-            _draw_panel(canvas, chart, panel, Slot(left, top + band, width, height))
+            chart.kind.draw(canvas, chart, panel, Slot(left, top, width, height))
             for left, panel in row
         )
         canvas.cuts[first_cut:] = canvas.cuts[first_cut:] if len(row) == 1 else []

@@ -23,7 +23,7 @@ from benchpost.benchmarks.extension.markup import (
     typed_block,
 )
 from benchpost.benchmarks.extension.store import Benchmark, Benchmarks
-from benchpost.benchmarks.extension.table import table_node
+from benchpost.benchmarks.extension.table import has_signs, table_node
 from benchpost.benchmarks.extension.website import chart_node
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.options import Options, Value
@@ -236,8 +236,12 @@ class BenchmarkDirective(SphinxDirective):
 
     def table_notes(self, table: Table, csv_path: str) -> nodes.container:
         notes = nodes.container(classes=["bp-benchmark-notes"])
+        line = nodes.paragraph(classes=["bp-legend"])
         if text := " ".join(legend.notes(table, self.words)):
-            notes += nodes.paragraph("", "", literal_text(text), classes=["bp-legend"])
+            line += literal_text(text)
+        if has_signs(table):
+            line += nodes.inline("", " " * bool(text) + self.words["signs"], classes=["bp-signs"])
+        notes += [line] if line.children else []
         notes["csv_path"], notes["csv_text"] = csv_path, self.words["download"]
         return notes
 

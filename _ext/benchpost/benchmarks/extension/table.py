@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, cast
@@ -14,7 +14,8 @@ from docutils import nodes
 from benchpost.benchmarks.describe.contest import stated_in
 from benchpost.benchmarks.extension.markup import ending, literal_text, reworded
 from benchpost.benchmarks.extension.website import table_cell
-from benchpost.benchmarks.model import Cell, Role
+from benchpost.benchmarks.model import Better, Cell, Role, direction_of
+from benchpost.benchmarks.options import DIRECTED_FORMS
 from benchpost.benchmarks.present import legend
 from benchpost.benchmarks.present.sentences import verdict_of
 from benchpost.benchmarks.rounding import style_of, with_unit
@@ -24,18 +25,23 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
 
     from benchpost.benchmarks.extension.markup import Markup
-    from benchpost.benchmarks.model import Better, Column, Table
+    from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.rounding import Style
 
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
-_NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(".,()", "\N{PUNCTUATION SPACE}")
+_DOT_SPACE = "\N{PUNCTUATION SPACE}"
+_NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(f".,(){_DOT_SPACE}", _DOT_SPACE)
+_ROOM_FOR_SIGN = _FIGURE_SPACE + _DOT_SPACE
+_SIGNS = {"better": "bp-better", "worse": "bp-worse"}
+_FEWEST_TO_SORT = 3
 _NUMBER = ["bp-number", "text-right"]
 _WHOLE_PART = re.compile(r"[+−-]?[\d,]*")
 
 
 def table_node(table: Table, markup: Markup, words: Mapping[str, str]) -> nodes.table:
     """The header, the rows and the summaries. Each cell knows its ``place``, for quotes."""
-    columns = table.shown
+    columns = [legend.translate_column(table, column, words) for column in table.shown]
     column_arrows, row_arrows = legend.arrows(table)
     group = nodes.tgroup(cols=len(columns))
     for column in columns:
@@ -43,7 +49,7 @@ def table_node(table: Table, markup: Markup, words: Mapping[str, str]) -> nodes.
         group += (spec := nodes.colspec(colwidth=width))
         if column.role == Role.LABEL:
             spec["stub"] = 1
-    group += nodes.thead("", *_header_rows(columns, column_arrows, markup))
+    group += nodes.thead("", *_header_rows(table, columns, column_arrows, markup, words))
     rows = [nodes.row() for _ in range(table.height)]
     footers = [_footer_row(table, legend.footer_name(table, each, words)) for each in table.footers]
     for number, row in enumerate(footers, table.height):
@@ -121,10 +127,14 @@ def _header_unit(column: Column) -> str:
 
 
 def _header_rows(
-    columns: list[Column], arrows: dict[str, Better], markup: Markup
+    table: Table,
+    columns: list[Column],
+    arrows: dict[str, Better],
+    markup: Markup,
+    words: Mapping[str, str],
 ) -> Iterator[nodes.row]:
     upper, lower = nodes.row(), nodes.row()
-    has_groups = any(column.group for column in columns)
+    has_groups, is_sortable = any(column.group for column in columns), _is_sortable(table)
 
     def heading(column: Column, unit: str) -> nodes.entry:
         cell = column.heading or Cell(column.title)
@@ -134,7 +144,14 @@ def _header_rows(
         content += [nodes.Text(" "), *_inline(f"({unit})", "bp-unit")] if unit else []
         content += _arrow(arrows.get(column.name), cell.text)
         is_number = column.is_numeric and column.role != Role.LABEL
-        return _entry(content, ["text-right" if is_number else "text-left"])
+        entry = _entry(content, ["text-right" if is_number else "text-left"])
+        if is_sortable and (ranks := _ranks(column)):
+            entry["html_attributes"] = {
+                "data-ranks": " ".join(map(str, ranks)),
+                "data-first": _first_order(table, column),
+                "data-sort": words["sort"],
+            }
+        return entry
 
     for title, run in groupby(columns, key=lambda column: column.group):
         members = [(column, _header_unit(column)) for column in run]
@@ -149,6 +166,33 @@ def _header_rows(
         )
         lower += [heading(column, "" if shared else unit) for column, unit in members]
     yield from (row for row in (upper, lower) if row.children)
+
+
+def _is_sortable(table: Table) -> bool:
+    """Whether each row stands alone: it builds on no row above, and shares no cell with one."""
+    outer = table.labels[:-1][:1]
+    is_merged = bool(outer) and any(len(list(run)) > 1 for _, run in groupby(table.keys(outer)))
+    return table.height >= _FEWEST_TO_SORT and not (table.is_stepwise or is_merged)
+
+
+def _ranks(column: Column) -> list[int]:
+    """Each row's place from the least value up, or 0 for a gap. Empty unless they are of a kind."""
+    ways = {cell.better for cell in column.cells if cell.quantity}
+    is_text = column.role == Role.LABEL and not all(cell.quantity for cell in column.cells)
+    if is_text or len(column.dimensions) != 1 or len(ways) > 1:
+        return []
+    values = [cell.quantity.in_base_units if cell.quantity else None for cell in column.cells]
+    known = sorted({value for value in values if value is not None})
+    places: dict[float | None, int] = {value: place for place, value in enumerate(known, 1)}
+    return [places.get(value, 0) for value in values] if len(places) > 1 else []
+
+
+def _first_order(table: Table, column: Column) -> str:
+    """The order that puts the best first, where that is known."""
+    is_higher = direction_of(table.source_of(column).cells) == Better.HIGHER
+    if how := column.comparison:
+        is_higher = how.form in DIRECTED_FORMS or is_higher != (how.form == "reduction")
+    return "descending" if is_higher else "ascending"
 
 
 @dataclass(frozen=True)
@@ -194,18 +238,55 @@ def _blank(character: str) -> str:
     return _NARROW_SPACES.get(character, _FIGURE_SPACE)
 
 
-def _asides(table: Table, column: Column) -> list[str]:
-    """What follows each number: the rest of what was typed, and comparisons that are inline."""
-    asides = [[cell.remark] for cell in _cells(table, column)]
+def _signs(table: Table, column: Column) -> list[str]:
+    """The class of each cell that shows a gain or a regression, and "" for the others."""
+    cells = _cells(table, column)
+    if not column.comparison:
+        return [""] * len(cells)
+    style = style_of(column)
+    return [_sign(x, column, style, _compared(table, column, row)) for row, x in enumerate(cells)]
+
+
+def _sign(cell: Cell, column: Column, style: Style, compared: Sequence[Cell]) -> str:
+    """None for what rounds to 1.00×, nor for 1.01× ± 0.08 unless a test has found it real."""
+    if not cell.quantity:
+        return ""
+    shown = cell.quantity.to(style.unit) if style.unit else cell.quantity
+    value = shown.value if style.decimals is None else round(shown.value, style.decimals)
+    is_tested = all(q.runs or q.standard_error for x in compared if (q := x.quantity))
+    margin = 0 if is_tested else shown.spread or 0
+    ends = (replace(cell, quantity=replace(shown, value=value + x)) for x in {-margin, margin})
+    verdicts = {verdict_of(end, column, compared) for end in ends}
+    return _SIGNS.get(verdicts.pop(), "") if len(verdicts) == 1 else ""
+
+
+def has_signs(table: Table) -> bool:
+    """Whether any cell is shown as a gain or a regression."""
+    return any(any(_signs(table, column)) for column in table.exported)
+
+
+def _signed(content: list[nodes.Node], sign: str) -> list[nodes.Node]:
+    """The content after room for ✓ or ✗, which the stylesheet and the PDF draw by the class."""
+    room = _inline(_ROOM_FOR_SIGN, "bp-pad")
+    return [nodes.inline("", "", *room, *content, classes=[sign])] if sign else content
+
+
+def _brackets(table: Table, column: Column) -> list[list[nodes.Node]]:
+    """For each cell, the comparisons that are inline."""
+    brackets: list[list[nodes.Node]] = [[] for _ in _cells(table, column)]
     for each in table.inlined(column):
         style = style_of(each)
-        for aside, cell in zip(asides, _cells(table, each), strict=True):
+        for own, cell, sign in zip(brackets, _cells(table, each), _signs(table, each), strict=True):
             if cell.quantity and not cell.is_baseline:
-                text = style.written(cell.quantity).text(has_spread=False)
-                aside.append(f"({text}{cell.marks})")
-    return [
-        "".join(" " * (part[0] not in ",;") + part for part in parts if part) for parts in asides
-    ]
+                text = f"({style.written(cell.quantity).text(has_spread=False)}{cell.marks})"
+                shown = _signed([literal_text(text)], sign) if sign else _inline(text, "bp-spread")
+                own += [nodes.Text(" "), *shown]
+    return brackets
+
+
+def _remark(cell: Cell) -> str:
+    """The rest of what was typed after a number."""
+    return " " * (cell.remark[:1] not in ",;") + cell.remark
 
 
 def verdict_classes(verdicts: Iterable[str]) -> list[str]:
@@ -213,17 +294,26 @@ def verdict_classes(verdicts: Iterable[str]) -> list[str]:
     return [f"bp-verdict-{word}" for word in dict.fromkeys(verdicts) if word]
 
 
+def _compared(table: Table, column: Column, row: int) -> Sequence[Cell]:
+    """The results behind a comparison's cell. Behind a summary row are all of them."""
+    cells = table.source_of(column).cells
+    return cells[row : row + 1] or cells
+
+
 def _verdicts(table: Table, column: Column, row: int) -> Iterator[str]:
     """The verdict of a cell, and of each comparison that is shown inside it."""
-    compared = table.source_of(column).cells
     for each in (column, *table.inlined(column)):
         footer = table.footers[row - table.height] if row >= table.height else None
         cell = footer.cells.get(each.name, Cell()) if footer else each.cells[row]
-        yield verdict_of(cell, each, compared if footer else compared[row : row + 1])
+        yield verdict_of(cell, each, _compared(table, each, row))
 
 
 def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nodes.entry]:
-    cells, asides = _cells(table, column), _asides(table, column)
+    cells, brackets, signs = _cells(table, column), _brackets(table, column), _signs(table, column)
+    asides = [
+        _remark(cell) + "".join(node.astext() for node in own)
+        for cell, own in zip(cells, brackets, strict=True)
+    ]
     figures = _figures(column, cells)
     tail = max((each.tail for each in figures if each), key=len, default="")
     spread = max((each.spread for each in figures if each), key=len, default="")
@@ -234,19 +324,20 @@ def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nod
             yield _entry(_content(cell, markup), classes)
             continue
         content: list[nodes.Node] = [nodes.Text(each.whole + each.tail)]
-        after = _inline(aside, "bp-spread")
+        after = _inline(_remark(cell), "bp-spread")
         if cell.markup and cell.markup != cell.text:
             typed = markup.parsed(cell.markup, cell.line)
             if cell.remark and (rest := ending(typed, cell.remark)):
-                added = _inline(aside.removeprefix(f" {cell.remark}"), "bp-spread")
-                after = [nodes.Text(" "), *rest, *added]
+                after = [nodes.Text(" "), *rest]
             content = reworded(typed, content)
         if cell.is_best:
             content = [nodes.strong("", "", *content)]
+        content = _signed(content, signs[row])
         content += _padding(each.tail, tail) + _inline(each.spread, "bp-spread")
         if cell.marks:
             content.append(nodes.superscript("", cell.marks, classes=["bp-mark"]))
-        content += _padding(each.spread, spread) + after + _padding(aside, longest_aside)
+        content += _padding(each.spread, spread) + after + brackets[row]
+        content += _padding(aside, longest_aside)
         verdicts = verdict_classes(_verdicts(table, column, row))
         classes = [*_NUMBER, *(["bp-best"] * cell.is_best), *verdicts]
         if len(content) == 1 and isinstance(content[0], nodes.Text):

@@ -98,6 +98,7 @@ def _visit_cell(self: HTML5Translator, node: table_cell) -> None:
     attributes: dict[str, Any] = {"scope": scope} if (scope := node.scope) else {}
     for ours, theirs in (("morerows", "rowspan"), ("morecols", "colspan")):
         attributes |= {theirs: node[ours] + 1} if ours in node.attributes else {}
+    attributes |= node.get("html_attributes", {})
     tag = "th" if scope else "td"
     start, end = ("<p>", "</p>") if isinstance(node.children[0], nodes.Text) else ("", "")
     self.body.append(self.starttag(node, tag, start, **attributes))

@@ -52,7 +52,7 @@ _PHRASES = {
     "previous": translatable("Baseline: the row above."),
     "previous in group": translatable("Baseline: the row before, in each group."),
     "inline": translatable("In brackets: {}."),
-    "verdicts": translatable("✓ better and ✗ worse than the baseline."),
+    "signs": translatable("✓ better and ✗ worse than the baseline."),
     "sort": translatable("Sort"),
     "form speedup": translatable("Speedup"),
     "form gain": translatable("Gain"),
@@ -61,6 +61,9 @@ _PHRASES = {
     "form change": translatable("Change"),
     "form reduction": translatable("Reduction"),
     "form difference": translatable("Difference"),
+    "column File": translatable("File"),
+    "column Path": translatable("Path"),
+    "column Run": translatable("Run"),
     "summary mean": translatable("Mean"),
     "summary median": translatable("Median"),
     "summary geomean": translatable("Geomean"),
@@ -143,16 +146,22 @@ def words_for(language: str) -> dict[str, str]:
     return {key: translate(phrase, language) for key, phrase in _PHRASES.items()}
 
 
-def translate_column(column: Column, words: Mapping[str, str]) -> Column:
-    """A comparison under its header in the page's language, unless the author has named it."""
-    if not column.comparison:
+def translate_column(table: Table, column: Column, words: Mapping[str, str]) -> Column:
+    """The column with its header in the page's language, if Benchpost chose that header."""
+    if column.comparison:
+        key = f"form {column.comparison.form}"
+    elif column.aggregate:
+        key = f"summary {column.aggregate}"
+    elif column.name in table.file_labels or column.is_repeat:
+        key = f"column {column.name}"
+    else:
         return column
-    form = column.comparison.form
-    if column.group == form.capitalize():
-        return replace(column, group=words[f"form {form}"])
-    if column.title == form.capitalize():
-        return replace(column, heading=Cell(words[f"form {form}"]))
-    return column
+    if key not in _PHRASES or words[key] == _PHRASES[key]:
+        return column
+    if column.group == _PHRASES[key]:
+        return replace(column, group=words[key])
+    is_ours = not column.heading and column.name == _PHRASES[key]
+    return replace(column, heading=Cell(words[key])) if is_ours else column
 
 
 _FEWEST_FOR_RANKS = 4
@@ -229,13 +238,14 @@ def _averages_ratios(table: Table, footer: Footer) -> bool:
 
 def notes(table: Table, words: Mapping[str, str]) -> list[str]:
     """For below the table: what its marks mean."""
-    inlined = [translate_column(c, words) for column in table.shown for c in table.inlined(column)]
+    inlined = [each for column in table.shown for each in table.inlined(column)]
     cells = [cell for column in (*table.shown, *inlined) for cell in column.cells]
     cells += [cell for footer in table.footers for cell in footer.cells.values()]
     sentences = []
     if any(cell.is_best for cell in cells):
         sentences.append(words["best across" if table.is_across else "best"])
-    if names := dict.fromkeys(column.group or column.title for column in inlined):
+    translated = (translate_column(table, column, words) for column in inlined)
+    if names := dict.fromkeys(column.group or column.title for column in translated):
         sentences.append(words["inline"].format(", ".join(names)))
     sentences += _spreads(table, cells, words)
     sentences += [noise(table, words)] if any(cell.is_noise for cell in cells) else []

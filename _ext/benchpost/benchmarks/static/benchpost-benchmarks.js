@@ -78,3 +78,69 @@ for (const svg of document.querySelectorAll(".bp-chart > svg")) {
     if (current) tip.scrollIntoView({ block: "nearest" });
   });
 }
+
+// A header sorts its table: best first, then worst first, then back to the author's order.
+for (const table of document.querySelectorAll("table:has([data-ranks])")) {
+  const body = table.tBodies[0];
+  const rows = [...body.querySelectorAll(":scope > :not(.bp-summary)")];
+  for (const header of table.querySelectorAll("[data-ranks]")) {
+    const { ranks, first, sort } = header.dataset;
+    const button = Object.assign(document.createElement("button"), { className: "bp-sort" });
+    button.setAttribute("aria-label", `${sort}: ${header.textContent.trim()}`);
+    header.append(button);
+    button.addEventListener("click", () => {
+      const orders = [null, first, first === "ascending" ? "descending" : "ascending"];
+      const order = orders[orders.indexOf(header.getAttribute("aria-sort")) + 1];
+      table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+      const ranked = ranks.split(" ").map((rank, index) => ({ rank: +rank, row: rows[index] }));
+      if (order) {
+        header.setAttribute("aria-sort", order);
+        const sign = order === "ascending" ? 1 : -1;
+        ranked.sort((a, b) => !a.rank - !b.rank || sign * (a.rank - b.rank)); // Gaps go last.
+      }
+      body.prepend(...ranked.map(({ row }) => row));
+    });
+  }
+}
+
+// While a table scrolls, its columns of names stay in view: if not all fit, the most telling.
+for (const table of document.querySelectorAll(".table-wrapper > .bp-benchmark-table:has(thead)")) {
+  const MOST = 0.6; // Of the visible width.
+  const box = table.parentNode;
+  const rows = [...table.tBodies[0].rows].map((row) => [...row.querySelectorAll(".bp-label")]);
+  const columns = rows[0].map((_, index) => [table.tHead.rows[0].cells[index]]);
+  // A row's first names may stand in a row above. A summary's name spans them all.
+  for (const cells of rows) {
+    let index = columns.length;
+    for (const cell of cells.reverse()) columns[(index -= cell.colSpan)].push(cell);
+  }
+  const variety = (cells) => new Set(cells.map((cell) => cell.textContent)).size;
+  const width = ([header]) => header.getBoundingClientRect().width;
+
+  const pin = () => {
+    let room = box.scrollWidth > box.clientWidth ? box.clientWidth * MOST : 0;
+    if (!room && !table.querySelector(".bp-pinned")) return;
+    const chosen = new Map();
+    for (const column of [...columns].sort((a, b) => variety(b) - variety(a))) {
+      if (width(column) > room) continue;
+      chosen.set(column, width(column));
+      room -= width(column);
+    }
+    const last = columns.findLast((column) => chosen.has(column));
+    let offset = 0;
+    for (const column of columns) {
+      for (const cell of column) {
+        const isPinned = cell.colSpan > 1 ? chosen.size === columns.length : chosen.has(column);
+        cell.classList.toggle("bp-pinned", isPinned);
+        cell.classList.toggle("bp-pinned-last", isPinned && (column === last || cell.colSpan > 1));
+        cell.style.insetInlineStart = isPinned ? `${offset}px` : "";
+      }
+      offset += chosen.get(column) ?? 0;
+    }
+    box.style.scrollPaddingInlineStart = `${offset}px`;
+  };
+
+  const observer = new ResizeObserver(pin);
+  for (const element of [box, table]) observer.observe(element);
+  box.addEventListener("scroll", () => box.classList.toggle("bp-scrolled", box.scrollLeft !== 0));
+}

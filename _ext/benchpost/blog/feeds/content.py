@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _NOT_CONTENT = ", ".join(
     (
         "script, style, link, template, button, input:not([type=checkbox])",
-        ".bp-chrome, .headerlink, .only-dark, .linenos, .bp-chart > svg",
+        ".bp-chrome, .headerlink, .only-dark, .linenos, .bp-chart > svg, .bp-signs",
         ".sd-octicon, .sd-summary-state-marker",
     )
 )

@@ -41,12 +41,14 @@ _FUNCTIONS_BY_TAG = {
     "small": "small",
 }
 _FUNCTIONS_BY_CLASS = {
+    "bp-better": "better",
     "bp-caption-detail": "caption-detail",
     "bp-date": "quiet",
     "bp-mark": "badge",
     "bp-spread": "quiet",
     "bp-unit": "quiet",
     "bp-task": "task",
+    "bp-worse": "worse",
     "guilabel": "control",
     "menuselection": "control",
     "versionmodified": "emph",

@@ -28,6 +28,10 @@
 #let control(body) = sans(size: 0.85em, weight: 500, body)
 #let task = text.with(font: "DejaVu Sans Mono")
 #let overhang(body) = box(width: 0pt, align(start, body))
+// A gain and a regression in a table. The body starts with room for the sign.
+#let signed(sign, tone, body) = text(fill: tone, overhang(sans(size: 0.8em, sign)) + body)
+#let better = signed.with("✓", tones.success)
+#let worse = signed.with("✗", tones.danger)
 #let header-text = strong.with(delta: 200)
 // Code and numbers keep their order among Arabic or Hebrew words.
 #let left-to-right(body) = box(text(dir: ltr, body))

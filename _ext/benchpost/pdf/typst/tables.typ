@@ -113,7 +113,7 @@
       rowspan: cell.rowspan,
       align: cell.align + if cell.is-header { bottom } else { top },
       breakable: cell.is-tall,
-      ..if cell.is-best { (fill: tones.success.lighten(91%)) },
+      ..if cell.is-best { (fill: tones.info.lighten(91%)) },
       ..if cell.starts-group { (stroke: (top: thin-rule)) },
       cell.body,
     )

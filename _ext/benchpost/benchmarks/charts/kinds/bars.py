@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
+from statistics import median
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.charts import axes, marks
+from benchpost.benchmarks.charts import axes, callouts, marks
 from benchpost.benchmarks.charts.axes import Scale, across
-from benchpost.benchmarks.charts.canvas import LINE, SIZE, SMALL, Canvas, width_of, wrapped
+from benchpost.benchmarks.charts.canvas import LINE, SIZE, SMALL, Canvas, polyline, width_of
 from benchpost.benchmarks.charts.encoding import in_groups
 from benchpost.benchmarks.charts.model import Kind, with_spreads
 from benchpost.benchmarks.model import Cell, Column, error
@@ -18,7 +20,7 @@ from benchpost.benchmarks.rounding import style_of
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-    from benchpost.benchmarks.charts.canvas import XY, Slot
+    from benchpost.benchmarks.charts.canvas import XY, Box, Slot
     from benchpost.benchmarks.charts.model import Chart, Panel, Point
 
 
@@ -101,6 +103,10 @@ def draw_segments(canvas: Canvas, chart: Chart, bar: Bar, scale: Scale, sides: X
             canvas.text("value", centre, point.number, "middle", size=SMALL)
 
 
+def _ink(chart: Chart, bar: Bar) -> str | None:
+    return marks.ink_of(chart, bar.single) if bar.single else None
+
+
 def reach(points: Sequence[Point], flags: frozenset[str]) -> Iterable[float]:
     """The values that the axis must hold."""
     if "stacked" not in flags:
@@ -166,27 +172,14 @@ def draw_rows(
             top += _ROW
             for point in (point for point in points if point.note):
                 before = sum(each.value or 0 for each in points[: points.index(point)])
-                value = before + (point.value or 0)
-                x = (scale(before) + scale(value)) / 2 if has_zero else scale(value)
-                top = _draw_note(names, point.note, (x, top), left, slot.right)
+                middle = (scale(before) + scale(before + (point.value or 0))) / 2
+                x = middle if has_zero else scale(median(point.samples))
+                top = callouts.draw_below_row(names, point.note, (x, top), left, slot.right)
         top += _GROUP_GAP
     bottom = top - _GROUP_GAP + 3
     below = axes.lying_axis(canvas, scale, slot, slot.top + 4, bottom)
     canvas.elements += names.elements
     return Rows(scale, middles, slot.top + 4, bottom, below)
-
-
-def _draw_note(canvas: Canvas, note: str, at: XY, left: float, right: float) -> float:
-    """Draw an annotation below its row, and return where it ends."""
-    x, top = at[0], at[1] + 11
-    marks.pointer(canvas, (x, top), at)
-    for line in wrapped(note, right - left, is_bold=True):
-        half = width_of(line, is_bold=True) / 2
-        centre = min(max(x, left + half), right - half), top + SIZE * LINE / 2
-        axes.clear(canvas, centre, 2 * half, SIZE)
-        canvas.text("note", centre, line, "middle", is_bold=True)
-        top += SIZE * LINE
-    return top + 3
 
 
 _SIDE_GAP = 5
@@ -217,7 +210,10 @@ def _draw_bars(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
         width = _label_width(bar)
         centre = (x(bar.tip) + (_SIDE_GAP + width / 2) * (-1 if bar.total < 0 else 1), y)
         axes.clear(canvas, centre, width, SMALL + 2)
-        canvas.text("value", centre, bar.text, "middle", size=SMALL, is_bold=bar.is_best)
+        ink = _ink(chart, bar)
+        canvas.text(
+            "value", centre, bar.text, "middle", size=SMALL, is_bold=bar.is_best, colour=ink
+        )
     return rows.end
 
 
@@ -227,6 +223,7 @@ BAR = Kind("bar", 200, in_groups, _draw_bars, is_lying=True, starts_at_zero=True
 _MOST_GROUPS, _MOST_BARS = 24, 64
 _THICKEST = 72
 _FILLED = 0.8
+_GROUP_SPACE = 0.6  # In bars.
 _GAP = 3
 _SMALLEST = 10
 
@@ -247,10 +244,6 @@ def _slots(chart: Chart, groups: dict[str, list[Bar]]) -> list[str]:
     return [name for name in chart.series if name in present] if is_grouped else []
 
 
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
-
-
 @dataclass(frozen=True)
 class _Values:
     """How the values above upright bars are set."""
@@ -258,6 +251,8 @@ class _Values:
     size: float
     has_muted: bool
     is_turned: bool = False
+    is_lifted: bool = False
+    """Whether one may stand above the taller bars beside its own."""
 
     def shows(self, bar: Bar) -> bool:
         # Without its word, a gap would pass for zero.
@@ -288,20 +283,32 @@ class _Columns:
         top = self.y(bar.tip) + (_GAP if bar.total < 0 else -_GAP - height)
         return x - width / 2, top, x + width / 2, top + height
 
-    def level_boxes(self, values: _Values) -> list[tuple[Bar, Box]] | None:
+    def outline(self, bar: Bar, x: float) -> Box:
+        top, bottom = sorted((self.y(0), self.y(bar.tip)))
+        return x - self.half, top, x + self.half, bottom
+
+    def places(self, values: _Values) -> list[tuple[Bar, float, Box]] | None:
         """A place for each value, centred or else flush with its bar, if all of them have one."""
-        spans = ((x, sorted((self.y(0), self.y(bar.tip)))) for bar, x in self.bars)
-        taken = [(x - self.half, top, x + self.half, bottom) for x, (top, bottom) in spans]
-        placed = []
+        bars = [self.outline(bar, x) for bar, x in self.bars]
+        taken, placed = list(bars), []
         for bar, x in (pair for pair in self.bars if values.shows(pair[0])):
-            excess = max(values.length(bar) / 2 - self.half, 0)
-            boxes = (self.box(bar, x + shift, values) for shift in (0, -excess, excess))
+            left, _, right, _ = self.box(bar, x, values)
+            excess = max((right - left) / 2 - self.half, 0)
+            boxes = [self.box(bar, x + shift, values) for shift in (0, -excess, excess)]
+            boxes = [_lifted(b, bars) for b in boxes] if values.is_lifted else boxes
             inside = (box for box in boxes if self.left - 4 <= box[0] and box[2] <= self.right)
             if not (box := next((b for b in inside if _is_free(b, taken)), None)):
                 return None
             taken.append((box[0] - 2, box[1], box[2] + 2, box[3]))
-            placed.append((bar, box))
+            placed.append((bar, x, box))
         return placed
+
+
+def _lifted(box: Box, bars: Iterable[Box]) -> Box:
+    left, top, right, bottom = box
+    tops = (bar[1] - _GAP for bar in bars if left < bar[2] and bar[0] < right and bar[1] < bottom)
+    rise = bottom - min(tops, default=bottom)
+    return left, top - rise, right, bottom - rise
 
 
 def _is_free(box: Box, taken: Iterable[Box]) -> bool:
@@ -314,7 +321,8 @@ def _lay_out(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot, headroom: f
     y, left = axes.upright_axis(canvas, panel.y, slot, slot.right, has_zero=True, headroom=headroom)
     groups = bars_of(chart, panel)
     step, slots = (slot.right - left) / len(groups), _slots(chart, groups)
-    pitch = min(step * _FILLED / (len(slots) or 1), _THICKEST)
+    count = len(slots) or 1
+    pitch = min(max(step * _FILLED / count, step / (count + _GROUP_SPACE)), _THICKEST)
     offsets = {name: (index - (len(slots) - 1) / 2) * pitch for index, name in enumerate(slots)}
     names = [(left + (index + 0.5) * step, name) for index, name in enumerate(groups)]
     bars = [(b, x + offsets.get(b.points[0].series, 0)) for x, name in names for b in groups[name]]
@@ -323,53 +331,67 @@ def _lay_out(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot, headroom: f
 
 
 def _choose_values(chart: Chart, layouts: Sequence[_Columns]) -> _Values:
-    """Level if they can be, if need be smaller or only where highlighted. Else they are turned."""
-    for has_muted, size in product((True, False), (SMALL, _SMALLEST)):
-        if all(each.level_boxes(_Values(size, has_muted)) is not None for each in layouts):
-            return _Values(size, has_muted)
-    room = min(each.room for each in layouts)
-    return _Values(min(SMALL, max(room, 7)), not chart.highlighted, is_turned=True)
+    """Level if they can be: if need be smaller, only where highlighted, or lifted. Else turned."""
+    sizes, room = (SMALL, _SMALLEST), min(each.room for each in layouts)
+    styles = [_Values(size, has_muted) for has_muted, size in product((True, False), sizes)]
+    turned = _Values(min(SMALL, max(room, 7)), not chart.highlighted, is_turned=True)
+    # With more than one in a group, it would be hard to tell whose a lifted value is.
+    if all(sum(turned.shows(bar) for bar, _ in x.bars) <= len(x.names) for x in layouts):
+        styles += [_Values(size, False, is_lifted=True) for size in sizes]
+        styles += [_Values(_SMALLEST, False, is_turned=True, is_lifted=True)] * (room < _SMALLEST)
+    fitting = (style for style in styles if all(x.places(style) is not None for x in layouts))
+    return next(fitting, turned)
 
 
 def _draw_columns(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     # All panels set their values alike, and leave the same room for them.
     trials = [_lay_out(Canvas(canvas.width, ""), chart, each, slot, 0) for each in chart.panels]
     values = _choose_values(chart, trials)
+    is_legible = values.size >= _SMALLEST
+    canvas.lacks_labels |= bool(chart.label_title) and not is_legible
 
     def is_shown(bar: Bar) -> bool:
-        return values.shows(bar) and (bar.is_gap or values.size >= _SMALLEST)
+        return values.shows(bar) and (bar.is_gap or is_legible)
 
     lengths = (values.length(bar) for each in trials for bar, _ in each.bars if is_shown(bar))
     extent = max(lengths, default=SMALL) if values.is_turned else SMALL
-    extent += 10 * any(point.note for point in chart.points)
     layout = _lay_out(canvas, chart, panel, slot, extent + _GAP + 4)
     y, left, half = layout.y, layout.left, layout.half
     for bar, x in layout.bars:
         draw_segments(canvas, chart, bar, y, (x - half, x + half))
         if bar.spread:
             marks.whisker(canvas, (x, y(bar.total - bar.spread)), (x, y(bar.total + bar.spread)))
-        if bar.note:
-            top = layout.box(bar, x, values)[1] if is_shown(bar) else y(bar.tip)
-            canvas.notes.append(((x, min(top, y(0)) - 2), bar.note))
     axes.grid_line(canvas, (left, y(0)), (slot.right, y(0)), is_edge=True)
     axes.draw_rules(canvas, chart, panel.y, y, (left, slot.right), is_upright=False)
-    centred = [(bar, layout.box(bar, x, values)) for bar, x in layout.bars if is_shown(bar)]
-    boxes = centred if values.is_turned else layout.level_boxes(values) or centred
-    for bar, (x, top, right, bottom) in boxes:
-        centre, angle = ((x + right) / 2, (top + bottom) / 2), 90 * values.is_turned
-        axes.clear(canvas, centre, right - x - 2, bottom - top)
-        canvas.text(
-            "value",
-            centre,
-            bar.number,
-            "middle",
-            size=values.size,
-            is_bold=bar.is_best,
-            angle=angle,
-        )
-    bottom = max([y.start, *(box[3] for _, box in boxes)])
-    step = (slot.right - left) / len(layout.names)
-    return axes.names_below(canvas, slot, layout.names, step, bottom)
+    centred = [(bar, x, layout.box(bar, x, values)) for bar, x in layout.bars if is_shown(bar)]
+    is_centred = values.is_turned and not values.is_lifted
+    placed = centred if is_centred else layout.places(values) or centred
+    for bar, x, box in placed:
+        _draw_value(canvas, bar, (x, y(bar.tip)), box, values, _ink(chart, bar))
+    tops = {x: box[1] for _, x, box in placed}
+    notes = [
+        ((x, min(tops.get(x, y(bar.tip)), y(0)) - 2, x, y.start), bar.note)
+        for bar, x in layout.bars
+        if bar.note
+    ]
+    data = [*(layout.outline(bar, x) for bar, x in layout.bars), *(box for *_, box in placed)]
+    plot = replace(slot, left=left, width=slot.right - left)
+    callouts.draw_in_plot(canvas, plot, notes, data, y.start)
+    bottom = max([y.start, *(box[3] for box in data)])
+    return axes.names_below(canvas, slot, layout.names, plot.width / len(layout.names), bottom)
+
+
+def _draw_value(
+    canvas: Canvas, bar: Bar, tip: XY, box: Box, values: _Values, ink: str | None
+) -> None:
+    left, top, right, bottom = box
+    centre, angle = ((left + right) / 2, (top + bottom) / 2), 90 * values.is_turned
+    if tip[1] - bottom > 2 * _GAP:
+        path = polyline((tip, (tip[0], bottom + 1)))
+        canvas.stroke("leader", path, ink or "currentColor", stroke_opacity=0.5)
+    axes.clear(canvas, centre, right - left - 2, bottom - top)
+    write = partial(canvas.text, size=values.size, is_bold=bar.is_best, angle=angle, colour=ink)
+    write("value", centre, bar.number, "middle")
 
 
 COLUMN = Kind(

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.charts import axes, encoding, fits, marks
+from benchpost.benchmarks.charts import axes, callouts, encoding, fits, marks
 from benchpost.benchmarks.charts.axes import Domain, Scale, across
 from benchpost.benchmarks.charts.canvas import SIZE, SMALL, least_width, polyline, width_of
 from benchpost.benchmarks.charts.labels import Room, spread_out
@@ -105,12 +105,15 @@ def draw_curves(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float
         if chart.equations:
             lines.append(fits.segment([plot.at(p) for run in runs for p in run], y.end, y.start))
             marks.line(canvas, "fit", polyline(lines[-1]), pen, is_dashed=False)
-    for point in (point for point in panel.points if point.note):
-        across_at, top = plot.at(point, 1)
-        canvas.notes.append(((across_at, top - marks.RADIUS - 2), point.note))
-        lines.append(((across_at, slot.top), (across_at, top)))
-    if chart.setting or chart.label_title:
-        _draw_labels(canvas, chart, panel, plot, Room((left, slot.top), (right, y.start)), lines)
+    if chart.setting or chart.label_title or any(point.note for point in panel.points):
+        # Labels may reach as far as the names of the lines.
+        room = Room((left, slot.top), (right + (_LEADER - _INSET) * is_named, y.start))
+        for point in filter(_is_drawn, panel.points):
+            room.take_point(plot.at(point))
+        for start, end in lines:
+            room.take_line(start, end)
+        _draw_notes(canvas, panel, plot, replace(slot, left=left, width=right - left), room)
+        _draw_labels(canvas, chart, panel, plot, room)
     for points in curves.values():
         _draw_points(canvas, chart, plot, points, is_dense=dense)
     if is_named:
@@ -198,15 +201,18 @@ def _draw_points(
             )
 
 
-def _draw_labels(
-    canvas: Canvas, chart: Chart, panel: Panel, plot: _Plot, room: Room, lines: list[tuple[XY, XY]]
-) -> None:
+def _draw_notes(canvas: Canvas, panel: Panel, plot: _Plot, slot: Slot, room: Room) -> None:
+    notes, gap = [], marks.RADIUS + 2
+    for point in (point for point in panel.points if point.note):
+        (x, top), (_, bottom) = plot.at(point, 1), plot.at(point, -1)
+        notes.append(((x, top - gap, x, bottom + gap), point.note))
+    for box in callouts.draw_in_plot(canvas, slot, notes, room.boxes(), plot.y.start):
+        room.take_box(box)
+
+
+def _draw_labels(canvas: Canvas, chart: Chart, panel: Panel, plot: _Plot, room: Room) -> None:
     """Label the points where there is room: the frontier first, then the ends of curves."""
     points = list(filter(_is_drawn, panel.points))
-    for point in points:
-        room.take_point(plot.at(point))
-    for start, end in lines:
-        room.take_line(start, end)
     ends = {id(each[end]) for each in _by_series(panel).values() for end in (0, -1)}
     points = [point for point in points if point.labelled(point.setting)]
     points.sort(key=lambda point: (not point.is_frontier, point.is_muted, id(point) not in ends))
@@ -221,10 +227,12 @@ def _draw_labels(
     }
     for point, at, text in labels:
         (dx, dy), *_ = allowed = sides[point.series]
-        may_stray = point.is_frontier or bool(point.label) or not chart.is_joined
-        if not may_stray and id(point) not in ends:  # Across the curve, it may seem another's.
+        may_stray = point.is_frontier or not chart.is_joined
+        # Across the curve, a label may seem another's.
+        if not may_stray and (point.label or id(point) not in ends):
             allowed = [(x, y) for x, y in allowed if x * dx + y * dy > 0]
-        if not room.label(canvas, at, text, allowed, may_stray=may_stray):
+        reach = math.inf if may_stray else _LEADER * bool(point.label)
+        if not room.label(canvas, at, text, allowed, reach, marks.ink_of(chart, point)):
             canvas.lacks_labels = True
             canvas.unlabelled += [point.tip] * point.is_frontier
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.charts import axes, marks
 from benchpost.benchmarks.charts.axes import Scale
-from benchpost.benchmarks.charts.canvas import LINE, SMALL, polyline
+from benchpost.benchmarks.charts.canvas import LINE, SIZE, SMALL, polyline, width_of
 from benchpost.benchmarks.charts.encoding import in_groups
 from benchpost.benchmarks.charts.kinds.bars import THICKNESS, draw_rows
 from benchpost.benchmarks.charts.model import Axis, Kind
@@ -19,7 +20,7 @@ from benchpost.benchmarks.stats import percentile_of
 from benchpost.benchmarks.units import PERCENT
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
     from benchpost.benchmarks.charts.canvas import Canvas, Slot
     from benchpost.benchmarks.charts.encoding import Encoding
@@ -44,9 +45,11 @@ def _runs(points: Sequence[Point], flags: frozenset[str]) -> Iterable[float]:
 
 def _retitled(chart: Chart) -> Chart:
     """The runs are kept in a column such as "Mean", but are not means."""
+    kinds = ("mean", "median", "geomean")
+    titles = {*kinds, *(chart.words[f"summary {kind}"].lower() for kind in kinds)}
     panels = (
         replace(panel, y=replace(panel.y, title=chart.words["each run"]))
-        if panel.y.title.lower() in ("mean", "median", "geomean")
+        if panel.y.title.lower() in titles
         else panel
         for panel in chart.panels
     )
@@ -115,6 +118,42 @@ def _encode_cdf(table: Table, given: Encoding) -> Encoding:
     return given.with_rest_as_series(table)
 
 
+def _draw_key(
+    canvas: Canvas,
+    chart: Chart,
+    panel: Panel,
+    slot: Slot,
+    percentiles: Mapping[str, Mapping[int, float]],
+) -> float:
+    """The legend, as a table of each series' percentiles. Returns where it ends below."""
+    every = [value for found in percentiles.values() for value in found.values()]
+    least = min(filter(None, map(abs, every)), default=1)
+    decimals = max(0, 2 - math.floor(math.log10(least)))  # Three digits, of the least.
+    texts = {value: digits(value, decimals) for value in every}
+    percents = sorted({percent for found in percentiles.values() for percent in found})
+    step = max(width_of(text, SMALL) for text in ("P99", *texts.values())) + 14
+    start = slot.left + _KEY + 6
+    room = min(max(map(width_of, percentiles)), slot.right - start - step * len(percents))
+    room = max(room, 2 * SIZE)
+    rights = {percent: start + room + step * n for n, percent in enumerate(percents, 1)}
+    for percent, right in rights.items():
+        at = right, slot.top + 2 + SIZE * LINE / 2
+        canvas.text("", at, f"P{percent}", "end", size=SMALL, is_muted=True)
+    top = slot.top + 2 + SIZE * LINE
+    for point in panel.points:
+        pen, y = marks.pen_of(chart, point.series), top + SIZE * LINE / 2
+        marks.line(
+            canvas, "swatch", polyline(((slot.left, y), (start - 6, y))), pen, is_dashed=False
+        )
+        marks.marker(canvas, "swatch", (slot.left + _KEY / 2, y), pen)
+        for percent, value in percentiles[point.series].items():
+            canvas.text("value", (rights[percent], y), texts[value], "end", size=SMALL)
+        if point.value is None:
+            canvas.text("value", (start + room + 14, y), point.text, size=SMALL)
+        top = max(top + SIZE * LINE, canvas.paragraph(start, top, room + 1, point.series))
+    return top
+
+
 def _draw_cdf(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     percentiles = {
         point.series: {
@@ -124,21 +163,12 @@ def _draw_cdf(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
         }
         for point in panel.points
     }
-    top = slot.top + 2
-    for point in panel.points:  # The legend, with this panel's figures.
-        pen, middle = marks.pen_of(chart, point.series), top + SMALL * LINE / 2
-        key = polyline(((slot.left, middle), (slot.left + _KEY, middle)))
-        marks.line(canvas, "swatch", key, pen, is_dashed=False)
-        marks.marker(canvas, "swatch", (slot.left + _KEY / 2, middle), pen)
-        found = percentiles[point.series].items()
-        text = " · ".join(f"P{percent} {_written(value, panel)}" for percent, value in found)
-        text = ": ".join(filter(None, (point.series, text or point.text)))
-        top = canvas.paragraph(slot.left + _KEY + 6, top, slot.width - _KEY - 6, text, size=SMALL)
+    top = _draw_key(canvas, chart, panel, slot, percentiles)
     top = canvas.paragraph(slot.left, top + 6, slot.width, chart.words["share"], is_muted=True)
     slot = replace(slot, top=top)
     y, left = axes.upright_axis(canvas, _SHARES, slot, slot.right, has_zero=True)
-    domain = axes.across(panel.y, slot.right - left - 2 * _KEY)
-    x = Scale(domain, left + 6, slot.right - domain.widest_tick / 2)
+    domain = axes.across(panel.y, slot.right - left - 2 * _KEY, is_tight=True)
+    x = Scale(domain, left + 10, slot.right - domain.widest_tick / 2)
     bottom = axes.lying_axis(canvas, x, slot, y.end, y.start)
     axes.draw_rules(canvas, chart, panel.y, x, (y.end, y.start), is_upright=True)
     for point in sorted(panel.points, key=lambda point: not point.is_muted):
