@@ -18,7 +18,7 @@ _ARROW, _CLEARANCE = 16, 4
 def draw_in_plot(
     canvas: Canvas, slot: Slot, notes: Iterable[tuple[Box, str]], data: list[Box], floor: float
 ) -> list[Box]:
-    """Draw each note above its mark, or below if that is nearer. Returns the room they take."""
+    """Draw each note above its mark, or below if clearly nearer. Returns the room they take."""
     taken: list[Box] = []
     texts = []
     for (left, top, right, bottom), note in notes:
@@ -27,7 +27,7 @@ def draw_in_plot(
         near = [box for box in (*data, *taken) if box[0] < end + 2 and start - 2 < box[2]]
         above = min([top - _ARROW, *(box[1] - _CLEARANCE for box in near)])
         below = max([bottom + _ARROW, *(box[3] + _CLEARANCE for box in near)])
-        is_below = below + height <= floor and below - bottom < top - above
+        is_below = below + height <= floor and below - bottom + _CLEARANCE < top - above
         tail, head, y = (below, bottom, below) if is_below else (above, top, above - height)
         marks.pointer(canvas, (x, tail), (x, head))
         taken += [(start, y, end, y + height), (x - 1, min(tail, head), x + 1, max(tail, head))]

@@ -19,7 +19,7 @@ _SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (-1, -1), (1, 1), (1, -1), (-1, 1))
 _NEAR = RADIUS + 3
 _DISTANCES = (_NEAR, 17, 29, 43, 60, 80)
 _HALF_HEIGHT = SMALL * 0.42
-_CELL = 3  # In pixels. Room is kept track of in squares of this size.
+CELL = 3  # In pixels. Room is kept track of in squares of this size.
 
 
 @dataclass
@@ -38,10 +38,10 @@ class Room:
 
     def take_line(self, start: XY, end: XY) -> None:
         """Keep labels off a line."""
-        count = int(math.dist(start, end) / _CELL) + 1
+        count = int(math.dist(start, end) / CELL) + 1
         for step in range(count + 1):
             x, y = (a + (b - a) * step / count for a, b in zip(start, end, strict=True))
-            self.taken.add((int(x // _CELL), int(y // _CELL)))
+            self.taken.add((int(x // CELL), int(y // CELL)))
 
     def take_box(self, box: Box) -> None:
         """Keep labels out of a rectangle."""
@@ -51,7 +51,7 @@ class Room:
 
     def boxes(self) -> list[Box]:
         """All that is taken."""
-        return [(x * _CELL, y * _CELL, (x + 1) * _CELL, (y + 1) * _CELL) for x, y in self.taken]
+        return [(x * CELL, y * CELL, (x + 1) * CELL, (y + 1) * CELL) for x, y in self.taken]
 
     def sides_for(self, labels: Sequence[tuple[XY, str]]) -> list[XY]:
         """The sides, those first where most of a curve's labels fit: one side reads best."""
@@ -105,8 +105,8 @@ def _edge(at: XY, side: XY, distance: float) -> XY:
 
 def _cells(centre: XY, dx: float, dy: float) -> Iterator[tuple[int, int]]:
     x, y = centre
-    for column in range(int((x - dx) // _CELL), int((x + dx) // _CELL) + 1):
-        for row in range(int((y - dy) // _CELL), int((y + dy) // _CELL) + 1):
+    for column in range(int((x - dx) // CELL), int((x + dx) // CELL) + 1):
+        for row in range(int((y - dy) // CELL), int((y + dy) // CELL) + 1):
             yield column, row
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ from benchpost.benchmarks.charts.canvas import (
     width_of,
 )
 from benchpost.benchmarks.charts.kinds.curves import has_dashes, has_end_names, is_dense
+from benchpost.benchmarks.charts.labels import CELL
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -143,7 +145,8 @@ def _headroom(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     trial = Canvas(canvas.width, "")
     if any(point.note for point in panel.points):
         chart.kind.draw(trial, chart, panel, slot)
-    return trial.overshoot
+    # In whole cells, so that the panel is laid out just as in the trial.
+    return math.ceil(trial.overshoot / CELL) * CELL
 
 
 def _draw_panels(canvas: Canvas, chart: Chart, top: float) -> float:
