@@ -102,7 +102,7 @@ def test_a_charts_bars_are_to_scale_and_its_labels_fit(window, address):
     window.visit(f"{address}/chart.html")
     bring_into_view(window, f":has(> {CHART})")
     (chart,) = boxes(window, CHART)
-    quick, slow = boxes(window, f"{CHART} rect:has(title)")
+    quick, slow = boxes(window, f"{CHART} rect[data-tip]")
     assert (slow[2] - slow[0]) / (quick[2] - quick[0]) == pytest.approx(4, rel=0.05)
     labels = boxes(window, f"{CHART} text")
     assert len(labels) >= 4
