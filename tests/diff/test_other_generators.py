@@ -130,6 +130,87 @@ def test_words_beside_the_article_are_not_lost_in_silence(tmp_path):
     assert "Funded by Acme" in message
 
 
+TABS = """
+::::{tab-set}
+:::{tab-item} pip
+Install it with pip, as usual.
+:::
+:::{tab-item} uv
+Or let uv find the version.
+:::
+::::
+"""
+NUMBERED = "<table><tr><td><pre>1\n2</pre></td><td><pre>a()\nb()</pre></td></tr></table>"
+SAME_TO_READERS = {
+    "labels of tabs in a row": (
+        '<input id="t1"><label>pip</label><label>uv</label><p>Install it with pip, as usual.</p>'
+        '<div role="tabpanel" hidden>Or let uv find the version.</div>',
+        TABS,
+    ),
+    "line numbers": (f"<pre><code>{NUMBERED}</code></pre>", "```\na()\nb()\n```"),
+    "a permalink in full": ('<h2><a href="/notes/two/#deep">#</a>More</h2>', "## More"),
+    "dots": ("<ul><li>…</li></ul>", "- ..."),
+    "a box's title": ("<p>NOTE</p><p>Mind this.</p>", "> [!NOTE]\n> Mind this."),
+    "an emoji": ('<p>Done <img class="emoji" alt="🎉" src="//e.example/1.png"></p>', "Done 🎉"),
+    "a footnote used twice": (
+        '<p>A<sup><a href="#n">1</a></sup> B<sup><a href="#n">1</a></sup></p><p id="n">So.</p>',
+        "A[^n] B[^n]\n\n[^n]: So.",
+    ),
+    "a tagged formula": (r"<p>\[x \tag{A}\]</p>", r"$$x \tag{A}$$"),
+    "a list of posts below a text": (
+        '<p>More of its own words.</p><ul><li><a href="/notes/p/1.html">A post</a>: 4 Mar 2024',
+        "More of its own words.\n\n```{news}\n```",
+    ),
+    "a heading like the title": ("<h2>Two</h2><p>More words.</p>", "## Two\n\nMore words."),
+}
+
+
+def with_more(tmp_path, html, markdown):
+    """The differences, if the second page ends with these."""
+    end = "The second page."
+    old = {"two/index.html": OLD["two/index.html"].replace(f"{end}</p>", f"{end}</p>{html}")}
+    return differences(tmp_path, old, {end: f"{end}\n\n{markdown}"})
+
+
+@pytest.mark.parametrize("name", SAME_TO_READERS)
+def test_another_way_to_show_the_same_is_silent(tmp_path, name):
+    assert with_more(tmp_path, *SAME_TO_READERS[name]) == set()
+
+
+def test_a_number_in_the_text_is_not_counted_among_harmless_changes(tmp_path):
+    figure = '<figure><img src="/notes/img/plot.png"><figcaption>Times</figcaption></figure>'
+    text = "On our machine, the whole test needs %s cores to run."
+    html = f"{figure}<p>{text % 4}</p><p>The steps are: 1. Build it.</p>"
+    markdown = f"![](img/plot.png)\n\nFigure: Times\n\n{text % ''}\n\n"
+    found = with_more(tmp_path, html, f"{markdown}The steps are:\n1. Build it.")
+    assert {(kind, message.partition('"')[0]) for kind, message in found} == {
+        (Change.CHANGED, "a caption's label, "),
+        (Change.CHANGED, "markup no longer shows, "),
+        (Change.LOST_TEXT, ""),
+    }
+
+
+def test_a_date_in_a_heading_is_compared(tmp_path):
+    old = {"p/1.html": themed("A post", POST, "<h3>5 March 2024</h3>")}
+    assert differences(tmp_path, old) == {(Change.LOST_DATE, "2024-03-05 → 2024-03-04")}
+
+
+def test_the_owner_in_every_pages_head_is_no_author(tmp_path):
+    head = '<meta name="author" content="Acme"><title>'
+    old = {"two/index.html": OLD["two/index.html"].replace("<title>", head)}
+    assert differences(tmp_path, old) == set()
+
+
+def test_a_list_of_posts_that_show_no_date_is_not_compared(tmp_path):
+    entry = '<li>4 Mar 2024: <a href="/notes/p/1.html">A post</a></li>'
+    old = {
+        "p/1.html": themed("A post", POST),
+        "index.html": themed("Notes", f"<ul>{entry * 4}</ul>"),
+    }
+    edits = {"Welcome to all of our notes.": "```{news}\n```"}
+    assert differences(tmp_path, old, edits) == set()
+
+
 def test_odd_pages_are_read(tmp_path):
     old = {
         "a.html": '<meta http-equiv="refresh" content="0; url=b.html">',

@@ -98,6 +98,52 @@ def test_what_only_looks_like_a_links_definition_is_left_alone(tmp_path):
     assert "1. [the speed]: Twice as quick\n\n[the speed]: /x/2/" in pages["blogs/cache.md"].body
 
 
+def restored(tmp_path, markdown, html):
+    """What becomes of the end of a page, given what the old generator made of it."""
+    text = " ".join([TEXTS["zebra"], *(f"Stripe {number} is black." for number in range(20))])
+    sources = SOURCES | {"content/zebra.md": page(f"{text}\n\n{markdown}", title="Zebra")}
+    built = BUILT | {"zebra/index.html": themed("Zebra", f"<p>{text}</p>{html}")}
+    return imported(tmp_path, sources, built)[1]["zebra.md"].body.partition(text)[2].strip()
+
+
+FIGURE = "<figure><img src='/i/plot.png'><figcaption>%s</figcaption></figure>"
+LINK = '<p><a href="https://b.example/">The docs</a></p>'
+DEFINED = "\n\n[v2]: https://b.example/"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html", "expected"),
+    [
+        ("![Times](/i/plot.png)", FIGURE % "Times", "![Times](/i/plot.png)\n\nFigure: Times"),
+        ('![A](/i/plot.png "Fig. 2: B")', FIGURE % "Fig. 2: B", "%s\n\nFig. 2: B"),
+        ("![Times](/i/plot.png)", "<img src='/i/plot.png' alt='Times'>", "%s"),
+        ("![Times](/i/plot.png)\n\nFigure: Times", FIGURE % "Times", "%s"),
+        (f"[The docs] [v2]{DEFINED}", LINK, f"[The docs][v2]{DEFINED}"),
+        (f"[The docs] [v2]{DEFINED}", f'{LINK}<a href="https://b.example/">v2</a>', "%s"),
+        (f"[v2]: https://a.example/{DEFINED}", LINK, DEFINED.strip()),
+        (f"[v2]: https://a.example/{DEFINED}", LINK.replace("//b", "//a"), "%s"),
+        ("## A?  B", '<h2 id="a--b">A?  B</h2>', '## <a id="a--b"></a>A?  B'),
+        ('<img src="/i/plot.png">\n*Times*', "", '<img src="/i/plot.png">\n\n*Times*'),
+    ],
+)
+def test_what_the_old_generator_made_of_a_text_is_written_out(tmp_path, markdown, html, expected):
+    assert restored(tmp_path, markdown, html) == expected.replace("%s", markdown)
+
+
+def test_a_page_that_a_component_filled_is_found_by_its_path(tmp_path):
+    sources = {f"docs/{name}.md": TEXTS[name] for name in ("zebra", "apple")}
+    sources |= {"docs/team/index.md": "<Team />", "notes/team.md": "Secret."}
+    built = BUILT | {"team/index.html": themed("Team", "<p>Ada and Grace work here.</p>")}
+    _, pages = imported(tmp_path, sources, built)
+    assert {one.source for one in pages.values()} - {""} == sources.keys() - {"notes/team.md"}
+
+
+def test_a_list_in_front_matter_that_is_no_yaml_is_kept(tmp_path):
+    header = "---\ntitle: Cache: why\ndate: 2021-03-04\ntags: [a, b]\n---\n"
+    files = {"content/news/cache.md": header + CACHE, "content/news/cache-rewrite.md": ""}
+    assert imported(tmp_path, SOURCES | files)[1]["blogs/cache.md"].fields["tags"] == ["a", "b"]
+
+
 def test_the_built_site_overrules_a_generators_reader(tmp_path):
     """As if plugins had changed the addresses and the menu, and kept some things back."""
     menu = "- {title: Apple, url: /apple/}\n- {title: Zebra, url: /zebra/}\n"

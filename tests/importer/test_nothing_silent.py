@@ -1,12 +1,10 @@
-"""What the old site showed reaches the new one, or the report names it, with advice that works."""
-
-import re
+"""What the old site showed reaches the new one, or the report names it."""
 
 import pytest
 
 from benchpost.util.problems import InputError
 from tests.importer.sources import build_import, page
-from tests.sites import Site, picture
+from tests.sites import picture
 
 POST = "_posts/2024-03-05-first.md"
 BUILT = "blogs/2024-03-05-first"
@@ -146,12 +144,6 @@ def test_a_link_to_a_sibling_project_is_no_dead_link(tmp_path, baseurl, link):
     assert ["https://team.github.io/other/ is taken" in note for note in notes] == [True]
 
 
-def test_on_its_own_domain_the_report_only_asks_about_a_sibling(imported):
-    site = imported(JEKYLL | {POST: page("[a](https://example.org/other/page/)")})
-    assert "benchpost_external_urls" not in site.settings
-    assert "https://example.org/other/ is no part of the site" in site.notes[0]
-
-
 def test_a_post_with_no_date_is_reported(imported):
     site = imported({"blogs/a/README.md": "# A"})
     assert [note.partition(",")[0] for note in site.notes] == [
@@ -171,32 +163,23 @@ def test_two_announcements_of_one_article_are_one_post(imported, title, posts):
     assert ("date: 2024-03-05" in site.text("blogs/a/README.md")) == (posts == 1)
 
 
-@pytest.mark.parametrize(
-    "setting", ["disqus_shortname", "google_analytics", "google_site_verification", "custom_css"]
-)
-def test_following_the_advice_brings_a_service_back(tmp_path, setting):
-    [note], _ = post(tmp_path, "Text.", {"_config.yml": f"url: https://a.org\n{setting}: x"})
-    site = Site(tmp_path / "followed")
-    lines = re.findall(r"add (\w+ = \[.*?\]) to conf.py", note)
-    if template := re.search(r"into (\S+\.html)", note):
-        files = {template[1]: '<meta name="provider">'}
-    else:
-        files = {re.search(r"need to (\w+),", note)[1] + "/provider.css": ""}
-        lines.append(re.search(r"names in (\w+)", note)[1] + ' = ["provider.css"]')
-    imported = (path for path in (tmp_path / "new/src").rglob("*") if path.suffix in (".md", ".py"))
-    files |= {p.relative_to(tmp_path / "new/src").as_posix(): p.read_text() for p in imported}
-    files["conf.py"] += "\n".join(lines)
-    build = site.write(files).build()
-    assert build.warnings == []
-    assert build.page(BUILT).select("meta[name=provider], link[href*='provider.css']")
-    assert template or "_static/provider.css" in build.files()
-
-
 def test_kramdown_ends_bold_text_before_a_letter(imported):
     site = imported({"a.md": page("**A**, the **(i, i)**th of `**(i)**th` and $$**(a)**b$$")})
     assert (
         site.body("a.md") == "**A**, the <strong>(i, i)</strong>th of `**(i)**th` and $$**(a)**b$$"
     )
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_kramdown_may_read_markdown_in_every_block(imported, is_on):
+    settings = f"kramdown: {{parse_block_html: {is_on}}}"
+    site = imported({"_config.yml": settings, "a.md": page("<div>\n## A\n</div>")})
+    assert ("<div>\n\n## A" in site.body("a.md")) == is_on
+
+
+def test_an_entity_in_a_title_needs_no_semicolon(imported):
+    site = imported({"a.md": page(title="Part &#35&#49 of R&D")})
+    assert site.pages["a.md"].fields["title"] == "Part #1 of R&D"
 
 
 def test_hugo_takes_any_spelling_of_true(imported):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from benchpost.diff.pages import Block, Link, Page
     from benchpost.diff.sites import BuiltSite
 
-_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)$", re.IGNORECASE)
+PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)$", re.IGNORECASE)
 _DRAWN = re.compile(r"[\da-f]{20}\.svg")  # Charts and diagrams are named by their content.
 _NUMBERED_ID = re.compile(r"id\d+")  # Docutils counts these afresh in each build.
 
@@ -55,11 +55,21 @@ class ArticleComparison:
             self.old_blocks = [block for block in self.old.article if not block.is_result]
             self.new_blocks = [block for block in self.new.article if not block.is_result]
         else:
-            self.teasers = _teasers_of_posts(self.old_site, self.old_name)
-            new_teasers = _teasers_of_posts(self.new_site, self.new_name) if self.teasers else {}
+            self.teasers = self._teasers_of_posts(self.old_site, self.old_name)
+            new_teasers = self.teasers and self._teasers_of_posts(self.new_site, self.new_name)
             self.old_blocks = [b for b in _own(self.old, self.new) if not self._is_teaser(b)]
             self.new_blocks = [b for b in _own(self.new, self.old) if b not in new_teasers]
         self.text = TextComparison(self.old_blocks, self.new_blocks, self.is_exact)
+
+    def _teasers_of_posts(self, site: BuiltSite, name: str) -> dict[Block, str]:
+        """Each generator lists posts in its own way, and the posts themselves are compared."""
+
+        def is_post(page: str) -> bool:
+            now = self.new_site.follow(address_of(page))
+            is_dated_now = now in self.new_site.files and self.new_site.page(now).date
+            return bool(site.page(page).date or is_dated_now)
+
+        return {block: page for block, page in site.teasers(name).items() if is_post(page)}
 
     def _is_teaser(self, block: Block) -> bool:
         """Whether an old list repeats a post here, or shows what is now that post's summary."""
@@ -85,7 +95,8 @@ class ArticleComparison:
             near = [one.text for one in self.old_blocks[index : index + 3]]
             for anchor in block.anchors:
                 if anchor not in self.new.ids and not _NUMBERED_ID.fullmatch(anchor):
-                    cause = "" if self.is_exact or block in self.text.lost else "renamed"
+                    fate = "lost" if block in self.text.lost else "renamed"
+                    cause = "" if self.is_exact else fate
                     yield Edit(Change.LOST_ANCHOR, f"#{anchor}", near, cause)
 
     def _pictures(self) -> Iterator[Edit]:
@@ -165,7 +176,8 @@ class ArticleComparison:
 
     def _byline(self) -> Iterator[Edit]:
         old, new = self.old, self.new
-        for author in old.authors:
+        # Themes put the site's owner in the head of every page, where no reader sees it.
+        for author in old.authors if self.is_exact or old.date else ():
             is_kept = author in new.authors if self.is_exact else _holds(new.surroundings, author)
             if not is_kept:
                 yield Edit(Change.LOST_AUTHOR, excerpt(author), [author])
@@ -190,7 +202,7 @@ class ArticleComparison:
         for block in self.old.margin:
             said = words(split_date(block.text)[1])
             missing = [word for word in said if word not in self.new.vocabulary]
-            if missing and block.prose_length:
+            if missing and block.prose:
                 message = (
                     f"{excerpt(' '.join(missing))} in {excerpt(block.text)} beside the article"
                 )
@@ -199,7 +211,7 @@ class ArticleComparison:
 
 def _is_compared(link: Link) -> bool:
     """False for a link around a picture that only enlarges it."""
-    return bool(link.text) or not _PICTURE.search(link.url)
+    return bool(link.text) or not PICTURE.search(link.url)
 
 
 def _holds(spaced_words: str, text: str) -> bool:
@@ -211,22 +223,20 @@ def _is_opening(page: Page) -> bool:
     return {*words(page.summary)} <= {*words(" ".join(block.text for block in page.article))}
 
 
-def _teasers_of_posts(site: BuiltSite, name: str) -> dict[Block, str]:
-    """Each generator lists posts in its own way, and the posts themselves are compared."""
-    return {block: post for block, post in site.teasers(name).items() if site.page(post).date}
-
-
 def _own(page: Page, other: Page) -> list[Block]:
     """A page's article without a title or byline that the other shows beside its own."""
-    shared = {tuple(words(block.text)) for block in other.article[:OPENING_BLOCKS]}
-    top = {
-        block
-        for block in page.article[:OPENING_BLOCKS]
-        if not block.pictures
-        and tuple(words(block.text)) not in shared
-        and _holds(other.surroundings, block.text)
-    }
-    return [block for block in page.article if block not in top]
+    blocks = list(page.article)
+    for block in page.article[:OPENING_BLOCKS]:
+        if not block.pictures and _holds(other.surroundings, block.text):
+            here, there = (_count_alike(side, block) for side in (blocks, other.article))
+            if here > there:
+                blocks.remove(block)
+    return blocks
+
+
+def _count_alike(blocks: list[Block], block: Block) -> int:
+    said = words(block.text)
+    return sum(len(one.text) < 2 * len(block.text) and words(one.text) == said for one in blocks)
 
 
 def _pictures_in(site: BuiltSite, name: str, blocks: list[Block]) -> Iterator[_Picture]:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 from benchpost.diff import pages
-from benchpost.diff.articles import ArticleComparison
+from benchpost.diff.articles import PICTURE, ArticleComparison
 from benchpost.diff.report import Change, Difference, excerpt
 from benchpost.diff.results import ResultComparison
 from benchpost.diff.sites import HOME, address_of, is_machinery, is_page
@@ -116,10 +116,6 @@ def _is_unchanged(old: BuiltSite, old_name: str, new: BuiltSite, new_name: str) 
     return all(len(both) == 1 for both in digests)
 
 
-def _top_folder(name: str) -> str:
-    return name.partition("/")[0] if "/" in name else ""
-
-
 def _lost_addresses(old: Version, new: Version, successors: dict[str, str]) -> Iterator[Difference]:
     for name, successor in successors.items():
         address = address_of(name)
@@ -128,7 +124,7 @@ def _lost_addresses(old: Version, new: Version, successors: dict[str, str]) -> I
         expected = successors.get(was, was)
         if successor and successor == expected and (was != name or new.source_of(successor)):
             continue
-        # Each page with words of its own gets a line. Lists, redirects and files share some.
+        # Each page with words of its own gets a line. Lists, redirects and files share one by type.
         is_text = is_page(name) and was == name and not _is_list(old, name)
         if not successor:
             title = old.site.page(name).title if is_text else ""
@@ -142,7 +138,8 @@ def _lost_addresses(old: Version, new: Version, successors: dict[str, str]) -> I
         else:
             continue
         is_shared = kind == Change.LOST_ADDRESS and not is_text
-        cause = f"{is_page(name)} in {_top_folder(name)}/" if is_shared else ""
+        suffix = posixpath.splitext(name)[1].lower()
+        cause = ("picture" if PICTURE.search(name) else suffix) if is_shared else ""
         yield Difference(kind, old.path_of(name), 1, message, cause)
 
 
@@ -157,6 +154,12 @@ def _is_list(version: Version, name: str) -> bool:
     return not version.site.page(name).article or bool(version.site.teasers(name))
 
 
+def _has_text(version: Version, name: str) -> bool:
+    """Whether the author wrote more than a title on a page."""
+    below_title = version.site.page(name).article[1:] if version.source_of(name) else []
+    return any(block.prose or block.pictures for block in below_title)
+
+
 def _newly_public(old: Version, new: Version, successors: dict[str, str]) -> Iterator[Difference]:
     old_names = {posixpath.basename(name) for name in old.site.files}
     for name in sorted(new.site.files - old.site.files - set(successors.values())):
@@ -164,7 +167,7 @@ def _newly_public(old: Version, new: Version, successors: dict[str, str]) -> Ite
         if is_moved or _is_machinery(name, new, old) or new.site.refresh_of(name):
             continue
         kind, message, cause = Change.NEW_FILE, address_of(name), ""
-        if is_page(name) and _is_list(new, name) and not new.source_of(name):
+        if is_page(name) and _is_list(new, name) and not _has_text(new, name):
             kind, message, cause = Change.NEW_PAGE, f"{message}, a list of posts", "list"
         elif is_page(name):
             kind, message = Change.NEW_PAGE, f"{message} {excerpt(new.site.page(name).title)}"

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -45,10 +46,11 @@ _BLOCKS = _PROSE | _BOXES | {"h1", "li", "dt", "dd", "tr", "caption", "figcaptio
 _BLOCKS |= {"header", "footer", "aside", "nav", "details", "address", "form", "hr", "label"}
 _MEDIA = {"img": "src", "video": "src", "audio": "src", "iframe": "src", "embed": "src"}
 _MEDIA |= {"object": "data"}
-_UNSEEN = "style, template, noscript, button, select, nav, [role=navigation], [hidden]"
+_UNSEEN = "style, template, noscript, button, input, select, nav, [role=navigation]"
+_UNSEEN += ", [hidden]:not([role=tabpanel])"
 # What Sphinx and Benchpost make from other pages, or add around the author's words.
 _GENERATED = ".bp-chrome, .bp-card, .bp-listing, .toctree-wrapper, .bp-chart > svg"
-_GENERATED += ", .fn-bracket, .backrefs"
+_GENERATED += ", .fn-bracket, .backrefs, .eqno, .bp-missing, [role=doc-footnote] > .label"
 _FORMULAS = "math, .katex, mjx-container, script[type^='math/tex']"
 _TEX = re.compile(
     r"\$\$[^$]+\$\$|\$[^$\s](?:[^$]{0,500}[^$\s])?\$(?!\d)|\\\(.{1,2000}?\\\)|\\\[.{1,5000}?\\\]"
@@ -79,7 +81,7 @@ class Block:
 
     path: tuple[Element, ...]
     kind: str = "text"
-    """``text``, ``code`` or ``table``."""
+    """``text``, ``code``, ``table``, or ``tab`` for the label of one."""
     text: str = ""
     links: list[Link] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
@@ -102,15 +104,22 @@ class Block:
         return self.kind == "table" and any(one.name.endswith(RESULT_TABLE) for one in self.path)
 
     @property
+    def is_caption(self) -> bool:
+        """Whether it is the caption of a figure or table."""
+        return any(one.tag in ("figcaption", "caption") for one in self.path)
+
+    @property
     def heading_level(self) -> int:
         """1 to 6 for a heading, and otherwise 0."""
         return next((int(one.tag[1]) for one in self.path if one.tag in _HEADINGS), 0)
 
     @cached_property
-    def prose_length(self) -> int:
-        """The number of its letters and digits that are in no link."""
-        linked = " ".join(link.text for link in self.links)
-        return len("".join(words(self.text))) - len("".join(words(linked)))
+    def prose(self) -> str:
+        """Its letters and digits that are in no link."""
+        text = self.text
+        for link in self.links:
+            text = text.replace(link.text, "", 1)
+        return "".join(words(text))
 
 
 @dataclass
@@ -136,7 +145,7 @@ class Page:
     @cached_property
     def shown_date(self) -> str:
         """The day that stands beside the article or at its top, or ""."""
-        bylines = filter(_is_byline, (*self.margin, *self.article[:OPENING_BLOCKS]))
+        bylines = (*filter(_is_byline, self.margin), *_opening_bylines(self.article))
         return next((split_date(block.text)[0] for block in bylines), "")
 
     @property
@@ -161,7 +170,7 @@ class Page:
 
         ``theme`` has the identity of each block that most pages share.
         """
-        own = {b: b.prose_length for b in self.article if b.identity not in theme}
+        own = {b: len(b.prose) for b in self.article if b.identity not in theme}
         inside = self.article
         for depth in range(1, MAX_DEPTH):
             weights: Counter[Element | None] = Counter()
@@ -173,18 +182,25 @@ class Page:
             if not (box and box.tag in _BOXES and is_most and prose < 2):
                 break
             inside = [block for block in inside if box in block.path[depth : depth + 1]]
-        kept = set(inside) - {*filter(_is_byline, inside[:OPENING_BLOCKS])}
+        kept = set(inside) - {*_opening_bylines(inside)}
         self.margin = [block for block in own if block not in kept]
         self.article = [block for block in inside if block in kept]
         self.blocks = [block for block in self.blocks if block in kept or block in own]
 
 
+def _opening_bylines(blocks: list[Block]) -> list[Block]:
+    """The dated lines at the top of an article, unless they start a list of such lines."""
+    dated = [*filter(_is_byline, blocks[: 2 * OPENING_BLOCKS])]
+    return [] if len(dated) > 2 else [one for one in dated if one in blocks[:OPENING_BLOCKS]]
+
+
 def _is_byline(block: Block) -> bool:
-    """Whether a block is a short line with a date, and no sentence or heading."""
-    if len(block.text) > _MAX_BYLINE_LENGTH or block.heading_level or block.kind == "code":
+    """Whether a block is a short line with a date, and no sentence or title."""
+    if len(block.text) > _MAX_BYLINE_LENGTH or block.kind == "code":
         return False
     day, rest = split_date(block.text)
-    return bool(day) and not (rest.endswith(".") and len(words(rest)) > 5)
+    is_title = block.heading_level == 1 or (block.heading_level and (rest or block.anchors))
+    return bool(day) and not is_title and not (rest.endswith(".") and len(words(rest)) > 5)
 
 
 def parse(html: str) -> LexborHTMLParser:
@@ -221,7 +237,7 @@ def read_page(tree: LexborHTMLParser) -> Page:
     scripts = " ".join(node.html or "" for node in tree.css("script:not([type*=json])")).lower()
     if main:
         reader = _BlockReader(main, typesets_tex="mathjax" in scripts or "katex" in scripts)
-        page.blocks = page.article = reader.read()
+        page.blocks = page.article = [b for b in reader.read() if not _is_decoration(b, ids)]
     return page
 
 
@@ -265,7 +281,7 @@ class _BlockReader:
         self.skipped.discard(self.root.mem_id)
         self.visit(self.root, (), "text", 0)
         self.begin((), "text")
-        return [block for block in self.blocks if not _is_decoration(block)]
+        return self.blocks
 
     def begin(self, path: tuple[Element, ...], kind: str) -> None:
         """Close the current block, and open another."""
@@ -296,6 +312,8 @@ class _BlockReader:
         tag, pictures = node.tag, self.blocks[-1].pictures
         if node.mem_id in self.formulas:
             self.pieces.append(_formula((node.css_first("annotation") or node).text()))
+        elif tag == "img" and any("emoji" in name for name in classes_of(node)):
+            self.pieces.append(node.attributes.get("alt") or "")
         elif tag in _MEDIA:
             url = node.attributes.get(_MEDIA[tag]) or "".join(attributes(node, "source", "src")[:1])
             pictures += [url] if url else []
@@ -310,12 +328,13 @@ class _BlockReader:
     def visit_block(
         self, node: LexborNode, path: tuple[Element, ...], kind: str, depth: int
     ) -> None:
-        tag = node.tag or ""
+        # A table that holds code only sets line numbers beside it, and may itself be in a <pre>.
+        tag = "div" if node.tag == "pre" and node.css_first("table") else node.tag or ""
         name = ".".join([tag, *classes_of(node)[:1]])
         inner_path = (*path, Element(len(self.blocks), tag, name))
-        # A table that holds code only sets line numbers beside it.
         is_row = tag == "tr" and not node.css_first("pre")
-        inner_kind = "code" if tag == "pre" else "table" if is_row else kind
+        is_tab = tag == "label" or node.attributes.get("role") == "tab"
+        inner_kind = "code" if tag == "pre" else "table" if is_row else "tab" if is_tab else kind
         self.begin(inner_path, inner_kind)
         if node.id and (tag in _HEADINGS or tag == "section" or not node.child):
             self.anchors.append(node.id)
@@ -334,13 +353,13 @@ class _BlockReader:
         anchor = given.get("id") or (given.get("name") if tag == "a" else None)
         if anchor and kind != "code" and not url and not node.child:
             self.anchors.append(anchor)
-        if url.startswith("#") and kind != "code" and _is_mark(node):
+        if "#" in url and kind != "code" and _is_mark(node, url):
             return
         if url and not node.css_first(".bp-quote, .bp-claim"):
             self.blocks[-1].links.append(Link(url, " ".join(node.text().split())))
         if tag in _BLOCKS or tag in ("br", "td", "th"):
             self.pieces.append("\n")
-        if tag == "code" and kind != "code":
+        if tag == "code" and kind != "code" and not node.css_first("pre"):
             self.pieces.append(node.text())
             self.blocks[-1].code_spans.append(" ".join(node.text().split()))
         elif "bp-quote" in classes_of(node):
@@ -350,10 +369,11 @@ class _BlockReader:
                 self.visit(child, path, kind, depth + 1)
 
 
-def _is_mark(link: LexborNode) -> bool:
-    """Whether a link within the page is a heading's permalink, or leads to or from a footnote."""
+def _is_mark(link: LexborNode, url: str) -> bool:
+    """Whether a link to an anchor is a heading's permalink, or leads to or from a footnote."""
     is_raised = bool(link.css_first("sup") or (link.parent and link.parent.tag == "sup"))
-    is_note = is_raised or (link.attributes.get("role") or "").startswith("doc-")
+    has_role = (link.attributes.get("role") or "").startswith("doc-")
+    is_note = url.startswith("#") and (is_raised or has_role)
     return not link.css_first(".bp-quote, img") and (is_note or not words(link.text()))
 
 
@@ -361,11 +381,12 @@ def _formula(text: str) -> str:
     return f"{FORMULA_START}{' '.join(text.split())}{FORMULA_END}"
 
 
-def _is_decoration(block: Block) -> bool:
+def _is_decoration(block: Block, ids: Container[str]) -> bool:
     """True for an empty block, a column of line numbers, and an entry of the page's contents."""
     if block.kind == "code" and any(element.tag == "tr" for element in block.path):
         return all(map(str.isdecimal, block.text.split()))
-    is_entry = bool(block.links) and all(link.url.startswith("#") for link in block.links)
-    if is_entry and not block.prose_length and any(one.tag == "li" for one in block.path):
+    targets = (unquote(link.url).partition("#") for link in block.links)
+    is_entry = bool(block.links) and all(not page and to in ids for page, _, to in targets)
+    if is_entry and not block.prose and any(one.tag == "li" for one in block.path):
         return True
     return not (block.text.strip() or block.pictures)

@@ -182,6 +182,12 @@ class BuiltSite:
         theme = {block for block, count in blocks.items() if count > max(1, places[block[0]] / 2)}
         for page in read.values():
             page.separate_article(theme)
+        # On an empty page, the theme's title and links would pass for the article.
+        inside = Counter(one for page in read.values() for one in {b.place for b in page.article})
+        for page in read.values():
+            if all(2 * inside[block.place] < places[block.place] for block in page.article):
+                page.margin += (block for block in page.article if block.identity not in theme)
+                page.article = []
         return read
 
     def teasers(self, name: str) -> dict[Block, str]:
@@ -199,7 +205,7 @@ class BuiltSite:
             following = linked[index + 1] if index + 1 < len(blocks) else []
             for other in [*linked[index], *previous, *following]:
                 known = self.page(other).vocabulary
-                is_link = other in linked[index] and not block.prose_length
+                is_link = other in linked[index] and not any(map(str.isalpha, block.prose))
                 if is_link or sum(word in known for word in said) >= _ECHO_SHARE * len(said):
                     found[block] = other
                     previous = [other]

@@ -12,7 +12,15 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from benchpost.diff.report import Change, excerpt
-from benchpost.diff.words import FORMULA_START, QUOTE_END, QUOTE_START, TOKEN, words
+from benchpost.diff.words import (
+    FORMULA_END,
+    FORMULA_START,
+    QUOTE_END,
+    QUOTE_START,
+    TOKEN,
+    split_date,
+    words,
+)
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -23,6 +31,7 @@ MAX_ALIGNED = 3000
 """In a longer run of changed words or blocks, common ones are passed over to save time."""
 
 _LOST = {"text": Change.LOST_TEXT, "code": Change.LOST_CODE, "table": Change.LOST_TABLE}
+_LOST |= {"tab": Change.LOST_TEXT}
 # Each generator curls quotation marks and joins dashes in its own way.
 _TYPOGRAPHY = dict.fromkeys('‘’“”"«»', "'") | dict.fromkeys(["–", "—", "--", "---"], "-")
 _TYPOGRAPHY |= {"…": "..."}
@@ -30,6 +39,9 @@ _MARKUP_SIGN = re.compile(r"[][{}<>*`|\\$~^]|\b_|_\b|#(?!\d)|[:!=]{2}")
 _MIN_RAW_SIGNS = 2
 _CONTEXT = 3
 _QUOTE = re.compile(f"{QUOTE_START}[^{QUOTE_END}]*{QUOTE_END}")
+_FORMULA = re.compile(f"{FORMULA_START}[^{FORMULA_END}]*{FORMULA_END}")
+_LIST_NUMBER = re.compile(r"\d{1,2}[.)]")
+_EMOJI_NAME = re.compile(r"(?::[\w+-]+: ?)+")
 _CURLY = re.compile('[‘’“”"]')
 
 
@@ -68,7 +80,11 @@ class TextComparison:
         """Equal for blocks with equal tokens, in most cases, and far quicker to make."""
         if self.is_exact:
             return _QUOTE.sub(QUOTE_START, block.text)
-        return _CURLY.sub("'", " ".join(block.text.split()))
+        day, rest = split_date(block.text) if len(block.links) == 1 else ("", "")
+        if day and words(rest) == words(block.links[0].text):
+            return f"{day} {words(rest)}"  # Each list of posts writes its dates in its own way.
+        key = _CURLY.sub("'", " ".join(block.text.split())).replace("…", "...")
+        return key.lower() if key.isalpha() and block.kind != "code" else key  # As in "NOTE".
 
     def _tokenise(self, block: Block) -> Iterator[_Token]:
         text = (
@@ -86,7 +102,15 @@ class TextComparison:
 
     def edits(self) -> Iterator[Edit]:
         """What was lost, changed, added or moved."""
-        old, new = ([b for b in blocks if self.keys[b]] for blocks in (self.old, self.new))
+        # Themes put each tab's label above its content, or all of them in a row.
+        for are_tabs in (False, True):
+            sides = (self.old, self.new)
+            old, new = (
+                [b for b in s if self.keys[b] and (b.kind == "tab") == are_tabs] for s in sides
+            )
+            yield from self._edits_between(old, new)
+
+    def _edits_between(self, old: list[Block], new: list[Block]) -> Iterator[Edit]:
         runs = []
         for tag, i, j, k, m in _align([self.keys[b] for b in old], [self.keys[b] for b in new]):
             if tag == "equal":
@@ -175,27 +199,32 @@ class TextComparison:
             kind = Change.CHANGED
         context = _passage(after[max(new.start - _CONTEXT, 0) : new.stop + 3 * _CONTEXT])
         near = [context, *(token.block.text for token in after[new.start : new.start + 1]), *near]
-        message = f"{excerpt(_passage(was))} → {excerpt(_passage(now))}"
+        message = " → ".join(excerpt(self._shown(side)) for side in (was, now))
         if self.is_exact:
             return Edit(kind, message, near, repr((removed, inserted)))
-        # Two generators differ in the same few ways all over a site.
         is_tidier = _count_markup(was) - _count_markup(now) >= _MIN_RAW_SIGNS
         said = [key for key in (*removed, *inserted) if _is_word(key)]
-        if is_tidier and all(map(str.isdecimal, said)):
-            return Edit(Change.CHANGED, f"markup no longer shows, {message}", near, "tidier")
-        if kind == Change.CHANGED and not said:
-            where = "code" if (gone or come)[0].block.kind == "code" else "text"
-            return Edit(kind, f"punctuation in {where}, {message}", near, where)
+        # Two generators differ in the same few ways all over a site.
         if kind == Change.RAW_MARKUP:
             return Edit(kind, message, near, repr(inserted))
-        cause = [
-            {re.sub(r"\d+", "0", k) for k in side if _is_word(k)} for side in (removed, inserted)
-        ]
-        is_renumbered = "0" in cause[0] & cause[1]
-        return Edit(kind, message, near, "" if is_renumbered else repr([*map(sorted, cause)]))
+        if _is_caption_label(gone, come, after[new.start : new.start + 1] or now):
+            usual = "a caption's label"
+        elif _is_now_markup(gone, come) or (is_tidier and _are_targets(said, gone, now)):
+            usual = "markup no longer shows"
+        elif kind == Change.CHANGED and not said:
+            usual = f"punctuation in {'code' if (gone or come)[0].block.kind == 'code' else 'text'}"
+        else:
+            return Edit(kind, message, near, repr(said))
+        return Edit(Change.CHANGED, f"{usual}, {message}", near, usual)
+
+    def _shown(self, tokens: list[_Token]) -> str:
+        """In a move, one side has a formula's TeX and the other only its glyphs."""
+        text = _passage(tokens)
+        return text if self.is_exact else _FORMULA.sub(f"{FORMULA_START}…{FORMULA_END}", text)
 
     def _is_unmatched(self, block: Block, kept: int) -> bool:
-        return 2 * kept < max(sum(_is_word(token.key) for token in self.tokens(block)), 1)
+        label = 2 if block.is_caption else 0  # Such as "Figure 1".
+        return 2 * kept < max(sum(_is_word(token.key) for token in self.tokens(block)) - label, 1)
 
     def _align_words(
         self, old: list[Block], new: list[Block]
@@ -226,6 +255,29 @@ def _flattened(pairs: Iterator[tuple[Block, Block]]) -> Iterator[Edit]:
         if kinds in (("code", "text"), ("table", "text")):
             text = next(run)[1].text
             yield Edit(_LOST[kinds[0]], f"{excerpt(text)} is now plain text", [text])
+
+
+def _is_caption_label(gone: list[_Token], come: list[_Token], nearest: list[_Token]) -> bool:
+    """Whether a caption only got a label, such as "Figure 2", or lost the sign after it."""
+    block = nearest[0].block if nearest else None
+    label = block and block.is_caption and re.match(r"\D{1,12}\d+\w? ?", block.text)
+    if not label or any(_is_word(token.key) for token in gone):
+        return False
+    return all(t.block is block and t.start <= label.end() for t in come or nearest[:1])
+
+
+def _is_now_markup(gone: list[_Token], come: list[_Token]) -> bool:
+    """Whether what was typed as a list's number or an emoji's name has become one."""
+    if not come:
+        return bool(_LIST_NUMBER.fullmatch(_passage(gone)))
+    return bool(_EMOJI_NAME.fullmatch(_passage(gone))) and not words(_passage(come))
+
+
+def _are_targets(said: list[str], gone: list[_Token], now: list[_Token]) -> bool:
+    """Whether words that left with some markup only named a footnote or a link's address."""
+    names = re.findall(r"\[\^[^][]*\]", _passage(gone))
+    urls = (link.url for token in now for link in token.block.links)
+    return {*words(" ".join(said))} <= {*words(" ".join([*names, *urls]))}
 
 
 def _is_word(key: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from benchpost.importer.listings import published_posts
 from benchpost.importer.sources import find_line
 
 if TYPE_CHECKING:
@@ -41,12 +42,16 @@ def find_addresses(site: Site, links: Links) -> Addresses:
     profile = links.profile
     declared = [url for url in _declared(site, profile) if not _LOCAL.search(url)]
     on_github = [*map(_on_github_pages, links.repository.names)] if profile.path else []
-    if on_github and not declared:
-        text = (
-            "the site names no address, and feeds and the sitemap need one; if it is on GitHub "
-            f'Pages, add html_baseurl = "{on_github[0]}" to conf.py'
-        )
-        site.note(profile.path, "setting", text)
+    posts = published_posts(site)
+    had_feed = any(url.endswith(".xml") for page in site.pages for url in page.urls)
+    if not declared and (on_github or had_feed):
+        remedy = "set html_baseurl in conf.py"
+        if on_github:
+            remedy = f'if it is on GitHub Pages, add html_baseurl = "{on_github[0]}" to conf.py'
+        if profile.path and not all("feed_id" in post.fields for post in posts):
+            remedy += ", or, to keep the ids in the feeds too, write it here and import again"
+        text = f"the site names no address, and feeds and the sitemap need one; {remedy}"
+        site.note(profile.path or ".", "setting", text)
     own = next(iter(declared), "")
     known = list(dict.fromkeys([*declared, *on_github]))
     former = [url for url in known if url != own]

@@ -45,9 +45,6 @@ class Generator:
     def keep_addresses_as_feed_ids(self) -> None:
         """Set each post's ``feed_id`` to its full old address."""
         root = self.profile.origin + self.profile.baseurl
-        if not self.profile.origin:
-            text = "the site's address is not known, so its feeds and their ids are lost"
-            self.site.note(self.profile.path, "setting", f"{text}; write it here and import again")
         for page in self.site.pages if self.profile.origin else ():
             if page.is_post and page.urls and not page.is_draft:
                 page.fields["feed_id"] = root + self.quote_for_feed(page.urls[0])

@@ -80,7 +80,7 @@ def _plain_title(title: str) -> str:
     """A title without the HTML tags and entities that themes rendered."""
     title = re.sub(r"</?(?:b|i|em|strong|code|tt|sup|sub|small|span)(?: [^<>]*)?>", "", title)
     title = re.sub(r" ?<br ?/?> ?", " ", title)
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), title)
+    return re.sub(r"&#?\w+;|&#\d+", lambda entity: html.unescape(entity[0]), title)
 
 
 def _split_linked_names(entry: object) -> list[object]:

@@ -135,7 +135,7 @@ def plan_import(source: Path, built: BuiltSite | None = None) -> Site:
     links = find_links()  # Merging has changed where some links lead.
     variables = generator.convert(links)
     if old:
-        old.keep_anchors(site)
+        old.restore_bodies(site)
     found = news.collect_news(site, links, variables)
     posts.keep_dates(site, found.announced)
     menu = [*generator.top_menu(), *generator.menu(), *generator.closing_menu()]

@@ -6,6 +6,7 @@ import json
 import posixpath
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -118,13 +119,21 @@ def load_optional_yaml(site: Site, source: str) -> Data:
     return values if isinstance(values, dict) else {}
 
 
+def _lenient_value(written: str) -> object:
+    """A list in brackets, or else the text."""
+    if written.startswith("["):
+        with suppress(InputError):
+            return yamltree.plain(yamltree.load(written, Kind.FRONT_MATTER))
+    return written.strip(" \"'")
+
+
 def read_leniently(site: Site, source: str) -> ImportedPage:
     """Read a page, keeping the plain ``key: value`` lines of front matter that is no YAML."""
     page = site.read_page(source, "pages")
     if not page.is_readable and page.has_front_matter:
         head = (site.read_text(source) or "").split("\n")[: page.first_line - 1]
-        pairs = (re.fullmatch(r"([\w-]+): +([^\s>|\[].*)", line) for line in head)
-        page.written = {pair[1]: pair[2].strip(" \"'") for pair in pairs if pair}
+        pairs = (re.fullmatch(r"([\w-]+): +([^\s>|].*)", line) for line in head)
+        page.written = {pair[1]: _lenient_value(pair[2]) for pair in pairs if pair}
         page.data, page.is_readable = dict(page.written), True
         note = site.notes.pop()
         text = "it is no valid YAML, so only its lines of 'key: value' are kept; check them"

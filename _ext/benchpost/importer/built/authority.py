@@ -12,14 +12,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from benchpost.diff.sites import HOME, XML_SUFFIXES, address_of, is_machinery, is_page
-from benchpost.diff.words import words
 from benchpost.importer import listings, withheld
+from benchpost.importer.built import bodies
 from benchpost.importer.built.matching import match_sources
 from benchpost.importer.data import list_at, text_at
 from benchpost.importer.generator import split_address
-from benchpost.importer.markup.code import sub_outside_code
 from benchpost.importer.model import BLOG, BLOG_INDEX
-from benchpost.markdown.anchors import Slugger, slugify
 from benchpost.site.posts import slug
 from benchpost.util.files import content_digest
 
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from benchpost.diff.sites import BuiltSite
-    from benchpost.importer.model import ImportedPage, Profile, Site
+    from benchpost.importer.model import Profile, Site
 
 NOT_SERVED = "the old site did not serve it"
 
@@ -36,8 +34,6 @@ _ENTRY = re.compile(r"<(item|entry)[\s>].*?(?:</\1>|\Z)", re.DOTALL)
 _ENTRY_LINK = re.compile(r"<link>\s*([^<\s]+)|<link\b[^<>]*?href=\"([^\"]+)")
 _ENTRY_ID = re.compile(r"<(?:guid|id)\b[^<>]*>\s*(?:<!\[CDATA\[)?([^<\]\s]+)")
 _ONE_NAME = re.compile(r"(?!.*\band\b)[\w .'-]+")  # The build would split any other.
-_HEADING = re.compile(r"^(#{1,6} +)(.*\S)", re.MULTILINE)
-_NOT_IN_HEADING = re.compile(r"\]\([^()]*\)|\]\[[^\]]*\]|<[^<>]*>|\{[#:][^{}]*\}| #+$")
 
 
 class OldSite:
@@ -165,32 +161,12 @@ class OldSite:
                 successor = next(filter(None, map(successors.get, parts)), BLOG_INDEX)
                 yield address_of(name), successor
 
-    def keep_anchors(self, site: Site) -> None:
-        """Write out each heading's old anchor, where the new site would make another."""
+    def restore_bodies(self, site: Site) -> None:
+        """Write out in each page what the old generator made of its text."""
         for page in site.pages:
             name = self.matches.get(page.source, "")
             if is_page(name) and not page.is_rst and not self.built.refresh_of(name):
-                page.body = self._with_anchors(page, name)
-
-    def _with_anchors(self, page: ImportedPage, name: str) -> str:
-        old, slugger = defaultdict(list), Slugger()
-        for block in self.built.page(name).article:
-            if block.heading_level:
-                old["".join(words(block.text))].append(block.anchors)
-
-        def anchored(match: re.Match[str]) -> str:
-            title = html.unescape(_NOT_IN_HEADING.sub("", match[2])).strip()
-            new, waiting = slugger.unique(slugify(title)), old["".join(words(title))]
-            missing = (
-                anchor
-                for anchor in (waiting.pop(0) if waiting else ())
-                if anchor != new
-                and not re.search(rf"(?:\{{#|=[\"']){re.escape(anchor)}[}}\"']", page.body)
-            )
-            tags = "".join(f'<a id="{html.escape(anchor)}"></a>' for anchor in missing)
-            return match[1] + tags + match[2]
-
-        return sub_outside_code(_HEADING, anchored, page.body)
+                page.body = bodies.restore(page.body, self.built.page(name).article)
 
 
 def _post_folder(path: str) -> str:

@@ -12,7 +12,7 @@ from benchpost.diff.words import triples, words
 from benchpost.importer.places import url_key
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
 
     from benchpost.diff.sites import BuiltSite
 
@@ -49,7 +49,7 @@ def match_sources(
         votes = Counter(
             n for names in holders if len(names) <= _MAX_PAGES_WITH_A_PHRASE for n in names
         )
-        namesakes = named.get(_stem(source), [])[:_MAX_PAGES_WITH_A_PHRASE]
+        namesakes = named.get(posixpath.basename(_path_key(source)), [])[:_MAX_PAGES_WITH_A_PHRASE]
         usual = [expected[source]] if expected.get(source) in phrases else []
         for name in {*(name for name, _ in votes.most_common(3)), *namesakes, *usual}:
             shared = len(own & phrases[name])
@@ -67,6 +67,23 @@ def match_sources(
     return matches
 
 
+def match_by_layout(
+    built: BuiltSite, sources: Iterable[str], matches: Mapping[str, str]
+) -> dict[str, str]:
+    """The pages of further sources, if most addresses are their sources' paths in one folder.
+
+    A page that a component or template filled has too few of its source's words to be found.
+    """
+    pairs = ((_path_key(source), url_key(address_of(name))) for source, name in matches.items())
+    folders = Counter(path.removesuffix(url) for path, url in pairs if url and path.endswith(url))
+    folder, count = next(iter(folders.most_common(1)), ("", 0))
+    if 2 * count <= len(matches):
+        return {}
+    free = {folder + url_key(address_of(n)): n for n in {*built.page_names} - {*matches.values()}}
+    left = (source for source in sorted(sources) if source not in matches)
+    return {source: free.pop(key) for source in left if (key := _path_key(source)) in free}
+
+
 def _phrases_of_page(built: BuiltSite, name: str) -> set[tuple[str, ...]]:
     """Its runs of three words, apart from what it repeats of other pages."""
     teasers = built.teasers(name)
@@ -74,6 +91,6 @@ def _phrases_of_page(built: BuiltSite, name: str) -> set[tuple[str, ...]]:
     return set(triples(words(" ".join(block.text for block in blocks))))
 
 
-def _stem(source: str) -> str:
-    """A source's name, or its folder's if it is an index."""
-    return posixpath.basename(url_key(posixpath.splitext(source)[0].replace("/_index", "/index")))
+def _path_key(source: str) -> str:
+    """A source's path without its suffix, or its folder's if it is an index."""
+    return url_key(posixpath.splitext(source)[0].replace("/_index", "/index"))

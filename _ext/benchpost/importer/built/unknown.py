@@ -13,11 +13,12 @@ from benchpost.diff.sites import HOME, address_of, is_machinery
 from benchpost.diff.words import split_date, words
 from benchpost.importer import metadata, withheld
 from benchpost.importer.built.authority import NOT_SERVED
-from benchpost.importer.built.matching import match_sources
+from benchpost.importer.built.matching import match_by_layout, match_sources
 from benchpost.importer.data import flag_at, list_at, mapping_at, text_at
 from benchpost.importer.generator import Generator
 from benchpost.importer.hugo.config import read_page
 from benchpost.importer.markup.code import sub_outside_code
+from benchpost.importer.markup.html_blocks import end_blocks
 from benchpost.importer.mkdocs.slugs import has_title
 from benchpost.importer.model import BLOG, Asset, Site
 from benchpost.importer.places import url_key
@@ -68,6 +69,7 @@ class UnknownGenerator(Generator):
             if not flag_at(page.data, "draft")
         }
         self.old.matches = match_sources(self.built, texts, {})
+        self.old.matches |= match_by_layout(self.built, texts, self.old.matches)
         for source in self.old.matches:
             page, scratch = found[source]
             self.site.pages.append(page)
@@ -147,7 +149,7 @@ class UnknownGenerator(Generator):
     def convert(self, links: Links) -> dict[str, str]:
         for page in self.site.pages:
             if page.source in self.old.matches:
-                page.body = sub_outside_code(_CONTENTS, lambda _: "", page.body)
+                page.body = sub_outside_code(_CONTENTS, lambda _: "", end_blocks(page.body))
                 page.body = self._with_real_targets(page, self.old.matches[page.source])
         return {}
 

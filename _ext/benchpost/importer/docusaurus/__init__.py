@@ -285,7 +285,8 @@ class Docusaurus(Generator):
         ]
         if any(isinstance(item, dict) and "html" in item for item in items):
             source, line = find_line(self.site, [self.profile.path], "html", after="footer")
-            text = "not carried over: the footer's HTML; put what it said in _templates/page.html"
+            remedy = 'add it to "footer_icons" in html_theme_options'
+            text = f"not carried over: the footer's HTML; {remedy}"
             self.site.note(source, "setting", text, line)
         leftovers.note_folder(
             self.site,

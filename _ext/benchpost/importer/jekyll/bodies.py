@@ -47,12 +47,13 @@ def convert_bodies(
             names["layout"] = layout(text_at(page.data, "layout"))
             include = partial(_include, site, config, page, used)
             used.update(_SETTING.findall(page.body))
-            _convert_page(site, page, liquid.Context(names, link, include, variables=variables))
+            context = liquid.Context(names, link, include, variables=variables)
+            _convert_page(site, config, page, context)
             distill.convert(site, page, config.folder)
     return variables
 
 
-def _convert_page(site: Site, page: ImportedPage, context: liquid.Context) -> None:
+def _convert_page(site: Site, config: Config, page: ImportedPage, context: liquid.Context) -> None:
     if flag_at(page.data, "render_with_liquid", default=True):
         page.body = _LIST_AROUND_NEWS.sub(r"\n\1\n", liquid.convert_liquid(page.body, context))
     else:
@@ -69,7 +70,8 @@ def _convert_page(site: Site, page: ImportedPage, context: liquid.Context) -> No
         page.body = html_blocks.html_as_markdown(page.body)
     else:
         body = withheld.drop_comments(site, page, page.body, kramdown.COMMENT)
-        page.body = kramdown.convert(body)
+        parses_block_html = flag_at(mapping_at(config.values, "kramdown"), "parse_block_html")
+        page.body = kramdown.convert(body, parses_block_html=parses_block_html)
     separator = text_at(page.data, "excerpt_separator")
     if separator.startswith("<!--") and not re.fullmatch(r"<!--\s*more\s*-->", separator):
         page.body = page.body.replace(separator, "<!-- more -->", 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from benchpost.importer.markup.code import find_blocks, sub_outside_code
 from benchpost.importer.markup.html_blocks import end_blocks, unindent
@@ -21,6 +22,11 @@ _EXTENSION = re.compile(
 )
 _TABLE = re.compile(r"(?:\A|(?<=\A\n)|(?<=\n\n)) {0,3}\|.*(?:\n *\|.*)*(?=\n\s*\n|\n\{:|\s*\Z)")
 _STRONG = re.compile(r"\$\$[^$]*\$\$|(?<![\w\\*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*")
+_OPENED_BLOCK = re.compile(
+    r"^<(?:div|section|details|center|article|aside|blockquote)\b[^<>]*> *\n(?=[^<\s])",
+    re.MULTILINE,
+)
+_NOTE_ABOVE_DEFINITION = re.compile(r"^\[\^[^][]+\]:.*\n(?=\[(?!\^)[^][]+\]:)", re.MULTILINE)
 # The elements that kramdown reads as part of a paragraph, even on a line of their own.
 _SPAN_ALONE = re.compile(
     r" {0,3}<(?:a|abbr|acronym|b|bdo|big|button|cite|del|dfn|em|font|i|ins|label|mark|q|s|small"
@@ -29,13 +35,17 @@ _SPAN_ALONE = re.compile(
 )
 
 
-def convert(text: str) -> str:
+def convert(text: str, *, parses_block_html: bool = False) -> str:
     """Rewrite kramdown's formulas, HTML, extensions and tables."""
+    if parses_block_html:
+        text = sub_outside_code(_OPENED_BLOCK, lambda tags: f"{tags[0]}\n", text)
+    text = sub_outside_code(_NOTE_ABOVE_DEFINITION, lambda note: f"{note[0]}\n", text)
     text = sub_outside_code(
         _TAG, _on_adjacent_lines, convert_brackets(text), has_indented_code=False
     )
     text = sub_outside_code(_EXTENSION, _extension, _join_spans(end_blocks(unindent(text))))
-    text = sub_outside_code(_STRONG, _strong, text)
+    html = {n for kind, *span in find_blocks(text) if kind == "html_block" for n in range(*span)}
+    text = sub_outside_code(_STRONG, partial(_strong, html), text)
     return sub_outside_code(_TABLE, lambda table: _github_table(table[0]), text)
 
 
@@ -56,10 +66,13 @@ def _join_spans(text: str) -> str:
     return "\n".join(lines)
 
 
-def _strong(match: re.Match[str]) -> str:
+def _strong(html_lines: set[int], match: re.Match[str]) -> str:
     """CommonMark does not end bold text between punctuation and a letter, as in ``**(i)**th``."""
     edge = (match[1] or "")[-1:] + match.string[match.end() : match.end() + 1]
-    return f"<strong>{match[1]}</strong>" if re.fullmatch(r"\W[A-Za-z\d]", edge) else match[0]
+    if not re.fullmatch(r"\W[A-Za-z\d]", edge):
+        return match[0]
+    is_html = match.string.count("\n", 0, match.start()) in html_lines
+    return match[0] if is_html else f"<strong>{match[1]}</strong>"
 
 
 def _extension(match: re.Match[str]) -> str:

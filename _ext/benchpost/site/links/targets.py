@@ -33,7 +33,7 @@ from benchpost.site.links.paths import (
 from benchpost.site.redirects import declared
 from benchpost.util.docnames import FOLDER_PAGES
 from benchpost.util.problems import Kind, Problem, did_you_mean
-from benchpost.util.urls import ABSOLUTE
+from benchpost.util.urls import ABSOLUTE, is_web_address
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
@@ -275,7 +275,10 @@ class Locator:
         if not path.endswith(self.suffixes):
             known += self.old_addresses.near(path)
         alike = (f"/{name}" for name in named_alike(path, known))
-        remedy = did_you_mean(f"/{path}", alike, "correct or remove it")
+        remedy = "correct or remove it"
+        if is_web_address(href):
+            remedy += ", or list it in benchpost_external_urls if another project serves it"
+        remedy = did_you_mean(f"/{path}", alike, remedy)
         return Problem(Kind.LINK, f'the link "{href}" leads to no page or file', remedy)
 
     @cached_property
