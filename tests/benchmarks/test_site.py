@@ -368,3 +368,14 @@ def test_bad_yaml_warns_once_and_a_long_list_of_files_is_read(site):
 def test_a_plain_number_is_whole_in_other_builders(site):
     page = "# Home\n\n:::{benchmark}\n| E | T |\n|-|-|\n| a | 33 |\n| b | 55 |\n:::\n"
     assert "| 33 " in site.write({"index.md": page}).build("text").text("index.txt")
+
+
+def test_each_plain_number_gets_its_own_cell_and_anchor(site):
+    table = "| E | A | B | C |\n|-|-|-|-|\n| a | 1.5 | OOM | 3 |\n| b | 4.25 | 5 | 6 |"
+    page = f"# Home\n\n:::{{benchmark}} T\n:name: t\n{table}\n:::\n"
+    html = site.write({"index.md": page}).build().page()
+    found = {cell["id"]: cell.text.strip() for cell in html.select("tbody td")}
+    assert found == {
+        "t--0-1": "1.5", "t--0-2": "OOM", "t--0-3": "3",
+        "t--1-1": "4.25", "t--1-2": "5", "t--1-3": "6",
+    }

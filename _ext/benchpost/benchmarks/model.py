@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING, TypeAlias
 
+from benchpost.benchmarks.quantities import lightweight
 from benchpost.benchmarks.units import split_ending, split_header
 from benchpost.util.problems import InputError, Kind, Problem
 
@@ -120,7 +121,7 @@ class Comparison:
     """Whether it is shown in brackets in the cells of its source."""
 
 
-@dataclass(frozen=True, slots=True)
+@lightweight
 class Cell:
     """A quantity, a gap (``OOM``, a dash, nothing), or text with digits that is no one number."""
 

@@ -7,12 +7,15 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
 from benchpost.benchmarks.units import BILLION, NUMBER, SECOND, Unit, any_unit, known_unit
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+
+T = TypeVar("T")
 
 MAX_LENGTH = 64
 _MAX_EXPONENT = 100  # Squares and products must still fit in a float.
@@ -40,7 +43,19 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _GROUP_MARKS = str.maketrans({"−": "-"} | dict.fromkeys(", '’_"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass_transform(frozen_default=True)
+def lightweight(cls: type[T]) -> type[T]:
+    """A dataclass for what a table has a million of, which is fast to make and to pickle.
+
+    It is frozen for mypy alone, since the checks at run time slow a large build.
+    """
+    made: Any = dataclass(slots=True, unsafe_hash=True)(cls)
+    values_of = attrgetter(*made.__slots__)
+    made.__reduce__ = lambda self: (made, values_of(self))
+    return cast("type[T]", made)
+
+
+@lightweight
 class Quantity:
     value: float
     unit: Unit = NUMBER
@@ -108,7 +123,7 @@ def parse_quantity(text: str) -> Quantity | None:
     """The one quantity that the text holds, or None if it holds none, several or more besides."""
     if len(text := " ".join(text.split())) > MAX_LENGTH:
         return None
-    text = text.translate(_FULL_WIDTH)
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     if match := _QUANTITY.fullmatch(text):
         return _simple(match)
     return _scaled(text) or _duration(text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from benchpost.benchmarks.units import CURRENCIES, NUMBER
 
@@ -45,8 +45,7 @@ def with_unit(number: str, unit: Unit) -> str:
     return number + unit.symbol if unit.is_suffix else f"{number} {unit.symbol}"
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     number: str
     spread: str = ""
     unit: Unit = NUMBER

@@ -152,6 +152,7 @@ ADAPT_BENCHMARKS = 440
 RELABEL_CAPTIONS = 445
 SHOW_CAPTION_LABELS = 450
 WRAP_TABLES = 510  # Furo wraps them at 500.
+SPLIT_NUMBERS = 990  # Last, so that no other transform has to search the cells.
 # For each page:
 ADD_BELOW_TITLE = Step("doctree-resolved", 890)  # Other extensions have seen the page without it.
 NOTE_RESOLVED_PAGE = Step("doctree-resolved", 900)  # As other extensions have left it.

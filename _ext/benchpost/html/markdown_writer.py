@@ -156,13 +156,21 @@ def _table(node: nodes.tgroup) -> str:
 def _grid(part: nodes.Node) -> list[dict[int, str]]:
     rows: list[dict[int, str]] = [{} for _ in part.children]
     for top, row in enumerate(part.children):
+        left = 0
         for entry in row.children:
             assert isinstance(entry, nodes.Element)
-            left = next(column for column in count() if column not in rows[top])
-            text = re.sub(r"\n+", "<br>", _blocks(entry)).replace("|", r"\|")
+            while left in rows[top]:
+                left += 1
+            text = _cell(entry).replace("|", r"\|")
             for cells in rows[top : top + 1 + entry.get("morerows", 0)]:
                 cells |= dict.fromkeys(range(left, left + 1 + entry.get("morecols", 0)), text)
     return rows
+
+
+def _cell(entry: nodes.Element) -> str:
+    if len(entry.children) == 1 and type(entry.children[0]) is nodes.Text:
+        return _line(content(entry))  # As most of a large table's are.
+    return re.sub(r"\n+", "<br>", _blocks(entry))
 
 
 def escape(text: str) -> str:

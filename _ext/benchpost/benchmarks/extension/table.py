@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, takewhile
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from docutils import nodes
 
 from benchpost.benchmarks.describe.contest import stated_in
 from benchpost.benchmarks.extension.markup import ending, literal_text, reworded
-from benchpost.benchmarks.extension.website import table_cell
+from benchpost.benchmarks.extension.website import NUMBER_CLASSES, PlainNumber, table_cell
 from benchpost.benchmarks.model import Better, Cell, Role, direction_of
 from benchpost.benchmarks.options import DIRECTED_FORMS
 from benchpost.benchmarks.present import legend
@@ -35,7 +35,6 @@ _NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(f".,(){_DOT_SPACE}", _DO
 _ROOM_FOR_SIGN = _FIGURE_SPACE + _DOT_SPACE
 _SIGNS = {"better": "bp-better", "worse": "bp-worse"}
 _FEWEST_TO_SORT = 3
-_NUMBER = ["bp-number", "text-right"]
 _WHOLE_PART = re.compile(r"[+−-]?[\d,]*")
 
 
@@ -50,40 +49,55 @@ def table_node(table: Table, markup: Markup, words: Mapping[str, str]) -> nodes.
         if column.role == Role.LABEL:
             spec["stub"] = 1
     group += nodes.thead("", *_header_rows(table, columns, column_arrows, markup, words))
-    rows = [nodes.row() for _ in range(table.height)]
-    footers = [_footer_row(table, legend.footer_name(table, each, words)) for each in table.footers]
-    for number, row in enumerate(footers, table.height):
-        cast("nodes.entry", row[0])["place"] = f"{number}-{len(table.labels) - 1}"
-    for index, column in enumerate(columns):
-        is_label = column.role == Role.LABEL
-        entries = (
-            _label_entries(table, index, markup)
-            if is_label
-            else _value_entries(table, column, markup)
-        )
-        for number, (row, entry) in enumerate(zip(rows + footers, entries, strict=False)):
-            if entry:
-                entry["place"] = f"{number}-{index}"
-                row += entry
-    # The arrow belongs with the last words before the numbers, which often name the metric.
-    worded = list(takewhile(lambda c: c.role == Role.LABEL or not c.is_numeric, columns))
-    for number, way in row_arrows.items():
-        said = " ".join(column.cells[number].text for column in worded)
-        last = rows[number].children[len(worded) - len(columns) - 1]
-        cast("nodes.Element", last.children[0]).extend(_arrow(way, said))
-    for row in (
-        rows[1:] if len(table.labels) > 1 and len(table.rows_by(columns[:1])) < len(rows) else ()
-    ):
-        row["classes"] += ["bp-group-start"] if len(row) == len(columns) else []
-    group += nodes.tbody("", *rows, *footers)
+    group += nodes.tbody("", *_body_rows(table, columns, row_arrows, markup, words))
     return nodes.table("", group, classes=["bp-benchmark-table", "colwidths-auto"])
 
 
-def _footer_row(table: Table, name: str) -> nodes.row:
+def _body_rows(
+    table: Table,
+    columns: list[Column],
+    arrows: dict[int, Better],
+    markup: Markup,
+    words: Mapping[str, str],
+) -> Iterator[nodes.row]:
+    width = len(table.labels)
+    labels = zip(*(_label_entries(table, index, markup) for index in range(width)), strict=True)
+    names = (legend.footer_name(table, each, words) for each in table.footers)
+    starts = [*labels, *((*[None] * (width - 1), _footer_entry(x, width)) for x in names)]
+    values = [list(_value_entries(table, column, markup)) for column in columns[width:]]
+    # The arrow belongs with the last words before the numbers, which often name the metric.
+    worded = list(takewhile(lambda c: c.role == Role.LABEL or not c.is_numeric, columns))
+    has_groups = width > 1 and len(table.rows_by(columns[:1])) < table.height
+    for number, start in enumerate(starts):
+        entries = [*start, *(column[number] for column in values)]
+        if number in arrows:
+            said = " ".join(column.cells[number].text for column in worded)
+            cast("Any", entries[len(worded) - 1])[0].extend(_arrow(arrows[number], said))
+        row = nodes.row("", *_placed(entries, number))
+        if number >= table.height:
+            row["classes"].append("bp-summary")
+        elif has_groups and number and start[0]:
+            row["classes"].append("bp-group-start")
+        yield row
+
+
+def _placed(entries: Sequence[nodes.entry | PlainNumber | None], row: int) -> Iterator[nodes.entry]:
+    """The entries, each with its place, and with one for each run of plain numbers."""
+    for is_plain, run in groupby(enumerate(entries), lambda each: type(each[1]) is PlainNumber):
+        if is_plain:
+            places, numbers = zip(*run, strict=True)
+            entry = _entry([nodes.Text(" ".join(x.text for x in numbers))], NUMBER_CLASSES)
+            entry["numbers"] = numbers
+            run = iter([(places[0], _spanning(entry, "morecols", len(numbers) - 1))])
+        for column, each in run:
+            if isinstance(each, nodes.entry):
+                each["place"] = row, column
+                yield each
+
+
+def _footer_entry(name: str, width: int) -> nodes.entry:
     entry = _entry([nodes.emphasis("", "", literal_text(name))], ["bp-label", "text-left"])
-    return nodes.row(
-        "", _spanning(entry, "morecols", len(table.labels) - 1), classes=["bp-summary"]
-    )
+    return _spanning(entry, "morecols", width - 1)
 
 
 def _label_entries(table: Table, index: int, markup: Markup) -> Iterator[nodes.entry | None]:
@@ -195,8 +209,7 @@ def _first_order(table: Table, column: Column) -> str:
     return "descending" if is_higher else "ascending"
 
 
-@dataclass(frozen=True)
-class _Figures:
+class _Figures(NamedTuple):
     """A number cut where it must line up with its neighbours."""
 
     whole: str
@@ -300,15 +313,16 @@ def _compared(table: Table, column: Column, row: int) -> Sequence[Cell]:
     return cells[row : row + 1] or cells
 
 
-def _verdicts(table: Table, column: Column, row: int) -> Iterator[str]:
-    """The verdict of a cell, and of each comparison that is shown inside it."""
-    for each in (column, *table.inlined(column)):
+def _verdicts(table: Table, comparisons: list[Column], row: int) -> Iterator[str]:
+    for each in comparisons:
         footer = table.footers[row - table.height] if row >= table.height else None
         cell = footer.cells.get(each.name, Cell()) if footer else each.cells[row]
         yield verdict_of(cell, each, _compared(table, each, row))
 
 
-def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nodes.entry]:
+def _value_entries(
+    table: Table, column: Column, markup: Markup
+) -> Iterator[nodes.entry | PlainNumber]:
     cells, brackets, signs = _cells(table, column), _brackets(table, column), _signs(table, column)
     asides = [
         _remark(cell) + "".join(node.astext() for node in own)
@@ -318,10 +332,17 @@ def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nod
     tail = max((each.tail for each in figures if each), key=len, default="")
     spread = max((each.spread for each in figures if each), key=len, default="")
     longest_aside, is_numeric = max(asides, key=len), column.is_numeric
+    comparisons = [each for each in (column, *table.inlined(column)) if each.comparison]
+    is_plain = not (comparisons or spread or longest_aside)
     for row, (cell, each, aside) in enumerate(zip(cells, figures, asides, strict=True)):
         if not each:
-            classes = [*_NUMBER, *(["bp-gap"] * cell.is_gap)] if is_numeric else ["text-left"]
+            classes = (
+                [*NUMBER_CLASSES, *(["bp-gap"] * cell.is_gap)] if is_numeric else ["text-left"]
+            )
             yield _entry(_content(cell, markup), classes)
+            continue
+        if is_plain and not (cell.is_best or cell.marks) and cell.markup in ("", cell.text):
+            yield PlainNumber(each.whole + each.tail, _spaces(each.tail, tail))
             continue
         content: list[nodes.Node] = [nodes.Text(each.whole + each.tail)]
         after = _inline(_remark(cell), "bp-spread")
@@ -338,10 +359,5 @@ def _value_entries(table: Table, column: Column, markup: Markup) -> Iterator[nod
             content.append(nodes.superscript("", cell.marks, classes=["bp-mark"]))
         content += _padding(each.spread, spread) + after + brackets[row]
         content += _padding(aside, longest_aside)
-        verdicts = verdict_classes(_verdicts(table, column, row))
-        classes = [*_NUMBER, *(["bp-best"] * cell.is_best), *verdicts]
-        if len(content) == 1 and isinstance(content[0], nodes.Text):
-            # Without paragraphs a large table has half as many elements, for every transform.
-            yield table_cell("", *content, classes=classes)
-        else:
-            yield _entry(content, classes)
+        verdicts = verdict_classes(_verdicts(table, comparisons, row))
+        yield _entry(content, [*NUMBER_CLASSES, *(["bp-best"] * cell.is_best), *verdicts])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
 from docutils import nodes
@@ -23,7 +23,7 @@ from benchpost.graphics.svg import builds_website, drawing
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
 
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
     from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.options import Options
+
+NUMBER_CLASSES = ["bp-number", "text-right"]
 
 
 class chart(nodes.container):  # noqa: N801  (docutils finds visitors by this name)
@@ -80,10 +82,16 @@ def _depart_chart(self: HTML5Translator, node: chart) -> None:
     self.body.append("</div>\n")
 
 
+class PlainNumber(NamedTuple):
+    text: str
+    padding: str
+
+
 class table_cell(nodes.entry):  # noqa: N801  (docutils finds visitors by this name)
     """A cell that knows whether it is a header. Docutils miscounts beside cells that span rows.
 
-    A plain number stands in it as text, without a paragraph.
+    Plain numbers that stand side by side share one, as its ``numbers``, until ``SplitNumbers``
+    runs. That spares a large table most of its nodes while it is transformed and cached.
     """
 
     @property
@@ -95,18 +103,19 @@ class table_cell(nodes.entry):  # noqa: N801  (docutils finds visitors by this n
 
 
 def _visit_cell(self: HTML5Translator, node: table_cell) -> None:
+    if isinstance(number := node.children[0], nodes.Text):  # Most cells are, so skip ``starttag``.
+        classes, anchor = " ".join(node["classes"]), "".join(f' id="{x}"' for x in node["ids"][:1])
+        self.body.append(f'<td class="{classes}"{anchor}><p>{self.encode(number)}</p></td>\n')
+        raise nodes.SkipNode
     attributes: dict[str, Any] = {"scope": scope} if (scope := node.scope) else {}
     for ours, theirs in (("morerows", "rowspan"), ("morecols", "colspan")):
         attributes |= {theirs: node[ours] + 1} if ours in node.attributes else {}
     attributes |= node.get("html_attributes", {})
-    tag = "th" if scope else "td"
-    start, end = ("<p>", "</p>") if isinstance(node.children[0], nodes.Text) else ("", "")
-    self.body.append(self.starttag(node, tag, start, **attributes))
-    self.context.append(f"{end}</{tag}>\n")
+    self.body.append(self.starttag(node, "th" if scope else "td", "", **attributes))
 
 
 def _depart_cell(self: HTML5Translator, node: table_cell) -> None:
-    self.body.append(self.context.pop())
+    self.body.append("</th>\n" if node.scope else "</td>\n")
 
 
 class quote_link(nodes.reference):  # noqa: N801
@@ -148,10 +157,6 @@ class AdaptToWebsite(SphinxPostTransform):
         shown = _shown_downloads(self.env)
         pages = Benchmarks.of(self.env) if builder.name == "singlehtml" else [docname]
         shown |= {b.csv_path: False for page in pages for b in Benchmarks.of(self.env)[page]}
-        for table in self.document.findall(nodes.table):
-            for cell in table.findall(table_cell) if table["names"] else ():
-                if place := cell.get("place"):
-                    cell["ids"].append(cell_id(table["ids"][0], place))
         for node in list(self.document.findall(nodes.container)):
             if "csv_path" in node.attributes and _offers_downloads(builder):
                 shown[node["csv_path"]] = True
@@ -161,18 +166,41 @@ class AdaptToWebsite(SphinxPostTransform):
                 node += nodes.paragraph("", "", link, classes=["bp-download"])
 
 
-class WrapNumbers(SphinxPostTransform):
-    """Other writers than ours expect a paragraph in each cell."""
+class SplitNumbers(SphinxPostTransform):
+    """Give each number its own cell, and on a website each cell of a named table its anchor."""
 
-    default_priority = pipeline.ADAPT_BENCHMARKS
-
-    def is_supported(self) -> bool:
-        return builder_of(self.env).format != "html"
+    default_priority = pipeline.SPLIT_NUMBERS
 
     def run(self, **kwargs: object) -> None:
-        for cell in self.document.findall(table_cell):
-            if isinstance(cell.children[0], nodes.Text):
-                cell[:] = [nodes.paragraph("", "", *cell.children)]
+        self.is_html = builder_of(self.env).format == "html"
+        for table in list(self.document.findall(nodes.table)):
+            if "bp-benchmark-table" in table["classes"]:
+                for body in list(table.findall(nodes.tbody)):
+                    body[:] = [self.split(row, table) for row in body.findall(nodes.row)]
+
+    def split(self, row: nodes.row, table: nodes.table) -> nodes.row:
+        """A new row, since each cell that joins one in a document gets a copy of its source."""
+        cells = (cell for entry in row.children for cell in self.cells_of(entry, table))
+        return nodes.row("", *cells, **row.attributes)
+
+    def cells_of(self, entry: nodes.Node, table: nodes.table) -> Iterator[nodes.Node]:
+        if not isinstance(entry, table_cell) or "place" not in entry:
+            yield entry
+            return
+        row, first = entry.attributes.pop("place")
+        cells = list(map(self.number_cell, entry.attributes.pop("numbers", ()))) or [entry]
+        has_anchors = self.is_html and table["names"]
+        for column, cell in enumerate(cells, first):
+            if has_anchors:
+                cell["ids"].append(cell_id(table["ids"][0], f"{row}-{column}"))
+            yield cell
+
+    def number_cell(self, number: PlainNumber) -> table_cell:
+        content: list[nodes.Node] = [nodes.Text(number.text)]
+        content += [nodes.inline("", number.padding, classes=["bp-pad"])] if number.padding else []
+        if number.padding or not self.is_html:  # Other writers than ours expect a paragraph.
+            content = [nodes.paragraph("", "", *content)]
+        return table_cell("", *content, classes=NUMBER_CLASSES)
 
 
 @known_from(Phase.RESOLVE)
@@ -197,5 +225,5 @@ def register(app: Sphinx) -> None:
     app.add_node(table_cell, html=(_visit_cell, _depart_cell))
     app.add_node(quote_link, html=(_visit_quote, _depart_quote))
     app.add_post_transform(AdaptToWebsite)
-    app.add_post_transform(WrapNumbers)
+    app.add_post_transform(SplitNumbers)
     pipeline.WRITE_FILES.connect(app, _write_downloads)

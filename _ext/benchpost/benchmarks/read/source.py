@@ -95,6 +95,8 @@ def without_colour(text: str) -> str:
 
 
 def clean(text: str) -> str:
+    if text.isascii() and text.isprintable() and " " not in text:  # As most numbers are.
+        return text
     visible = _INVISIBLE.sub("", without_colour(text))
     return " ".join(unicodedata.normalize("NFC", visible).split())
 

@@ -56,6 +56,7 @@ class document(nodes.document):  # noqa: N801  (visitors are found by this name)
     ) -> Iterator[nodes.Node]:
         """Yield elements from the index, and fall back to a walk if the caller edits the tree."""
         if not (self._index and self._index.can_find(kinds)):
+            self._index = None  # Frees it before the next is built.
             self._index = _Index(self)
         index, accept = self._index, matcher and matcher.match
         entries = index.of_class(kinds)
@@ -95,6 +96,7 @@ class _Index:
                     add(child, (position, node, children, offset))
 
         add(root, None)
+        del add  # It refers to itself, and that cycle would keep every outdated index in memory.
         self.elements, self.entries = elements, entries
         self.lists = list(map(_children_of, elements))
         self.copies = list(map(list, self.lists))
