@@ -114,6 +114,14 @@ def test_noise_is_no_win(condition, holds):
     assert (why(table, condition) == "") == holds
 
 
+def test_a_typed_spread_is_noise_too():
+    source = rows("Name|Time (ms)", "old|100 ± 5", "close|98 ± 5", "far|80 ± 5")
+    table = make(source, better="lower", baseline="old", compare="speedup")
+    assert "within the noise" in why(table, "t[close][Speedup] > 1")
+    assert "within the noise" in why(table, "t[close][Time] < t[old][Time]")
+    assert why(table, "t[far][Speedup] > 1 and t[*][Time][best, name] = far") == ""
+
+
 def test_the_noise_of_a_shared_baseline_does_not_hide_a_winner():
     table = runs(a_old=(300, 40), a_new=(101, 0.2), a_newer=(100, 0.2))
     assert why(table, "t[*][Speedup][best, name] = newer") == ""

@@ -87,7 +87,7 @@ def _with_labels(chart: Chart, table: Table, columns: list[Column]) -> Chart:
     shown = {
         column.name: translate_column(table, column, chart.words) for column in owners.values()
     }
-    labels = {name: _labels(column) for name, column in shown.items()}
+    labels = {name: _labels(column, is_on_axis=name in chart.columns) for name, column in shown.items()}
     title = ", ".join(dict.fromkeys(column.group or column.title for column in shown.values()))
 
     def labelled(point: Point) -> Point:
@@ -101,13 +101,17 @@ def _with_labels(chart: Chart, table: Table, columns: list[Column]) -> Chart:
     return replace(chart.with_points(labelled), label_title=title, label_columns=tuple(shown))
 
 
-def _labels(column: Column) -> list[str]:
+def _labels(column: Column, *, is_on_axis: bool) -> list[str]:
     """Each cell as the table writes it. A baseline's comparison with itself says nothing."""
     if column.role == Role.LABEL:
         return [cell.text for cell in column.cells]
     style = style_of(column)
-    texts = (
-        style.written(x.quantity).text(has_spread=False) + x.marks if x.quantity else x.text
-        for x in column.cells
-    )
-    return ["" if x.is_baseline else text for x, text in zip(column.cells, texts, strict=True)]
+
+    def label(cell: Cell) -> str:
+        if not cell.quantity:
+            return cell.text
+        written = style.written(cell.quantity)
+        is_bare = is_on_axis and style.unit and not written.unit.is_suffix  # The axis has the unit.
+        return (written.number if is_bare else written.text(has_spread=False)) + cell.marks
+
+    return ["" if cell.is_baseline else label(cell) for cell in column.cells]

@@ -266,7 +266,7 @@ def _sign(cell: Cell, column: Column, style: Style, compared: Sequence[Cell]) ->
         return ""
     shown = cell.quantity.to(style.unit) if style.unit else cell.quantity
     value = shown.value if style.decimals is None else round(shown.value, style.decimals)
-    is_tested = all(q.runs or q.standard_error for x in compared if (q := x.quantity))
+    is_tested = all(q.can_be_tested for x in compared if (q := x.quantity))
     margin = 0 if is_tested else shown.spread or 0
     ends = (replace(cell, quantity=replace(shown, value=value + x)) for x in {-margin, margin})
     verdicts = {verdict_of(end, column, compared) for end in ends}

@@ -58,7 +58,7 @@ def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
     else:
         cells = [each.cells[row] for each, row in inputs]
         text = _text(quote, figure.cells, figure.column, cells, words)
-    shown = dict.fromkeys(shown_place(table, each) for each in (places + inputs)[:_MOST_CELLS])
+    shown = dict.fromkeys(_shown_place(table, each) for each in (places + inputs)[:_MOST_CELLS])
     about = _about(table, quote, list(zip(places, bases, strict=True)), words)
     if quote.summary == "mean" and figure.column.holds_ratios:
         about += f" {words['mean of ratios']}"
@@ -125,10 +125,10 @@ def _answer(
 
 
 def _about(table: Table, quote: Quote, pairs: Sequence[Pair], words: Mapping[str, str]) -> str:
-    headings = ", ".join(dict.fromkeys(heading(column) for (column, _), _ in pairs))
+    headings = ", ".join(dict.fromkeys(_heading(table, column, words) for (column, _), _ in pairs))
     subject = quote.column if " / " in quote.column else headings
     if quote.summary in ("", "min", "max", "best", "worst", RANGE):
-        sentences = [about_cell(table, *pair, words) for pair in pairs]
+        sentences = [_about_cell(table, *pair, words) for pair in pairs]
     elif quote.row == "*":
         sentences = [words["about all"].format(subject)]
     else:
@@ -145,30 +145,31 @@ def _from_footer(
     cell = footer.cells[column.name]
     inputs = table.source_of(column).cells
     text = _text(quote, [cell], column, inputs, words) if cell.quantity else cell.text
-    about = words["about cell"].format(heading(column), legend.footer_name(table, footer, words))
+    about = words["about cell"].format(_heading(table, column, words), legend.footer_name(table, footer, words))
     verdicts = (verdict_of(cell, column, inputs),)
     has_loss = is_loss(cell, column, inputs, is_own=False) and not quote.is_in_words
-    found_at = Answer(text, "", about, (shown_place(table, (column, row)),), (), verdicts, has_loss)
+    found_at = Answer(text, "", about, (_shown_place(table, (column, row)),), (), verdicts, has_loss)
     return _answer(table, quote, [cell], found_at, words)
 
 
-def heading(column: Column) -> str:
+def _heading(table: Table, column: Column, words: Mapping[str, str]) -> str:
     """The header with the one that it shares."""
+    column = legend.translate_column(table, column, words)
     return ", ".join(filter(None, (column.group, column.title)))
 
 
-def about_cell(table: Table, place: Place, base: Place | None, words: Mapping[str, str]) -> str:
+def _about_cell(table: Table, place: Place, base: Place | None, words: Mapping[str, str]) -> str:
     """``Mean: Bound (2497 ms) against No binding (2887 ms).``"""
     column, row = place
     if not base:
-        return words["about cell"].format(heading(column), table.row_name(row))
+        return words["about cell"].format(_heading(table, column, words), table.row_name(row))
     if column.comparison and not base[0].comparison:
         column = table.column(column.comparison.source)
-    subject, name, base_name = heading(column), table.row_name(row), table.row_name(base[1])
+    subject, name, base_name = _heading(table, column, words), table.row_name(row), table.row_name(base[1])
     if column.name != base[0].name and row == base[1]:
-        subject, name, base_name = name, subject, heading(base[0])
+        subject, name, base_name = name, subject, _heading(table, base[0], words)
     elif column.name != base[0].name:
-        base_name += f", {heading(base[0])}"
+        base_name += f", {_heading(table, base[0], words)}"
     sides = _side(name, (column, row), words), _side(base_name, base, words)
     return words["about comparison"].format(subject, *sides)
 
@@ -181,7 +182,7 @@ def _side(name: str, place: Place, words: Mapping[str, str]) -> str:
     )
 
 
-def shown_place(table: Table, place: Place) -> tuple[int, int]:
+def _shown_place(table: Table, place: Place) -> tuple[int, int]:
     """The row and column in which a reader finds a cell. A hidden one is found by its row."""
     column, row = place
     names = [each.name for each in table.shown]

@@ -33,7 +33,7 @@ from benchpost.benchmarks.options import (
     unquote,
 )
 from benchpost.benchmarks.present import legend
-from benchpost.benchmarks.present.sentences import direction_in
+from benchpost.benchmarks.present.sentences import direction_in, neutral_of
 from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
@@ -327,12 +327,19 @@ def values_of(table: Table, figure: Figure) -> list[Value]:
     if figure.candidates and not figure.extreme:
         return [Value(figure.cells[0], figure.cells[0])]
     pairs = figure.candidates or figure.pairs
-    return [
-        Value(cell, table.source_of(column).cells[row], base and base[0].cells[base[1]])
-        for cell, ((column, row), _), base in zip(
-            figure.column.cells, pairs, baselines_in(table, pairs), strict=False
-        )
-    ]
+    values, neutral = [], neutral_of(figure.column)
+    bases = baselines_in(table, pairs)
+    for cell, ((column, row), _), base in zip(figure.column.cells, pairs, bases, strict=False):
+        value = Value(cell, table.source_of(column).cells[row], base and base[0].cells[base[1]])
+        found, is_tested = cell.quantity, _can_be_tested(value.result, value.baseline)
+        if base and found and not is_tested and abs(found.value - neutral) < (found.spread or 0):
+            value = value._replace(cell=replace(cell, is_noise=True))
+        values.append(value)
+    return values
+
+
+def _can_be_tested(*cells: Cell | None) -> bool:
+    return all(cell and cell.quantity and cell.quantity.can_be_tested for cell in cells)
 
 
 def is_equal(one: Cell, other: Cell) -> bool:
@@ -345,16 +352,14 @@ def is_tie(table: Table, one: Value, other: Value) -> bool:
     """Whether two values of one dimension are equal, or differ only by noise."""
     if is_equal(one.cell, other.cell) or (one.cell.is_noise and other.cell.is_noise):
         return True
-    if one.baseline is other.baseline:  # Its noise is in both, and cancels.
-        a, b = one.result.quantity, other.result.quantity
-        by_rank = table.test == Test.MANN_WHITNEY
-        return bool(a and b and stats.is_within_noise(a, b.to(a.unit), by_rank=by_rank))
-    # No test compares two comparisons, so their spreads stand in for one.
-    a, b = one.cell.quantity, other.cell.quantity
-    if not (a and b and a.spread and b.spread):
+    is_shared = one.baseline is other.baseline  # Then its noise is in both, and cancels.
+    a, b = (x.result.quantity if is_shared else x.cell.quantity for x in (one, other))
+    if not a or not b:
         return False
     b = b.to(a.unit)
-    return abs(a.value - b.value) <= math.hypot(a.spread, b.spread or 0)
+    if is_shared and _can_be_tested(one.result, other.result):
+        return stats.is_within_noise(a, b, by_rank=table.test == Test.MANN_WHITNEY)
+    return abs(a.value - b.value) <= math.hypot(a.spread or 0, b.spread or 0)
 
 
 def leaders_of(table: Table, figure: Figure) -> tuple[list[Place], list[Place]]:
