@@ -46,7 +46,7 @@ def pages(tmp_path_factory):
     return Pages(tmp_path_factory.mktemp("claims"), cases)
 
 
-@pytest.mark.parametrize(("at", "word"), enumerate(LOSSES.values()))
+@pytest.mark.parametrize(("at", "word"), list(enumerate(LOSSES.values())))
 def test_a_loss_beside_a_word_for_a_win_asks(pages, at, word):
     found = [(line, kind, text.split('"')[1]) for line, kind, text in pages.warnings(f"loss{at}")]
     assert found == [(3, "claim", word)] * bool(word)

@@ -9,7 +9,15 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from benchpost.benchmarks.model import Role, Topic, ask_about, describe_cell, error, listed
+from benchpost.benchmarks.model import (
+    Role,
+    Topic,
+    ask_about,
+    describe_cell,
+    error,
+    listed,
+    remembered,
+)
 from benchpost.benchmarks.options import cut, is_quoted, split, unquote
 from benchpost.benchmarks.ordering import infinity_in, parse_version
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
@@ -19,7 +27,7 @@ from benchpost.util.problems import did_you_mean
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from benchpost.benchmarks.model import Cell, Column, Table
+    from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.options import Declaration
     from benchpost.util.problems import InputError
 
@@ -158,21 +166,29 @@ def find_results(table: Table, items: Iterable[str]) -> list[Column]:
 
 def matching_cells(columns: Sequence[Column], written: str) -> dict[int, int]:
     """Each row that has this text in one of the columns, with the index of that column."""
-
-    def matches(cell: Cell, test: Callable[[str], bool]) -> bool:
-        others = filter(None, (cell.former_text, cell.private_text))
-        return test(cell.text) or any(map(test, others))
-
-    for test in _tests(written):
-        found = {
-            row: index
-            for index, column in enumerate(columns)
-            for row, cell in enumerate(column.cells)
-            if matches(cell, test)
+    indices = list(enumerate(map(_rows_by_text, columns)))
+    name, found = unquote(written), dict[int, int]()
+    for number, texts in indices:  # Nearly every name is exact, which takes no search.
+        found |= dict.fromkeys(texts.get(name, ()), number)
+    for test in _tests(written)[1:]:
+        found = found or {
+            row: number
+            for number, texts in indices
+            for text, rows in texts.items()
+            if test(text)
+            for row in rows
         }
-        if found:
-            return dict(sorted(found.items()))
-    return {}
+    return dict(sorted(found.items()))
+
+
+@remembered
+def _rows_by_text(column: Column) -> dict[str, list[int]]:
+    """The rows that each text names, also as it was before renaming or redaction."""
+    rows: dict[str, list[int]] = {}
+    for row, cell in enumerate(column.cells):
+        for text in (cell.text, *filter(None, (cell.former_text, cell.private_text))):
+            rows.setdefault(text, []).append(row)
+    return rows
 
 
 def matching_rows(table: Table, written: str) -> dict[int, tuple[int, ...]]:

@@ -7,20 +7,25 @@ a step that would rely on the doubted fact calls ``ask_about``, which stops to a
 
 from __future__ import annotations
 
+import weakref
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, TypeAlias
+from functools import wraps
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from benchpost.benchmarks.quantities import lightweight
 from benchpost.benchmarks.units import split_ending, split_header
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
     from pathlib import Path
 
     from benchpost.benchmarks.quantities import Quantity
     from benchpost.benchmarks.units import Unit
+
+_Frozen = TypeVar("_Frozen", "Column", "Table")
+_Result = TypeVar("_Result")
 
 DASH = "–"
 FAILED = "failed"
@@ -417,6 +422,23 @@ class Table:
 
     def with_doubts(self, *doubts: Doubt) -> Table:
         return replace(self, doubts=(*self.doubts, *doubts))
+
+
+def remembered(compute: Callable[[_Frozen], _Result]) -> Callable[[_Frozen], _Result]:
+    """Keep a function's result for as long as its column or table lives.
+
+    ``functools.cache`` would hash every cell on each call, and keep the table alive.
+    """
+    results: dict[int, _Result] = {}
+
+    @wraps(compute)
+    def recall(subject: _Frozen) -> _Result:
+        if id(subject) not in results:
+            results[id(subject)] = compute(subject)
+            weakref.finalize(subject, results.pop, id(subject))
+        return results[id(subject)]
+
+    return recall
 
 
 def ask_about(subjects: Iterable[Column | Table], *topics: Topic) -> None:

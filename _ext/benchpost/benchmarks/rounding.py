@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
+from benchpost.benchmarks.model import remembered
 from benchpost.benchmarks.units import CURRENCIES, NUMBER
 
 if TYPE_CHECKING:
@@ -157,6 +158,7 @@ def _is_scientific(spelling: str) -> bool:
     return bool(mark) and not any(map(str.isalpha, mantissa)) and mantissa[-1].isdigit()
 
 
+@remembered
 def style_of(column: Column) -> Style:
     quantities = column.quantities
     unit = _common_unit(column, quantities)

@@ -113,7 +113,8 @@ def _text(value: float, step: float, size: float, axis: Axis, highest: float) ->
         mantissa, _, exponent = text.partition("e")
         mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
         text = f"{mantissa}e{int(exponent)}".replace("-", "−")
-    return with_unit(text, axis.unit) if axis.unit.is_suffix else text
+    is_bare = not axis.unit.is_suffix or not (value or axis.unit.dimension)  # 0%, but not 0k.
+    return text if is_bare else with_unit(text, axis.unit)
 
 
 def _logarithmic(axis: Axis, most: int, *, is_below: bool, is_tight: bool) -> Domain:

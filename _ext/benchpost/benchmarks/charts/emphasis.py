@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from benchpost.benchmarks.charts.model import Chart, Point
-    from benchpost.benchmarks.model import Column, Table
+    from benchpost.benchmarks.model import Cell, Column, Table
     from benchpost.benchmarks.options import Options
 
 MAX_ANNOTATIONS = 4
@@ -87,7 +87,9 @@ def _with_labels(chart: Chart, table: Table, columns: list[Column]) -> Chart:
     shown = {
         column.name: translate_column(table, column, chart.words) for column in owners.values()
     }
-    labels = {name: _labels(column, is_on_axis=name in chart.columns) for name, column in shown.items()}
+    labels = {
+        name: _labels(column, is_on_axis=name in chart.columns) for name, column in shown.items()
+    }
     title = ", ".join(dict.fromkeys(column.group or column.title for column in shown.values()))
 
     def labelled(point: Point) -> Point:

@@ -132,6 +132,7 @@ class _Resolver:
         self.language = language_of(env, docname)
         self.words = legend.words_for(self.language)
         self.own = {b.name: b for b in store.Benchmarks.of(env).get(docname, ()) if b.name}
+        self.notes: dict[str, list[str]] = {}  # What stands below each of its own tables.
 
     def resolve(
         self, role: str, target: str, around: tuple[str, str]
@@ -163,8 +164,9 @@ class _Resolver:
         label = "" if is_here else status_label(page_status(self.env, page), self.language)
         said = said if first.shows_cells else replace(said, cells=())
         if said.notes and first.table and first.shows_cells and is_here:
-            below_table = legend.notes(first.table, self.words)
-            said = replace(said, notes=tuple(x for x in said.notes if x not in below_table))
+            if name not in self.notes:
+                self.notes[name] = legend.notes(first.table, self.words)
+            said = replace(said, notes=tuple(x for x in said.notes if x not in self.notes[name]))
         return _Shown(said, page, first.id, label), first.table
 
     def text_in(self, table: Table | None, target: str) -> str | None:

@@ -101,12 +101,16 @@ def _text(
     words: Mapping[str, str],
 ) -> str:
     is_free = quote.is_in_words and not quote.form and column.name == "change" and not column.alias
-    if quote.decimals is not None or is_free:
-        column = replace(column, decimals=quote.decimals)
     if quote.is_in_words and column.comparison:
-        return in_words(cells, "" if is_free else column.comparison.form, column, inputs, words)
-    # A sentence says "7% faster", where a column says "+7%".
-    style = style_of(replace(column, is_signed=False))
+        form = "" if is_free else column.comparison.form
+        if quote.decimals is not None or is_free:
+            column = replace(column, decimals=quote.decimals)
+        return in_words(cells, form, column, inputs, words)
+    style = style_of(column)
+    if column.is_signed:  # A sentence says "7% faster", where a column says "+7%".
+        style = replace(style, is_signed=False)
+    if quote.decimals is not None:
+        style = replace(style, decimals=quote.decimals, is_forced=True)
     has_spread = quote.has_spread and len(cells) == 1
     texts = [style.written(x.quantity).text(has_spread=has_spread) for x in cells if x.quantity]
     return span(texts[0], texts[-1], words)
@@ -117,7 +121,8 @@ def _answer(
 ) -> Answer:
     """The answer with the marks of its cells, and what they mean."""
     is_noise, is_partial = any(x.is_noise for x in cells), any(x.is_partial for x in cells)
-    notes = [legend.noise(table, words)] * is_noise + [words["partial"]] * is_partial
+    notes = [legend.noise(table, words)] if is_noise else []
+    notes += [words["partial"]] * is_partial
     marks = "†" * (is_noise and not quote.is_in_words) + "‡" * is_partial
     said = [note if note[0] in marks else note[1:].strip() for note in notes]
     marked = tuple(note for note in notes if note[0] in marks)
@@ -145,10 +150,14 @@ def _from_footer(
     cell = footer.cells[column.name]
     inputs = table.source_of(column).cells
     text = _text(quote, [cell], column, inputs, words) if cell.quantity else cell.text
-    about = words["about cell"].format(_heading(table, column, words), legend.footer_name(table, footer, words))
+    about = words["about cell"].format(
+        _heading(table, column, words), legend.footer_name(table, footer, words)
+    )
     verdicts = (verdict_of(cell, column, inputs),)
     has_loss = is_loss(cell, column, inputs, is_own=False) and not quote.is_in_words
-    found_at = Answer(text, "", about, (_shown_place(table, (column, row)),), (), verdicts, has_loss)
+    found_at = Answer(
+        text, "", about, (_shown_place(table, (column, row)),), (), verdicts, has_loss
+    )
     return _answer(table, quote, [cell], found_at, words)
 
 
@@ -165,7 +174,11 @@ def _about_cell(table: Table, place: Place, base: Place | None, words: Mapping[s
         return words["about cell"].format(_heading(table, column, words), table.row_name(row))
     if column.comparison and not base[0].comparison:
         column = table.column(column.comparison.source)
-    subject, name, base_name = _heading(table, column, words), table.row_name(row), table.row_name(base[1])
+    subject, name, base_name = (
+        _heading(table, column, words),
+        table.row_name(row),
+        table.row_name(base[1]),
+    )
     if column.name != base[0].name and row == base[1]:
         subject, name, base_name = name, subject, _heading(table, base[0], words)
     elif column.name != base[0].name:

@@ -23,6 +23,7 @@ from benchpost.benchmarks.model import (
     comparable,
     describe_cell,
     error,
+    remembered,
 )
 from benchpost.benchmarks.options import (
     AGGREGATES,
@@ -139,7 +140,8 @@ def evaluate(table: Table, quote: Quote) -> Figure:
         raise error(f"there is nothing to take the {quote.summary} of", "name other rows")
     column = _column(table, quote, pairs)
     if not quote.summary:
-        return Figure(column.cells[:1], column, pairs)
+        (_, row), base = pairs[0]
+        return Figure([column.cells[0 if base else row]], column, pairs)
     kind = _summary_of(table, quote, column, pairs)
     extreme = kind if kind in _EXTREMES else ""
     return replace(_summed_up(table, kind, column, pairs), extreme=extreme, candidates=pairs)
@@ -150,7 +152,7 @@ def _is_own_baseline(place: Place) -> bool:
 
 
 def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> Column:
-    """The quoted cells or their comparisons, as a column."""
+    """The column of one quoted cell, or one that starts with the quoted cells or comparisons."""
     (first, _), base = pairs[0]
     if base:
         form = quote.form or ("change" if quote.is_in_words else "ratio")
@@ -165,8 +167,9 @@ def _column(table: Table, quote: Quote, pairs: Sequence[Pair]) -> Column:
     if quote.form or (quote.is_in_words and not first.comparison):
         message = f"{quote.form or _WORDS} needs two rows or two columns"
         raise error(message, "write them as [this / baseline], or quote a column of :compare:")
-    if quote.summary:
-        comparable(table, [place for place, _ in pairs])
+    if not quote.summary:
+        return first
+    comparable(table, [place for place, _ in pairs])
     # The rest of the column follows, so that the quoted cells are rounded as they are there.
     return first.with_cells((*(column.cells[row] for (column, row), _ in pairs), *first.cells))
 
@@ -317,9 +320,17 @@ def evaluate_footer(
 
 def baselines_in(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
     """What each cell was compared with, by the quote or by the table."""
-    made = {column.name: column.comparison for (column, _), _ in pairs}
-    found = {n: baselines_of(table, table.column(how.source)) for n, how in made.items() if how}
-    return [base or (found[c.name][row] if c.name in found else None) for (c, row), base in pairs]
+    known = _known_baselines(table)
+    for (column, _), _ in pairs:
+        if column.comparison and column.name not in known:
+            known[column.name] = baselines_of(table, table.source_of(column))
+    return [base or (known[c.name][row] if c.comparison else None) for (c, row), base in pairs]
+
+
+@remembered
+def _known_baselines(table: Table) -> dict[str, list[Place | None]]:
+    """By the name of a comparison. Thousands of quotes must not each find them again."""
+    return {}
 
 
 def values_of(table: Table, figure: Figure) -> list[Value]:
@@ -328,8 +339,9 @@ def values_of(table: Table, figure: Figure) -> list[Value]:
         return [Value(figure.cells[0], figure.cells[0])]
     pairs = figure.candidates or figure.pairs
     values, neutral = [], neutral_of(figure.column)
+    cells = figure.column.cells if figure.candidates else figure.cells
     bases = baselines_in(table, pairs)
-    for cell, ((column, row), _), base in zip(figure.column.cells, pairs, bases, strict=False):
+    for cell, ((column, row), _), base in zip(cells, pairs, bases, strict=False):
         value = Value(cell, table.source_of(column).cells[row], base and base[0].cells[base[1]])
         found, is_tested = cell.quantity, _can_be_tested(value.result, value.baseline)
         if base and found and not is_tested and abs(found.value - neutral) < (found.spread or 0):
