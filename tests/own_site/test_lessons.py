@@ -110,8 +110,13 @@ def test_first_site(tmp_path):
     assert (reader.folder / ".readthedocs.yaml").is_file()
     workflow = reader.folder / ".github/workflows/site.yml"
     reader.run(f"check-jsonschema --builtin-schema vendor.github-workflows '{workflow}'")
-    steps = yaml.safe_load(workflow.read_text())["jobs"]["publish"]["steps"]
-    reader.run("\n".join(step["run"] for step in steps if "run" in step))
+    workflow = yaml.safe_load(workflow.read_text())
+    steps = workflow["jobs"]["build"]["steps"]
+    [book] = (block.text for block in blocks("docs/publishing") if "book.pdf" in block.text)
+    reader.variables |= workflow["env"]
+    for step in (*steps, *yaml.safe_load(book)):
+        if "run" in step and "if" not in step:
+            reader.run(step["run"])
     [uploaded] = (reader.folder / s["with"]["path"] for s in steps if "upload" in s.get("uses", ""))
     assert "Our notes have a new home" in printed(uploaded / "book.pdf")
     feed = (uploaded / "blogs/atom.xml").read_text("utf-8")
