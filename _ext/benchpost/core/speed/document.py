@@ -86,17 +86,7 @@ class _Index:
     def __init__(self, root: nodes.Element) -> None:
         elements: list[nodes.Node] = []
         entries: list[_Entry] = []
-
-        def add(node: nodes.Node, position: _Position | None) -> None:
-            elements.append(node)
-            entries.append((node, position))
-            children = node.children
-            for offset, child in enumerate(children):
-                if not isinstance(child, str):
-                    add(child, (position, node, children, offset))
-
-        add(root, None)
-        del add  # It refers to itself, and that cycle would keep every outdated index in memory.
+        _add_element(root, None, elements, entries)
         self.elements, self.entries = elements, entries
         self.lists = list(map(_children_of, elements))
         self.copies = list(map(list, self.lists))
@@ -121,6 +111,18 @@ class _Index:
             is_wanted = _subclasses(self.distinct_types, kinds).__contains__
             self.found[kinds] = list(compress(self.entries, map(is_wanted, self.types)))
         return self.found[kinds]
+
+
+def _add_element(
+    node: nodes.Node, position: _Position | None, elements: list[nodes.Node], entries: list[_Entry]
+) -> None:
+    """Not a closure, whose cycle would keep every outdated index in memory."""
+    elements.append(node)
+    entries.append((node, position))
+    children = node.children
+    for offset, child in enumerate(children):
+        if not isinstance(child, str):
+            _add_element(child, (position, node, children, offset), elements, entries)
 
 
 @lru_cache(maxsize=64)  # Many pages have the same types of node.
