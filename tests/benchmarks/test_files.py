@@ -123,7 +123,7 @@ def test_rows_and_columns_are_not_mistaken(tmp_path, content, expected):
         (CSV, {"records": "a"}, "no parts for :records:"),
         (workbook(A=[["a", "mean", 1.5], ["b", "max", 2.5]]), {}, "has no header"),
         (ROWS, {}, "columns have no names"),
-        (b"PAR1\0", {}, "is Parquet"),
+        (b"PAR1\0", {}, "name your own reader"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )

@@ -376,6 +376,10 @@ def test_each_plain_number_gets_its_own_cell_and_anchor(site):
     html = site.write({"index.md": page}).build().page()
     found = {cell["id"]: cell.text.strip() for cell in html.select("tbody td")}
     assert found == {
-        "t--0-1": "1.5", "t--0-2": "OOM", "t--0-3": "3",
-        "t--1-1": "4.25", "t--1-2": "5", "t--1-3": "6",
+        "t--0-1": "1.5",
+        "t--0-2": "OOM",
+        "t--0-3": "3",
+        "t--1-1": "4.25",
+        "t--1-2": "5",
+        "t--1-3": "6",
     }

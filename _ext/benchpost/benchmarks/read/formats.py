@@ -23,18 +23,6 @@ _JSON_START = re.compile(
     r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z|[-\d.,\s]++\]\s*\Z))'
 )
 _ASSIGNMENT = re.compile(r"\s*window\.BENCHMARK_DATA *=")  # Before the JSON of a data.js.
-_OTHER_FORMATS = {
-    b"PAR1": "Parquet",
-    b"ARROW1": "Feather",
-    b"\x80\x04": "a pickle",
-    b"\x80\x05": "a pickle",
-    b"\x89HDF": "HDF5",
-    b"SQLite format": "SQLite",
-    b"\x28\xb5\x2f\xfd": "packed with zstd",
-    b"\xfd7zXZ": "packed with xz",
-    b"BZh9": "packed with bzip2",
-    b"\\begin{tab": "LaTeX",
-}
 
 
 def read(source: Source) -> Table:
@@ -43,10 +31,6 @@ def read(source: Source) -> Table:
         data = source.content()
         if source.reader == "xlsx" or (not source.reader and data.startswith(workbooks.STARTS)):
             return replace(workbooks.read(data, source), reader="xlsx")
-        for start, kind in _OTHER_FORMATS.items():
-            if data.startswith(start):
-                remedy = "save the results as CSV or JSON, or name a reader of your own in :reader:"
-                raise error(f"the file is {kind}", remedy)
         table = _read_text(decode(data), source)
         if source.reader not in ("", table.reader):
             message = f'the reader "{source.reader}" finds no results in this file'

@@ -83,7 +83,8 @@ def decode(data: bytes) -> str:
     """Bytes as text; raises ``InputError`` if they are none."""
     text, problem = files.decode(data)
     if "\0" in text:
-        raise error("the file is not UTF-8 text", "save it as CSV or JSON in UTF-8, or as .xlsx")
+        remedy = "save it as CSV or JSON in UTF-8 or as .xlsx, or name your own reader in :reader:"
+        raise error("the file is not UTF-8 text", remedy)
     if problem:
         raise InputError(problem)
     return text.lstrip("\ufeff")

@@ -7,10 +7,11 @@ A reader returns None for what is not its tool's. It may take the rest of the fo
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from benchpost.benchmarks.model import error
-from benchpost.benchmarks.read.source import without_colour
+from benchpost.benchmarks.read.source import check_rows, without_colour
 from benchpost.benchmarks.read.tools import (
     dotnet,
     go,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from benchpost.benchmarks.read.source import Source
 
 _LONGEST_LINE = 5_000  # Longer ones are dumps of settings or prompts, and slow to search.
+_MISREADINGS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, OSError)
 _JSON_READERS = {
     "hyperfine": timers.from_hyperfine,
     "pytest-benchmark": timers.from_pytest_benchmark,
@@ -42,8 +44,11 @@ _JSON_READERS = {
     "nccl-tests": nccl.from_json,
     "go": go.from_json,
     "jmh": jmh.from_json,
-    "cargo": rust.from_json,
     "benchmarkdotnet": dotnet.from_json,
+}
+# These also look at the files nearby, or at what the page asks for.
+_SOURCE_READERS = {
+    "cargo": rust.from_json,
     "asv": history.from_asv,
     "github-action-benchmark": history.from_action,
 }
@@ -56,17 +61,17 @@ _TEXT_READERS = {
     "cargo": rust.from_text,
 }
 _ROW_READERS = {
-    "vllm": serving.from_rows,
     "llama-bench": llama_bench.from_rows,
     "jmh": jmh.from_rows,
     "benchmarkdotnet": dotnet.from_rows,
 }
-NAMES = tuple(_JSON_READERS)
+NAMES = (*_JSON_READERS, *_SOURCE_READERS)
 
 
 def read_json(content: Any, source: Source) -> Table | None:
     """The table, if one of the tools wrote this JSON."""
-    return _first(_JSON_READERS, source, content)
+    table = _first(_JSON_READERS, source, content)
+    return table or _first(_SOURCE_READERS, source, content, source)
 
 
 def read_log(text: str, source: Source) -> Table | None:
@@ -80,7 +85,9 @@ def read_table(table: Table, text: str, source: Source) -> Table | None:
     """The table with all that its tool knows, if it was read from a tool's CSV or Markdown."""
     names = [column.name for column in table.columns]
     rows = [dict(zip(names, texts, strict=True)) for texts in table.keys(table.columns)]
-    return _first(_ROW_READERS, source, rows, text)
+    # A sweep's summary.csv is a plain table too, so :reader: must ask for more.
+    asked_for = {"vllm": serving.from_rows} if source.reader else {}
+    return _first(_ROW_READERS | asked_for, source, rows, text)
 
 
 def _first(
@@ -88,20 +95,15 @@ def _first(
 ) -> Table | None:
     for tool, read in readers.items():
         try:
-            if source.reader in ("", tool) and (table := read(*content, source)):
-                return replace(table, reader=tool)
-        except (
-            LookupError,
-            TypeError,
-            ValueError,
-            AttributeError,
-            ArithmeticError,
-            OSError,
-        ) as bad:
-            reason = (
-                f"{bad} is missing" if type(bad) is KeyError else "a value is of the wrong kind"
-            )
+            table = read(*content) if source.reader in ("", tool) else None
+        except _MISREADINGS as bad:
+            reason = f"{bad} is missing" if type(bad) is KeyError else "a value has the wrong type"
             message = f"this is not quite what {tool} writes ({reason})"
             remedy = "have the tool write the file again, or name another reader in :reader:"
             raise error(message, remedy) from bad
+        if table:
+            check_rows(table.height, source.max_rows)
+            place = partial(replace, path=source.path)
+            columns = (column.with_cells(map(place, column.cells)) for column in table.columns)
+            return replace(table.with_columns(columns), reader=tool)
     return None

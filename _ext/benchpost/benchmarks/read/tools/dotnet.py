@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import FAILED, Better, Cell
+from benchpost.benchmarks.model import FAILED, Better, Cell, Table
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
 from benchpost.benchmarks.read.tools import results
 from benchpost.benchmarks.read.tools.results import Json, Row, unit_named
@@ -16,8 +16,6 @@ from benchpost.benchmarks.units import BYTE
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.read.source import Source
 
 _NANOSECOND = unit_named("ns")
 _TIMES = {"Median": "Median", "Min": "Min", "Max": "Max", "StdDev": "StandardDeviation"}
@@ -27,7 +25,7 @@ _HOST = re.compile(r"^ *\[Host\] *: ([^(,\n]+)", re.MULTILINE)
 _BINARY = {"KB": "KiB", "MB": "MiB", "GB": "GiB"}  # Its kilobyte has 1,024 bytes.
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read a row for each method, job and set of parameters."""
     if not isinstance(content, dict) or not {"HostEnvironmentInfo", "Benchmarks"} <= content.keys():
         return None
@@ -45,7 +43,7 @@ def from_json(content: Any, source: Source) -> Table | None:
         "date": date and "-".join(date.groups()),
     }
     parameters = (name for entry in entries for name in _parameters(entry))
-    return _table(rows, ("Type", "Method", *parameters, "Job"), source, provenance)
+    return _table(rows, ("Type", "Method", *parameters, "Job"), provenance)
 
 
 def _parameters(entry: Json) -> dict[str, str]:
@@ -72,7 +70,7 @@ def _row(entry: Json) -> Row:
     }
 
 
-def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
+def from_rows(rows: list[Json], text: str) -> Table | None:
     """Read the CSV, or the Markdown table with the environment above it."""
     names = list(rows[0])
     if "Method" not in names or "Mean" not in names or "Error" not in names:
@@ -85,7 +83,7 @@ def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
     software = (found and f"{found[1]} {found[2]}", *map(str.strip, _HOST.findall(text)))
     provenance = {"hardware": found and found[3], "software": results.distinct(software)}
     printed = [_printed_row(row) for row in rows if row["Method"]]
-    return _table(printed, names[: names.index("Mean")], source, provenance)
+    return _table(printed, names[: names.index("Mean")], provenance)
 
 
 def _printed_row(texts: Json) -> Row:
@@ -102,7 +100,7 @@ def _printed_row(texts: Json) -> Row:
     return row
 
 
-def _table(rows: list[Row], settings: Iterable[str], source: Source, provenance: Json) -> Table:
+def _table(rows: list[Row], settings: Iterable[str], provenance: Json) -> Table:
     columns = [
         *(results.label(name) if name == "Method" else results.setting(name) for name in settings),
         results.setting("Namespace", is_shown=False),
@@ -112,4 +110,4 @@ def _table(rows: list[Row], settings: Iterable[str], source: Source, provenance:
         *(results.detail(name, Better.LOWER) for name in _TIMES),
         *results.other_details(rows),
     ]
-    return results.table_of(columns, rows, source, provenance, main="Mean")
+    return results.table_of(columns, rows, provenance, main="Mean")

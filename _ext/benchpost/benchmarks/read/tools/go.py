@@ -6,19 +6,17 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from benchpost.benchmarks.model import FAILED, Better, Cell
-from benchpost.benchmarks.read.source import check_rows, check_size
+from benchpost.benchmarks.model import FAILED, Better, Cell, Column, Table
+from benchpost.benchmarks.read.source import check_size
 from benchpost.benchmarks.read.tools import results
-from benchpost.benchmarks.read.tools.results import Row, unit_named
+from benchpost.benchmarks.read.tools.results import Row, distinct, every, unit_named
 from benchpost.benchmarks.stats import mean_of, median_of
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.quantities import Quantity
-    from benchpost.benchmarks.read.source import Source
 
 _NAME = re.compile(r"Benchmark(?![a-z])\S*")
 _VALUE = r"(?:[-+]?[\d.]+(?:e[-+]?\d+)?|NaN|[-+]Inf)"
@@ -42,7 +40,7 @@ class _Key(NamedTuple):
     """The lines such as ``pkg: …`` that it ran under."""
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read the events of ``go test -json``, which hold each package's text in pieces."""
     events = content if isinstance(content, list) else []
     if not events or not all(isinstance(event, dict) and "Action" in event for event in events):
@@ -50,10 +48,10 @@ def from_json(content: Any, source: Source) -> Table | None:
     pieces: dict[str, list[str]] = defaultdict(list)
     for event in events:
         pieces[event.get("Package", "")].append(event.get("Output", ""))
-    return from_text("".join(piece for each in pieces.values() for piece in each), source)
+    return from_text("".join(piece for each in pieces.values() for piece in each))
 
 
-def from_text(text: str, source: Source) -> Table | None:
+def from_text(text: str) -> Table | None:
     """Read a row for each benchmark. The lines of ``-count`` are its runs."""
     if not _RESULT.search(text):
         return None
@@ -65,7 +63,6 @@ def from_text(text: str, source: Source) -> Table | None:
             failed[key] = None
             continue
         by_unit = runs.setdefault(key, defaultdict(list))
-        check_rows(len(runs), source.max_rows)
         for value, symbol in zip(figures[::2], figures[1::2], strict=True):
             unit = _STANDARD[symbol][1] if symbol in _STANDARD else NUMBER
             by_unit[symbol] += filter(None, [results.printed(value, unit)])
@@ -96,13 +93,12 @@ def from_text(text: str, source: Source) -> Table | None:
         results.detail("Median", Better.LOWER),
         *results.other_details(rows),
     ]
-
-    def every(*names: str) -> str:
-        return results.distinct(results.distinct(map(row.get, names), "/") for row in rows)
-
-    provenance = {"hardware": every("cpu"), "software": every("goos", "goarch")}
-    provenance["commit"] = every("commit")[: results.COMMIT_LENGTH]
-    return results.table_of(columns, rows, source, provenance, main="Time")
+    provenance = {
+        "hardware": every(rows, "cpu"),
+        "software": distinct(distinct((row.get("goos"), row.get("goarch")), "/") for row in rows),
+        "commit": every(rows, "commit")[: results.COMMIT_LENGTH],
+    }
+    return results.table_of(columns, rows, provenance, main="Time")
 
 
 def _results(text: str) -> Iterator[tuple[_Key, list[str]]]:

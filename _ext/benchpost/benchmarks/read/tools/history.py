@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import FAILED, Better, Cell, error
+from benchpost.benchmarks.model import FAILED, Better, Cell, Table
 from benchpost.benchmarks.read import records
 from benchpost.benchmarks.read.source import check_size
 from benchpost.benchmarks.read.tools import results
@@ -19,7 +19,6 @@ from benchpost.benchmarks.units import BYTE, NUMBER, SECOND, fitting_unit
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.read.source import Source
     from benchpost.benchmarks.units import Unit
 
@@ -55,7 +54,7 @@ def from_asv(content: Any, source: Source) -> Table | None:
         "hardware": machine.get("cpu"),
         "software": results.distinct((f"Python {content.get('python')}", machine.get("os"))),
         "commit": content["commit_hash"][:_COMMIT_LENGTH],
-        "date": str(shared["Date"])[: results.DATE_LENGTH],
+        "date": shared["Date"],
     }
     columns = [
         results.label("Benchmark"),
@@ -66,7 +65,7 @@ def from_asv(content: Any, source: Source) -> Table | None:
         results.result("Value", None),
         *results.other_details(rows),
     ]
-    return results.table_of(columns, rows, source, provenance, main="Value")
+    return results.table_of(columns, rows, provenance, main="Value")
 
 
 def _asv_rows(name: str, fields: Json, known: Json) -> Iterator[Row]:
@@ -121,8 +120,6 @@ def from_action(content: Any, source: Source) -> Table | None:
             shared["Commit"] = Cell(commit["id"][:_COMMIT_LENGTH])
             shared["Message"] = (commit.get("message") or "").partition("\n")[0]
             rows += [_action_row(bench, run["tool"]) | shared for bench in run["benches"]]
-    if not rows:
-        raise error("the file has no results", "run the benchmarks again")
     columns = [
         results.setting("Suite"),
         results.label("Benchmark"),
@@ -130,11 +127,10 @@ def from_action(content: Any, source: Source) -> Table | None:
         results.result("Value", None),
         results.detail("Message"),
     ]
-    latest = max(rows, key=lambda row: str(row["Date"]))
     provenance: Json = {}
-    if isinstance(commit := latest["Commit"], Cell) and all(r["Commit"] == commit for r in rows):
-        provenance = {"commit": commit.text, "date": str(latest["Date"])[: results.DATE_LENGTH]}
-    return results.table_of(columns, rows, source, provenance, main="Value")
+    if len({row["Commit"] for row in rows}) == 1:
+        provenance = {"commit": commit["id"][:_COMMIT_LENGTH], "date": shared["Date"]}
+    return results.table_of(columns, rows, provenance, main="Value")
 
 
 def _action_row(bench: Json, tool: str) -> Row:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import Better, Cell
+from benchpost.benchmarks.model import Better, Cell, Table
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.read.tools import results
 from benchpost.benchmarks.read.tools.results import Json, Row, unit_named
@@ -16,8 +16,6 @@ from benchpost.benchmarks.stats import mean_of, with_margin
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.read.source import Source
 
 _ERROR, _CONFIDENCE = "Error (99.9%)", 0.999
 _HEADER = re.compile(r"Benchmark +((?:\(\S+\) +)*)Mode +Cnt +Score +Error +Units *")
@@ -29,7 +27,7 @@ _RESULT = re.compile(
 _SECONDARY = re.compile(":·?")
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read a row for each benchmark, mode and set of parameters."""
     first = content[0] if isinstance(content, list) and content else None
     if not isinstance(first, dict) or not {"benchmark", "mode", "primaryMetric"} <= first.keys():
@@ -52,14 +50,14 @@ def from_json(content: Any, source: Source) -> Table | None:
         for entry in content
         if key in entry
     )
-    return _table(rows, (name for e in content for name in e.get("params", ())), source, software)
+    return _table(rows, (name for e in content for name in e.get("params", ())), software)
 
 
 def _score(metric: Json) -> Quantity | None:
     return results.figure(metric["score"], unit_named(metric["scoreUnit"]))
 
 
-def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
+def from_rows(rows: list[Json], text: str) -> Table | None:
     """Read the CSV."""
     error = next((name for name in rows[0] if name.startswith("Score Error (99")), "")
     if not error or not {"Benchmark", "Mode", "Score", "Unit"} <= rows[0].keys():
@@ -71,10 +69,10 @@ def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
         described = {params.get(name, name): value for name, value in row.items()}
         score, margin = (results.figure(row[n], unit) for n in ("Score", error))
         _add(found, described, score, margin)
-    return _table(found, params.values(), source, "")
+    return _table(found, params.values(), "")
 
 
-def from_text(text: str, source: Source) -> Table | None:
+def from_text(text: str) -> Table | None:
     """Read the summaries in a log."""
     rows: list[Row] = []
     params: list[str] | None = None
@@ -99,7 +97,7 @@ def from_text(text: str, source: Source) -> Table | None:
             params = None
     versions = re.findall(r"# (?:JMH version: (\S+)|VM version: (JDK [^,\s]+))", text)
     software = results.distinct(jdk or f"JMH {jmh}" for jmh, jdk in versions)
-    return _table(rows, all_params, source, software) if rows else None
+    return _table(rows, all_params, software) if rows else None
 
 
 def _printed(text: str | None, unit: str) -> Cell | Quantity | None:
@@ -119,7 +117,7 @@ def _add(
         rows.append(described | {"Score": score, _ERROR: margin})
 
 
-def _table(rows: list[Row], params: Iterable[str], source: Source, software: str) -> Table:
+def _table(rows: list[Row], params: Iterable[str], software: str) -> Table:
     names = [str(row["Benchmark"]).split(".") for row in rows]
     levels = zip(*(parts[:-2] for parts in names), strict=False)
     package = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))  # JMH omits it too.
@@ -140,4 +138,4 @@ def _table(rows: list[Row], params: Iterable[str], source: Source, software: str
         results.detail("gc.alloc.rate.norm", Better.LOWER, is_shown=True),
         *results.other_details(rows),
     ]
-    return results.table_of(columns, rows, source, {"software": software}, main="Score")
+    return results.table_of(columns, rows, {"software": software}, main="Score")

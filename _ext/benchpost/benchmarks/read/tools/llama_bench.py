@@ -5,16 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from benchpost.benchmarks.model import Better
+from benchpost.benchmarks.model import Better, Table
 from benchpost.benchmarks.read import records
 from benchpost.benchmarks.read.tools import results
-from benchpost.benchmarks.read.tools.results import Json, Row, unit_named
-
-if TYPE_CHECKING:
-    from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.read.source import Source
+from benchpost.benchmarks.read.tools.results import Json, Row, distinct, every, unit_named
 
 _RATE = unit_named("tokens/s")
 _FOLLOW_FROM_OTHERS = re.compile(
@@ -24,24 +20,21 @@ _BUILD = re.compile(r"^build: (\w+) \((\d+)\)", re.MULTILINE)
 _DEVICE = re.compile(r"^(?: *Device \d+:|ggml_vulkan: \d+ =) ([^,|\n]+?)(?:,| \|)", re.MULTILINE)
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read a row for each test."""
     tests = content if isinstance(content, list) else [content]
     marks = {"avg_ts", "stddev_ts", "n_prompt", "n_gen", "model_type"}
     if not tests or not isinstance(tests[0], dict) or not marks <= tests[0].keys():
         return None
-
-    def every(field: str) -> str:
-        return results.distinct(test.get(field) for test in tests)
-
+    build = every(tests, "build_number")
     provenance = {
-        "model": every("model_type"),
-        "hardware": results.distinct((every("gpu_info"), every("cpu_info"))),
-        "software": results.distinct((f"llama.cpp b{every('build_number')}", every("backends"))),
-        "commit": every("build_commit"),
-        "date": max(test.get("test_time", "") for test in tests)[: results.DATE_LENGTH],
+        "model": every(tests, "model_type"),
+        "hardware": distinct((every(tests, "gpu_info"), every(tests, "cpu_info"))),
+        "software": distinct((f"llama.cpp b{build}", every(tests, "backends"))),
+        "commit": every(tests, "build_commit"),
+        "date": max(test.get("test_time", "") for test in tests),
     }
-    return _table([_row(test) for test in tests], "avg_ts", source, provenance)
+    return _table([_row(test) for test in tests], "avg_ts", provenance)
 
 
 def _row(test: Json) -> Row:
@@ -65,22 +58,22 @@ def _row(test: Json) -> Row:
     }
 
 
-def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
+def from_rows(rows: list[Json], text: str) -> Table | None:
     """Read the CSV, or the Markdown table with the log around it."""
     if not {"model", "size", "params", "backend", "test", "t/s"} <= rows[0].keys():
-        return from_json(rows, source)
+        return from_json(rows)
     builds = _BUILD.findall(text)
     provenance = {
-        "model": results.distinct(row["model"] for row in rows),
-        "hardware": results.distinct(_DEVICE.findall(text)),
-        "software": results.distinct(f"llama.cpp b{number}" for _, number in builds),
-        "commit": results.distinct(commit for commit, _ in builds),
+        "model": every(rows, "model"),
+        "hardware": distinct(_DEVICE.findall(text)),
+        "software": distinct(f"llama.cpp b{number}" for _, number in builds),
+        "commit": distinct(commit for commit, _ in builds),
     }
     rated: list[Row] = [row | {"t/s": results.printed(row["t/s"], _RATE)} for row in rows]
-    return _table(rated, "t/s", source, provenance)
+    return _table(rated, "t/s", provenance)
 
 
-def _table(rows: list[Row], rate: str, source: Source, provenance: dict[str, str]) -> Table:
+def _table(rows: list[Row], rate: str, provenance: dict[str, str]) -> Table:
     names = dict.fromkeys(name for row in rows for name in row if name not in ("test", rate))
     details = [name for name in names if _FOLLOW_FROM_OTHERS.fullmatch(name)]
     columns = [
@@ -89,4 +82,4 @@ def _table(rows: list[Row], rate: str, source: Source, provenance: dict[str, str
         results.result(rate, Better.HIGHER, "Speed"),
         *(results.detail(name, Better.LOWER if name == "avg_ns" else None) for name in details),
     ]
-    return results.table_of(columns, rows, source, provenance, main=rate)
+    return results.table_of(columns, rows, provenance, main=rate)

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import DASH, Better, Cell
+from benchpost.benchmarks.model import DASH, Better, Cell, Table
 from benchpost.benchmarks.read.source import parse_cell
 from benchpost.benchmarks.read.tools import results
 from benchpost.benchmarks.read.tools.results import Json, Row
@@ -14,9 +14,7 @@ from benchpost.benchmarks.read.tools.results import Json, Row
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
-    from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.quantities import Quantity
-    from benchpost.benchmarks.read.source import Source
 
 _NO_METRICS = ("alias", "name", "sample_len", "sample_count", "samples", " ")
 # Before version 0.4.3, the file does not say which way is better.
@@ -30,7 +28,7 @@ _INDENT = re.compile(r" *- |")
 _PRETRAINED = re.compile(r"\b(?:pretrained|model)['\"]?[=:] ?['\"]?([^,)'\"\s]+)")
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read a row for each metric of each task."""
     tasks = content.get("results") if isinstance(content, dict) else None
     if not isinstance(tasks, dict) or not all(isinstance(task, dict) for task in tasks.values()):
@@ -46,14 +44,12 @@ def from_json(content: Any, source: Source) -> Table | None:
         "model": content.get("model_name") or _model_in(str(config.get("model_args"))),
         "hardware": gpu and gpu[1],
         "software": version and f"lm-eval {version}",
-        "date": date and results.moment(float(date))[: results.DATE_LENGTH],
+        "date": date and results.moment(float(date)),
     }
     groups = _groups_by_indent((name, task.get("alias", "")) for name, task in tasks.items())
     groups |= {x: name for name, own in (content.get("group_subtasks") or {}).items() for x in own}
-    rows = [row for task in tasks for row in _rows(task, content)]
-    return _table(
-        [row | {"Model": provenance["model"]} for row in rows], source, provenance, groups
-    )
+    rows = [row | {"Model": provenance["model"]} for task in tasks for row in _rows(task, content)]
+    return _table(rows, provenance, groups)
 
 
 def _groups_by_indent(tasks: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -63,7 +59,8 @@ def _groups_by_indent(tasks: Iterable[tuple[str, str]]) -> dict[str, str]:
     for name, printed in tasks:
         depth = len(_INDENT.findall(printed)[0])
         above = [*(each for each in above if each[0] < depth), (depth, name)]
-        groups |= {name: group for _, group in above[-2:-1]}
+        if len(above) > 1:
+            groups[name] = above[-2][1]
     return groups
 
 
@@ -89,7 +86,7 @@ def _rows(task: str, content: Json) -> Iterator[Row]:
         }
 
 
-def from_text(text: str, source: Source) -> Table | None:
+def from_text(text: str) -> Table | None:
     """Read the tables of tasks in a log. That of groups repeats their rows, if they are there."""
     rows: list[Row] = []
     printed: list[tuple[str, str]] = []
@@ -114,7 +111,7 @@ def from_text(text: str, source: Source) -> Table | None:
                     {**cells, "Task": task, "Filter": filter_, "Value": value, "Stderr": stderr}
                 )
     groups = _groups_by_indent(printed)
-    return _table(rows, source, {"model": _model_in(text)}, groups) if rows else None
+    return _table(rows, {"model": _model_in(text)}, groups) if rows else None
 
 
 def _with_stderr(value: Quantity | None, stderr: Quantity | None) -> Quantity | None:
@@ -132,9 +129,7 @@ def _usual_way(metric: str) -> Better | None:
     return Better.HIGHER if _HIGHER.fullmatch(metric) else None
 
 
-def _table(
-    rows: list[Row], source: Source, provenance: Mapping[str, object], groups: Mapping[str, str]
-) -> Table:
+def _table(rows: list[Row], provenance: Mapping[str, object], groups: Mapping[str, str]) -> Table:
     scored = {(row["Task"], row["Metric"], row["Filter"]) for row in rows}
     for row in rows:
         chain = [task := str(row["Task"])]
@@ -149,4 +144,4 @@ def _table(
         results.result("Value", None, "Value ± standard error" if has_stderr else ""),
         *map(results.detail, ("Stderr", "Group", "Version")),
     ]
-    return results.table_of(columns, rows, source, provenance, main="Value")
+    return results.table_of(columns, rows, provenance, main="Value")

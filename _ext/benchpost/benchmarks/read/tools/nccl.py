@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby, product
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import FAILED, Better, Cell
+from benchpost.benchmarks.model import FAILED, Better, Cell, Table
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.read.source import check_size
 from benchpost.benchmarks.read.tools import results
@@ -18,8 +18,6 @@ from benchpost.benchmarks.units import BYTE, fitting_unit
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.read.source import Source
 
 _HEADER = re.compile(r"# +size +count +type .*\bbusbw\b.*")
 _RANK_PREFIX = re.compile(r"^(?:\[\d+,\d+\]<stdout>:| *\d+: )", re.MULTILINE)  # mpirun, srun
@@ -32,7 +30,7 @@ _MEASURES = {"Time": "µs", "Algorithm bandwidth": "GB/s", "Bus bandwidth": "GB/
 _IN_PLACE = "In-place "
 
 
-def from_text(text: str, source: Source) -> Table | None:
+def from_text(text: str) -> Table | None:
     """Read a row for each message size."""
     if not _HEADER.search(text):
         return None
@@ -59,7 +57,7 @@ def from_text(text: str, source: Source) -> Table | None:
     for _, test in groupby(rows, key=lambda row: (row["Collective"], row["Ranks"])):
         _unround_bandwidths(list(test))
     software = results.distinct(each.replace(" version", "") for each in _VERSION.findall(text))
-    return _table(rows, {"software": software}, source)
+    return _table(rows, {"software": software})
 
 
 def _printed_row(words: list[str], names: Sequence[str], line: int) -> Row:
@@ -106,7 +104,7 @@ def _unround_bandwidths(rows: list[Row]) -> None:
                 row[name] = replace(printed, value=exact * factor)
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read a row for each message size."""
     if not isinstance(content, dict) or not {"nccl_version", "results"} <= content.keys():
         return None
@@ -129,9 +127,9 @@ def from_json(content: Any, source: Source) -> Table | None:
     provenance = {
         "software": f"NCCL {major}.{rest // 100}.{rest % 100}",
         "command": " ".join(content.get("args", ())),
-        "date": content.get("start_time", "")[: results.DATE_LENGTH],
+        "date": content.get("start_time", ""),
     }
-    return _table([row | _ran_on(devices) for row in rows], provenance, source)
+    return _table([row | _ran_on(devices) for row in rows], provenance)
 
 
 def _described(fields: Json) -> Row:
@@ -154,7 +152,7 @@ def _ran_on(devices: Iterable[str]) -> Row:
     return {"Ranks": str(counts.total() or ""), "Hardware": hardware}
 
 
-def _table(rows: list[Row], provenance: dict[str, str], source: Source) -> Table:
+def _table(rows: list[Row], provenance: dict[str, str]) -> Table:
     # Sizes too small to split among the ranks are each run as zero bytes.
     rows = [row for row in rows if row["Count"] != "0"] or rows
     ways = {name: Better.LOWER if name == "Time" else Better.HIGHER for name in _MEASURES}
@@ -166,4 +164,4 @@ def _table(rows: list[Row], provenance: dict[str, str], source: Source) -> Table
         results.detail("Count"),
     ]
     provenance["hardware"] = results.distinct((row["Hardware"] for row in rows), "; ")
-    return results.table_of(columns, rows, source, provenance, main="Bus bandwidth")
+    return results.table_of(columns, rows, provenance, main="Bus bandwidth")

@@ -9,21 +9,20 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from benchpost.benchmarks.model import DASH, Better, Cell, Column, Role, Table, error
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
-from benchpost.benchmarks.read.source import check_rows, check_size, clean, parse_cell
+from benchpost.benchmarks.read.source import check_size, clean, parse_cell
 from benchpost.benchmarks.units import NUMBER, SECOND, Unit, any_unit, fitting_unit
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    from benchpost.benchmarks.read.source import Source
     from benchpost.util.problems import InputError
 
 Json: TypeAlias = dict[str, Any]
 Row: TypeAlias = dict[str, "Cell | Quantity | str | None"]
 
-DATE_LENGTH = len("2025-01-31")
 COMMIT_LENGTH = 10
 
+_DATE_LENGTH = len("2025-01-31")
 _SIGNIFICANT = 4
 _WIDEST_RANGE = 10_000  # Of the means that still read well in one unit.
 _LARGEST = 1e100
@@ -112,6 +111,11 @@ def distinct(values: Iterable[object], by: str = ", ") -> str:
     return by.join(dict.fromkeys(str(value) for value in values if value))
 
 
+def every(records: Iterable[Mapping[str, object]], field: str) -> str:
+    """The values that a field has in any of the records."""
+    return distinct(record.get(field) for record in records)
+
+
 def units_for(means: Sequence[Quantity | None]) -> list[Unit]:
     """A unit for each row: the same one, unless the means lie far apart."""
     values = [mean.value for mean in means if mean and mean.value > 0] or [1.0]
@@ -143,38 +147,22 @@ def fit_times(rows: Sequence[Row], main: str, *others: str) -> None:
 def table_of(
     columns: Iterable[Column],
     rows: Sequence[Row],
-    source: Source,
-    provenance: Mapping[str, object] | None = None,
+    provenance: Mapping[str, object],
     main: str = "",
-) -> Table:
-    """As ``declared_table``, with each number rounded by its own size if they lie far apart."""
-    table = declared_table(columns, rows, source, provenance, main)
-    return table.with_columns(map(_with_small_values_kept, table.columns))
-
-
-def declared_table(
-    columns: Iterable[Column],
-    rows: Sequence[Row],
-    source: Source,
-    provenance: Mapping[str, object] | None = None,
-    main: str = "",
+    *,
+    is_rounded_alike: bool = False,
 ) -> Table:
     """The columns that hold anything, filled from the rows. ``main`` is the one to compare."""
-    if not rows:
-        raise error("the file has no results", "run the benchmarks again")
-    check_rows(len(rows), source.max_rows)
     by_name: dict[str, Column] = {}
     for column in columns:
         by_name.setdefault(column.name, column)
     check_size(len(rows) * len(by_name))
 
     def cell(column: Column, value: Cell | Quantity | str | None) -> Cell:
-        if isinstance(value, Cell):
-            return replace(value, path=source.path)
-        if isinstance(value, Quantity):
-            return Cell("", value, path=source.path)
+        if isinstance(value, Cell | Quantity):
+            return value if isinstance(value, Cell) else Cell("", value)
         gap = DASH if column.role == Role.RESULT else ""
-        return parse_cell(gap if value is None else str(value), None, source.path)
+        return parse_cell(gap if value is None else str(value))
 
     filled = tuple(
         replace(column, name=clean(name), cells=tuple(cell(column, r.get(name)) for r in rows))
@@ -183,15 +171,15 @@ def declared_table(
     )
     if not any(column.role == Role.RESULT for column in filled):
         raise error("the file has no results", "run the benchmarks again")
-    known = {key: clean(str(value)) for key, value in (provenance or {}).items() if value}
+    filled = filled if is_rounded_alike else tuple(map(_with_small_values_kept, filled))
+    known = {key: clean(str(value)) for key, value in provenance.items() if value}
+    known |= {"date": known["date"][:_DATE_LENGTH]} if "date" in known else {}
     return Table(filled, known, is_declared=True, is_suite=True, summaries=(main,) if main else ())
 
 
 def _with_small_values_kept(column: Column) -> Column:
     """Unrelated benchmarks lie far apart, so each has its own decimals, as tools print them."""
-    sizes = [
-        abs(q.value) * q.unit.scale for cell in column.cells if (q := cell.quantity) and q.value
-    ]
+    sizes = [abs(quantity.in_base_units) for quantity in column.quantities if quantity.value]
     if not sizes or max(sizes) < 10 * min(sizes):
         return column
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import FAILED, Better, Cell
+from benchpost.benchmarks.model import FAILED, Better, Cell, Table
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.read import records
 from benchpost.benchmarks.read.tools import results
@@ -15,7 +15,6 @@ from benchpost.benchmarks.stats import with_margin
 from benchpost.benchmarks.units import SECOND, Unit
 
 if TYPE_CHECKING:
-    from benchpost.benchmarks.model import Table
     from benchpost.benchmarks.read.source import Source
 
 _NANOSECOND = unit_named("ns")
@@ -33,7 +32,7 @@ _BROKEN = re.compile(r"\bbench: +\d|time: +\[\d[^%]*$")
 _BOUNDS = ("Lower bound", "Time", "Upper bound")
 
 
-def from_text(text: str, source: Source) -> Table | None:
+def from_text(text: str) -> Table | None:
     """Read a row for each benchmark in a log."""
     if not _TIME.search(text) and not ("... bench:" in text and _LIBTEST.search(text)):
         return None
@@ -53,7 +52,7 @@ def from_text(text: str, source: Source) -> Table | None:
         elif _BROKEN.search(line):
             raise results.unreadable("cargo bench", number)
         previous = line or previous
-    return _table(rows, source)
+    return _table(rows)
 
 
 def _libtest_row(match: re.Match[str]) -> Row:
@@ -86,9 +85,9 @@ def from_json(content: Any, source: Source) -> Table | None:
     if not all(isinstance(entry, dict) for entry in entries):
         return None
     if messages := [entry for entry in entries if entry.get("reason") == "benchmark-complete"]:
-        return _table(list(map(_message_row, messages)), source)
+        return _table(list(map(_message_row, messages)))
     if isinstance(content, dict) and {"mean", "median_abs_dev", "std_dev"} <= content.keys():
-        return _table([_estimates_row(content, source)], source)
+        return _table([_estimates_row(content, source)])
     return None
 
 
@@ -130,7 +129,7 @@ def _throughput(amounts: Json, time: Quantity | None) -> Quantity | None:
     return None
 
 
-def _table(rows: list[Row], source: Source) -> Table:
+def _table(rows: list[Row]) -> Table:
     parts = ("Group", "Function", "Argument")
     for row in rows:
         row |= dict(zip(parts, str(row["Benchmark"]).split("/", 2), strict=False))
@@ -150,4 +149,4 @@ def _table(rows: list[Row], source: Source) -> Table:
         *(results.detail(name, Better.LOWER) for name in ("Mean", "Median")),
         *map(results.detail, parts),
     ]
-    return results.table_of(columns, rows, source, main="Time")
+    return results.table_of(columns, rows, {}, main="Time")

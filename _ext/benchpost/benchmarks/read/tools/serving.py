@@ -6,17 +6,15 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import DASH, FAILED, Better, Cell, Column
+from benchpost.benchmarks.model import DASH, FAILED, Better, Cell, Column, Table
 from benchpost.benchmarks.read import records
 from benchpost.benchmarks.read.tools import results
-from benchpost.benchmarks.read.tools.results import Json, Row, unit_named
+from benchpost.benchmarks.read.tools.results import Json, Row, every, unit_named
 from benchpost.benchmarks.stats import mean_of
 from benchpost.benchmarks.units import SECOND
 from benchpost.util.files import digest_of
 
 if TYPE_CHECKING:
-    from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.read.source import Source
     from benchpost.benchmarks.units import Unit
 
 # The load comes first, so that what is compared under it ends up as the last label.
@@ -69,29 +67,29 @@ _PRINTED_NAMES = {
 }
 
 
-def from_json(content: Any, source: Source) -> Table | None:
+def from_json(content: Any) -> Table | None:
     """Read one run, or several that were appended to one file."""
     runs = content if isinstance(content, list) else [content]
     rates = ("output_throughput", "total_token_throughput")  # Embedding models have no output.
     marks = [{"completed", "duration", rate} for rate in rates]
     if not any(isinstance(run, dict) and each <= run.keys() for run in runs for each in marks):
         return None
-    table = _table([records.flattened(run) for run in runs], source, has_metadata=True)
+    table = _table([records.flattened(run) for run in runs], has_metadata=True)
     # A sweep writes each run to a file of its own, and again to summary.json.
     ids = (digest_of(sorted(run.items())) for run in runs)
     return replace(table, record_ids=tuple(ids) if all("run_number" in x for x in runs) else ())
 
 
-def from_rows(rows: list[Json], text: str, source: Source) -> Table | None:
-    """Read a sweep's ``summary.csv``. It is a plain table too, so ``:reader:`` must ask for this."""
+def from_rows(rows: list[Json], text: str) -> Table | None:
+    """Read a sweep's ``summary.csv``."""
     runs = [{name: x for name, x in row.items() if x and not x.startswith("[")} for row in rows]
-    return from_json(runs, source) if source.reader else None
+    return from_json(runs)
 
 
-def from_text(text: str, source: Source) -> Table | None:
+def from_text(text: str) -> Table | None:
     """Read each summary in a log."""
     runs = [_printed_run(summary) for summary in _BANNER.split(text)[1:]]
-    return _table(runs, source, has_metadata=False) if runs else None
+    return _table(runs, has_metadata=False) if runs else None
 
 
 def _printed_run(summary: str) -> Json:
@@ -141,7 +139,7 @@ def _row(run: Json) -> Row:
     return row
 
 
-def _table(runs: list[Json], source: Source, *, has_metadata: bool) -> Table:
+def _table(runs: list[Json], *, has_metadata: bool) -> Table:
     rows = [_row(run) for run in runs]
     names = dict.fromkeys(name for row in rows for name in row)
     shown = dict(next((x for x in group.items() if x[0] in names), ("", "")) for group in _SHOWN)
@@ -158,18 +156,15 @@ def _table(runs: list[Json], source: Source, *, has_metadata: bool) -> Table:
             return results.result(name, better, shown[name])
         return results.detail(name, better)
 
-    def every(field: str) -> str:
-        return results.distinct(run.get(field) for run in runs)
-
-    version = every("server_info.version")
+    version = every(runs, "server_info.version")
     provenance = {
-        "model": every("model_id") or every("server_info.model_path"),
-        "hardware": every("hardware"),
+        "model": every(runs, "model_id") or every(runs, "server_info.model_path"),
+        "hardware": every(runs, "hardware"),
         "software": version and f"SGLang {version}",
-        "date": max(str(row.get("date") or "") for row in rows)[: results.DATE_LENGTH],
+        "date": max(str(row.get("date") or "") for row in rows),
     }
     in_order = dict.fromkeys((*_SETTINGS, *settings, *shown, *names))
-    return results.table_of(map(column, in_order), rows, source, provenance)
+    return results.table_of(map(column, in_order), rows, provenance)
 
 
 def _is_setting(name: str, rows: list[Row]) -> bool:

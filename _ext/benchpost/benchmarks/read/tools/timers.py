@@ -8,18 +8,16 @@ from pathlib import PureWindowsPath
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from benchpost.benchmarks.model import FAILED, Better, Cell
+from benchpost.benchmarks.model import FAILED, Better, Cell, Table
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.read.tools import results
-from benchpost.benchmarks.read.tools.results import Json, Row, distinct, number, unit_named
+from benchpost.benchmarks.read.tools.results import Json, Row, distinct, every, number, unit_named
 from benchpost.benchmarks.stats import mean_of, median_of
 from benchpost.benchmarks.units import BYTE, NUMBER, SECOND, fitting_unit, known_unit
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.read.source import Source
     from benchpost.benchmarks.units import Unit
 
 _TIMES = ("Median", "Min", "Max", "User", "System", "CPU")
@@ -45,14 +43,7 @@ class _Timing:
     is_partial: bool = False
 
 
-def _table(
-    label: str,
-    timings: Sequence[_Timing],
-    provenance: Json,
-    source: Source,
-    *,
-    is_suite: bool = True,
-) -> Table:
+def _table(label: str, timings: Sequence[_Timing], provenance: Json) -> Table:
     details = dict.fromkeys(name for each in timings for name in each.details)
     taken = (label, "Mean", "Runs", *details)
     parameters = {n: f"{n} parameter" if n in taken else n for t in timings for n in t.parameters}
@@ -81,8 +72,7 @@ def _table(
         ),
         *(results.setting(name, is_shown=False) for name in parameters.values()),
     ]
-    table = results.declared_table(columns, rows, source, provenance, main="Mean")
-    return table if is_suite else replace(table, is_suite=False)
+    return results.table_of(columns, rows, provenance, main="Mean", is_rounded_alike=True)
 
 
 def _from_samples(samples: Sequence[float], unit: Unit) -> tuple[Quantity, dict[str, Quantity]]:
@@ -110,7 +100,7 @@ def _is_from(content: Any, list_name: str, *marks: str) -> bool:
     return isinstance(first, dict) and all(key in first or key in content for key in marks)
 
 
-def from_hyperfine(content: Any, source: Source) -> Table | None:
+def from_hyperfine(content: Any) -> Table | None:
     """Read a row for each command."""
     if not _is_from(content, "results", "command", "mean", "stddev"):
         return None
@@ -126,10 +116,10 @@ def from_hyperfine(content: Any, source: Source) -> Table | None:
             return _Timing(name, *_from_samples(good, SECOND), parameters, is_partial=True)
         return _Timing(name, None, {}, parameters)
 
-    return _table("Command", list(map(timing, content["results"])), {}, source, is_suite=False)
+    return replace(_table("Command", list(map(timing, content["results"])), {}), is_suite=False)
 
 
-def from_pytest_benchmark(content: Any, source: Source) -> Table | None:
+def from_pytest_benchmark(content: Any) -> Table | None:
     """Read a row for each test."""
     if not _is_from(content, "benchmarks", "machine_info", "stats"):
         return None
@@ -151,16 +141,15 @@ def from_pytest_benchmark(content: Any, source: Source) -> Table | None:
     provenance = {
         "hardware": cpu.get("brand_raw") or cpu.get("brand"),
         "software": distinct((python, machine.get("system"))),
-        "date": content.get("datetime", "")[: results.DATE_LENGTH],
+        "date": content.get("datetime", ""),
     }
     if (revision := commit.get("id")) not in (None, "", "unversioned", "unknown"):
-        provenance["commit"] = revision[: results.COMMIT_LENGTH] + "-dirty" * bool(
-            commit.get("dirty")
-        )
-    return _table("Test", list(map(timing, entries)), provenance, source)
+        ending = "-dirty" if commit.get("dirty") else ""
+        provenance["commit"] = revision[: results.COMMIT_LENGTH] + ending
+    return _table("Test", list(map(timing, entries)), provenance)
 
 
-def from_pyperf(content: Any, source: Source) -> Table | None:
+def from_pyperf(content: Any) -> Table | None:
     """Read a row for each benchmark."""
     if not _is_from(content, "benchmarks", "version", "runs"):
         return None
@@ -175,20 +164,17 @@ def from_pyperf(content: Any, source: Source) -> Table | None:
         mean, details = _from_samples(values, unit) if values else (None, {})
         timings.append(_Timing(metadata["name"], mean, details, gap="no values"))
         known.append(metadata)
-
-    def every(key: str) -> str:
-        return distinct(metadata.get(key) for metadata in known)
-
+    python = (every(known, "python_implementation"), every(known, "python_version"))
     provenance = {
-        "hardware": every("cpu_model_name"),
-        "software": distinct((every("python_implementation"), every("python_version")), " "),
-        "commit": every("commit_id")[: results.COMMIT_LENGTH],
-        "date": every("date")[: results.DATE_LENGTH],
+        "hardware": every(known, "cpu_model_name"),
+        "software": distinct(python, " "),
+        "commit": every(known, "commit_id")[: results.COMMIT_LENGTH],
+        "date": every(known, "date"),
     }
-    return _table("Benchmark", timings, provenance, source)
+    return _table("Benchmark", timings, provenance)
 
 
-def from_google_benchmark(content: Any, source: Source) -> Table | None:
+def from_google_benchmark(content: Any) -> Table | None:
     """Read a row for each benchmark. Its repetitions are its runs."""
     if not _is_from(content, "benchmarks", "context", "time_unit"):
         return None
@@ -207,9 +193,9 @@ def from_google_benchmark(content: Any, source: Source) -> Table | None:
     provenance = {
         "hardware": f"{cores} × {speed} MHz CPU" if cores and speed else "",
         "command": PureWindowsPath(context.get("executable", "")).name,  # Takes either slash.
-        "date": context.get("date", "")[: results.DATE_LENGTH],
+        "date": context.get("date", ""),
     }
-    return _table("Benchmark", timings, provenance, source)
+    return _table("Benchmark", timings, provenance)
 
 
 def _google_counter(name: str, values: list[float]) -> Quantity:
