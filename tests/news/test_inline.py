@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchpost.news.readme.markdown import markdown
 from benchpost.util import inline
+from benchpost.util.markdown import markdown
 from tests.sites import Site, picture
 
 TEXT = "Now ~~2x~~ $x^2$ for $5 or 6$ :tada: www.example.com"

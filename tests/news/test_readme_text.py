@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from benchpost.news.readme.markdown import markdown
 from benchpost.news.readme.markers import END, START, fill_blocks, find_blocks, find_readme
 from benchpost.util.inline import Span, plain_text, spans
+from benchpost.util.markdown import markdown
 from benchpost.util.problems import InputError
 
 GITHUB = MarkdownIt("commonmark").enable(["strikethrough", "table"])

@@ -20,12 +20,13 @@ from benchpost.core.pages import GENERATED
 from benchpost.core.pipeline import Phase
 from benchpost.core.settings import site_url
 from benchpost.core.state import known_from
-from benchpost.html.markdown_writer import escape, link, to_markdown
+from benchpost.html.markdown_writer import to_markdown
 from benchpost.site.links.targets import uri_if_any
 from benchpost.site.public_files import has_own_file
 from benchpost.site.survey import page_status
 from benchpost.util.files import write_atomically
 from benchpost.util.labels import translate
+from benchpost.util.markdown import escape, link
 
 if TYPE_CHECKING:
     from docutils import nodes

@@ -10,14 +10,10 @@ from docutils import nodes
 from sphinx import addnodes
 
 from benchpost.core import nodes as own
+from benchpost.util.markdown import as_line, escape, link
 
 _INLINE = (nodes.Text, nodes.Inline)
 _INLINE_BY_CLASS_ONLY = (nodes.raw, nodes.target, addnodes.desc_signature)
-_STARTS_A_BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[#>]|[-+](?: |$)|-{3})")
-# An underscore within a word, as in train_batch_size, means nothing to Markdown.
-_SPECIAL = re.compile(r"[\\`*\[\]$~]|<(?=\S)|&(?=#?\w+;)|_(?:(?<![^\W_]_)|(?![^\W_]))")
-_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]$~<&_]")  # Far quicker to search for.
-_UNSAFE_IN_URL = re.compile(r"[ ()<>\\]")
 _MARKS = {"del": "~~", "s": "~~"}
 
 
@@ -36,14 +32,8 @@ def _blocks(parent: nodes.Node, between: str = "\n\n") -> str:
     parts: list[str] = []
     for is_inline, group in groupby(parent.children, _is_inline):
         children = list(group)
-        parts += [_line("".join(map(inline, children)))] if is_inline else map(block, children)
+        parts += [as_line("".join(map(inline, children)))] if is_inline else map(block, children)
     return between.join(filter(None, parts))
-
-
-def _line(text: str) -> str:
-    text = text.strip()
-    start = _STARTS_A_BLOCK.match(text)
-    return f"{start[0]}\\{text[start.end() :]}" if start else text
 
 
 def _hanging(marker: str, text: str, indent: str) -> str:
@@ -72,7 +62,7 @@ def _raw_block(node: nodes.raw) -> str:
 def _paragraph(node: nodes.paragraph) -> str:
     if node.get("toctree"):  # Sphinx wraps its lists in a paragraph.
         return _blocks(node)
-    return _line(content(node))
+    return as_line(content(node))
 
 
 @block.register
@@ -169,19 +159,8 @@ def _grid(part: nodes.Node) -> list[dict[int, str]]:
 
 def _cell(entry: nodes.Element) -> str:
     if len(entry.children) == 1 and type(entry.children[0]) is nodes.Text:
-        return _line(content(entry))  # As most of a large table's are.
+        return as_line(content(entry))  # As most of a large table's are.
     return re.sub(r"\n+", "<br>", _blocks(entry))
-
-
-def escape(text: str) -> str:
-    """Text on one line, which Markdown reads as nothing but text unless it starts the line."""
-    line = text.replace("\n", " ")
-    return _SPECIAL.sub(r"\\\g<0>", line) if _MAY_BE_SPECIAL.search(line) else line
-
-
-def link(text: str, url: str) -> str:
-    """A link whose text is Markdown already."""
-    return f"[{text}]({_UNSAFE_IN_URL.sub(lambda match: f'%{ord(match[0]):02X}', url)})"
 
 
 def _fence_for(code: str, least: int) -> str:

@@ -35,6 +35,7 @@ from benchpost.core.reporting import report, source_of
 from benchpost.core.state import PageStore
 from benchpost.site.posts import status_label
 from benchpost.site.survey import page_status
+from benchpost.util.markdown import escape
 from benchpost.util.problems import InputError, Kind, Problem
 
 if TYPE_CHECKING:
@@ -319,7 +320,7 @@ def _fill_markdown(app: Sphinx, docname: str, markdown: str, line: int | None) -
             report(env, replace(problem, line=line, path=env.doc2path(docname)))
         text = shown.said.text if role == _CLAIM else _without_repeat(shown.said.text, after)
         text += shown.said.marks + (shown.label and f" ({shown.label})")
-        pieces[at : at + 2] = re.sub(r"[\\`*_\[<&$]", r"\\\g<0>", text), ""
+        pieces[at : at + 2] = escape(text), ""
     return "".join(pieces)
 
 

@@ -14,7 +14,7 @@ from benchpost.core.settings import site_url
 from benchpost.news import gather
 from benchpost.news.gather import OWNER
 from benchpost.news.query import OPTIONS, parse_query
-from benchpost.news.readme.markdown import news_lines
+from benchpost.news.readme.lines import news_lines
 from benchpost.news.readme.markers import fill_blocks, find_readme
 from benchpost.site.layout import layout
 from benchpost.site.links.targets import Attachment, Dead, External, Page, attach
