@@ -8,7 +8,7 @@ from benchpost.benchmarks import pipeline
 from benchpost.benchmarks.model import Question
 from benchpost.benchmarks.options import Options, Value
 from benchpost.util.problems import InputError
-from tests.benchmarks.tables import asked, make, problem, quote, read, rows, shown
+from tests.benchmarks.tables import asked, make, pasted, problem, quote, read, rows, shown
 
 COMPARED = {"better": "lower", "baseline": "old", "compare": "speedup"}
 
@@ -154,3 +154,23 @@ def test_a_size_with_few_values_is_suggested_as_a_label_and_not_averaged():
         "Model|Test image size|Top", *lines, "other|256|60.5", *(f"x{n}|224|1.5" for n in range(4))
     )
     assert asked(make, source)["labels"] == "Test image size, Model"
+
+
+def test_rows_that_are_named_like_units_keep_their_numbers():
+    source = rows("Plan|Price", "hour|9", "day|4")
+    assert shown(make(source))["Price"] == ["9", "4"]
+    assert shown(pasted(make, source, better="lower"))["Price"] == ["9", "4*"]
+
+
+def test_a_column_of_words_that_may_be_units_asks():
+    source = rows("Shop|Plan|Price", "a|hour|9", "b|day|4")
+    assert asked(make, source, better="lower") == {"unit": "Price = column Plan"}
+    assert shown(make(source, better="lower", unit="Price = none"))["Price"] == ["9", "4*"]
+
+
+@pytest.mark.parametrize(("name", "asks"), [("Alpha", False), ("Run id", True)])
+def test_no_name_decides_whether_default_labels_merge_rows(name, asks):
+    source = read(rows(f"E|{name}|T", "a|x|1.5", "a|y|2.5", "b|x|3.5", "b|y|4.5"))
+    options = Options().overridden({"labels": Value("E", is_inherited=True), "runs": Value("T")})
+    outcome = pipeline.follow_hints(source, options)
+    assert (bool(outcome.doubts), outcome.table.height) == (asks, 2 if asks else 4)

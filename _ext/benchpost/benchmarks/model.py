@@ -250,6 +250,10 @@ class Column:
     def with_cells(self, cells: Iterable[Cell]) -> Column:
         return replace(self, cells=tuple(cells))
 
+    def shown_in(self, unit: Unit) -> Column:
+        is_rescaled = self.unit and self.unit != unit  # Then its old rounding no longer fits.
+        return replace(self, unit=unit, decimals=None if is_rescaled else self.decimals)
+
     def with_doubts(self, *doubts: Doubt) -> Column:
         return replace(self, doubts=(*self.doubts, *doubts))
 

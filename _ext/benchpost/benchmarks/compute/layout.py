@@ -59,11 +59,9 @@ def choose_rows(table: Table, items: list[tuple[str, str]]) -> Table:
         if not matched and name != _REST:
             raise lookup.unknown("row", unquote(name), lookup.row_names(table))
         for row, indices in matched.items() if new_name else ():
-            old = labels[indices[-1]][row]
-            new = Cell(new_name, parse_quantity(new_name), former_text=old.text)
-            labels[indices[-1]][row] = replace(
-                new, private_text=old.private_text, part_of=old.part_of
-            )
+            old, quantity = labels[indices[-1]][row], parse_quantity(new_name)
+            kept = replace(old, markup="", remark="", former_text=old.text)
+            labels[indices[-1]][row] = replace(kept, text=new_name, quantity=quantity)
         chosen.append(matched)
     named = {row for matched in chosen for row in matched}
     rest = [row for row in range(table.height) if row not in named]
@@ -178,10 +176,7 @@ def _shown_in(table: Table, column: Column, unit: Unit) -> Column:
         if cell.quantity and cell.quantity.unit.dimension != unit.dimension:
             message = f"{describe_cell(table, column, row)} cannot be shown in {unit.symbol}"
             raise error(message, "choose a unit of the same kind", cell)
-    is_rescaled = column.unit and column.unit != unit  # Then its old rounding no longer fits.
-    return replace(
-        column, cells=cells, unit=unit, decimals=None if is_rescaled else column.decimals
-    )
+    return column.with_cells(cells).shown_in(unit)
 
 
 def set_decimals(table: Table, declarations: list[Declaration]) -> Table:

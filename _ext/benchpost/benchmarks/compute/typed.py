@@ -46,8 +46,7 @@ def _in_unit(column: Column, unit: Unit | None) -> Column:
     is_bare = units == {NUMBER} and not unit.is_suffix
     if not is_bare and any(each.dimension != unit.dimension for each in units):
         return column
-    is_rescaled = column.unit and column.unit != unit  # Then its old rounding no longer fits.
-    return replace(column, unit=unit, decimals=None if is_rescaled else column.decimals)
+    return column.shown_in(unit)
 
 
 def check_typed(

@@ -73,9 +73,13 @@ def apply_declared(table: Table, options: Options) -> Table:
         if options.value(o.LABELS).is_inherited:
             found = [lookup.matching_columns(table, name) for name in names]
             labels = [column for columns in found for column in columns]
-            texts = [c for c in table.shown if _is_text(c) and not hints.numbers_runs(c)]
-            texts = [c for c in texts if not hints.success_condition(c)]
-            if not all(found) or (o.PIVOT not in options and telling_apart(table, labels, texts)):
+            texts = filter(_is_text, table.shown) if o.PIVOT not in options else ()
+            lacking = telling_apart(table, labels, texts)
+            only_runs = (hints.numbers_runs(c) or hints.success_condition(c) for c in lacking)
+            if all(found) and lacking and all(only_runs) and o.RUNS in options:
+                reason = "the default labels may leave out only what tells runs apart"
+                raise _ask_for_labels(reason, _names(lacking), labels)
+            if lacking or not all(found):
                 return table
         return set_labels(table, lookup.find_columns(table, names)) if names else table
 

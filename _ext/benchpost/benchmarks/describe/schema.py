@@ -233,13 +233,17 @@ def _read_unit_columns(table: Table, declarations: list[Declaration]) -> Table:
         bare = [c for c in table.columns[1:] if _is_bare(c) and c.name not in declared]
         likely = [column.name for column in hints.columns_in_unit(source, bare)]
         is_evident = len(units) == len(texts) and not texts <= {"s", "us", "min", "h", "x", "B"}
-        if is_evident and len(bare) == len(likely) == 1:
+        is_named_so, is_first = hints.holds_units(source), source.name == table.columns[0].name
+        if is_evident and is_named_so and not is_first and len(bare) == len(likely) == 1:
             table = _with_units_from(table, source, bare)
-        elif units and bare and (is_evident or hints.holds_units(source)):
-            # To convert is to compute, so this is asked whatever else the table does.
+        elif units and bare and (is_evident or is_named_so):
             reason, own = "a column may give each row its unit", FROM_COLUMN + quote(source.name)
+            likely = likely if is_named_so or not is_first else []
             answers = (f"{quote(c.name)} = {own if c.name in likely else NO_UNIT}" for c in bare)
-            raise Question(Doubt(Topic.UNIT, reason, source.name, "unit", x) for x in answers)
+            doubts = [Doubt(Topic.UNIT, reason, source.name, "unit", x) for x in answers]
+            if not is_first:  # To convert is to compute, whatever else the table does.
+                raise Question(doubts)
+            table = table.updated([source.with_doubts(*doubts)])
     return table
 
 

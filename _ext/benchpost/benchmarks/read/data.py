@@ -46,7 +46,7 @@ class Project:
 class _File:
     match: patterns.Match
     label: str
-    """The name that follows ``as``, or that of its folder."""
+    """The name that follows ``as``."""
     is_listed: bool
     folder: Path | None = None
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -69,8 +69,7 @@ _MARKED = re.compile(r"[`\[&\\]")
 _BOLD = re.compile(r"(?<!\w)\*\*(\S.{0,200}?)\*\*(?!\w)")
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(NamedTuple):
     heading: str
     rows: list[tuple[int, list[str]]]
     """Each with its line. The first is the header."""
@@ -85,7 +84,7 @@ def read(text: str, source: Source) -> Table | None:
             raise error("the file is XML", "save the results as CSV or JSON")
         return None
     if source.records:
-        found = _chosen(found, source.records)
+        found = [found[at] for at in _chosen([each.heading for each in found], source.records)]
     first = found[0]
     if any((each.heading, each.rows[0][1]) != (first.heading, first.rows[0][1]) for each in found):
         remedy = "choose one in :records:, by its number or the heading above it"
@@ -100,12 +99,13 @@ def read(text: str, source: Source) -> Table | None:
     return replace(delimited.without_index(table_of(header, body)), reader="markdown")
 
 
-def _chosen(found: list[_Found], name: str) -> list[_Found]:
-    numbers = [str(number) for number in range(1, len(found) + 1)]
-    by_heading = [each for each in found if lookup.fold(each.heading) == lookup.fold(name)]
-    if not by_heading and name not in numbers:
-        raise lookup.unknown("table", name, [*(each.heading for each in found), *numbers])
-    return by_heading or [found[int(name) - 1]]
+def _chosen(headings: list[str], name: str) -> list[int]:
+    """The index of each table with this heading, or else of the one with this number."""
+    numbers = [str(number) for number in range(1, len(headings) + 1)]
+    found = [at for at, each in enumerate(headings) if lookup.fold(each) == lookup.fold(name)]
+    if not found and name not in numbers:
+        raise lookup.unknown("table", name, [*headings, *numbers])
+    return found or [int(name) - 1]
 
 
 def _pipe_tables(text: str) -> Iterator[_Found]:
@@ -146,12 +146,9 @@ def _plain(source: str) -> str:
 
 
 def _html_table(nodes: list[LexborNode], source: Source) -> Table:
-    numbers = [str(number) for number in range(1, len(nodes) + 1)]
-    if source.records and source.records not in numbers:
-        raise lookup.unknown("table", source.records, numbers)
     if len(nodes) > 1 and not source.records:
         raise error(f"the file holds {len(nodes)} tables", "give the number of one in :records:")
-    table = nodes[int(source.records or 1) - 1]
+    table = nodes[_chosen([""] * len(nodes), source.records or "1")[0]]
     lines = table.css("tr")
     texts: dict[tuple[int, int], str] = {}
     for top, line in enumerate(lines):
