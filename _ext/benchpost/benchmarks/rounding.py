@@ -100,16 +100,13 @@ class Style:
         )
 
     def _decimals(self, quantity: Quantity) -> int:
-        if quantity.is_as_typed and quantity.decimals is not None:  # It has no further digits.
-            return (
-                min(quantity.decimals, self.decimals or 0) if self.is_forced else quantity.decimals
-            )
+        own = quantity.decimals
+        if quantity.is_as_typed and own is not None:  # It has no further digits.
+            return min(own, self.decimals or 0) if self.is_forced else own
         if self.is_forced:
             return self.decimals or 0
-        if quantity.decimals is not None:
-            return min(
-                quantity.decimals, quantity.decimals if self.decimals is None else self.decimals
-            )
+        if own is not None:
+            return own if self.decimals is None else min(own, self.decimals)
         if self.decimals is None:
             return _fitting_decimals([quantity])
         return min(self.decimals, _decimals_for(quantity.value, _MOST_SIGNIFICANT))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup
@@ -130,7 +131,8 @@ def label_files(table: Table, options: Options) -> Table:
         file, table = None, replace(table, file_labels=tuple(fields))
     if not table.file_labels and not table.is_declared:
         return table
-    others = [*_texts(table), *map(table.column, fields)]
+    others = [c for c in table.shown if c.name not in table.file_labels and not c.is_numeric]
+    others += map(table.column, fields)
     is_baseline = bool(file and file.varies) and any(
         lookup.matching_cells([table.column(FILE)], x) and not lookup.matching_cells(others, x)
         for x in options[o.BASELINE].names
@@ -154,10 +156,6 @@ def label_files(table: Table, options: Options) -> Table:
     if table.is_declared or outer:
         table = replace(_grouped(table, inner), is_suite=table.is_suite and not outer)
     return _with_repeats_numbered(table) if table.is_declared and o.RUNS not in options else table
-
-
-def _texts(table: Table) -> list[Column]:
-    return [c for c in table.shown if c.name not in table.file_labels and not c.is_numeric]
 
 
 def _is_name_of_file(table: Table, names: list[str]) -> bool:
@@ -258,12 +256,8 @@ def apply_default(table: Table, *, is_computed: bool) -> Table:
         return table
     labelled = _with_default_labels(table)
     if is_computed and _is_unique(labelled, labelled.labels):
-        _confirmed(table, lambda each: _rivals_last(_with_default_labels(each)))
+        _confirmed(table, lambda each: [*chain(*_with_default_labels(each).split_labels())])
     return labelled
-
-
-def _rivals_last(table: Table) -> list[Column]:
-    return [column for labels in table.split_labels() for column in labels]
 
 
 def _with_default_labels(table: Table) -> Table:

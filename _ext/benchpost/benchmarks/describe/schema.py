@@ -182,10 +182,6 @@ def _is_bare(column: Column) -> bool:
     return is_plain and any(quantity.unit == NUMBER for quantity in column.quantities)
 
 
-def _with_unit(column: Column, unit: Unit) -> Column:
-    return replace(column, cells=assume_unit(column.cells, unit), unit=unit)
-
-
 def _read_endings(table: Table, declarations: list[Declaration]) -> Table:
     """Read the unit at the end of each name: ``Time (ms)``, ``ttft_ms``, or perhaps ``step_s``."""
     said: dict[str, list[Unit | None]] = {}
@@ -203,7 +199,8 @@ def _read_endings(table: Table, declarations: list[Declaration]) -> Table:
         if not column.dimensions <= {"", unit.dimension}:
             return column
         if unit in units or (ending.is_certain if ending else not has_maximum):
-            return replace(_with_unit(column, unit), ends_in_unit=True)
+            cells = assume_unit(column.cells, unit)
+            return replace(column, cells=cells, unit=unit, ends_in_unit=True)
         if units and all(each and each.dimension != unit.dimension for each in units):
             return column
         symbol = unit.symbol if hints.ends_in_unit(column.name, table) else NO_UNIT

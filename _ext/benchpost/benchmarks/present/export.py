@@ -51,12 +51,8 @@ def _series(column: Column, *, needs_group: bool) -> Iterator[list[str]]:
     else:
         unit = unit if unit.dimension else NUMBER
         quantities = [quantity and quantity.to(unit) for quantity in quantities]
-        named, suffix = (
-            [""] * len(quantities),
-            ""
-            if unit in (NUMBER, TIMES) or states_unit(column.title, unit)
-            else f" ({unit.symbol})",
-        )
+        is_said = unit in (NUMBER, TIMES) or states_unit(column.title, unit)
+        named, suffix = [""] * len(quantities), "" if is_said else f" ({unit.symbol})"
     rows = list(zip(column.cells, quantities, named, strict=True))
     yield [
         _inert(title + suffix),

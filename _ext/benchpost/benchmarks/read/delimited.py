@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from benchpost.benchmarks.model import Cell, error
 from benchpost.benchmarks.ordering import parse_version
@@ -113,15 +113,10 @@ def _aligned(text: str) -> list[_Row]:
     check_size(len(text.split()))
     for gap in (" {2,}", " +"):
         rows = [_Row(n, list(map(clean, re.split(gap, line.strip())))) for n, line in lines]
-        if (
-            len(rows) > 2
-            and len(rows[1].texts) == 1
-            and len(rows[0].texts) + 1 == len(rows[2].texts)
-        ):
+        extra = [len(row.texts) - len(rows[0].texts) for row in rows[1:3]]
+        if extra[1:] == [1] and len(rows[1].texts) == 1:
             rows[0].texts.insert(0, rows.pop(1).texts[0])  # The name of the index.
-        elif (
-            len(rows) > 1 and len(rows[0].texts) + 1 == len(rows[1].texts) and lines[0][1][0] == " "
-        ):
+        elif extra[:1] == [1] and lines[0][1][0] == " ":
             rows[0].texts.insert(0, "")  # Above the index.
         is_even = len({len(row.texts) for row in rows}) == 1 and len(rows[0].texts) > 1
         # "Time (ms)" above "12 ms" is one column.
@@ -164,13 +159,9 @@ def _are_results(columns: Sequence[Column]) -> bool:
     units = [(q.unit, other and other.unit) for q, other in zip(figures, below, strict=True)]
     if any(unit != other for unit, other in units):
         return False
-    values = [q.value for q in figures]
-    ranks = [version for column in columns if (version := parse_version(column.name))]
-    is_ordered = values in (sorted(values), sorted(values, reverse=True))
-    is_ordered |= len(ranks) == len(columns) and ranks in (
-        sorted(ranks),
-        sorted(ranks, reverse=True),
-    )
+    versions = [version for column in columns if (version := parse_version(column.name))]
+    orders: list[list[Any]] = [[q.value for q in figures], versions]
+    is_ordered = any(sorted(x) in (x, x[::-1]) for x in orders if len(x) == len(columns))
     is_few = len(columns) <= 1 + is_whole  # Any two numbers are in order.
     return is_few or len(set(units)) > 1 or not is_ordered
 

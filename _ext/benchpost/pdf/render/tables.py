@@ -181,9 +181,7 @@ def _can_repeat(head: nodes.thead) -> bool:
 def _cell(cell: _Cell, may_be_widest: bool, tall_rows: set[int], writer: Writer) -> Code:
     entry, classes = cell.entry, cell.entry["classes"]
     only = entry[0] if len(entry) == 1 else None
-    if isinstance(only, nodes.Text):
-        body, only = join([writer.anchors(entry), writer.node(only)]), None
-    elif isinstance(only, nodes.paragraph) and not alignment(only):
+    if isinstance(only, nodes.paragraph) and not alignment(only):
         body = join([writer.anchors(entry), writer.children(only)])
     else:
         body = writer.children(entry)
