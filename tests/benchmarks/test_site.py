@@ -373,8 +373,9 @@ def test_a_plain_number_is_whole_in_other_builders(site):
 def test_each_plain_number_gets_its_own_cell_and_anchor(site):
     table = "| E | A | B | C |\n|-|-|-|-|\n| a | 1.5 | OOM | 3 |\n| b | 4.25 | 5 | 6 |"
     page = f"# Home\n\n:::{{benchmark}} T\n:name: t\n{table}\n:::\n"
-    html = site.write({"index.md": page}).build().page()
-    found = {cell["id"]: cell.text.strip() for cell in html.select("tbody td")}
+    build = site.write({"index.md": page}).build()
+    assert "| b | 4.25 | 5 | 6 |" in build.text("index.html.md")
+    found = {cell["id"]: cell.text.strip() for cell in build.page().select("tbody td")}
     assert found == {
         "t--0-1": "1.5",
         "t--0-2": "OOM",

@@ -158,8 +158,10 @@ def _grid(part: nodes.Node) -> list[dict[int, str]]:
 
 
 def _cell(entry: nodes.Element) -> str:
-    if len(entry.children) == 1 and type(entry.children[0]) is nodes.Text:
-        return as_line(content(entry))  # As most of a large table's are.
+    """No block can start in a cell, so a line such as ``4.5`` needs no escape."""
+    only = entry.children[0] if len(entry.children) == 1 else None
+    if type(only) in (nodes.Text, nodes.paragraph):
+        return content(entry).strip()
     return re.sub(r"\n+", "<br>", _blocks(entry))
 
 
