@@ -1,7 +1,7 @@
 import pytest
 
 from benchpost.captions.mentions import unmatched_mentions
-from tests.sites import Pages
+from tests.sites import Pages, Site
 
 TABLE = "| A |\n|---|\n| 1 |"
 A, B = "![A](a.png)", "![B](b.png)"
@@ -186,3 +186,9 @@ def test_numbers_restart_on_each_page_and_references_follow_them(site, settings)
     assert build.body().select_one("p a").get_text() == "Table 2"
     assert "no targets are out of date" in site.build().log
     assert "Table 2 Named" in site.build("text").text("b.txt")
+
+
+def test_an_empty_header_cell_is_no_header(tmp_path):
+    page = "# Home\n\n|  | Time |\n|--|--|\n| a | 1 |\n"
+    cells = Site(tmp_path).write({"index.md": page}).build().body().select("thead tr > *")
+    assert [(cell.name, cell.text) for cell in cells] == [("td", ""), ("th", "Time")]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
@@ -11,10 +11,8 @@ from sphinx.util.nodes import NodeMatcher
 from benchpost.captions.numbering import caption_of
 from benchpost.core import pipeline
 from benchpost.core.compat import builder_of
-from benchpost.core.nodes import html_block
-
-if TYPE_CHECKING:
-    pass
+from benchpost.core.nodes import blank_header, html_block
+from benchpost.site.existing import is_existing_page
 
 
 class ShowLabels(SphinxPostTransform):
@@ -52,3 +50,13 @@ class WrapTables(SphinxPostTransform):
                 old = parent if is_wrapped else node
                 old.parent.replace(old, box)
                 box.append(node)
+                if not is_existing_page(self.env, self.env.docname):
+                    _mark_blank_headers(node)
+
+
+def _mark_blank_headers(table: nodes.table) -> None:
+    head = table.next_node(nodes.thead)
+    for entry in list(head.findall(nodes.entry)) if head else ():
+        is_blank = all(type(x) is nodes.paragraph and not x.children for x in entry.children)
+        if is_blank and type(entry) is nodes.entry:
+            entry.parent.replace(entry, blank_header("", **entry.attributes))

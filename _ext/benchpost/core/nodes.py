@@ -54,6 +54,10 @@ class styled_image(nodes.image):
     """A picture with the CSS ``node["style"]``."""
 
 
+class blank_header(nodes.entry):
+    """A header cell with nothing in it. In HTML it is no header, as it has nothing to announce."""
+
+
 class embed(nodes.inline):
     """An iframe, video or the like: HTML shows ``node["html"]``, other outputs the link inside."""
 
@@ -112,6 +116,12 @@ def _visit_styled_image(self: HTML5Translator, node: styled_image) -> None:
     raise nodes.SkipNode
 
 
+def _visit_blank_header(self: HTML5Translator, node: blank_header) -> None:
+    self.visit_entry(node)
+    self.body[-1] = self.body[-1].replace("<th", "<td", 1) + self.context.pop().replace("th", "td")
+    raise nodes.SkipNode
+
+
 def _visit_embed(self: HTML5Translator, node: embed) -> None:
     self.body.append(node["html"])
     raise nodes.SkipNode
@@ -123,4 +133,5 @@ def register(app: Sphinx) -> None:
     app.add_node(line_break, html=(_visit_line_break, None), latex=(_visit_latex_break, None))
     app.add_node(checkbox, html=(_visit_checkbox, None))
     app.add_node(styled_image, html=(_visit_styled_image, None))
+    app.add_node(blank_header, html=(_visit_blank_header, None))
     app.add_node(embed, html=(_visit_embed, None))
