@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from benchpost.benchmarks.present import claims
+from benchpost.benchmarks.present import claims, conditions
 from benchpost.benchmarks.present.legend import reading, words_for
 from tests.benchmarks.tables import answered, make, problem, quote, rows, shown
 
@@ -30,8 +30,8 @@ def runs(**times):
 
 
 def why(table, text):
-    condition = claims.parse_condition(text)
-    tables = dict.fromkeys(claims.quotes_in(condition), table)
+    condition = conditions.parse_condition(text)
+    tables = dict.fromkeys(conditions.quotes_in(condition), table)
     return "; ".join(claims.objections(condition, tables, WORDS))
 
 
@@ -141,7 +141,13 @@ def test_a_gap_makes_every_false_unless_it_is_allowed(lines):
     assert 'missing for "64' in why(table, "t[Ours][Speedup][min] > 1")
     assert "missing" in why(table, "t[Ours][Speedup][geomean] > 1")
     assert why(table, "t[Ours][Speedup][min, ignore gaps] > 1") == ""
-    assert why(table, "t[Ours][Speedup][max] > 1") == ""
+    assert why(table, "t[Ours][Speedup][max, ignore gaps] > 1") == ""
+
+
+def test_a_typed_spread_that_covers_a_lead_makes_it_noise():
+    table = times("old|100 ± 5", "close|99 ± 5", "far|50 ± 5")
+    verdicts = [answered(table, f"[{name}][Speedup]").verdicts for name in ("close", "far")]
+    assert verdicts == [("noise",), ("better",)]
 
 
 def test_a_cell_without_a_result_meets_no_condition():
@@ -177,7 +183,7 @@ def test_a_bad_condition_names_its_fault(condition, message):
 
 def test_the_words_end_at_the_last_bare_if():
     text = 'wins if\nwarm if t["only if cold"][what if] > 1'
-    assert claims.split_claim(text) == ("wins if warm", 't["only if cold"][what if] > 1')
+    assert conditions.split_claim(text) == ("wins if warm", 't["only if cold"][what if] > 1')
 
 
 def test_best_of_takes_the_best_rival_of_each_group():
@@ -239,3 +245,146 @@ def test_min_and_max_in_formulas_convert_units():
     for formula in ("max(A)", "abs(A, B)", "max(A, B, key=A)", "min(A, exit())"):
         assert "cannot read" in problem(make, source, compute=f"X = {formula}").message
     assert "compares s and a plain" in problem(make, source, compute="X = max(A, 3)").message
+
+
+def times(*lines, **options):
+    options = {"better": "lower", "baseline": "old", "compare": "speedup"} | options
+    return make(rows("Name|Time (ms)", *lines), **options)
+
+
+def test_zero_bounds_any_unit_and_a_percentage_is_a_fraction():
+    source = rows("Name|A|B|P", "x|1.5 s|900 ms|10%", "y|2 ms|3 ms|70%")
+    table = make(source, compute="Over = max(A - B, 0), Capped = min(P, 0.5)")
+    assert (shown(table)["Over"], shown(table)["Capped"]) == (["600 ms", "0 ms"], ["10%", "50%"])
+    assert "written as 0.5" in problem(make, source, compute="X = min(P, 50)").message
+
+
+def test_best_of_takes_full_names():
+    table = serving(baseline='best of "1, A", "1, B"')
+    assert quote(table, "[16, Ours][Speedup]") == "15.00×"
+
+
+@pytest.mark.parametrize(
+    ("condition", "message"),
+    [
+        ("t[*][Speedup][best, name] = new", "can never fail"),
+        ("t[*][Time][best, name] = *", "can never fail"),
+        ("t[new][Speedup] > 0", "can never fail"),
+        ("t[new / old][Time][relative] >= 0", "can never fail"),
+        ("t[old][Speedup] >= 1", "the baseline itself"),
+        ("t[new][Time] <= t[new][Time]", "with itself"),
+        ("t[*][Time][best, name] = sort[small]", "a name cannot be compared"),
+    ],
+)
+def test_a_condition_that_tests_nothing_is_an_error(condition, message):
+    assert message in problem(why, times("old|100", "new|125"), condition).message
+
+
+def test_the_best_of_some_losses_is_no_gain():
+    table = times("old|100", "a|110", "b|125", compare="speedup, change")
+    for column in ("Speedup", "Change"):
+        assert "does not beat the baseline" in why(table, f"t[*][{column}][best, name] = a")
+    assert why(table, "t[*][Speedup][max, name] = a and t[*][Speedup][worst, name] = b") == ""
+    assert why(times("old|100", "a|90", "b|125"), "t[*][Speedup][best, name] = a") == ""
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("t[new][Speedup] = 2", False),
+        ("t[new][Speedup] = 1.5", True),
+        ("t[new][Passed] = 100%", False),
+        ("t[new][Typed] = 1", False),
+        ("t[old][Passed] = 100% and t[old][Typed] = 1", True),
+        ("t[old][Time] = 0.15 s", True),
+    ],
+)
+def test_rounding_does_not_stretch_a_round_number(condition, holds):
+    source = rows("Name|Time (ms)|Passed (%)|Typed", "old|152|100|1.0×", "new|100|99.6|1.04×")
+    better = "Time = lower, Passed = neither, Typed = neither"
+    table = make(source, better=better, baseline="old", compare="speedup")
+    assert (why(table, condition) == "") == holds
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "t[new][Speedup][geomean] > 1",
+        "t[new][Speedup][median] > 1",
+        "t[new / old][Mean][gain, mean] > 0",
+        "t[new][Mean][mean] < t[old][Mean][mean]",
+        "t[new][Mean][sum] < t[old][Mean][sum]",
+        "t[new][Mean][geomean] < t[old][Mean][geomean]",
+    ],
+)
+def test_a_mean_does_not_win_by_its_noisy_parts(condition):
+    noisy = {"b_old": (105, 8), "b_new": (100, 8)}
+    assert "noise" in why(runs(a_old=(100, 0.1), a_new=(101, 0.1), **noisy), condition)
+    assert why(runs(a_old=(200, 0.1), a_new=(101, 0.1), **noisy), condition) == ""
+
+
+def test_an_extreme_within_the_noise_does_not_hide_a_real_loss():
+    table = runs(a_old=(100, 0.1), a_new=(105, 0.1), b_old=(100, 40), b_new=(130, 40))
+    assert why(table, "t[new][Speedup][min] = 1").endswith("0.95× (a, new)")
+
+
+def test_medians_and_percentiles_without_a_test_have_noise_too():
+    source = rows("Name|R1|R2|R3", "old|61|101|141", "close|60|100|140", "far|9|10|11")
+    options = {"better": "lower", "baseline": "old", "compare": "speedup", "percentiles": "99"}
+    table = make(source, median="R1, R2, R3", **options)
+    for name, holds in (("close", False), ("far", True)):
+        for condition in (f"t[{name}][Speedup] > 1", f"t[{name}][P99] < t[old][P99]"):
+            assert (why(table, condition) == "") == holds
+
+
+def test_a_footer_is_judged_by_its_rows():
+    options = {"labels": "Case, Name", "better": "lower", "baseline": "old", "compare": "speedup"}
+    options["summary"] = "geomean of Speedup, min of Speedup"
+    lines = ["Case|Name|Time (ms)", "a|old|100 ± 5", "a|new|98 ± 5", "b|old|100 ± 5"]
+    close = make(rows(*lines, "b|new|99 ± 5"), **options)
+    assert "noise" in why(close, "t[Geomean][Speedup] > 1")
+    assert "noise" in why(close, "t[Min, new][Speedup] > 1")
+    lacking = serving(*SERVING, "64|A|1", "64|B|1", summary="min of Speedup")
+    assert 'missing for "64"' in why(lacking, "t[Min][Speedup] > 1")
+
+
+def test_a_missing_row_is_a_gap_though_the_quote_names_no_rival():
+    table = serving(*SERVING, "64|A|1", "64|B|1")
+    assert 'missing for "64, Ours"' in why(table, "t[*][Speedup][min] > 1")
+    assert why(serving(), "t[*][Speedup][min] > 1") == ""
+
+
+def test_a_win_over_a_rival_that_failed_is_no_witness():
+    table = serving("1|A|100", "1|B|90", "1|Ours|80", "16|A|OOM", "16|B|10", "16|Ours|20")
+    assert 'missing for "16, Ours"' in why(table, "t[Ours][Speedup][max] > 1")
+    assert why(table, "t[Ours][Speedup][max, ignore gaps] > 1") == ""
+    assert why(table, "t[16, A][Rate] = OOM") == ""
+    assert why(table, "t[16, B][Rate] = OOM").endswith("it is 10 tokens/s")
+    assert why(table, "t[16, A][Rate] = failed").endswith('it is "OOM"')
+
+
+def test_names_match_as_in_a_filter():
+    cased = make(rows("Name|Time (ms)", "a|3", "A|1"), better="lower")
+    assert why(cased, "t[*][Time][best, name] = a").endswith('it is "A"')
+    sizes = make(rows("Size (MB)|Time (s)", "16|3", "1024|1"), labels="Size", better="lower")
+    for test in ("= 1,024 MB", "> 64", "> 1 GB"):
+        assert why(sizes, f"t[*][Time][best, name] {test}") == ""
+    source = rows("Version|Time (s)", "3.9|3", "3.10|1", "3.11|2")
+    assert why(make(source, better="lower"), "t[*][Time][best, name] > 3.9") == ""
+    wide = make(rows("Name|1|8|64", "x|9 ms|2 ms|5 ms"), better="lower")
+    assert why(wide, "t[x][1 .. 64][best, name] <= 8") == ""
+    assert why(wide, "t[x][1 .. 64][max] < 9 ms").endswith("(x, 1)")
+
+
+def test_a_name_that_two_labels_hold_must_be_given_whole():
+    source = rows("Threads|Batch|Time (ms)", "8|8|3", "8|16|1", "16|8|4", "16|16|5")
+    table = make(source, labels="Threads, Batch", better="lower")
+    assert '"Threads", "Batch"' in problem(why, table, "t[*][Time][best, name] = 16").message
+    assert why(table, "t[*][Time][best, name] = 8, 16 and t[8, *][Time][best, name] = 16") == ""
+
+
+def test_a_ratio_of_negative_numbers_has_no_direction():
+    source = rows("Name|Reward", "old|-10", "new|-5", "newer|-1")
+    table = make(source, better="higher", baseline="old", compare="ratio")
+    assert "one direction" in problem(quote, table, "[*][Ratio][best, name]").message
+    assert "worse" not in answered(table, "[new][Ratio]").verdicts

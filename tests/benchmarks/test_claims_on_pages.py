@@ -30,6 +30,11 @@ LOSSES = {
     "is no faster: {bench}`t[new][Speedup]`. Faster ones exist": "",
     "has a speedup of {bench}`t[new][Speedup]`": "",
     "is faster than {bench}`t[new][Time]`": "",
+    "finds {bench}`t[*][Speedup][best, name]` the fastest": "fastest",
+    "makes {bench}`t[*][Speedup][worst, name]` the least quick": "",
+    "cuts the time to {bench}`t[old / new][Time]`": "",
+    "runs FasterTransformer or CUTLASS at {bench}`t[new][Speedup]`": "",
+    "runs all-reduce and quicksort at {bench}`t[new][Speedup]`": "",
 }
 
 
@@ -40,6 +45,8 @@ def pages(tmp_path_factory):
     }
     cases["chinese"] = "---\nlang: zh\n---\n# 结果\n\n新内核快{bench}`t[new][Speedup]`。\n"
     cases["chinese"] += TABLE % (100, 125)
+    cases["fall"] = "# F\n\nIt reduces the score by {bench}`t[new][Reduction]`.\n"
+    cases["fall"] += (TABLE % (100, 80)).replace("lower", "higher").replace("Time (ms)", "Score")
     cases["bold"] = f"# Bold\n{TABLE % (100, '**125**')}"
     cases["right-bold"] = f"# Bold\n{TABLE % ('**100**', 125)}"
     cases["broken"] = "# B\n\n{claim}`wins`\n\n{claim}`loses if nothing[a][b] < 1`\n"
@@ -57,6 +64,10 @@ def test_a_loss_is_noticed_in_the_language_of_the_page(pages):
     assert line == 6
     assert '"快"' in text
     assert "[words]" in text
+
+
+def test_a_result_may_be_reduced_for_the_worse(pages):
+    assert pages.warnings("fall") == []
 
 
 def test_typed_bold_must_be_the_best(pages):

@@ -197,6 +197,8 @@ def matching_rows(table: Table, written: str) -> dict[int, tuple[int, ...]]:
     if found := matching_cells(labels, written):
         return {row: (index,) for row, index in found.items()}
     parts = split(written)
+    if is_quoted(written) and not is_pattern(name := unquote(written)):  # A full name in a list.
+        parts = split(name)
     if len(parts) == len(labels):  # A full name goes label by label, so "8, 16" is not "16, 8".
         each = [matching_cells([c], part) for c, part in zip(labels, parts, strict=True)]
         if rows := [row for row in each[0] if all(row in other for other in each)]:

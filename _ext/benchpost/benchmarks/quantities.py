@@ -85,11 +85,6 @@ class Quantity:
         return self.value * self.unit.scale
 
     @property
-    def can_be_tested(self) -> bool:
-        """Whether it has runs or a standard error. A typed ± alone allows no test for noise."""
-        return bool(self.runs or self.standard_error)
-
-    @property
     def bounds(self) -> tuple[float, float]:
         """The least and the most that it could be before it, or its inputs, were rounded."""
         half_step = 0.0 if self.decimals is None else 0.5 * 10.0**-self.decimals

@@ -189,17 +189,27 @@ def _rank_sums(ranks: tuple[int, ...], count: int) -> list[int]:
     ]
 
 
+def p_value(a: Quantity, b: Quantity, *, by_rank: bool = False) -> float | None:
+    """That of the test which fits these two, or None if none does."""
+    if not by_rank:
+        found = welch_p_value(a, b)
+        return z_p_value(a, b) if found is None else found
+    has_runs = a.samples and b.samples and max(len(a.samples), len(b.samples)) > 1
+    is_central = "percentile" not in (a.statistic, b.statistic)  # It says nothing of tails.
+    return mann_whitney_p_value(a.samples, b.samples) if has_runs and is_central else None
+
+
 def is_within_noise(a: Quantity, b: Quantity, *, by_rank: bool = False) -> bool:
     """Whether a test finds no difference. Without runs or standard errors, there is no test."""
-    if not by_rank:
-        p_value = welch_p_value(a, b)
-        p_value = z_p_value(a, b) if p_value is None else p_value
-    elif a.samples and b.samples and max(len(a.samples), len(b.samples)) > 1:
-        is_central = "percentile" not in (a.statistic, b.statistic)  # It says nothing of tails.
-        p_value = mann_whitney_p_value(a.samples, b.samples) if is_central else None
-    else:
-        p_value = None
-    return p_value is not None and p_value >= SIGNIFICANCE
+    found = p_value(a, b, by_rank=by_rank)
+    return found is not None and found >= SIGNIFICANCE
+
+
+def margin_of(quantity: Quantity) -> float:
+    """Two standard errors of the mean of its runs, or without runs its spread."""
+    mean = mean_of(quantity.samples, quantity.unit) if quantity.samples else quantity
+    variance = _variance_of_mean(mean)
+    return (quantity.spread or 0) if variance is None else 2 * math.sqrt(variance)
 
 
 def _t_tails(t: float, freedom: float) -> float:

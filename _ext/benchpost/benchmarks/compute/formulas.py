@@ -197,6 +197,8 @@ def evaluate(node: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
     match node:
         case ast.BinOp(left, sign, right):
             a, b = evaluate(left, inputs), evaluate(right, inputs)
+            if isinstance(sign, _Min | _Max):
+                a, b = _as_bound(left, a, b), _as_bound(right, b, a)
             return Quantity(_OPERATORS[type(sign)](a.value, b.value), _unit(sign, a.unit, b))
         case ast.UnaryOp(operand=operand):
             term = evaluate(operand, inputs)
@@ -205,6 +207,15 @@ def evaluate(node: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
             return Quantity(float(number))
     found = inputs[column_name(node) or ""]
     return Quantity(found.value * found.unit.scale, found.unit)
+
+
+def _as_bound(node: ast.expr, term: Quantity, other: Quantity) -> Quantity:
+    """A term of ``min`` or ``max``. A typed zero fits any unit."""
+    if not isinstance(node, ast.Constant) or column_name(node):
+        return term
+    if other.unit == PERCENT and term.value > 1:
+        raise ValueError(f"{term.value:g}% is written as {term.value / 100:g}")
+    return term if term.value else Quantity(0.0, other.unit)
 
 
 def _unit(sign: ast.operator, a: Unit, right: Quantity) -> Unit:

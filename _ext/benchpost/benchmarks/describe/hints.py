@@ -50,7 +50,9 @@ _PERHAPS_SETTING = re.compile(
     r"(?:\w+ )*(?:sizes?|length|len|rate|params|parameters|depth|width|height|bits|scale)"
     r"|[nmk]|qps|rps|tp|pp|dp|ep|sp|tokens|bytes|elements|rows|count|epochs?|steps|temperature"
 )
-_WIN = r"fast|quick|better|cheap|speeds|sped|improv|cut|reduc|sav(?:e|ing)|boost|outperform|beat"
+_WIN = r"fast|quick|better|cheap|speeds|sped|improv|boost|outperform|beat"
+_FALL = r"cut|reduc|sav"
+_ENDING = r"(?:e[sdr]?|est|s|t?ing|ings|ly|ements?|tions?)?"
 _CLAUSE_END = re.compile(r"[.,;:!?()。，；：！？（）、]| (?:and|but|while) ")
 _RUN = re.compile(
     r"(?:run|trial|rep|repeat|repetition|attempt|round|iter|iteration|sample)"
@@ -335,11 +337,17 @@ def total_rows(table: Table) -> dict[int, Column]:
     return found
 
 
-def win_beside(before: str, after: str, translations: Iterable[str]) -> str:
-    """A word such as "faster" or "cuts" that is close to a number and in its clause, or ""."""
+def win_beside(before: str, after: str, translations: Iterable[str], *, is_fall: bool) -> str:
+    """A word such as "faster" or "cuts" that is close to a number and in its clause, or "".
+
+    "Cuts" is true of a fall. A word that is part of a name, as in CUTLASS, does not count.
+    """
     near = _CLAUSE_END.split(before)[-1].split()[-4:], _CLAUSE_END.split(after)[0].split()[:2]
     if near[1][:1] == ["as"]:  # "0.8× as fast" is true.
         return ""
-    wins = "|".join([rf"\b(?:{_WIN})[a-z]*", *map(re.escape, translations)])
-    match = re.search(wins, " ".join(near[1] + near[0]), re.IGNORECASE)
+    stems = _WIN if is_fall else f"{_WIN}|{_FALL}"
+    wins = "|".join([rf"(?<![\w-])(?:{stems}){_ENDING}\b", *map(re.escape, translations)])
+    match = re.search(
+        rf"(?:{wins})(?-i:(?<![a-z])|(?![A-Z]))", " ".join(near[1] + near[0]), re.IGNORECASE
+    )
     return match[0] if match else ""

@@ -24,7 +24,7 @@ from benchpost.benchmarks.extension import store
 from benchpost.benchmarks.extension.table import verdict_classes
 from benchpost.benchmarks.extension.website import cell_id, quote_link
 from benchpost.benchmarks.model import error
-from benchpost.benchmarks.present import claims, legend
+from benchpost.benchmarks.present import claims, conditions, legend
 from benchpost.benchmarks.present.answers import Answer, answer
 from benchpost.benchmarks.present.quotes import parse_quote
 from benchpost.benchmarks.units import known_unit
@@ -110,7 +110,7 @@ class _Role(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         role = self.name.lower()
         # A quote is empty for now, so that a heading's anchor does not change with the number.
-        words = claims.split_claim(self.text)[0] if role == _CLAIM else ""
+        words = conditions.split_claim(self.text)[0] if role == _CLAIM else ""
         node = addnodes.pending_xref(
             self.rawtext,
             nodes.inline("", words),
@@ -143,7 +143,7 @@ class _Resolver:
                 return self.claim(target)
             shown, _ = self.quote(target)
         except InputError as failure:
-            text = claims.split_claim(target)[0] if role == _CLAIM else UNKNOWN
+            text = conditions.split_claim(target)[0] if role == _CLAIM else UNKNOWN
             return _Shown(Answer(text)), failure.problem
         return shown, self.contradiction(shown.said, around)
 
@@ -179,9 +179,9 @@ class _Resolver:
 
     def claim(self, target: str) -> tuple[_Shown, Problem | None]:
         """A claim leads to the cells of its first table, and says what all of its quotes are."""
-        text, written = claims.split_claim(target)
-        condition = claims.parse_condition(written)
-        found = {each: self.quote(each) for each in claims.quotes_in(condition)}
+        text, written = conditions.split_claim(target)
+        condition = conditions.parse_condition(written)
+        found = {each: self.quote(each) for each in conditions.quotes_in(condition)}
         tables = {each: table for each, (_, table) in found.items() if table}
         if len(tables) < len(found):
             return _Shown(Answer(text)), None
@@ -204,7 +204,7 @@ class _Resolver:
     def contradiction(self, said: Answer, around: tuple[str, str]) -> Problem | None:
         """The question to ask if a loss stands beside a word for a win."""
         wins = (self.words[key].format("").strip() for key in ("said faster", "said better"))
-        if not said.is_loss or not (word := hints.win_beside(*around, wins)):
+        if not said.is_loss or not (word := hints.win_beside(*around, wins, is_fall=said.is_fall)):
             return None
         message = f'the quote is {said.text}, a loss, but "{word}" stands beside it'
         remedy = "reword the sentence, or end the quote in [words] to have it say the direction"

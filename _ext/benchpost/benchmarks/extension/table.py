@@ -261,16 +261,13 @@ def _signs(table: Table, column: Column) -> list[str]:
 
 
 def _sign(cell: Cell, column: Column, style: Style, compared: Sequence[Cell]) -> str:
-    """None for what rounds to 1.00×, nor for 1.01× ± 0.08 unless a test has found it real."""
+    """The class for a cell as it is rounded, so none for 1.00×."""
     if not cell.quantity:
         return ""
     shown = cell.quantity.to(style.unit) if style.unit else cell.quantity
     value = shown.value if style.decimals is None else round(shown.value, style.decimals)
-    is_tested = all(q.can_be_tested for x in compared if (q := x.quantity))
-    margin = 0 if is_tested else shown.spread or 0
-    ends = (replace(cell, quantity=replace(shown, value=value + x)) for x in {-margin, margin})
-    verdicts = {verdict_of(end, column, compared) for end in ends}
-    return _SIGNS.get(verdicts.pop(), "") if len(verdicts) == 1 else ""
+    rounded = replace(cell, quantity=replace(shown, value=value))
+    return _SIGNS.get(verdict_of(rounded, column, compared), "")
 
 
 def has_signs(table: Table) -> bool:

@@ -10,20 +10,20 @@ from benchpost.benchmarks.model import DASH, Role
 from benchpost.benchmarks.present import legend
 from benchpost.benchmarks.present.quotes import (
     RANGE,
+    Figure,
     baselines_in,
     evaluate,
     evaluate_footer,
-    leaders_of,
-    name_parts,
 )
-from benchpost.benchmarks.present.sentences import in_words, is_loss, span, verdict_of
+from benchpost.benchmarks.present.sentences import in_words, is_fall, is_loss, span, verdict_of
+from benchpost.benchmarks.present.standings import leaders_of, names_in, open_labels
 from benchpost.benchmarks.rounding import style_of
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from benchpost.benchmarks.model import Cell, Column, Footer, Place, Table
-    from benchpost.benchmarks.present.quotes import Figure, Pair, Quote
+    from benchpost.benchmarks.present.quotes import Pair, Quote
 
 _MOST_CELLS = 100  # That one quote points out.
 _MOST_NAMES = 5
@@ -44,6 +44,8 @@ class Answer:
     """What each comparison in it comes to."""
     is_loss: bool = False
     """Whether it is a bare number that a word such as "faster" would misstate."""
+    is_fall: bool = False
+    """Whether that loss is a lower result, which "cuts" or "reduces" states rightly."""
 
 
 def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
@@ -53,35 +55,41 @@ def answer(table: Table, quote: Quote, words: Mapping[str, str]) -> Answer:
     figure = evaluate(table, quote)
     places, bases = [place for place, _ in figure.pairs], baselines_in(table, figure.pairs)
     inputs = [(table.source_of(each), row) for each, row in places] + [b for b in bases if b]
+    compared = [each.cells[row] for each, row in inputs]
     if not figure.cells[0].quantity or figure.column.role == Role.LABEL:
         text = figure.cells[0].text or DASH
     else:
-        cells = [each.cells[row] for each, row in inputs]
-        text = _text(quote, figure.cells, figure.column, cells, words)
+        text = _text(quote, figure.cells, figure.column, compared, words)
     shown = dict.fromkeys(_shown_place(table, each) for each in (places + inputs)[:_MOST_CELLS])
     about = _about(table, quote, list(zip(places, bases, strict=True)), words)
     if quote.summary == "mean" and figure.column.holds_ratios:
         about += f" {words['mean of ratios']}"
-    compared = [each.cells[row] for each, row in inputs]
-    verdicts = tuple(verdict_of(cell, figure.column, compared) for cell in figure.cells)
+    found = Answer(text, about=about, cells=tuple(shown))
+    found = _judged(found, quote, figure, compared)
     if quote.is_name:
-        return _named(table, quote, figure, Answer("", "", about, tuple(shown)), words)
-    is_own = bool(figure.pairs[0][1])
-    has_loss = any(is_loss(x, figure.column, compared, is_own=is_own) for x in figure.cells)
-    found = Answer(text, "", about, tuple(shown), (), verdicts, has_loss and not quote.is_in_words)
+        has_lost = found.is_loss and quote.summary == "best"
+        return _named(table, quote, figure, replace(found, verdicts=(), is_loss=has_lost), words)
     return _answer(table, quote, figure.cells, found, words)
+
+
+def _judged(found: Answer, quote: Quote, figure: Figure, compared: Sequence[Cell]) -> Answer:
+    """The answer with what its comparisons come to."""
+    cells, column, is_own = figure.cells, figure.column, any(base for _, base in figure.pairs)
+    losses = [cell for cell in cells if is_loss(cell, column, compared, is_own=is_own)]
+    return replace(
+        found,
+        verdicts=tuple(verdict_of(cell, column, compared) for cell in cells),
+        is_loss=bool(losses) and not quote.is_in_words,
+        is_fall=all(is_fall(cell, column, compared) for cell in losses),
+    )
 
 
 def _named(
     table: Table, quote: Quote, figure: Figure, found: Answer, words: Mapping[str, str]
 ) -> Answer:
     """The name of the row with the extreme value, or of each one that has it."""
-
-    def names(places: list[Place]) -> list[str]:
-        parts = name_parts(table, quote, figure, places)
-        return [", ".join(cell.text for cell in cells) for cells in parts]
-
-    equal, tied = map(names, leaders_of(table, figure))
+    names = names_in(open_labels(table, quote, figure))
+    equal, tied = ([names[at] for at in leaders] for leaders in leaders_of(table, figure))
     text = reduce(
         words["or"].format, equal[:_MOST_NAMES] + ["…"] * (len(equal) > _MOST_NAMES) or [DASH]
     )
@@ -153,12 +161,9 @@ def _from_footer(
     about = words["about cell"].format(
         _heading(table, column, words), legend.footer_name(table, footer, words)
     )
-    verdicts = (verdict_of(cell, column, inputs),)
-    has_loss = is_loss(cell, column, inputs, is_own=False) and not quote.is_in_words
-    found_at = Answer(
-        text, "", about, (_shown_place(table, (column, row)),), (), verdicts, has_loss
-    )
-    return _answer(table, quote, [cell], found_at, words)
+    found = Answer(text, about=about, cells=(_shown_place(table, (column, row)),))
+    found = _judged(found, quote, Figure([cell], column, ()), inputs)
+    return _answer(table, quote, [cell], found, words)
 
 
 def _heading(table: Table, column: Column, words: Mapping[str, str]) -> str:

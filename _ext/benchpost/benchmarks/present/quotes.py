@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from benchpost.benchmarks import lookup, stats
+from benchpost.benchmarks import lookup, options
 from benchpost.benchmarks.compute.comparisons import compare_all
 from benchpost.benchmarks.compute.summaries import rivals_in_groups, summarise_rows, unshared_rows
 from benchpost.benchmarks.describe.contest import baselines_of
@@ -17,12 +16,12 @@ from benchpost.benchmarks.model import (
     Column,
     Comparison,
     Role,
-    Test,
     Topic,
     ask_about,
     comparable,
     describe_cell,
     error,
+    listed,
     remembered,
 )
 from benchpost.benchmarks.options import (
@@ -34,7 +33,7 @@ from benchpost.benchmarks.options import (
     unquote,
 )
 from benchpost.benchmarks.present import legend
-from benchpost.benchmarks.present.sentences import direction_in, neutral_of
+from benchpost.benchmarks.present.sentences import direction_in
 from benchpost.util.problems import did_you_mean
 
 if TYPE_CHECKING:
@@ -84,26 +83,23 @@ class Figure:
     """Rounds them, and says whether they are comparisons."""
     pairs: Sequence[Pair]
     """The cells that they come from."""
-    extreme: str = ""
-    """``min`` or ``max``, if the value is that of one among the candidates."""
+    summary: str = ""
+    """As it was taken, so ``min`` or ``max`` for ``best``."""
     candidates: Sequence[Pair] = ()
     """All cells that a summary covers. Their values are the first cells of ``column``."""
 
-
-class Value(NamedTuple):
-    """A number with the measurements behind it, which say what is noise."""
-
-    cell: Cell
-    result: Cell
-    """The cell itself, or the one that it compares."""
-    baseline: Cell | None = None
+    @property
+    def extreme(self) -> str:
+        """``min`` or ``max``, if the value is that of one among the candidates."""
+        return self.summary if self.summary in _EXTREMES else ""
 
 
 def parse_quote(text: str) -> Quote:
     """Read ``table[row][column]``, and a third bracket such as ``[gain, 0, spread]``."""
     text = " ".join(text.split())
     if not (match := _QUOTE.fullmatch(text)):
-        raise error(f'cannot read "{text}"', "write it as name[row][column]")
+        remedy = "write it as name[row][column], and a ratio as name[this / baseline][column]"
+        raise error(f'cannot read "{text}"', remedy)
     name, row, column, *extras = (part.strip() for part in match.groups(""))
     quote = Quote(name, row, column)
     for word in split(",".join(extras)):
@@ -137,14 +133,14 @@ def evaluate(table: Table, quote: Quote) -> Figure:
     if quote.summary:  # That a baseline is as fast as itself is no result.
         pairs = [pair for pair in pairs if not _is_own_baseline(pair[0])]
     if not pairs:
-        raise error(f"there is nothing to take the {quote.summary} of", "name other rows")
+        message = f"there is nothing to take the {quote.summary} of, as baselines are left out"
+        raise error(message, "name other rows")
     column = _column(table, quote, pairs)
     if not quote.summary:
         (_, row), base = pairs[0]
         return Figure([column.cells[0 if base else row]], column, pairs)
     kind = _summary_of(table, quote, column, pairs)
-    extreme = kind if kind in _EXTREMES else ""
-    return replace(_summed_up(table, kind, column, pairs), extreme=extreme, candidates=pairs)
+    return replace(_summed_up(table, kind, column, pairs), summary=kind, candidates=pairs)
 
 
 def _is_own_baseline(place: Place) -> bool:
@@ -180,8 +176,9 @@ def _summary_of(table: Table, quote: Quote, column: Column, pairs: Sequence[Pair
         sources = [(table.source_of(each), row) for (each, row), _ in pairs]
         ask_about({each.name: each for each, _ in sources}.values(), Topic.ROLE, Topic.DIRECTION)
         if not (way := direction_in(column, [each.cells[row] for each, row in sources])):
-            message = f'{quote.summary} needs one direction for all of "{sources[0][0].name}"'
-            raise error(message, "set it with :better:, or write min or max")
+            names = listed(dict.fromkeys(each.name for each, _ in sources))
+            remedy = "set it with :better:, compare by speedup or gain, or write min or max"
+            raise error(f"{quote.summary} needs one direction for all of {names}", remedy)
         return "max" if (way == Better.HIGHER) == (quote.summary == "best") else "min"
     # In words a fall has no sign, so the most of −50% and −75% is "75% lower".
     is_signed = column.comparison and column.comparison.form in ("change", "difference")
@@ -256,6 +253,11 @@ def column_pairs(table: Table, names: list[str], *, are_many: bool) -> list[tupl
     return [(column, base) for column in found if column is not base or len(found) == 1]
 
 
+def rows_of(table: Table, quote: Quote) -> dict[int, tuple[int, ...]]:
+    """The rows that a summary covers, with the labels that it names outright."""
+    return _rows(table, (split(quote.row, _OVER) or [""])[0])
+
+
 def _rows(table: Table, name: str) -> dict[int, tuple[int, ...]]:
     """The rows that match, with the labels that were named outright."""
     parts = split(name)
@@ -318,6 +320,15 @@ def evaluate_footer(
     return column, row, footer
 
 
+def as_summary(table: Table, quote: Quote, column: Column, footer: Footer) -> Quote:
+    """The quote that sums up the same cells as a row of ``:summary:`` does."""
+    row = rivals_in_groups(table)[footer.rival][0]
+    rivals = {label.name for label in table.split_labels()[1] if footer.rival}
+    names = (options.quote(c.cells[row].text) if c.name in rivals else _ALL for c in table.labels)
+    rows = ", ".join(names) if rivals else _ALL
+    return replace(quote, row=rows, column=options.quote(column.name), summary=footer.kind)
+
+
 def baselines_in(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
     """What each cell was compared with, by the quote or by the table."""
     known = _known_baselines(table)
@@ -331,88 +342,3 @@ def baselines_in(table: Table, pairs: Sequence[Pair]) -> list[Place | None]:
 def _known_baselines(table: Table) -> dict[str, list[Place | None]]:
     """By the name of a comparison. Thousands of quotes must not each find them again."""
     return {}
-
-
-def values_of(table: Table, figure: Figure) -> list[Value]:
-    """The value of each candidate for an extreme, or else the figure's one value."""
-    if figure.candidates and not figure.extreme:
-        return [Value(figure.cells[0], figure.cells[0])]
-    pairs = figure.candidates or figure.pairs
-    values, neutral = [], neutral_of(figure.column)
-    cells = figure.column.cells if figure.candidates else figure.cells
-    bases = baselines_in(table, pairs)
-    for cell, ((column, row), _), base in zip(cells, pairs, bases, strict=False):
-        value = Value(cell, table.source_of(column).cells[row], base and base[0].cells[base[1]])
-        found, is_tested = cell.quantity, _can_be_tested(value.result, value.baseline)
-        if base and found and not is_tested and abs(found.value - neutral) < (found.spread or 0):
-            value = value._replace(cell=replace(cell, is_noise=True))
-        values.append(value)
-    return values
-
-
-def _can_be_tested(*cells: Cell | None) -> bool:
-    return all(cell and cell.quantity and cell.quantity.can_be_tested for cell in cells)
-
-
-def is_equal(one: Cell, other: Cell) -> bool:
-    """Whether two cells of one dimension hold the same number."""
-    a, b = one.quantity, other.quantity
-    return bool(a and b and math.isclose(a.in_base_units, b.in_base_units, rel_tol=1e-12))
-
-
-def is_tie(table: Table, one: Value, other: Value) -> bool:
-    """Whether two values of one dimension are equal, or differ only by noise."""
-    if is_equal(one.cell, other.cell) or (one.cell.is_noise and other.cell.is_noise):
-        return True
-    is_shared = one.baseline is other.baseline  # Then its noise is in both, and cancels.
-    a, b = (x.result.quantity if is_shared else x.cell.quantity for x in (one, other))
-    if not a or not b:
-        return False
-    b = b.to(a.unit)
-    if is_shared and _can_be_tested(one.result, other.result):
-        return stats.is_within_noise(a, b, by_rank=table.test == Test.MANN_WHITNEY)
-    return abs(a.value - b.value) <= math.hypot(a.spread or 0, b.spread or 0)
-
-
-def leaders_of(table: Table, figure: Figure) -> tuple[list[Place], list[Place]]:
-    """The candidates that have an extreme's value, and those within the noise of it."""
-    values = list(zip(values_of(table, figure), figure.candidates, strict=True))
-    equal = [(x, place) for x, (place, _) in values if is_equal(x.cell, figure.cells[0])]
-    others = [(x, place) for x, (place, _) in values if not is_equal(x.cell, figure.cells[0])]
-    tied = [place for x, place in others if equal and is_tie(table, equal[0][0], x)]
-    return [place for _, place in equal], tied
-
-
-def name_parts(table: Table, quote: Quote, figure: Figure, places: list[Place]) -> list[list[Cell]]:
-    """For each of these candidates, the labels and the heading that the quote left open."""
-    rows = [row for (_, row), _ in figure.candidates]
-    named = _named_labels(table, quote)
-    labels = [
-        label
-        for index, label in enumerate(table.labels)
-        if index not in named or len({cell.text for cell in label.cells_at(rows)}) > 1
-    ]
-    has_columns = len({column.name for (column, _), _ in figure.candidates}) > 1
-    labels = labels or ([] if has_columns else table.labels)
-    return [
-        [label.cells[row] for label in labels] + [Cell(column.title)] * has_columns
-        for column, row in places
-    ]
-
-
-def _named_labels(table: Table, quote: Quote) -> set[int]:
-    rows = _rows(table, (split(quote.row, _OVER) or [""])[0])
-    return {index for labels in rows.values() for index in labels}
-
-
-def absent_rows(table: Table, quote: Quote) -> list[str]:
-    """The groups in which the rival that a quote names has no row at all."""
-    name = (split(quote.row, _OVER) or [""])[0]
-    rows, named = _rows(table, name), _named_labels(table, quote)
-    rivals = {label.name for label in table.split_labels()[1]}
-    fixed = [c for at, c in enumerate(table.labels) if at in named and c.name not in rivals]
-    open_keys = table.keys([c for at, c in enumerate(table.labels) if at not in named])
-    fixed_keys = table.keys(fixed)
-    scope, present = {fixed_keys[row] for row in rows}, {open_keys[row] for row in rows}
-    expected = (open_keys[row] for row in range(table.height) if fixed_keys[row] in scope)
-    return [", ".join(key) for key in dict.fromkeys(expected) if key not in present]

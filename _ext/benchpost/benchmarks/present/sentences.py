@@ -24,13 +24,17 @@ _DOWNWARDS = ("said lower", "said slower", "said worse")
 def verdict_of(cell: Cell, column: Column, compared: Sequence[Cell]) -> str:
     """What a comparison comes to, in one word, or "" for any other cell.
 
+    Where no test for noise is possible, 1.01× ± 0.08 counts as noise.
     ``benchpost diff`` reads it from the page, as the class ``bp-verdict-WORD``.
     """
     if not (column.comparison and cell.quantity) or cell.is_baseline:
         return ""
     value, neutral = cell.quantity.value, neutral_of(column)
-    if cell.is_noise or value == neutral:
-        return "noise" if cell.is_noise else "same"
+    is_tested = all(x.quantity.runs or x.quantity.standard_error for x in compared if x.quantity)
+    if cell.is_noise or (not is_tested and 0 < abs(value - neutral) <= (cell.quantity.spread or 0)):
+        return "noise"
+    if value == neutral:
+        return "same"
     if not (way := direction_in(column, compared)):
         return "higher" if (value > neutral) != (column.comparison.form == "reduction") else "lower"
     return "better" if (value > neutral) == (way == Better.HIGHER) else "worse"
@@ -38,14 +42,17 @@ def verdict_of(cell: Cell, column: Column, compared: Sequence[Cell]) -> str:
 
 def neutral_of(column: Column) -> float:
     """The value of a comparison that finds no difference."""
-    return _NEUTRAL.get(column.comparison.form, 0) if column.comparison else 0
+    return (
+        _NEUTRAL.get(column.comparison.form, 0) if column.comparison else int(column.holds_ratios)
+    )
 
 
 def direction_in(column: Column, compared: Sequence[Cell]) -> Better | None:
     """Which way is better in a column of these results, or of their comparisons."""
     form = column.comparison.form if column.comparison else ""
     ways = {Better.HIGHER} if form in DIRECTED_FORMS else {x.better for x in compared} - {None}
-    if len(ways) != 1:
+    is_signed = form == "ratio" and any(x.quantity and x.quantity.value < 0 for x in compared)
+    if len(ways) != 1 or is_signed:  # −5 is above −10, and their ratio below 1.
         return None
     return Better.HIGHER if (Better.HIGHER in ways) != (form == "reduction") else Better.LOWER
 
@@ -54,9 +61,22 @@ def is_loss(cell: Cell, column: Column, compared: Sequence[Cell], *, is_own: boo
     """Whether a comparison cannot stand beside "faster". ``is_own`` says that a quote made it."""
     if not (column.comparison and cell.quantity):
         return False
-    if is_own and column.comparison.form == "ratio":  # Authors divide either way round.
-        return cell.quantity.value < 1
-    return verdict_of(replace(cell, is_noise=False), column, compared) == "worse"
+    form, value = column.comparison.form, cell.quantity.value
+    if form in ("ratio", "reduction") and value < neutral_of(column):
+        return True  # Nothing is "0.8× faster" or "cut by −25%", whichever way is better.
+    if is_own and form == "ratio":  # Authors divide either way round.
+        return False
+    bare = replace(cell, is_noise=False, quantity=replace(cell.quantity, spread=None))
+    return verdict_of(bare, column, compared) == "worse"
+
+
+def is_fall(cell: Cell, column: Column, compared: Sequence[Cell]) -> bool:
+    """Whether a comparison says that the result is lower than its baseline."""
+    if not (column.comparison and cell.quantity):
+        return False
+    form = column.comparison.form
+    is_inverse = form in DIRECTED_FORMS and any(x.better == Better.LOWER for x in compared)
+    return (cell.quantity.value < neutral_of(column)) != (is_inverse or form == "reduction")
 
 
 def in_words(
