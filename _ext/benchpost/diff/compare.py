@@ -149,9 +149,10 @@ def _shown(site: BuiltSite, target: str) -> str:
 
 def _is_list(version: Version, name: str) -> bool:
     """Whether a page only lists others."""
-    if version.site.is_benchpost:
-        return bool(pages.parse(version.site.text(name)).css_first(".bp-listing"))
-    return not version.site.page(name).article or bool(version.site.teasers(name))
+    site = version.site
+    if pages.parse(site.text(name)).css_first(".bp-listing"):
+        return True
+    return not site.is_benchpost and (not site.page(name).article or bool(site.teasers(name)))
 
 
 def _has_text(version: Version, name: str) -> bool:

@@ -273,6 +273,8 @@ class _BlockReader:
         self.typesets_tex = typesets_tex
         self.skipped = {node.mem_id for node in root.css(f"{_UNSEEN}, {_GENERATED}")}
         self.formulas = {node.mem_id for node in root.css(_FORMULAS)}
+        self.quotes = {node.mem_id for node in root.css(".bp-quote")}
+        self.diagrams = {node.mem_id for node in root.css(".mermaid")}
         self.blocks = [Block(())]
         self.pieces: list[str] = []
         self.anchors: list[str] = []
@@ -319,7 +321,7 @@ class _BlockReader:
             pictures += [url] if url else []
         elif tag == "svg":
             pictures += [DRAWING] if len(node.css("*")) > _MAX_ICON_SHAPES else []
-        elif "mermaid" in classes_of(node) and not node.css_first("img, svg"):
+        elif node.mem_id in self.diagrams and not node.css_first("img, svg"):
             pictures.append(DRAWING)
         else:
             return tag == "script"
@@ -362,7 +364,7 @@ class _BlockReader:
         if tag == "code" and kind != "code" and not node.css_first("pre"):
             self.pieces.append(node.text())
             self.blocks[-1].code_spans.append(" ".join(node.text().split()))
-        elif "bp-quote" in classes_of(node):
+        elif node.mem_id in self.quotes:
             self.pieces.append(f"{QUOTE_START}{node.text()}{QUOTE_END}")
         else:
             for child in node.iter(include_text=True):
@@ -383,10 +385,10 @@ def _formula(text: str) -> str:
 
 def _is_decoration(block: Block, ids: Container[str]) -> bool:
     """True for an empty block, a column of line numbers, and an entry of the page's contents."""
+    if not (block.text.strip() or block.pictures):
+        return True
     if block.kind == "code" and any(element.tag == "tr" for element in block.path):
         return all(map(str.isdecimal, block.text.split()))
     targets = (unquote(link.url).partition("#") for link in block.links)
     is_entry = bool(block.links) and all(not page and to in ids for page, _, to in targets)
-    if is_entry and not block.prose and any(one.tag == "li" for one in block.path):
-        return True
-    return not (block.text.strip() or block.pictures)
+    return is_entry and not block.prose and any(one.tag == "li" for one in block.path)
