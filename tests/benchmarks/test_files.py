@@ -87,6 +87,13 @@ def test_each_format_gives_the_same_table(tmp_path, name):
     assert shown(load(tmp_path, {"r": content}, data="r", **options)) == EXPECTED
 
 
+def test_a_point_in_a_workbook_is_decimal_for_certain_only_in_a_number(tmp_path):
+    as_text = {"r": workbook(Data=[NAMES, ["old", "21,5", "1.200"]])}
+    assert "could be 1200 or 1.200" in problem(load, tmp_path, as_text, data="r").message
+    as_number = {"r": workbook(Data=[NAMES, ["old", "0,1", 1.125]])}
+    assert shown(load(tmp_path, as_number, data="r"))["gain"] == ["1.125"]
+
+
 @pytest.mark.parametrize(
     ("content", "expected"),
     [

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
     from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.quantities import Quantity
+    from benchpost.benchmarks.read.source import Source
 
 _DELIMITERS = "\t;|,"  # In a tie the comma loses: it also stands inside numbers and names.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n')
@@ -68,11 +69,12 @@ def read(text: str, path: Path, max_rows: int | None) -> Table:
     return without_index(with_decimal_points(table, delimiter))
 
 
-def table_in(texts: Sequence[Sequence[str]], path: Path, max_rows: int | None) -> Table:
-    """The table in a grid of cells, such as a sheet."""
+def table_in(texts: Sequence[Sequence[str]], source: Source, *, has_points: bool = False) -> Table:
+    """The table in a grid of cells. It ``has_points`` if its format says that some are decimal."""
     rows = [_Row(line, list(map(clean, row))) for line, row in enumerate(texts, 1)]
-    check_rows(sum(bool(row.filled) for row in rows) - _MAX_PREAMBLE_ROWS, max_rows)
-    table = with_commas_in_text(_table_of(_without_empty_columns(rows), path))
+    check_rows(sum(bool(row.filled) for row in rows) - _MAX_PREAMBLE_ROWS, source.max_rows)
+    table = _table_of(_without_empty_columns(rows), source.path)
+    table = table if has_points else with_decimal_points(table, ",")
     _refuse_without_header(table)
     return without_index(table)
 
@@ -346,12 +348,6 @@ def with_decimal_points(table: Table, delimiter: str) -> Table:
     if "," not in in_file or (is_comma_separated and "." in in_file):
         return table
     return table_of(header, list(zip(*columns, strict=True)))
-
-
-def with_commas_in_text(table: Table) -> Table:
-    """The same for a format whose own numbers have points, whatever a text like "0,1" suggests."""
-    has_points = any(x.quantity and "." in x.text for c in table.columns for x in c.cells)
-    return table if has_points else with_decimal_points(table, ",")
 
 
 def _reads_with_comma(cell: Cell) -> bool:

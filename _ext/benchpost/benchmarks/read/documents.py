@@ -167,4 +167,4 @@ def _html_table(nodes: list[LexborNode], source: Source) -> Table:
     if len(head) == 2 and not grid_rows[0][0] and not grid_rows[1][-1]:
         # pandas gives the names of the index a row of their own.
         grid_rows[:2] = [[above or below for above, below in zip(*grid_rows[:2], strict=True)]]
-    return delimited.table_in(grid_rows, source.path, source.max_rows)
+    return delimited.table_in(grid_rows, source)

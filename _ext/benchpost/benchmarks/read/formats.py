@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 PLAIN_READERS = ("csv", "json", "markdown", "html", "xlsx")
 READERS = (*PLAIN_READERS, *tools.NAMES)
 
-# JSON below a comment or inside a code fence is broken JSON, not CSV.
+_FENCED = re.compile(r"(\s*)```\w*(\n[^`]*)```\s*")  # As when copied from a chat or an issue.
+# JSON below a comment is broken JSON, not CSV.
 _JSON_START = re.compile(
     r'(?:\s*+(?://|/\*|#|```).*+)*+\s*(?:\{|\[\s*(?:[\[\]{"]|\Z|[-\d.,\s]++\]\s*\Z))'
 )
@@ -43,6 +44,8 @@ def read(source: Source) -> Table:
 
 
 def _read_text(text: str, source: Source) -> Table:
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
     if assignment := _ASSIGNMENT.match(text):
         text = text[assignment.end() :].rstrip("; \n")
     if source.reader == "json" or (source.reader != "csv" and _JSON_START.match(text)):

@@ -13,7 +13,6 @@ from benchpost.benchmarks.model import Cell, Doubt, Role, Topic, error
 from benchpost.benchmarks.options import PROVENANCE
 from benchpost.benchmarks.quantities import parse_quantity
 from benchpost.benchmarks.read import delimited
-from benchpost.benchmarks.read.delimited import with_commas_in_text
 from benchpost.benchmarks.read.source import check_rows, check_size, clean, parse_cell, table_of
 from benchpost.benchmarks.stats import mean_of
 from benchpost.benchmarks.units import split_ending, split_header
@@ -43,7 +42,7 @@ def load(text: str) -> Any:
             values.append(value)
     except json.JSONDecodeError as failure:
         message = f"invalid JSON: {failure.msg[0].lower()}{failure.msg[1:].removesuffix(' at')}"
-        remedy = "correct it, or have the tool write the file again"
+        remedy = "remove any comment or trailing comma, or have the tool write the file again"
         raise error(message, remedy, Cell(line=failure.lineno)) from failure
     except RecursionError as failure:
         raise error(f"values nest more than {MAX_DEPTH} deep", "flatten them") from failure
@@ -88,7 +87,8 @@ def table_of_records(records: list[Record], path: Path) -> Table:
         [Cell(clean(name)) for name in names],
         [[_cell(row.get(name), path) for name in names] for row in rows],
     )
-    table = with_commas_in_text(table)
+    if not any(x.quantity and "." in x.text for c in table.columns for x in c.cells):
+        table = delimited.with_decimal_points(table, ",")  # Numbers in strings may have commas.
     table = table.updated(
         replace(column, role=Role.DETAIL, is_hidden=True)
         for name, column in zip(names, table.columns, strict=True)

@@ -33,14 +33,16 @@ def read(data: bytes, source: Source) -> Table:
     try:
         _check(data, source)
         sheet = _chosen(python_calamine.load_workbook(BytesIO(data)), source.records)
-        rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+        values = sheet.to_python(skip_empty_area=False)
     except (python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as failure:
         raise error("the file is no workbook that can be read", _REMEDY) from failure
+    rows = [list(map(_text, row)) for row in values]
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         is_title = left == (sheet.start or (0, 0))[1] and top == bottom
         for row in rows[top : bottom + 1] if not is_title else ():
             row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
-    return delimited.table_in(rows, source.path, source.max_rows)
+    has_points = any(isinstance(value, float) and value % 1 for row in values for value in row)
+    return delimited.table_in(rows, source, has_points=has_points)
 
 
 def _check(data: bytes, source: Source) -> None:
