@@ -77,26 +77,21 @@ def _own_names(column: Column) -> list[str]:
     return [column.name]
 
 
-def _other_names(column: Column) -> list[str]:
-    grouped = [f"{column.group}, {column.title}"] if column.group else []
-    shown = [column.heading.text] if column.heading else []
-    measured = [f"{name}, {column.title}" for name in _measure_names(column)]
-    return [split_header(column.name)[0], column.title, *shown, *grouped, *measured]
-
-
 def _measure_names(column: Column) -> list[str]:
     return [column.measure, split_header(column.measure)[0]] if column.measure else []
 
 
+def _other_names(column: Column) -> list[str]:
+    grouped = (
+        f"{name}, {column.title}" for name in (column.group, *_measure_names(column)) if name
+    )
+    shown = [column.heading.text] if column.heading else []
+    return [split_header(column.name)[0], column.title, *shown, *grouped]
+
+
 def _shared_names(column: Column) -> list[str]:
     """Names that find a column only if no column has them as its own."""
-    return [name for name in (column.alias, column.group, *_short_alias(column)) if name]
-
-
-def _short_alias(column: Column) -> list[str]:
-    """``Time speedup``, for the only comparison, which is named ``Speedup``."""
-    how = column.comparison
-    return [f"{split_header(how.source)[0]} {column.name}"] if how and not column.group else []
+    return [*column.aliases, column.group] if column.group else list(column.aliases)
 
 
 def namesake(table: Table, name: str) -> Column | None:
@@ -122,10 +117,8 @@ def find_column(table: Table, written: str) -> Column:
 
 
 def find_columns(table: Table, items: Iterable[str]) -> list[Column]:
-    found = (
-        c for item in items for c in matching_columns(table, item) or [find_column(table, item)]
-    )
-    return list({column.name: column for column in found}.values())
+    found = (matching_columns(table, item) or [find_column(table, item)] for item in items)
+    return list({column.name: column for columns in found for column in columns}.values())
 
 
 def find_charted(table: Table, items: Iterable[str]) -> list[Column]:

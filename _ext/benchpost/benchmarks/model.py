@@ -206,8 +206,8 @@ class Column:
     heading: Cell | None = None
     """What the header shows, if that is marked up or is not the name."""
     group: str = ""
-    alias: str = ""
-    """A further name by which to find it."""
+    aliases: tuple[str, ...] = ()
+    """Further names by which to find it, such as ``Time speedup`` for ``Speedup``."""
     decimals: int | None = None
     is_signed: bool = False
     is_hidden: bool = False

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
-from benchpost.benchmarks.model import Comparison, Question, Test, error
+from benchpost.benchmarks.model import Comparison, Test, error
 from benchpost.util.problems import InputError, did_you_mean
 
 if TYPE_CHECKING:
@@ -438,9 +438,6 @@ class Options:
             values[name] = (*values.get(name, ()), value) if value.text.strip() else ()
         return replace(self, values={name: each for name, each in values.items() if each})
 
-    def only(self, options: Iterable[Option[Any]]) -> Options:
-        return replace(self, values={o.name: self.values[o.name] for o in options if o in self})
-
     def __contains__(self, option: Option[Any]) -> bool:
         return option.name in self.values
 
@@ -501,7 +498,7 @@ class Options:
             text = "'" + text.replace("'", "''") + "'"
         return f":{option.name}: {text}"
 
-    def question(self, doubts: Collection[Doubt]) -> Question:
-        """One question on all of the doubts, with the lines that these options have for them."""
+    def lines_for(self, doubts: Iterable[Doubt]) -> list[str]:
+        """The lines of the options that answer these doubts."""
         names = {doubt.option for doubt in doubts}
-        return Question(doubts, [self.line_of(o) for o in OPTIONS.values() if o.name in names])
+        return [self.line_of(option) for name, option in OPTIONS.items() if name in names]

@@ -49,7 +49,7 @@ def finish(
     """Apply the options, or raise ``InputError``: one ``Question`` if there are doubts."""
     outcome = follow_hints(table, options, reread)
     if outcome.doubts:
-        raise outcome.options.question(outcome.doubts)
+        raise Question(outcome.doubts, outcome.options.lines_for(outcome.doubts))
     for problem in outcome.warnings:
         warn(problem)
     if outcome.failure:

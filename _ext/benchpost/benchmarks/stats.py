@@ -72,8 +72,6 @@ def median_interval(samples: Sequence[float]) -> tuple[float, float] | None:
 
     def chance(below: int) -> float:
         """That exactly so many runs lie below the true median."""
-        if not 0 <= below <= count:
-            return 0.0
         ways = math.lgamma(count + 1) - math.lgamma(below + 1) - math.lgamma(count - below + 1)
         return math.exp(ways - count * math.log(2))
 
@@ -189,20 +187,15 @@ def _rank_sums(ranks: tuple[int, ...], count: int) -> list[int]:
     ]
 
 
-def p_value(a: Quantity, b: Quantity, *, by_rank: bool = False) -> float | None:
-    """That of the test which fits these two, or None if none does."""
-    if not by_rank:
-        found = welch_p_value(a, b)
-        return z_p_value(a, b) if found is None else found
-    has_runs = a.samples and b.samples and max(len(a.samples), len(b.samples)) > 1
-    is_central = "percentile" not in (a.statistic, b.statistic)  # It says nothing of tails.
-    return mann_whitney_p_value(a.samples, b.samples) if has_runs and is_central else None
-
-
-def is_within_noise(a: Quantity, b: Quantity, *, by_rank: bool = False) -> bool:
-    """Whether a test finds no difference. Without runs or standard errors, there is no test."""
-    found = p_value(a, b, by_rank=by_rank)
-    return found is not None and found >= SIGNIFICANCE
+def is_within_noise(a: Quantity, b: Quantity, *, by_rank: bool = False) -> bool | None:
+    """Whether the test that fits these two finds no difference, or None if no test fits."""
+    if by_rank:
+        has_runs = a.samples and b.samples and max(len(a.samples), len(b.samples)) > 1
+        is_central = "percentile" not in (a.statistic, b.statistic)  # It says nothing of tails.
+        p_value = mann_whitney_p_value(a.samples, b.samples) if has_runs and is_central else None
+    elif (p_value := welch_p_value(a, b)) is None:
+        p_value = z_p_value(a, b)
+    return None if p_value is None else p_value >= SIGNIFICANCE
 
 
 def margin_of(quantity: Quantity) -> float:

@@ -164,7 +164,7 @@ def test_alternative_text_gives_the_finding():
         (SMALL, "line", {"rule": "3 GB"}, "does not fit an axis in ms"),
         (SMALL, "line, log", {"rule": "0"}, "no place on a logarithmic axis"),
         (SMALL, "bar", {"rule": "N = 1"}, 'no scale of "N"'),
-        (SMALL, "heatmap", {"rule": "1"}, "no axis for a rule"),
+        (SMALL, "heatmap", {"rule": "1"}, "takes no :rule:"),
         ("|N|V|\n|a|1|", "line, log x", {}, "not all numbers"),
         ("|N|V|\n|a|yes|", "bar", {}, "no column holds numbers"),
         ("|Date|V|\n|2025-02-30|1|", "line", {}, "2025-02-30"),

@@ -73,7 +73,7 @@ def sentences(chart: Chart, table: Table) -> list[str]:
         for column in table.columns
         if column.name in shown
     )
-    has_whiskers = chart.kind.has_value_axis and "stacked" not in chart.flags
+    has_whiskers = chart.kind.name != "heatmap" and "stacked" not in chart.flags
     has_whiskers = has_whiskers and any(p.spread or p.x_spread for p in chart.points)
     said = [*baseline, *legend.notes(table, words)]
     return [words["whiskers"], *said] if has_whiskers else [s for s in said if s[0] != "±"]

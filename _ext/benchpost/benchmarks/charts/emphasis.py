@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks import lookup
+from benchpost.benchmarks.charts.model import texts_of
 from benchpost.benchmarks.model import Role, error
 from benchpost.benchmarks.options import ANNOTATE, HIGHLIGHT, VALUES, unquote
 from benchpost.benchmarks.present.legend import translate_column
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from benchpost.benchmarks.charts.model import Chart, Point
-    from benchpost.benchmarks.model import Cell, Column, Table
+    from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.options import Options
 
 MAX_ANNOTATIONS = 4
@@ -107,13 +108,12 @@ def _labels(column: Column, *, is_on_axis: bool) -> list[str]:
     """Each cell as the table writes it. A baseline's comparison with itself says nothing."""
     if column.role == Role.LABEL:
         return [cell.text for cell in column.cells]
-    style = style_of(column)
-
-    def label(cell: Cell) -> str:
-        if not cell.quantity:
-            return cell.text
-        written = style.written(cell.quantity)
-        is_bare = is_on_axis and style.unit and not written.unit.is_suffix  # The axis has the unit.
-        return (written.number if is_bare else written.text(has_spread=False)) + cell.marks
-
-    return ["" if cell.is_baseline else label(cell) for cell in column.cells]
+    texts = (texts_of(cell, style_of(column)) for cell in column.cells)
+    return [
+        ""
+        if cell.is_baseline or not (cell.quantity or cell.text)
+        else each.number
+        if is_on_axis
+        else each.text
+        for cell, each in zip(column.cells, texts, strict=True)
+    ]

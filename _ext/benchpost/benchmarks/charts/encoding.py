@@ -12,6 +12,7 @@ from benchpost.benchmarks.model import Role, Topic, ask_about, error
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from benchpost.benchmarks.charts.model import Kind
     from benchpost.benchmarks.model import Column, Table
 
 MAX_SERIES = 8
@@ -19,7 +20,9 @@ MAX_SERIES = 8
 
 @dataclass(frozen=True)
 class Encoding:
-    values: Sequence[Column]
+    kind: Kind
+    flags: frozenset[str]
+    values: Sequence[Column] = ()
     x: Sequence[Column] = ()
     series: Sequence[Column] = ()
     panels: Sequence[Column] = ()

@@ -29,8 +29,6 @@ MAX_RULES = 4
 def with_guides(chart: Chart, table: Table, options: Options) -> Chart:
     """The chart with its reference lines and limits."""
     with options.using(RULE) as items:
-        if items and not chart.kind.has_value_axis:
-            raise error(f"a {chart.kind.name} has no axis for a rule", "remove :rule:")
         if len(items) > MAX_RULES:
             raise error(f"a chart holds at most {MAX_RULES} rules", "remove some")
         for item, label in map(parse_renaming, items):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from benchpost.benchmarks.charts.positions import Spacing
+from benchpost.benchmarks.model import DASH
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
@@ -14,8 +15,9 @@ if TYPE_CHECKING:
 
     from benchpost.benchmarks.charts.canvas import Canvas, Slot
     from benchpost.benchmarks.charts.encoding import Encoding
-    from benchpost.benchmarks.model import Better, Table
+    from benchpost.benchmarks.model import Better, Cell, Table
     from benchpost.benchmarks.options import Option
+    from benchpost.benchmarks.rounding import Style
     from benchpost.benchmarks.units import Unit
 
 
@@ -42,6 +44,23 @@ class Axis:
     """The positions that a label gives, in order, with their texts."""
     limits: tuple[float | None, float | None] = (None, None)
     rules: tuple[Rule, ...] = ()
+
+
+class Texts(NamedTuple):
+    text: str
+    number: str
+    """Without the unit, where an axis says it."""
+    with_spread: str
+
+
+def texts_of(cell: Cell, style: Style) -> Texts:
+    """A cell as its table writes it, with its marks."""
+    if not cell.quantity:
+        return Texts(*[cell.text or DASH] * 3)
+    written = style.written(cell.quantity)
+    text = written.text(has_spread=False)
+    number = text if written.unit.is_suffix or not style.unit else written.number
+    return Texts(*(each + cell.marks for each in (text, number, written.text(has_spread=True))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +181,6 @@ class Kind:
     """Whether its marks are points and lines, which need a position on both axes."""
     is_lying: bool = False
     starts_at_zero: bool = False
-    has_value_axis: bool = True
     has_legend: bool = True
     refuses: tuple[Option[Any], ...] = ()
     reach: Callable[[Sequence[Point], frozenset[str]], Iterable[float]] = with_spreads

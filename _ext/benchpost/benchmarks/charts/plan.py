@@ -12,10 +12,9 @@ from benchpost.benchmarks import options as o
 from benchpost.benchmarks.charts import emphasis, fits, guides, positions
 from benchpost.benchmarks.charts.encoding import MAX_SERIES, Encoding, is_result
 from benchpost.benchmarks.charts.kinds import KINDS
-from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point
+from benchpost.benchmarks.charts.model import Axis, Chart, Panel, Point, texts_of
 from benchpost.benchmarks.charts.positions import Spacing
 from benchpost.benchmarks.model import (
-    DASH,
     Better,
     Role,
     Topic,
@@ -30,9 +29,8 @@ from benchpost.benchmarks.rounding import style_of
 from benchpost.benchmarks.units import NUMBER
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
-    from benchpost.benchmarks.charts.model import Kind
     from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.options import Options
     from benchpost.benchmarks.units import Unit
@@ -42,16 +40,14 @@ _MOST_SQUEEZED = 5
 """A column whose values would fill less than one part in so many gets its own axis."""
 
 
-@dataclass(frozen=True)
-class Request:
-    kind: Kind
-    flags: frozenset[str]
-    encoding: Encoding
-
-
-def encode(table: Table, options: Options) -> Request:
+def encode(table: Table, options: Options) -> Encoding:
     """What the options ask for, with a part for every label."""
-    given = Encoding(())
+    chart = options[o.CHART]
+    kind = KINDS[chart.kind]
+    for option in filter(options.__contains__, kind.refuses):
+        with options.value(option).blamed():
+            raise error(f"a {kind.name} chart takes no :{option.name}:", "remove it")
+    given = Encoding(kind, chart.flags)
     with options.using(o.PANELS) as names:
         if names == ["columns"] and not lookup.matching_columns(table, "columns"):
             given = replace(given, columns_as="panels")
@@ -59,9 +55,9 @@ def encode(table: Table, options: Options) -> Request:
             given = replace(given, panels=_as_settings(table, names))
     with options.using(o.SERIES) as names:
         given = replace(given, series=_as_settings(table, names))
-    with options.using(o.CHART) as chart:
+    with options.value(o.CHART).blamed():
         ask_about([table], Topic.DATA, Topic.TOTAL)
-        kind, x = KINDS[chart.kind], [lookup.find_column(table, chart.over)] if chart.over else []
+        x = [lookup.find_column(table, chart.over)] if chart.over else []
         x = x if kind.has_lines or not x else _as_settings(table, [chart.over])
         given = replace(given, x=x)
         values = lookup.find_charted(table, chart.columns) or _usual_columns(table, given)
@@ -75,7 +71,7 @@ def encode(table: Table, options: Options) -> Request:
         results = [*values, *filter(is_result, x)]
         ask_about(results, Topic.UNIT, Topic.DIRECTION)
         ask_about([c for c in results if c not in values or direction_of(c.cells)], Topic.ROLE)
-        return Request(kind, chart.flags, kind.encode(table, replace(given, values=values)))
+        return kind.encode(table, replace(given, values=values))
 
 
 def _as_settings(table: Table, names: list[str]) -> list[Column]:
@@ -105,25 +101,21 @@ def _usual_columns(table: Table, given: Encoding) -> list[Column]:
 
 def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
     """The chart that the options ask for. Raises ``InputError`` at the option that is at fault."""
-    request = encode(table, options)
-    kind, encoding = request.kind, request.encoding
+    encoding = encode(table, options)
     parts = (encoding.values, encoding.x, encoding.series, encoding.panels, encoding.setting)
     values, across, hues, facets, along = (
         [translate_column(table, column, words) for column in part] for part in parts
     )
     shown = replace(encoding, values=values, x=across, series=hues, panels=facets, setting=along)
-    request = replace(request, encoding=shown)
-    for option in filter(options.__contains__, kind.refuses):
-        with options.value(option).blamed():
-            raise error(f"a {kind.name} chart takes no :{option.name}:", "remove it")
+    kind, flags = encoding.kind, encoding.flags
     with options.value(o.CHART).blamed():
         if (count := table.height * len(encoding.values)) > kind.most_points:
             message = (
                 f"a {kind.name} chart holds at most {kind.most_points:,} values, not {count:,}"
             )
             raise error(message, f'show fewer rows, or choose columns with "{kind.name} of Name"')
-        x, rows = _rows(table, request)
-        panels = _panels(table, request, rows)
+        x, rows = _rows(table, shown)
+        panels = _panels(table, shown, rows)
         ranks = positions.ranks(table, encoding.series)
         points = sorted(
             (p for each in panels for p in each.points), key=lambda p: ranks[p.place[1]]
@@ -137,11 +129,11 @@ def chart_of(table: Table, options: Options, words: Mapping[str, str]) -> Chart:
                 remedy = "choose fewer rows with :filter:, or divide them with :panels:"
                 raise error(f"a chart holds at most {most} {things}, not {count}", remedy)
         setting = _join(column.title for column in along)
-        chart = Chart(kind, x, tuple(panels), tuple(series), words, request.flags, setting)
+        chart = Chart(kind, x, tuple(panels), tuple(series), words, flags, setting)
         chart = replace(chart, is_joined=encoding.is_joined, is_history=encoding.is_history)
         chart = kind.finish(chart)
-        chart = with_frontier(chart) if "frontier" in request.flags else chart
-        chart = fits.with_fits(chart) if "fit" in request.flags else chart
+        chart = with_frontier(chart) if "frontier" in flags else chart
+        chart = fits.with_fits(chart) if "fit" in flags else chart
     names = [*table.labels, *encoding.panels, *encoding.series, *filterfalse(is_result, encoding.x)]
     chart = emphasis.with_emphasis(chart, table, options, names)
     return guides.with_guides(chart, table, options)
@@ -180,10 +172,9 @@ def _names(table: Table, labels: Sequence[Column], *, is_bare: bool = False) -> 
     return [_join(name(column, row) for column in labels) for row in range(table.height)]
 
 
-def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
+def _rows(table: Table, encoding: Encoding) -> tuple[Axis, list[_Row]]:
     """The x axis and the rows, in the order in which they are drawn."""
-    kind, encoding = request.kind, request.encoding
-    title, better = _join(column.title for column in encoding.x), None
+    kind, title, better = encoding.kind, _join(column.title for column in encoding.x), None
     spreads = [0.0] * table.height
     if has_result := bool(encoding.x) and is_result(encoding.x[0]):
         (column,) = encoding.x
@@ -193,7 +184,7 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         values = [quantity.value if quantity else None for quantity in shown]
         spreads = [quantity.spread or 0 if quantity else 0 for quantity in shown]
         found = positions.Positions(Spacing.NUMBER, values, unit)
-        categories = [text for text, _, _ in _texts(column)]
+        categories = [texts_of(cell, style_of(column)).text for cell in column.cells]
         places = [f"{title} {text}" for text in categories]
     else:
         places = _names(table, encoding.x)
@@ -205,7 +196,7 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
             lines = table.rows_by([*encoding.panels, *encoding.series]).values()
             found = positions.of_line(table, encoding.x[0], lines)
     known = [value for value in found.values if value is not None]
-    is_log = kind.has_lines and "log x" in request.flags
+    is_log = kind.has_lines and "log x" in encoding.flags
     if is_log and (found.spacing != Spacing.NUMBER or min(known) <= 0):
         raise error(f'"{encoding.x[0].name}" is not all numbers above zero', 'remove "log x"')
     ends = [
@@ -231,18 +222,14 @@ def _rows(table: Table, request: Request) -> tuple[Axis, list[_Row]]:
         strict=True,
     )
     rows = [_Row(index, *part) for index, part in enumerate(parts)]
-    for labels in (encoding.series, () if kind.has_lines else encoding.x, encoding.rows):
-        rows = _in_order(rows, positions.ranks(table, labels))
-    rows = _in_order(rows, positions.ranks(table, encoding.panels))
+    levels = (encoding.panels, encoding.rows, () if kind.has_lines else encoding.x, encoding.series)
+    ranks = [positions.ranks(table, labels) for labels in levels]
+    rows.sort(key=lambda row: [each[row.index] for each in ranks])
     if kind.has_lines:
         series = list(dict.fromkeys((row.panel, row.series) for row in rows))
         rank = {key: index for index, key in enumerate(series)}
         rows.sort(key=lambda row: (rank[row.panel, row.series], row.order))
     return replace(axis, stops=() if has_result else tuple(sorted(stops.items()))), rows
-
-
-def _in_order(rows: list[_Row], ranks: Sequence[tuple[float, ...]]) -> list[_Row]:
-    return sorted(rows, key=lambda row: ranks[row.index])
 
 
 def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
@@ -253,22 +240,8 @@ def _unit(table: Table, places: Sequence[tuple[Column, int]]) -> Unit:
     return unit or NUMBER
 
 
-def _texts(column: Column) -> Iterator[tuple[str, str, str]]:
-    """Each cell as the table writes it, then without its unit, then with its spread."""
-    style = style_of(column)
-    for cell in column.cells:
-        if not cell.quantity:
-            yield (cell.text or DASH,) * 3
-            continue
-        written, marks = style.written(cell.quantity), cell.marks
-        text = written.text(has_spread=False)
-        number = text if written.unit.is_suffix or not style.unit else written.number
-        yield text + marks, number + marks, written.text(has_spread=True) + marks
-
-
-def _panels(table: Table, request: Request, rows: Sequence[_Row]) -> list[Panel]:
+def _panels(table: Table, encoding: Encoding, rows: Sequence[_Row]) -> list[Panel]:
     """The panels. They share an axis if their values have one kind of unit and one direction."""
-    encoding = request.encoding
     is_by_column = encoding.columns_as == "panels" and len(encoding.values) > 1
     cells: dict[str, list[tuple[Column, _Row]]] = {}
     for row in rows:
@@ -283,13 +256,12 @@ def _panels(table: Table, request: Request, rows: Sequence[_Row]) -> list[Panel]
     # A panel of nothing but gaps has no scale of its own.
     gaps = sharing.pop((None, None), {})
     next(iter(sharing.values())).update(gaps)
-    texts = {column.name: list(_texts(column)) for column in encoding.values}
     panels: dict[str, Panel] = {}
     for group in sharing.values():
-        shared = _on_axis(table, request, group, texts)
+        shared = _on_axis(table, encoding, group)
         for name in shared[0].y.columns if is_by_column and _is_flattened(shared) else ():
             own = {title: places for title, places in group.items() if places[0][0].name == name}
-            shared += _on_axis(table, request, own, texts)
+            shared += _on_axis(table, encoding, own)
         panels |= {panel.title: panel for panel in shared}
     return [panels[title] for title in cells]
 
@@ -304,26 +276,25 @@ def _is_flattened(panels: Sequence[Panel]) -> bool:
 
 
 def _on_axis(
-    table: Table,
-    request: Request,
-    cells: Mapping[str, Sequence[tuple[Column, _Row]]],
-    texts: Mapping[str, Sequence[tuple[str, str, str]]],
+    table: Table, encoding: Encoding, cells: Mapping[str, Sequence[tuple[Column, _Row]]]
 ) -> list[Panel]:
     """Panels that share an axis."""
     places = [(column, row.index) for each in cells.values() for column, row in each]
-    unit, is_log = _unit(table, places), "log y" in request.flags
+    unit, is_log = _unit(table, places), "log y" in encoding.flags
     for column, row in places:
         value = quantity.value if (quantity := column.cells[row].quantity) else 1
-        if (is_log and value <= 0) or ("stacked" in request.flags and value < 0):
+        if (is_log and value <= 0) or ("stacked" in encoding.flags and value < 0):
             remedy = f'remove "{"log" if is_log else "stacked"}" from :chart:'
             raise error(
                 f"{describe_cell(table, column, row)} is not above zero", remedy, column.cells[row]
             )
     points = {
-        title: [_point(request, title, row, c, unit, texts[c.name][row.index]) for c, row in each]
+        title: [_point(encoding, title, row, c, unit) for c, row in each]
         for title, each in cells.items()
     }
-    reach = [value for each in points.values() for value in request.kind.reach(each, request.flags)]
+    reach = [
+        value for each in points.values() for value in encoding.kind.reach(each, encoding.flags)
+    ]
     reach = [value for value in reach if value > 0 or not is_log]
     # A wide spread must not give a time or a size a negative axis.
     drawn = (v for each in points.values() for p in each for v in (p.value or 0, *p.samples))
@@ -336,12 +307,10 @@ def _on_axis(
     return [Panel(title, axis, tuple(each)) for title, each in points.items()]
 
 
-def _point(
-    request: Request, panel: str, row: _Row, column: Column, unit: Unit, texts: tuple[str, str, str]
-) -> Point:
-    cell, (text, number, in_full) = column.cells[row.index], texts
+def _point(encoding: Encoding, panel: str, row: _Row, column: Column, unit: Unit) -> Point:
+    cell = column.cells[row.index]
+    text, number, in_full = texts_of(cell, style_of(column))
     shown = cell.quantity and cell.quantity.to(unit)
-    encoding = request.encoding
     own = {encoding.columns_as: encoding.title_of(column)} if len(encoding.values) > 1 else {}
     series, place = _join((row.series, own.get("series", ""))), _join((row.place, own.get("x", "")))
     name = _join((panel, series, row.name, place))

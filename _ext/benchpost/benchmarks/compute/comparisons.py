@@ -57,7 +57,8 @@ def add_comparisons(
             if len(sources) > 1:
                 title = _title(source, sources)
                 column = replace(column, name=f"{title} {name}", heading=Cell(title), group=name)
-            column = replace(column, alias=f"{source.name} {name}")
+            stems = (source.name, split_header(source.name)[0])
+            column = replace(column, aliases=tuple(f"{stem} {name}" for stem in stems))
             if how.is_inline and not lookup.namesake(table, column.name):
                 table, column = _inlined(table, column, source, warn)
             table = add_derived(table, column, warn)
@@ -214,7 +215,7 @@ def compare(table: Table, form: str, place: Place, baseline: Place) -> Cell:
     return Cell(
         quantity=quantity.within(corners),
         is_baseline=is_itself,
-        is_noise=stats.is_within_noise(value, base, by_rank=by_rank),
+        is_noise=bool(stats.is_within_noise(value, base, by_rank=by_rank)),
         is_partial=cell.is_partial or base_cell.is_partial,
     )
 

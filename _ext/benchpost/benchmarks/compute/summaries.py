@@ -166,7 +166,7 @@ def add_percentiles(
                     column, name=f"{source.name} {name}", heading=heading, group=measure
                 )
             else:
-                column = replace(column, alias=f"{source.title} {name}")
+                column = replace(column, aliases=(f"{source.title} {name}",))
             table = add_derived(table, column, warn)
     return table
 

@@ -21,9 +21,7 @@ from benchpost.benchmarks.extension.roles import link_to_table
 from benchpost.benchmarks.extension.table import table_node
 from benchpost.benchmarks.extension.website import chart_node
 from benchpost.benchmarks.model import Topic, error
-from benchpost.benchmarks.present.legend import words_for
 from benchpost.core import pipeline
-from benchpost.core.pages import language_of
 from benchpost.core.reporting import report
 from benchpost.core.state import PageStore
 from benchpost.util.problems import InputError
@@ -32,9 +30,8 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
 
-    from benchpost.benchmarks.extension.markup import Markup
+    from benchpost.benchmarks.extension.directives import ChartDirective
     from benchpost.benchmarks.model import Table
-    from benchpost.benchmarks.options import Options
     from benchpost.util.problems import Problem
 
 _WAITING = "benchpost_waiting_charts"
@@ -58,21 +55,10 @@ class _Uses(PageStore[list[_ChartUse]]):
     name = "benchpost-borrowed-charts"
 
 
-@dataclass(frozen=True)
-class BorrowedChart:
-    """A figure that waits for the table of its ``:from:``."""
-
-    figure: nodes.figure
-    notes: nodes.container
-    options: Options
-    markup: Markup
-    place: Problem
-    """Has the directive's file and line."""
-
-
-def postpone(env: BuildEnvironment, chart: BorrowedChart) -> None:
+def postpone(directive: ChartDirective, figure: nodes.figure, notes: nodes.container) -> None:
     """Have the figure drawn when the whole page has been parsed."""
-    env.current_document[_WAITING] = [*(env.current_document.get(_WAITING) or ()), chart]
+    page = directive.env.current_document
+    page[_WAITING] = [*(page.get(_WAITING) or ()), (directive, figure, notes)]
 
 
 def _source(docname: str, written: str, index: store.Index) -> _Source:
@@ -103,50 +89,42 @@ class DrawBorrowedCharts(SphinxTransform):
 
     def apply(self, **kwargs: object) -> None:
         index = store.lazy_index(self.env)
-        for chart in self.env.current_document.get(_WAITING) or ():
-            value, place = chart.options.value(o.FROM), chart.place
+        for directive, figure, notes in self.env.current_document.get(_WAITING) or ():
+            value = directive.settings.value(o.FROM)
             source = _source(self.env.docname, value.text, index)
             problem = source.problem and replace(source.problem, line=value.line)
             try:
-                self.fill(chart, source)
+                _fill(directive, figure, notes, source)
             except InputError as failure:
                 problem = failure.problem
-            if problem:
-                problem = replace(
-                    problem, path=problem.path or place.path, line=problem.line or place.line
-                )
-            use = _ChartUse(value.text, source, problem)
+            use = _ChartUse(value.text, source, problem and directive.located(problem))
             _Uses.of(self.env).setdefault(self.env.docname, []).append(use)
 
-    def fill(self, chart: BorrowedChart, source: _Source) -> None:
-        """Put the chart in the figure, or else the table."""
-        figure, options = chart.figure, chart.options
-        # A table that has an error is reported where it stands.
-        if not source.benchmark or not (table := source.benchmark.table):
-            figure.insert(0, typed_block(f":from: {options.text(o.FROM)}"))
-            return
-        words = words_for(language_of(self.env, self.env.docname))
-        link = link_to_table(source.docname, source.benchmark.id, words["data"])
-        chart.notes.append(
-            nodes.paragraph("", "", link, classes=["bp-chart-source", "bp-web-only"])
-        )
-        try:
-            with options.using(o.FILTER) as conditions:
-                table = _filtered(table, conditions) if conditions else table
-            self.let_be_quoted(figure, table)
-            node = chart_node(self.env, table, options, words)
-        except InputError:
-            figure.insert(0, table_node(_without_markup(table), chart.markup, words))
-            raise
-        figure.insert(0, node)
-        provenance = source.benchmark.provenance
-        chart.notes[:0] = list(
-            caption_details(node["sentences"], {}, provenance, words, chart.markup)
-        )
 
-    def let_be_quoted(self, figure: nodes.figure, table: Table) -> None:
-        page = store.Benchmarks.of(self.env)[self.env.docname]
+def _fill(
+    directive: ChartDirective, figure: nodes.figure, notes: nodes.container, source: _Source
+) -> None:
+    """Put the chart in the figure, or else the table."""
+    env, options, words = directive.env, directive.settings, directive.words
+    # A table that has an error is reported where it stands.
+    if not source.benchmark or not (table := source.benchmark.table):
+        figure.insert(0, typed_block(f":from: {options.text(o.FROM)}"))
+        return
+    link = link_to_table(source.docname, source.benchmark.id, words["data"])
+    notes += nodes.paragraph("", "", link, classes=["bp-chart-source", "bp-web-only"])
+    try:
+        with options.using(o.FILTER) as conditions:
+            if directive.options.get("filter"):  # A default one has been applied to the table.
+                table = _filtered(table, conditions)
+        page = store.Benchmarks.of(env)[env.docname]  # So that the chart can be quoted.
         page[:] = [replace(b, table=table) if b.id and b.id in figure["ids"] else b for b in page]
+        node = chart_node(env, table, options, words)
+    except InputError:
+        figure.insert(0, table_node(_without_markup(table), directive.markup, words))
+        raise
+    figure.insert(0, node)
+    provenance = source.benchmark.provenance
+    notes[:0] = list(caption_details(node["sentences"], {}, provenance, words, directive.markup))
 
 
 def _filtered(table: Table, conditions: list[o.Declaration]) -> Table:

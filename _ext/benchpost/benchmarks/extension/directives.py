@@ -40,7 +40,7 @@ from benchpost.util.problems import InputError, Kind, Problem, did_you_mean
 from benchpost.util.yamltree import Fields
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable
 
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
@@ -58,10 +58,6 @@ _WITH_FROM = (o.FROM, o.NAME, o.CLASS, o.FILTER, o.NOTES, *o.CHART_OPTIONS)
 class AnyOption(dict[str, "Callable[[str], Any]"]):
     """Lets an unknown option through, so that the directive can offer the nearest name."""
 
-    @classmethod
-    def of(cls, names: Iterable[str]) -> AnyOption:
-        return cls(dict.fromkeys(names, directives.unchanged))
-
     def __missing__(self, name: str) -> Callable[[str], str]:
         return directives.unchanged
 
@@ -70,7 +66,9 @@ class BenchmarkDirective(SphinxDirective):
     optional_arguments = 1
     final_argument_whitespace = True
     has_content = True
-    option_spec = AnyOption.of(name for name in o.OPTIONS if name != o.FROM.name)
+    option_spec = AnyOption(
+        {name: directives.unchanged for name in o.OPTIONS if name != o.FROM.name}
+    )
 
     def run(self) -> list[nodes.Node]:
         self.markup = Markup(self)
@@ -111,12 +109,11 @@ class BenchmarkDirective(SphinxDirective):
         """The line in its own file, which is not ``lineno`` in an included one."""
         return (self.get_source_info()[1] or self.lineno) + offset
 
+    def body_offset(self) -> int:
+        return self.content_offset + 1 - self.lineno * is_restructuredtext(self)
+
     def written_options(self) -> dict[str, Value]:
-        above_body = self.block_text.splitlines()
-        if self.content:
-            above_body = above_body[
-                : self.content_offset + 1 - self.lineno * is_restructuredtext(self)
-            ]
+        above_body = self.block_text.splitlines()[: self.body_offset() if self.content else None]
         lines: dict[str, Value] = {}
         for offset, match in enumerate(map(_OPTION_LINE.fullmatch, above_body)):
             name, line = match["name"].lower() if match else "", self.source_line(offset)
@@ -127,9 +124,7 @@ class BenchmarkDirective(SphinxDirective):
                 lines[name] = Value((match["text"] or "").strip("\"' "), line)
         if not self.options and not is_restructuredtext(self):
             # MyST warns of bad YAML and drops every option. These two spare further warnings.
-            rescued: dict[str, Value] = {
-                name: lines[name] for name in ("name", "data") if name in lines
-            }
+            rescued = {name: value for name, value in lines.items() if name in ("name", "data")}
             self.is_damaged = bool(rescued)
             return rescued
         known, written = list(self.option_spec or ()), {}
@@ -161,8 +156,8 @@ class BenchmarkDirective(SphinxDirective):
         if any(map(str.strip, self.content)):
             for name in filter(self.options.get, ("data", "reader", "records")):
                 raise error(f"there is both :{name}: and a table in the body", "keep one of them")
-            offset = self.content_offset + 1 - self.lineno * is_restructuredtext(self)
-            return read_pipes(list(self.content), self.source_line(offset), self.markup.plain)
+            line = self.source_line(self.body_offset())
+            return read_pipes(list(self.content), line, self.markup.plain)
         if o.DATA not in options:
             remedy = "put a pipe table in the body, or name a file in :data:"
             raise error("the benchmark has no results", remedy)
@@ -200,9 +195,8 @@ class BenchmarkDirective(SphinxDirective):
     def provenance(self, table: Table) -> tuple[dict[str, Value], dict[str, str]]:
         """What the author says, and what the result file says where the author is silent."""
         from_file = {key: text for key, text in table.provenance.items() if key not in self.own}
-        return {
-            x.name: self.settings.value(x) for x in o.PROVENANCE if x in self.settings
-        }, from_file
+        written = {x.name: self.settings.value(x) for x in o.PROVENANCE if x in self.settings}
+        return written, from_file
 
     def details(self, table: Table, sentences: list[str]) -> list[nodes.paragraph]:
         return list(caption_details(sentences, *self.provenance(table), self.words, self.markup))
@@ -268,7 +262,7 @@ class BenchmarkDirective(SphinxDirective):
 
 
 class ChartDirective(BenchmarkDirective):
-    option_spec = AnyOption.of(o.OPTIONS)
+    option_spec = AnyOption(dict.fromkeys(o.OPTIONS, directives.unchanged))
 
     def content_nodes(self) -> list[nodes.Element]:
         if o.CHART not in self.settings:
@@ -309,13 +303,7 @@ class ChartDirective(BenchmarkDirective):
             message = "there is both :from: and a table in the body"
             self.warn(Problem(Kind.BENCHMARK, message, "keep one of them"))
         self.record(figure, None, is_sound=False)
-        # The page's default filter has been applied to the table.
-        wanted = (x for x in _WITH_FROM if x is not o.FILTER or x.name in self.options)
-        notes, place = self.own_notes(), self.located(Problem(Kind.BENCHMARK, "", ""))
-        chart = borrowed_charts.BorrowedChart(
-            figure, notes, self.settings.only(wanted), self.markup, place
-        )
-        borrowed_charts.postpone(self.env, chart)
+        borrowed_charts.postpone(self, figure, notes := self.own_notes())
         return [figure, notes]
 
 

@@ -14,10 +14,9 @@ from docutils import nodes
 from benchpost.benchmarks.describe.contest import stated_in
 from benchpost.benchmarks.extension.markup import ending, literal_text, reworded
 from benchpost.benchmarks.extension.website import NUMBER_CLASSES, PlainNumber, table_cell
-from benchpost.benchmarks.model import Better, Cell, Role, direction_of
-from benchpost.benchmarks.options import DIRECTED_FORMS
+from benchpost.benchmarks.model import Better, Cell, Role
 from benchpost.benchmarks.present import legend
-from benchpost.benchmarks.present.sentences import verdict_of
+from benchpost.benchmarks.present.sentences import direction_in, verdict_of
 from benchpost.benchmarks.rounding import style_of, with_unit
 from benchpost.benchmarks.units import NUMBER, states_unit
 
@@ -34,6 +33,7 @@ _DOT_SPACE = "\N{PUNCTUATION SPACE}"
 _NARROW_SPACES = {" ": _NO_BREAK_SPACE} | dict.fromkeys(f".,(){_DOT_SPACE}", _DOT_SPACE)
 _ROOM_FOR_SIGN = _FIGURE_SPACE + _DOT_SPACE
 _SIGNS = {"better": "bp-better", "worse": "bp-worse"}
+_LABEL_CLASSES = ["bp-label", "text-left"]
 _FEWEST_TO_SORT = 3
 _WHOLE_PART = re.compile(r"[+−-]?[\d,]*")
 
@@ -86,9 +86,10 @@ def _placed(entries: Sequence[nodes.entry | PlainNumber | None], row: int) -> It
     for is_plain, run in groupby(enumerate(entries), lambda each: type(each[1]) is PlainNumber):
         if is_plain:
             places, numbers = zip(*run, strict=True)
-            entry = _entry([nodes.Text(" ".join(x.text for x in numbers))], NUMBER_CLASSES)
+            text = nodes.Text(" ".join(x.text for x in numbers))
+            entry = _entry([text], NUMBER_CLASSES, morecols=len(numbers) - 1)
             entry["numbers"] = numbers
-            run = iter([(places[0], _spanning(entry, "morecols", len(numbers) - 1))])
+            run = iter([(places[0], entry)])
         for column, each in run:
             if isinstance(each, nodes.entry):
                 each["place"] = row, column
@@ -96,8 +97,7 @@ def _placed(entries: Sequence[nodes.entry | PlainNumber | None], row: int) -> It
 
 
 def _footer_entry(name: str, width: int) -> nodes.entry:
-    entry = _entry([nodes.emphasis("", "", literal_text(name))], ["bp-label", "text-left"])
-    return _spanning(entry, "morecols", width - 1)
+    return _entry([nodes.emphasis("", "", literal_text(name))], _LABEL_CLASSES, morecols=width - 1)
 
 
 def _label_entries(table: Table, index: int, markup: Markup) -> Iterator[nodes.entry | None]:
@@ -106,19 +106,15 @@ def _label_entries(table: Table, index: int, markup: Markup) -> Iterator[nodes.e
     keys = table.keys(labels[: index + 1]) if index < len(labels) - 1 else range(table.height)
     for _, run in groupby(range(table.height), key=keys.__getitem__):
         first, *others = run
-        entry = _entry(_content(labels[index].cells[first], markup), ["bp-label", "text-left"])
-        yield _spanning(entry, "morerows", len(others))
+        content = _content(labels[index].cells[first], markup)
+        yield _entry(content, _LABEL_CLASSES, morerows=len(others))
         yield from [None] * len(others)
 
 
-def _entry(children: list[nodes.Node], classes: list[str]) -> nodes.entry:
-    return table_cell("", nodes.paragraph("", "", *children), classes=classes)
-
-
-def _spanning(entry: nodes.entry, attribute: str, more: int) -> nodes.entry:
-    if more:
-        entry[attribute] = int(more)
-    return entry
+def _entry(children: list[nodes.Node], classes: list[str], **spans: int) -> nodes.entry:
+    """A cell, which may span ``morerows`` or ``morecols``."""
+    spans = {name: more for name, more in spans.items() if more}
+    return table_cell("", nodes.paragraph("", "", *children), classes=classes, **spans)
 
 
 def _inline(text: str, name: str) -> list[nodes.Node]:
@@ -158,11 +154,13 @@ def _header_rows(
         content += [nodes.Text(" "), *_inline(f"({unit})", "bp-unit")] if unit else []
         content += _arrow(arrows.get(column.name), cell.text)
         is_number = column.is_numeric and column.role != Role.LABEL
-        entry = _entry(content, ["text-right" if is_number else "text-left"])
+        morerows = int(has_groups and not column.group)
+        entry = _entry(content, ["text-right" if is_number else "text-left"], morerows=morerows)
         if is_sortable and (ranks := _ranks(column)):
+            way = direction_in(column, table.source_of(column).cells)
             entry["html_attributes"] = {
                 "data-ranks": " ".join(map(str, ranks)),
-                "data-first": _first_order(table, column),
+                "data-first": "descending" if way == Better.HIGHER else "ascending",  # Best first.
                 "data-sort": words["sort"],
             }
         return entry
@@ -170,14 +168,12 @@ def _header_rows(
     for title, run in groupby(columns, key=lambda column: column.group):
         members = [(column, _header_unit(column)) for column in run]
         if not title:
-            upper += [_spanning(heading(*member), "morerows", has_groups) for member in members]
+            upper += [heading(*member) for member in members]
             continue
         units = {unit for _, unit in members}
         shared = units.pop() if len(units) == 1 else ""
         content = [literal_text(title), *_inline(shared and f" ({shared})", "bp-unit")]
-        upper += _spanning(
-            _entry(content, ["bp-span", "text-center"]), "morecols", len(members) - 1
-        )
+        upper += _entry(content, ["bp-span", "text-center"], morecols=len(members) - 1)
         lower += [heading(column, "" if shared else unit) for column, unit in members]
     yield from (row for row in (upper, lower) if row.children)
 
@@ -199,14 +195,6 @@ def _ranks(column: Column) -> list[int]:
     known = sorted({value for value in values if value is not None})
     places: dict[float | None, int] = {value: place for place, value in enumerate(known, 1)}
     return [places.get(value, 0) for value in values] if len(places) > 1 else []
-
-
-def _first_order(table: Table, column: Column) -> str:
-    """The order that puts the best first, where that is known."""
-    is_higher = direction_of(table.source_of(column).cells) == Better.HIGHER
-    if how := column.comparison:
-        is_higher = how.form in DIRECTED_FORMS or is_higher != (how.form == "reduction")
-    return "descending" if is_higher else "ascending"
 
 
 class _Figures(NamedTuple):
@@ -310,11 +298,9 @@ def _compared(table: Table, column: Column, row: int) -> Sequence[Cell]:
     return cells[row : row + 1] or cells
 
 
-def _verdicts(table: Table, comparisons: list[Column], row: int) -> Iterator[str]:
-    for each in comparisons:
-        footer = table.footers[row - table.height] if row >= table.height else None
-        cell = footer.cells.get(each.name, Cell()) if footer else each.cells[row]
-        yield verdict_of(cell, each, _compared(table, each, row))
+def _verdicts(table: Table, column: Column) -> list[str]:
+    cells = enumerate(_cells(table, column))
+    return [verdict_of(cell, column, _compared(table, column, row)) for row, cell in cells]
 
 
 def _value_entries(
@@ -329,8 +315,8 @@ def _value_entries(
     tail = max((each.tail for each in figures if each), key=len, default="")
     spread = max((each.spread for each in figures if each), key=len, default="")
     longest_aside, is_numeric = max(asides, key=len), column.is_numeric
-    comparisons = [each for each in (column, *table.inlined(column)) if each.comparison]
-    is_plain = not (comparisons or spread or longest_aside)
+    verdicts = [_verdicts(table, c) for c in (column, *table.inlined(column)) if c.comparison]
+    is_plain = not (verdicts or spread or longest_aside)
     for row, (cell, each, aside) in enumerate(zip(cells, figures, asides, strict=True)):
         if not each:
             classes = (
@@ -356,5 +342,5 @@ def _value_entries(
             content.append(nodes.superscript("", cell.marks, classes=["bp-mark"]))
         content += _padding(each.spread, spread) + after + brackets[row]
         content += _padding(aside, longest_aside)
-        verdicts = verdict_classes(_verdicts(table, comparisons, row))
-        yield _entry(content, [*NUMBER_CLASSES, *(["bp-best"] * cell.is_best), *verdicts])
+        classes = ["bp-best"] * cell.is_best + verdict_classes(each[row] for each in verdicts)
+        yield _entry(content, [*NUMBER_CLASSES, *classes])

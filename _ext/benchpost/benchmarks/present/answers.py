@@ -108,7 +108,7 @@ def _text(
     inputs: Sequence[Cell],
     words: Mapping[str, str],
 ) -> str:
-    is_free = quote.is_in_words and not quote.form and column.name == "change" and not column.alias
+    is_free = quote.is_in_words and not quote.form and not column.is_derived
     if quote.is_in_words and column.comparison:
         form = "" if is_free else column.comparison.form
         if quote.decimals is not None or is_free:

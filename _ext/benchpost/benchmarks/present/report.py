@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
     from benchpost.benchmarks.model import Column, Table
     from benchpost.benchmarks.options import Options
-    from benchpost.benchmarks.pipeline import Outcome
     from benchpost.benchmarks.read.data import Project
     from benchpost.util.problems import Problem
 
@@ -50,26 +49,22 @@ def make_report(project: Project, options: Options) -> Report:
     if o.BASELINE in options and o.COMPARE not in options:
         options = _with(options, compare="change")
 
-    def attempt(options: Options, guesses: list[Doubt]) -> tuple[Table, Outcome]:
+    def attempt(options: Options, guesses: Sequence[Doubt]) -> Report:
         outcome = follow_hints(read, options, lambda options: load(project, options))
         if not outcome.table:
             raise outcome.failure or AssertionError
-        outcome.doubts[:0] = guesses
-        return outcome.table, outcome
+        return Report(outcome.table, outcome.options, [*guesses, *outcome.doubts], outcome.warnings)
 
     read = load(project, options) if is_compared and o.BASELINE not in options else read
-    table, outcome = attempt(options, [])
-    if o.BETTER not in options and (guesses := _guess_directions(table)):
+    report = attempt(options, [])
+    if o.BETTER not in options and (guesses := _guess_directions(report.table)):
         with suppress(InputError):  # As where the rows of a column differ in kind.
-            table, outcome = attempt(
-                outcome.options.with_answers(guesses), outcome.doubts + guesses
-            )
-    if is_compared and o.SUMMARY not in options and _has_geomean(table):
+            report = attempt(report.options.with_answers(guesses), [*report.guesses, *guesses])
+    if is_compared and o.SUMMARY not in options and _has_geomean(report.table):
         with suppress(InputError):  # As where no benchmark has a result in every file.
-            names = (c.name for c in table.shown if c.comparison)
-            summary = f"geomean of {', '.join(map(o.quote, names))}"
-            table, outcome = attempt(_with(outcome.options, summary=summary), outcome.doubts)
-    return Report(table, outcome.options, outcome.doubts, outcome.warnings)
+            names = ", ".join(o.quote(c.name) for c in report.table.shown if c.comparison)
+            report = attempt(_with(report.options, summary=f"geomean of {names}"), report.guesses)
+    return report
 
 
 def _with(options: Options, **texts: str) -> Options:
@@ -181,11 +176,6 @@ def _sentences(table: Table) -> list[str]:
     return [line for part in parts if (line := " ".join(part))]
 
 
-def _guessed_lines(report: Report) -> list[str]:
-    names = {doubt.option for doubt in report.guesses}
-    return [report.options.line_of(x) for name, x in o.OPTIONS.items() if name in names]
-
-
 def as_text(report: Report) -> str:
     table = report.table
     schemas = [_schema(column) for column in table.shown]
@@ -199,7 +189,7 @@ def as_text(report: Report) -> str:
         ],
         [f"{notice[0].upper()}{notice[1:]}." for notice in _notices(report)],
     ]
-    if lines := _guessed_lines(report):
+    if lines := report.options.lines_for(report.guesses):
         blocks.append(["Guessed from names, for you to confirm:", *(f"  {line}" for line in lines)])
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
@@ -209,7 +199,7 @@ def as_markdown(report: Report) -> str:
     header, *body = _aligned(rows, is_number)
     rule = ["-" * (_width(x) - 1) + "-:"[right] for x, right in zip(header, is_number, strict=True)]
     notes = [*_sentences(report.table), *(f"{x[0].upper()}{x[1:]}." for x in report.table.notices)]
-    if lines := _guessed_lines(report):
+    if lines := report.options.lines_for(report.guesses):
         notes.append(f"Guessed from names, to be confirmed: {'; '.join(lines)}")
     table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
     return "\n\n".join([table, *map(_escaped, notes)]) + "\n"

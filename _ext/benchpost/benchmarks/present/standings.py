@@ -96,8 +96,8 @@ def _is_noise(table: Table, one: Cell, other: Cell) -> bool:
     if not one.quantity or not other.quantity or is_equal(one, other):
         return False
     a, b = one.quantity, other.quantity.to(one.quantity.unit)
-    if (p_value := stats.p_value(a, b, by_rank=table.test == Test.MANN_WHITNEY)) is not None:
-        return p_value >= stats.SIGNIFICANCE
+    if (found := stats.is_within_noise(a, b, by_rank=table.test == Test.MANN_WHITNEY)) is not None:
+        return found
     spreads = (stats.margin_of(x) if x.spread is None else x.spread for x in (a, b))
     return abs(a.value - b.value) <= math.hypot(*spreads)
 

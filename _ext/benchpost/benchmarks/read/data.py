@@ -14,6 +14,7 @@ from benchpost.benchmarks import options as o
 from benchpost.benchmarks.model import Cell, error, listed
 from benchpost.benchmarks.read import formats, patterns
 from benchpost.benchmarks.read.custom import CustomReader
+from benchpost.benchmarks.read.patterns import Match
 from benchpost.benchmarks.read.redaction import redact
 from benchpost.benchmarks.read.source import MAX_ROWS, Source, check_size
 from benchpost.benchmarks.read.stacking import Part, stack
@@ -42,15 +43,6 @@ class Project:
     conf_folder: Path = Path()
 
 
-@dataclass(frozen=True)
-class _File:
-    match: patterns.Match
-    label: str
-    """The name that follows ``as``."""
-    is_listed: bool
-    folder: Path | None = None
-
-
 def load(project: Project, options: Options) -> Table:
     """Read the files of ``:data:``. All text from result files passes through here."""
     source, read = _source(project, options), _reader(project, options)
@@ -61,13 +53,13 @@ def load(project: Project, options: Options) -> Table:
         parts: list[Part] = []
         cells = 0
         for file, name, path in zip(files, _names(files), _paths(files), strict=True):
-            table = read(replace(source, path=file.match.path))
+            table = read(replace(source, path=file.path))
             check_size(cells := cells + table.height * len(table.columns))
             if parts and not file.is_listed:
-                _check_alike(parts[0], table, file.match.path)
+                _check_alike(parts[0], table, file.path)
             is_listed = file.is_listed or bool(file.label)
             is_listed |= bool(file.folder) and o.BASELINE in options
-            parts.append(Part(table, name, file.match.fields, is_listed, path))
+            parts.append(Part(table, name, file.fields, is_listed, path))
         return redact(stack(parts))
 
 
@@ -104,12 +96,12 @@ def _source(project: Project, options: Options) -> Source:
     )
 
 
-def _find_files(project: Project, items: list[tuple[str, str]]) -> list[_File]:
+def _find_files(project: Project, items: list[tuple[str, str]]) -> list[Match]:
     finder, found = patterns.Finder(project.note_dependency), {}
     for written, label in items:
         for file in _files_of(project, finder, o.unquote(written), label):
-            is_compared = len(items) > 1 and not file.match.fields
-            found[file.match.path, label] = file if is_compared else replace(file, folder=None)
+            is_compared = len(items) > 1 and not file.fields
+            found[file.path, label] = file if is_compared else replace(file, folder=None)
     if len(found) > patterns.MAX_FILES:
         message = f"there are {len(found):,} files, and the limit is {patterns.MAX_FILES:,}"
         raise error(message, "match fewer, or join them")
@@ -118,12 +110,12 @@ def _find_files(project: Project, items: list[tuple[str, str]]) -> list[_File]:
     return list(found.values())
 
 
-def _files_of(project: Project, finder: patterns.Finder, name: str, label: str) -> list[_File]:
+def _files_of(project: Project, finder: patterns.Finder, name: str, label: str) -> list[Match]:
     path = project.path_of(name)
     if "://" in name:
         raise error("a build does not fetch data", "save the file beside the page")
     if is_file(path):
-        return [_File(patterns.Match(path), label, is_listed=True)]
+        return [Match(path, label=label, is_listed=True)]
     if os.path.isdir(path):  # noqa: PTH112  (which takes any name, however long)
         folder, matches = path, finder.matching(path, "")
     elif patterns.is_pattern(name):
@@ -137,16 +129,16 @@ def _files_of(project: Project, finder: patterns.Finder, name: str, label: str) 
     if not matches:
         message = f'the folder "{name}" has no results' if folder else f'no file fits "{name}"'
         raise error(message, "add some files, or correct the path")
-    return [_File(match, label, False, folder) for match in matches]
+    return [replace(match, label=label, folder=folder) for match in matches]
 
 
 def _stem(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
 
-def _names(files: Sequence[_File]) -> list[str]:
+def _names(files: Sequence[Match]) -> list[str]:
     """The name of each file or listed folder or, where those are alike, the part that differs."""
-    places = [Path(os.path.abspath(f.folder or f.match.path)) for f in files]  # noqa: PTH100
+    places = [Path(os.path.abspath(f.folder or f.path)) for f in files]  # noqa: PTH100
     stems = {
         path: path.name if file.folder else _stem(path)
         for path, file in zip(places, files, strict=True)
@@ -168,12 +160,12 @@ def _names(files: Sequence[_File]) -> list[str]:
     return [file.label or names[path] for path, file in zip(places, files, strict=True)]
 
 
-def _paths(files: Sequence[_File]) -> list[str]:
+def _paths(files: Sequence[Match]) -> list[str]:
     """Each file's place in its listed folder, if any of those has several."""
     counts = Counter(file.folder for file in files if file.folder)
     if max(counts.values(), default=0) < 2:
         return [""] * len(files)
-    inner = [f.match.path.relative_to(f.folder or f.match.path.parent) for f in files]
+    inner = [f.path.relative_to(f.folder or f.path.parent) for f in files]
     return [(path.parent / _stem(path)).as_posix() for path in inner]
 
 

@@ -31,10 +31,16 @@ _LEFT_BY_EDITORS = re.compile(r"\..*|~\$.*|.*~|__pycache__|_build")
 
 @dataclass(frozen=True)
 class Match:
-    """A file, and what each ``{Name}`` stands for in its path."""
+    """A file of ``:data:``, and how it was found."""
 
     path: Path
     fields: dict[str, str] = field(default_factory=dict)
+    """What each ``{Name}`` stands for in its path."""
+    label: str = ""
+    """The name that follows ``as``."""
+    is_listed: bool = False
+    folder: Path | None = None
+    """The one that holds it, if that was listed to be compared with others."""
 
 
 def is_pattern(text: str) -> bool:

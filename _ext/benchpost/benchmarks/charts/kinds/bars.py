@@ -12,7 +12,7 @@ from benchpost.benchmarks.charts import axes, callouts, marks
 from benchpost.benchmarks.charts.axes import Scale, across
 from benchpost.benchmarks.charts.canvas import LINE, SIZE, SMALL, Canvas, polyline, width_of
 from benchpost.benchmarks.charts.encoding import in_groups
-from benchpost.benchmarks.charts.model import Kind, with_spreads
+from benchpost.benchmarks.charts.model import Kind, texts_of, with_spreads
 from benchpost.benchmarks.model import Cell, Column, error
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.rounding import style_of
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 class Bar:
     points: Sequence[Point]
     """One, or those of a stack."""
-    text: str
-    number: str
+    text: str = ""
+    number: str = ""
     """The same without its unit."""
 
     @property
@@ -61,6 +61,10 @@ class Bar:
         """The value beyond which its label stands."""
         return self.total + (-self.spread if self.total < 0 else self.spread)
 
+    @property
+    def text_width(self) -> float:
+        return width_of(self.text, SMALL, is_bold=self.is_best)
+
     def segments(self) -> Iterator[tuple[Point, float, float]]:
         """Each point that has a value, with the values at which it starts and ends."""
         end = 0.0
@@ -77,12 +81,10 @@ def bars_of(chart: Chart, panel: Panel) -> dict[str, list[Bar]]:
             name: [Bar([p], p.labelled(p.text), p.labelled(p.number)) for p in each]
             for name, each in groups.items()
         }
-    sums = [Quantity(Bar(each, "", "").total, panel.y.unit) for each in groups.values()]
-    style, bars = style_of(Column("", tuple(Cell(quantity=each) for each in sums))), {}
+    sums = [Cell("", Quantity(Bar(each).total, panel.y.unit)) for each in groups.values()]
+    style, bars = style_of(Column("", tuple(sums))), {}
     for (name, points), total in zip(groups.items(), sums, strict=True):
-        written = style.written(total)
-        text = written.text(has_spread=False)
-        number = text if written.unit.is_suffix else written.number
+        text, number, _ = texts_of(total, style)
         if chart.label_title:
             text = number = ", ".join(dict.fromkeys(p.label for p in points if p.label))
         gap = next((point.text for point in points if point.value is None), "")
@@ -114,7 +116,7 @@ def reach(points: Sequence[Point], flags: frozenset[str]) -> Iterable[float]:
     stacks: dict[str, list[Point]] = {}
     for point in points:
         stacks.setdefault(point.category, []).append(point)
-    return [0, *(Bar(stack, "", "").tip for stack in stacks.values())]
+    return [0, *(Bar(stack).tip for stack in stacks.values())]
 
 
 THICKNESS = 20
@@ -185,16 +187,12 @@ def draw_rows(
 _SIDE_GAP = 5
 
 
-def _label_width(bar: Bar) -> float:
-    return width_of(bar.text, SMALL, is_bold=bar.is_best)
-
-
 def _draw_bars(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
     groups = bars_of(chart, panel)
     # The margins are those of all panels, so that equal lengths are equal values.
     every = [bar for p in chart.panels for group in bars_of(chart, p).values() for bar in group]
-    before = max((_label_width(bar) + _SIDE_GAP for bar in every if bar.total < 0), default=0)
-    after = max((_label_width(bar) + _SIDE_GAP for bar in every if bar.total >= 0), default=0)
+    before = max((bar.text_width + _SIDE_GAP for bar in every if bar.total < 0), default=0)
+    after = max((bar.text_width + _SIDE_GAP for bar in every if bar.total >= 0), default=0)
     points = {name: [bar.points for bar in group] for name, group in groups.items()}
     rows = draw_rows(canvas, chart, panel, slot, points, (before, after))
     x, half = rows.scale, THICKNESS / 2
@@ -207,7 +205,7 @@ def _draw_bars(canvas: Canvas, chart: Chart, panel: Panel, slot: Slot) -> float:
             marks.whisker(canvas, (x(bar.total - bar.spread), y), (x(bar.total + bar.spread), y))
     axes.draw_rules(canvas, chart, panel.y, x, (rows.top, rows.bottom), is_upright=True)
     for bar, y in (pair for pair in placed if pair[0].text):
-        width = _label_width(bar)
+        width = bar.text_width
         centre = (x(bar.tip) + (_SIDE_GAP + width / 2) * (-1 if bar.total < 0 else 1), y)
         axes.clear(canvas, centre, width, SMALL + 2)
         ink = _ink(chart, bar)
@@ -395,11 +393,5 @@ def _draw_value(
 
 
 COLUMN = Kind(
-    "column",
-    200,
-    in_groups,
-    _draw_columns,
-    starts_at_zero=True,
-    reach=reach,
-    finish=_checked,
+    "column", 200, in_groups, _draw_columns, starts_at_zero=True, reach=reach, finish=_checked
 )

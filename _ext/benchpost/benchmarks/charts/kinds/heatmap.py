@@ -10,8 +10,7 @@ from benchpost.benchmarks.charts import axes
 from benchpost.benchmarks.charts.axes import Domain
 from benchpost.benchmarks.charts.canvas import LINE, SMALL, width_of, wrapped
 from benchpost.benchmarks.charts.model import Kind
-from benchpost.benchmarks.model import error
-from benchpost.benchmarks.options import ANNOTATE, HIGHLIGHT
+from benchpost.benchmarks.options import ANNOTATE, HIGHLIGHT, RULE, SERIES
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -30,8 +29,6 @@ _NAME_SHARE = 0.35
 
 def _encode(table: Table, given: Encoding) -> Encoding:
     """The grid's rows are labels. Its columns are the table's, or the values of a label."""
-    if given.series:
-        raise error("a heatmap has no series", "remove :series:, or write :panels:")
     if given.has_columns_as_series:
         given = replace(given, columns_as="x")
     elif not given.x and len(labels := given.unused(table)) > 1:
@@ -100,11 +97,5 @@ def _draw_cell(
 
 
 HEATMAP = Kind(
-    "heatmap",
-    1000,
-    _encode,
-    _draw,
-    has_value_axis=False,
-    refuses=(HIGHLIGHT, ANNOTATE),
-    reach=_values,
+    "heatmap", 1000, _encode, _draw, refuses=(SERIES, RULE, HIGHLIGHT, ANNOTATE), reach=_values
 )

@@ -31,7 +31,7 @@ def from_json(content: Any) -> Table | None:
         return None
     host, entries = content["HostEnvironmentInfo"], content["Benchmarks"]
     rows = [_row(entry) for entry in entries]
-    results.fit_times(rows, "Mean", "Error", *_TIMES)
+    results.fit_units(rows, "Mean", "Error", *_TIMES)
     processor = host.get("ProcessorName")
     runtime = host.get("RuntimeVersion", "").partition(" (")[0]
     date = re.search(r"-(\d{4})(\d\d)(\d\d)-\d{6}$", content.get("Title", ""))

@@ -83,7 +83,7 @@ def from_text(text: str) -> Table | None:
             name, count = (stem, count) if count in counts else (key.name, next(iter(counts)))
             gaps: Row = {column.name: Cell(FAILED) for column in measured.values()}
             rows.append(_described(key, name, count) | gaps)
-    results.fit_times(rows, "Time", "Median")
+    results.fit_units(rows, "Time", "Median")
     settings = dict.fromkeys(name for key in runs for name, _ in key.configuration)
     columns = [
         results.setting("pkg"),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from benchpost.benchmarks.model import DASH, Better, Cell, Column, Role, Table, error
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
 from benchpost.benchmarks.read.source import check_size, clean, parse_cell
-from benchpost.benchmarks.units import NUMBER, SECOND, Unit, any_unit, fitting_unit
+from benchpost.benchmarks.units import BYTE, NUMBER, SECOND, Unit, any_unit, fitting_unit
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
@@ -116,32 +116,25 @@ def every(records: Iterable[Mapping[str, object]], field: str) -> str:
     return distinct(record.get(field) for record in records)
 
 
-def units_for(means: Sequence[Quantity | None]) -> list[Unit]:
-    """A unit for each row: the same one, unless the means lie far apart."""
-    values = [mean.value for mean in means if mean and mean.value > 0] or [1.0]
-    is_narrow = max(values) <= min(values) * _WIDEST_RANGE
-    return [
-        fitting_unit(min(values) if is_narrow else mean.value, mean.unit)
-        if mean and mean.unit != NUMBER
-        else NUMBER
-        for mean in means
-    ]
+def fit_units(rows: Sequence[Row], main: str, *others: str) -> None:
+    """Convert each row's times or sizes in place, to the unit in which ``main`` reads best.
 
+    It is the same for all rows, unless they lie far apart. What the tool printed stays as it was.
+    """
 
-def fit_times(rows: Sequence[Row], main: str, *others: str) -> None:
-    """Convert each row's times in place, to the unit in which the column ``main`` reads best."""
-
-    def time(row: Row, name: str) -> Quantity | None:
+    def unrounded(row: Row, name: str) -> Quantity | None:
         value = row.get(name)
-        if not isinstance(value, Quantity) or value.decimals is not None:
-            return None  # What the tool printed stays as it was.
-        return value if value.unit.dimension == SECOND.dimension else None
+        return value if isinstance(value, Quantity) and value.decimals is None else None
 
-    times = [found.to(SECOND) if (found := time(row, main)) else None for row in rows]
-    for row, found, unit in zip(rows, times, units_for(times), strict=True):
-        for name in (main, *others) if found else ():
-            if quantity := time(row, name):
-                row[name] = quantity.to(unit)
+    means = [(row, mean) for row in rows if (mean := unrounded(row, main))]
+    values = [mean.in_base_units for _, mean in means if mean.value > 0] or [1.0]
+    is_narrow = max(values) <= min(values) * _WIDEST_RANGE
+    for row, mean in means:
+        base = SECOND if mean.unit.dimension == SECOND.dimension else BYTE
+        unit = fitting_unit(min(values) if is_narrow else mean.in_base_units, base)
+        for name in (main, *others):
+            if (found := unrounded(row, name)) and found.unit.dimension == unit.dimension:
+                row[name] = found.to(unit)
 
 
 def table_of(

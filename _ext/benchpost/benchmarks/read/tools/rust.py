@@ -137,7 +137,7 @@ def _table(rows: list[Row]) -> Table:
         if isinstance(low, Quantity) and isinstance(time, Quantity) and isinstance(high, Quantity):
             margin = (high.to(time.unit).value - low.to(time.unit).value) / 2
             row["Time"] = with_margin(time, margin, 0.95)  # Criterion's default.
-    results.fit_times(rows, "Time", "Lower bound", "Upper bound", "Mean", "Median")
+    results.fit_units(rows, "Time", "Lower bound", "Upper bound", "Mean", "Median")
     columns = [
         results.label("Benchmark"),
         results.result("Time", Better.LOWER),

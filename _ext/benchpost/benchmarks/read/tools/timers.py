@@ -47,17 +47,14 @@ def _table(label: str, timings: Sequence[_Timing], provenance: Json) -> Table:
     details = dict.fromkeys(name for each in timings for name in each.details)
     taken = (label, "Mean", "Runs", *details)
     parameters = {n: f"{n} parameter" if n in taken else n for t in timings for n in t.parameters}
-    rows: list[Row] = []
-    for each, unit in zip(timings, results.units_for([t.mean for t in timings]), strict=True):
-        row: Row = {label: each.name, "Runs": str((each.mean and each.mean.runs) or "")}
+    rows: list[Row] = [{"Mean": each.mean, **each.details} for each in timings]
+    results.fit_units(rows, "Mean", *details)
+    for row, each in zip(rows, timings, strict=True):
         for name in ("Mean", *details):
-            quantity = each.mean if name == "Mean" else each.details.get(name)
-            if quantity and quantity.unit.dimension == unit.dimension:
-                quantity = quantity.to(unit)
+            quantity = found if isinstance(found := row.get(name), Quantity) else None
             row[name] = Cell("" if each.mean else each.gap, quantity, is_partial=each.is_partial)
-        rows.append(
-            row | {parameters[n]: str(v) for n, v in each.parameters.items() if v is not None}
-        )
+        row |= {label: each.name, "Runs": str((each.mean and each.mean.runs) or "")}
+        row |= {parameters[n]: str(v) for n, v in each.parameters.items() if v is not None}
     has_runs = any(each.mean and (each.mean.runs or 0) > 1 for each in timings)
     shown = ("Min", "Max", "CPU") if has_runs else ("CPU",)
     costs = dict.fromkeys((*_TIMES, *_GOOGLE_COSTS), Better.LOWER)
