@@ -411,6 +411,11 @@ class Value:
     path: Path | None = None
     is_inherited: bool = False
 
+    @property
+    def own_line(self) -> int | None:
+        """Its line, if it stands in the directive."""
+        return None if self.is_inherited else self.line
+
     @contextmanager
     def blamed(self) -> Iterator[str]:
         """Yield the text on one line, and put any error that has no place of its own here."""

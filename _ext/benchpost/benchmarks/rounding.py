@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
 from benchpost.benchmarks.model import remembered
+from benchpost.benchmarks.options import MAX_DECIMALS
 from benchpost.benchmarks.units import CURRENCIES, NUMBER
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ _SIGNIFICANT = 4
 _LEAST_SIGNIFICANT = 2
 _MOST_SIGNIFICANT = 6
 _WIDEST_CONVERSION = 1024  # Seconds join milliseconds in a column, but not nanoseconds.
-_MOST_DECIMALS = 12
 _LIMITS = {"change": -100, "gain": -100, "reduction": 100, "relative": 0}
 _GROUPED_FROM = 10_000
 _PLAIN_RANGE = (1e-7, 1e15)
@@ -84,9 +84,7 @@ class Style:
         if is_extreme and shown.decimals is None and not self.is_forced:
             spread = "" if shown.spread is None else f"{shown.spread:.1e}"
             return Written(f"{shown.value:.3e}".replace("-", "−"), spread, shown.unit)
-        while (
-            shown.value != self.limit == round(shown.value, decimals) and decimals < _MOST_DECIMALS
-        ):
+        while shown.value != self.limit == round(shown.value, decimals) and decimals < MAX_DECIMALS:
             decimals += 1
         number = digits(shown.value, decimals, is_grouped=self.is_grouped)
         if self.is_signed and shown.value > 0 and number.strip("0.,"):
@@ -109,7 +107,7 @@ class Style:
             return own if self.decimals is None else min(own, self.decimals)
         if self.decimals is None:
             return _fitting_decimals([quantity])
-        return min(self.decimals, _decimals_for(quantity.value, _MOST_SIGNIFICANT))
+        return min(self.decimals, decimals_for(quantity.value, _MOST_SIGNIFICANT))
 
 
 def _spelled(quantity: Quantity) -> Written:
@@ -118,7 +116,8 @@ def _spelled(quantity: Quantity) -> Written:
     return Written(number.lstrip("$€£¥"), "", quantity.unit)
 
 
-def _decimals_for(value: float, significant: int) -> int:
+def decimals_for(value: float, significant: int) -> int:
+    """The decimals that show so many significant digits."""
     magnitude = math.floor(math.log10(abs(value))) if value else -_MOST_SIGNIFICANT
     return max(0, significant - 1 - magnitude)
 
@@ -130,7 +129,7 @@ def _fitting_decimals(quantities: Sequence[Quantity]) -> int:
     sizes = [abs(q.value) for q in quantities if abs(q.value) > largest * 1e-12]
     if not sizes:
         return 0
-    most = max(_decimals_for(largest, _SIGNIFICANT), _decimals_for(min(sizes), _LEAST_SIGNIFICANT))
+    most = max(decimals_for(largest, _SIGNIFICANT), decimals_for(min(sizes), _LEAST_SIGNIFICANT))
     numbers = sizes + [quantity.spread for quantity in quantities if quantity.spread]
     exact = (d for d in range(most) if all(math.isclose(round(n, d), n) for n in numbers))
     return next(exact, most)

@@ -154,7 +154,6 @@ class _Row:
     name: str
     x: float | None
     x_spread: float
-    order: float
 
 
 def _join(parts: Iterable[str]) -> str:
@@ -218,7 +217,6 @@ def _rows(table: Table, encoding: Encoding) -> tuple[Axis, list[_Row]]:
         _names(table, [*encoding.rows, *encoding.setting, *encoding.aliases]),
         found.values,
         spreads,
-        (each or 0.0 for each in order),
         strict=True,
     )
     rows = [_Row(index, *part) for index, part in enumerate(parts)]
@@ -228,7 +226,7 @@ def _rows(table: Table, encoding: Encoding) -> tuple[Axis, list[_Row]]:
     if kind.has_lines:
         series = list(dict.fromkeys((row.panel, row.series) for row in rows))
         rank = {key: index for index, key in enumerate(series)}
-        rows.sort(key=lambda row: (rank[row.panel, row.series], row.order))
+        rows.sort(key=lambda row: (rank[row.panel, row.series], order[row.index] or 0))
     return replace(axis, stops=() if has_result else tuple(sorted(stops.items()))), rows
 
 

@@ -27,7 +27,7 @@ from benchpost.benchmarks.model import (
 )
 from benchpost.benchmarks.options import DIRECTED_FORMS, MAX_DECIMALS
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
-from benchpost.benchmarks.rounding import style_of
+from benchpost.benchmarks.rounding import decimals_for, style_of
 from benchpost.benchmarks.units import PERCENT, POINTS, TIMES, split_header
 from benchpost.util.problems import Kind, Problem
 
@@ -164,7 +164,7 @@ def _styled(column: Column, form: str, source: Column) -> Column:
     if form in ("speedup", "ratio"):
         # A thousand times slower is not 0.00×.
         least = min((abs(q.value) for q in column.quantities if q.value), default=1)
-        decimals = 2 if least >= 0.01 else 1 - math.floor(math.log10(least))
+        decimals = 2 if least >= 0.01 else decimals_for(least, 2)
         return replace(column, decimals=min(decimals, MAX_DECIMALS))
     if form != "difference":
         return replace(column, decimals=1)

@@ -224,8 +224,9 @@ class BenchmarkDirective(SphinxDirective):
     def own_notes(self) -> nodes.container:
         notes, value = nodes.container(classes=["bp-benchmark-notes"]), self.settings.value(o.NOTES)
         if value.text:
-            line = None if value.is_inherited else value.line
-            notes += nodes.paragraph("", "", *self.markup.parsed(value.text.strip(), line))
+            notes += nodes.paragraph(
+                "", "", *self.markup.parsed(value.text.strip(), value.own_line)
+            )
         return notes
 
     def table_notes(self, table: Table, csv_path: str) -> nodes.container:

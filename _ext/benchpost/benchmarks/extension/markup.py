@@ -128,16 +128,12 @@ def caption_details(
         text = " ".join(option.text.split()) if option else from_file.get(key, "")
         if not text:
             continue
-        value: list[nodes.Node]
+        value: list[nodes.Node] = [literal_text(text)]
         if _is_code(key, text):
             code = text[1:-1] if text[0] == text[-1] == "`" and text.count("`") == 2 else text
             value = [nodes.literal(code, code)]
-        else:
-            value = (
-                markup.parsed(text, None if option.is_inherited else option.line)
-                if option
-                else [literal_text(text)]
-            )
+        elif option:
+            value = markup.parsed(text, option.own_line)
         line += [nodes.Text(" · ")] if line.children else []
         line += [nodes.inline("", f"{words[key]}:", classes=["bp-key"]), nodes.Text(" "), *value]
     if line.children:
@@ -151,7 +147,7 @@ def _is_code(key: str, text: str) -> bool:
 def plain_option(key: str, option: Value, markup: Markup) -> str:
     """What an option of provenance says, without its markup."""
     text = " ".join(option.text.split())
-    line = (None if option.is_inherited else option.line) or markup.directive.lineno
+    line = option.own_line or markup.directive.lineno
     return text if _is_code(key, text) else markup.plain(text, line)
 
 

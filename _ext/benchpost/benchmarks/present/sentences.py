@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from benchpost.benchmarks.model import Better, Cell, Column
-from benchpost.benchmarks.options import DIRECTED_FORMS
+from benchpost.benchmarks.options import DIRECTED_FORMS, MAX_DECIMALS
 from benchpost.benchmarks.quantities import Quantity
 from benchpost.benchmarks.rounding import style_of
 from benchpost.benchmarks.units import PERCENT, TIMES
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
 _AS_MULTIPLE_FROM = 100  # Per cent more: "2.1× as high" is clearer than "110% higher".
-_MOST_DECIMALS = 12
 _NEUTRAL = {"speedup": 1, "ratio": 1, "relative": 100}
 _DOWNWARDS = ("said lower", "said slower", "said worse")
 
@@ -158,7 +157,7 @@ def _number(quantity: Quantity, column: Column, neutral: float) -> str:
     barred = {0, neutral, *([100] if quantity.unit == PERCENT else [])} - {quantity.value}
     decimals = column.decimals
     if decimals is not None and quantity.unit in (PERCENT, TIMES):
-        while round(quantity.value, decimals) in barred and decimals < _MOST_DECIMALS:
+        while round(quantity.value, decimals) in barred and decimals < MAX_DECIMALS:
             decimals += 1
         column = Column(column.name, (Cell(quantity=quantity),))
     style = style_of(replace(column, decimals=decimals, is_signed=False))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import statistics
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -15,7 +14,7 @@ from benchpost.benchmarks.charts.kinds.bars import THICKNESS, draw_rows
 from benchpost.benchmarks.charts.model import Axis, Kind
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.options import ANNOTATE, VALUES
-from benchpost.benchmarks.rounding import digits, with_unit
+from benchpost.benchmarks.rounding import decimals_for, digits, with_unit
 from benchpost.benchmarks.stats import percentile_of
 from benchpost.benchmarks.units import PERCENT
 
@@ -127,8 +126,7 @@ def _draw_key(
 ) -> float:
     """The legend, as a table of each series' percentiles. Returns where it ends below."""
     every = [value for found in percentiles.values() for value in found.values()]
-    least = min(filter(None, map(abs, every)), default=1)
-    decimals = max(0, 2 - math.floor(math.log10(least)))  # Three digits, of the least.
+    decimals = decimals_for(min(filter(None, map(abs, every)), default=1), 3)
     texts = {value: digits(value, decimals) for value in every}
     percents = sorted({percent for found in percentiles.values() for percent in found})
     step = max(width_of(text, SMALL) for text in ("P99", *texts.values())) + 14

@@ -129,11 +129,10 @@ def _table(rows: list[Row], params: Iterable[str], software: str) -> Table:
                 score = with_margin(score, margin.value, _CONFIDENCE, runs)
             way = Better.HIGHER if row["Mode"] == "thrpt" else Better.LOWER
             row["Score"] = Cell("", score, better=way)
-    ways = {Better.HIGHER if row["Mode"] == "thrpt" else Better.LOWER for row in rows}
     columns = [
         results.label("Benchmark"),
         *map(results.setting, (*params, "Mode", "Threads")),
-        results.result("Score", ways.pop() if len(ways) == 1 else None),
+        results.result("Score", None),
         results.detail(_ERROR, is_shown=True),
         results.detail("gc.alloc.rate.norm", Better.LOWER, is_shown=True),
         *results.other_details(rows),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from benchpost.benchmarks.model import DASH, Better, Cell, Column, Role, Table, error
 from benchpost.benchmarks.quantities import Quantity, parse_quantity
 from benchpost.benchmarks.read.source import check_size, clean, parse_cell
+from benchpost.benchmarks.rounding import decimals_for
 from benchpost.benchmarks.units import BYTE, NUMBER, SECOND, Unit, any_unit, fitting_unit
 
 if TYPE_CHECKING:
@@ -180,8 +181,7 @@ def _with_small_values_kept(column: Column) -> Column:
         if not (quantity := cell.quantity) or quantity.decimals is not None or cell.text:
             return cell
         is_whole = not quantity.value % 1 and not (quantity.spread or 0) % 1
-        magnitude = math.floor(math.log10(abs(quantity.value) or 1))
-        decimals = 0 if is_whole else max(0, _SIGNIFICANT - 1 - magnitude)
+        decimals = 0 if is_whole else decimals_for(quantity.value or 1, _SIGNIFICANT)
         return replace(cell, quantity=replace(quantity, decimals=decimals))
 
     return replace(column, cells=tuple(map(rounded, column.cells)))
