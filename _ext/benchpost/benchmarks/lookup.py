@@ -81,6 +81,7 @@ def _measure_names(column: Column) -> list[str]:
     return [column.measure, split_header(column.measure)[0]] if column.measure else []
 
 
+@remembered
 def _other_names(column: Column) -> list[str]:
     grouped = (
         f"{name}, {column.title}" for name in (column.group, *_measure_names(column)) if name
