@@ -4,7 +4,7 @@ import pytest
 
 from benchpost.diff import sites
 from benchpost.diff.compare import Version, compare
-from benchpost.diff.report import Change
+from benchpost.diff.report import FORMATS, Change
 from benchpost.diff.sites import BuiltSite
 from benchpost.util.problems import InputError
 from tests.importer.sources import write
@@ -85,12 +85,12 @@ NEW = {
 }
 
 
-def differences(tmp_path, old=(), edits=()):
+def differences(tmp_path, old=(), edits=(), **settings):
     files = dict(NEW)
     for before, after in dict(edits).items():
         [path] = (p for p, text in files.items() if isinstance(text, str) and before in text)
         files[path] = files[path].replace(before, after)
-    site = Site(tmp_path).configure(benchpost_public_files=["img"]).write(files)
+    site = Site(tmp_path).configure(benchpost_public_files=["img"], **settings).write(files)
     before = Version(BuiltSite(write(tmp_path / "old", OLD | dict(old))))
     found = compare(before, Version(BuiltSite(site.build().out), site.src))
     return {(one.kind, one.message) for one in found if one.cause != "list"}
@@ -232,3 +232,53 @@ def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(sites, "MAX_FILES", 1)
     with pytest.raises(InputError, match="more than 1 files"):
         BuiltSite(folder)
+
+
+def test_an_author_whom_only_the_head_named_is_no_loss(tmp_path):
+    head = '<meta name="author" content="map[name:Grace]"><title>'
+    post = themed("A post", POST, "<p>4 March 2024</p>").replace("<title>", head)
+    assert differences(tmp_path, {"p/1.html": post}) == set()
+
+
+def test_an_archive_that_shows_one_whole_post_is_not_compared_with_it(tmp_path):
+    body = f'{POST}<p>See <a href="/notes/two/">two</a>.</p>'
+    old = {
+        "p/1.html": themed("A post", body, "<p>4 March 2024</p>"),
+        "2024/index.html": themed("2024", body, '<a href="/notes/p/1.html">A post</a>'),
+    }
+    edits = {
+        "redirect_from: /p/1.html": "redirect_from: [/p/1.html, /2024/]",
+        "a second one.": "a second one.\n\n        See [two](../two.md).",
+    }
+    assert differences(tmp_path, old, edits) == set()
+
+
+def test_a_full_link_to_a_site_that_never_named_its_host(tmp_path):
+    link = '<a href="https://example.org/notes/two/">all</a>'
+    old = {"index.html": OLD["index.html"].replace("to all of", f"to {link} of")}
+    edits = {"to all of": "to [all](two.md) of"}
+    assert differences(tmp_path, old, edits, html_baseurl="https://example.org/notes/") == set()
+
+
+def test_a_page_of_the_menu_that_became_a_post(tmp_path):
+    names = ("index.html", "one/index.html", "two/index.html")
+    old = {name: OLD[name].replace('two/">Two', 'p/1.html">Us') for name in names}
+    old["p/1.html"] = themed("A post", POST)
+    assert (Change.LOST_NAVIGATION, '"Us" is in no menu') in differences(tmp_path, old)
+
+
+def test_what_one_template_or_time_zone_did_shares_a_line(tmp_path):
+    old = {"index.html": OLD["index.html"]}
+    new = {"index.md": "# Notes\n\nWelcome to all of our notes."}
+    for day in (11, 12, 13):
+        text = f"Entry {day} has enough words to be the article of its page."
+        shown = f'<p>{text}</p><iframe src="https://video.example/{day}"></iframe>'
+        old[f"{day}.html"] = themed(f"Day {day}", shown, f"<p>{day + 1} March 2024</p>")
+        header = f"---\ndate: 2024-03-{day}\nredirect_from: /{day}.html\n---\n# Day {day}"
+        new[f"blogs/{day}.md"] = f"{header}\n\n{text}\n\n{{% clip n{day} %}}"
+    site = Site(tmp_path).write(new)
+    before = Version(BuiltSite(write(tmp_path / "old", old)))
+    report = FORMATS["text"](compare(before, Version(BuiltSite(site.build().out), site.src)))
+    for label in ("date", "picture", "raw markup"):
+        [line] = (line for line in report.split("\n") if f": {label}: " in line)
+        assert line.endswith("(and 2 more like it)")

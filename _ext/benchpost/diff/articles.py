@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from benchpost.diff.pages import DRAWING, OPENING_BLOCKS
+from benchpost.diff.pages import DRAWING, OPENING_BLOCKS, parse
 from benchpost.diff.report import Change, excerpt
 from benchpost.diff.sites import address_of, is_page
 from benchpost.diff.text import Edit, TextComparison
@@ -119,7 +120,10 @@ class ArticleComparison:
                 message = f"picture {before.name} → {after.name}"
                 yield Edit(Change.CHANGED, message, near, "" if self.is_exact else "renamed")
         for one in old[len(new) :]:
-            yield Edit(Change.LOST_PICTURE, one.name, [one.name, *self._texts_around(one.block)])
+            near = [one.name, *self._texts_around(one.block)]
+            # In a move, a template takes all of a page's pictures with it, or all from one host.
+            group = self.new_name if one.digest else one.name.lstrip("/").partition("/")[0]
+            yield Edit(Change.LOST_PICTURE, one.name, near, "" if self.is_exact else group)
         for one in new[len(old) :]:
             yield Edit(Change.ADDED, f"picture {one.name}", [one.name, one.block.text])
 
@@ -150,8 +154,8 @@ class ArticleComparison:
                     continue
                 near = [link.url, block.text]
                 if url := by_text.get(link.text):
-                    known.add(self._new_target(url))
-                    yield Edit(Change.CHANGED, f"link {link.url} → {url}", near)
+                    known.add(now := self._new_target(url))
+                    yield Edit(Change.CHANGED, f"link {link.url} → {url}", near, f"{target} {now}")
                 else:
                     yield Edit(
                         Change.LOST_LINK, f"{excerpt(link.text)} to {link.url}", near, target
@@ -169,6 +173,8 @@ class ArticleComparison:
         target = self.old_site.target_of(self.old_name, url)
         if target in self.old_site.files and is_page(target):
             return self.new_site.follow(address_of(target)) or target
+        if target and target not in self.old_site.files:  # The old site may not know its own host.
+            return self._new_target(target) or _link_key(self.old_site, target)
         return _link_key(self.old_site, target)
 
     def _new_target(self, url: str) -> str:
@@ -179,7 +185,7 @@ class ArticleComparison:
         # Themes put the site's owner in the head of every page, where no reader sees it.
         for author in old.authors if self.is_exact or old.date else ():
             is_kept = author in new.authors if self.is_exact else _holds(new.surroundings, author)
-            if not is_kept:
+            if not is_kept and (self.is_exact or self._was_shown(author)):
                 yield Edit(Change.LOST_AUTHOR, excerpt(author), [author])
         for author in new.authors if self.is_exact else ():
             if author not in old.authors:
@@ -192,10 +198,17 @@ class ArticleComparison:
         if was and not now:
             yield Edit(Change.LOST_DATE, min(was), [min(was)], "no date")
         elif was and was.isdisjoint(now):
-            yield Edit(Change.LOST_DATE, f"{min(was)} → {min(now)}", [min(now)])
+            cause = "" if self.is_exact else _shift(min(was), min(now))
+            yield Edit(Change.LOST_DATE, f"{min(was)} → {min(now)}", [min(now)], cause)
         if self.is_exact and old.summary != new.summary and not _is_opening(new):
             message = f"summary {excerpt(old.summary)} → {excerpt(new.summary)}"
             yield Edit(Change.CHANGED, message, [new.summary])
+
+    def _was_shown(self, text: str) -> bool:
+        """Whether the old page had these words anywhere but in its head and its scripts."""
+        tree = parse(self.old_site.text(self.old_name))
+        tree.strip_tags(["head", "script"])
+        return _holds(f" {' '.join(words(tree.text(separator=' ')))} ", text)
 
     def _margin(self) -> Iterator[Edit]:
         """The old theme's words beside the article. Those from one place share a line."""
@@ -209,6 +222,14 @@ class ArticleComparison:
                 yield Edit(Change.LOST_TEXT, message, [block.text], block.place)
 
 
+def _shift(before: str, after: str) -> str:
+    """The time between two days, which another time zone makes the same for many posts."""
+    try:
+        return str(date.fromisoformat(after) - date.fromisoformat(before))
+    except ValueError:
+        return ""
+
+
 def _is_compared(link: Link) -> bool:
     """False for a link around a picture that only enlarges it."""
     return bool(link.text) or not PICTURE.search(link.url)
@@ -220,7 +241,7 @@ def _holds(spaced_words: str, text: str) -> bool:
 
 def _is_opening(page: Page) -> bool:
     """Whether the summary is taken from the article, whose changes are reported anyway."""
-    return {*words(page.summary)} <= {*words(" ".join(block.text for block in page.article))}
+    return {*words(page.summary)} <= {*words(page.article_text)}
 
 
 def _own(page: Page, other: Page) -> list[Block]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from pathlib import Path
 
+    from benchpost.diff.pages import Page
     from benchpost.diff.sites import BuiltSite
     from benchpost.diff.text import Edit
 
@@ -63,7 +64,9 @@ def compare(old: Version, new: Version) -> list[Difference]:
     for name in old.site.page_names:
         successor = successors[name]
         is_compared = is_page(successor) and new.source_of(successor) and not is_machinery(name)
-        if is_compared and not _is_unchanged(old.site, name, new.site, successor):
+        if not is_compared or _is_list_of_one(old.site, name, successors):
+            continue
+        if not _is_unchanged(old.site, name, new.site, successor):
             articles = ArticleComparison(old.site, name, new.site, successor)
             found += (lines.difference(successor, edit) for edit in articles.edits())
             if articles.is_exact:
@@ -100,6 +103,14 @@ def _is_machinery(name: str, version: Version, other: Version) -> bool:
     if name.startswith("_static/") and not other.site.is_benchpost:
         return True
     return is_machinery(name) and not version.source_of(name)
+
+
+def _is_list_of_one(site: BuiltSite, name: str, successors: dict[str, str]) -> bool:
+    """Whether an old list only repeated the post at which its address now ends."""
+    if site.is_benchpost:
+        return False
+    listed = {page for page in site.teasers(name).values() if successors[page] == successors[name]}
+    return any(site.page(page).article_text == site.page(name).article_text for page in listed)
 
 
 def _is_unchanged(old: BuiltSite, old_name: str, new: BuiltSite, new_name: str) -> bool:
@@ -177,6 +188,10 @@ def _newly_public(old: Version, new: Version, successors: dict[str, str]) -> Ite
         yield Difference(kind, new.path_of(name), 1, message, cause)
 
 
+def _is_post(page: Page) -> bool:
+    return bool(page.byline or page.date)
+
+
 def _navigation(old: Version, new: Version, successors: dict[str, str]) -> Iterator[Difference]:
     """The pages that left the menus or changed places. Posts come and go there by date."""
     seen = {"", HOME}
@@ -186,7 +201,7 @@ def _navigation(old: Version, new: Version, successors: dict[str, str]) -> Itera
             for name, label in menu.items()
             if successors[name] not in seen
             and new.source_of(successors[name])
-            and not new.site.page(successors[name]).byline
+            and not (new.site.page(successors[name]).byline and _is_post(old.site.page(name)))
         }
         seen.update(labels)
         order = max(new.site.menus, key=lambda other: len(other.keys() & labels), default={})

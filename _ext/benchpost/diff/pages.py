@@ -85,6 +85,8 @@ class Block:
     text: str = ""
     links: list[Link] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
+    frames: list[str] = field(default_factory=list)
+    """Those of its pictures that are embedded pages, such as a video's player."""
     anchors: list[str] = field(default_factory=list)
     code_spans: list[str] = field(default_factory=list)
 
@@ -153,6 +155,11 @@ class Page:
         """The day of publication, or ""."""
         return self.shown_date or next(iter(self.declared_dates), "")
 
+    @property
+    def article_text(self) -> str:
+        """The article on one line."""
+        return " ".join(block.text for block in self.article)
+
     @cached_property
     def surroundings(self) -> str:
         """All the words that it has outside the article, with a space around each."""
@@ -162,8 +169,7 @@ class Page:
     @cached_property
     def vocabulary(self) -> set[str]:
         """All its words."""
-        texts = [self.surroundings, self.summary, *(block.text for block in self.article)]
-        return set(words(" ".join(texts)))
+        return set(words(f"{self.surroundings} {self.summary} {self.article_text}"))
 
     def separate_article(self, theme: Container[tuple[str, ...]]) -> None:
         """Keep in ``article`` only the element that holds most of the page's own prose.
@@ -319,6 +325,7 @@ class _BlockReader:
         elif tag in _MEDIA:
             url = node.attributes.get(_MEDIA[tag]) or "".join(attributes(node, "source", "src")[:1])
             pictures += [url] if url else []
+            self.blocks[-1].frames += [url] if url and tag == "iframe" else []
         elif tag == "svg":
             pictures += [DRAWING] if len(node.css("*")) > _MAX_ICON_SHAPES else []
         elif node.mem_id in self.diagrams and not node.css_first("img, svg"):

@@ -36,6 +36,7 @@ _LOST |= {"tab": Change.LOST_TEXT}
 _TYPOGRAPHY = dict.fromkeys('‘’“”"«»', "'") | dict.fromkeys(["–", "—", "--", "---"], "-")
 _TYPOGRAPHY |= {"…": "..."}
 _MARKUP_SIGN = re.compile(r"[][{}<>*`|\\$~^]|\b_|_\b|#(?!\d)|[:!=]{2}")
+_TAG = re.compile(r"\{[^\w\s]+ ?\w+")
 _MIN_RAW_SIGNS = 2
 _CONTEXT = 3
 _QUOTE = re.compile(f"{QUOTE_START}[^{QUOTE_END}]*{QUOTE_END}")
@@ -167,7 +168,8 @@ class TextComparison:
         if added:
             is_raw = any(_count_markup(self.tokens(block)) >= _MIN_RAW_SIGNS for block in added)
             kind = Change.RAW_MARKUP if is_raw else Change.ADDED
-            yield Edit(kind, _summary(added), [added[0].text, *near])
+            cause = _markup_name(self.tokens(added[0])) if is_raw and not self.is_exact else ""
+            yield Edit(kind, _summary(added), [added[0].text, *near], cause)
         if lost or added:
             old, new = (
                 [b for b in old if b not in self.lost],
@@ -206,7 +208,7 @@ class TextComparison:
         said = [key for key in (*removed, *inserted) if _is_word(key)]
         # Two generators differ in the same few ways all over a site.
         if kind == Change.RAW_MARKUP:
-            return Edit(kind, message, near, repr(inserted))
+            return Edit(kind, message, near, _markup_name(come) or repr(inserted))
         if _is_caption_label(gone, come, after[new.start : new.start + 1] or now):
             usual = "a caption's label"
         elif _is_now_markup(gone, come) or (is_tidier and _are_targets(said, gone, now)):
@@ -315,6 +317,12 @@ def _count_markup(tokens: list[_Token]) -> int:
     for span in {span for token in tokens for span in token.block.code_spans}:
         text = text.replace(span, "")
     return len(_MARKUP_SIGN.findall(text))
+
+
+def _markup_name(tokens: list[_Token]) -> str:
+    """The first tag in a passage, such as ``{% note``, whatever its arguments; or ""."""
+    tag = _TAG.search(_passage(tokens))
+    return tag[0] if tag else ""
 
 
 def _passage(tokens: list[_Token]) -> str:
