@@ -123,6 +123,12 @@ DEFINED = "\n\n[v2]: https://b.example/"
         (f"[v2]: https://a.example/{DEFINED}", LINK, DEFINED.strip()),
         (f"[v2]: https://a.example/{DEFINED}", LINK.replace("//b", "//a"), "%s"),
         ("## A?  B", '<h2 id="a--b">A?  B</h2>', '## <a id="a--b"></a>A?  B'),
+        ("## To `<b>`", '<h2 id="to">To &lt;b&gt;</h2>', '## <a id="to"></a>To `<b>`'),
+        ("``` js a.js\nb()\n```", "<p>a.js</p><pre>b()</pre>", '``` js title="a.js"\nb()\n```'),
+        ("```js numbered\nb()\n```", "<pre>b()</pre>", "%s"),
+        ("{% asset_img plot.png %}", "<img src='/i/plot.png'>", "![](</i/plot.png>)"),
+        ('{{ image(src="plot.png") }}', "<img src='/i/plot.png'>", "![](</i/plot.png>)"),
+        ("{% asset_img plot.png Our times %}", "<img src='/i/plot.png'>", "%s"),
         ('<img src="/i/plot.png">\n*Times*', "", '<img src="/i/plot.png">\n\n*Times*'),
     ],
 )
@@ -201,3 +207,50 @@ def test_without_it_the_import_says_that_it_is_unverified(tmp_path):
     assert "unverified" in result.stdout
     assert f"benchpost diff OLD_HTML {tmp_path / 'new'}" in result.stdout
     assert "--built" in run(write(tmp_path / "other", SOURCES), tmp_path / "more").stderr
+
+
+def test_a_folder_of_redirects_alone_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no page in this folder has the text of a source"):
+        imported(tmp_path, SOURCES, {"old-cache.html": BUILT["old-cache.html"]})
+
+
+def test_a_hexo_site_is_not_read_as_jekylls(tmp_path):
+    sources = {
+        "_config.yml": "title: Fastlib",
+        "package.json": '{"hexo": {"version": "8.0.0"}}',
+        "source/zebra.md": page(f"{TEXTS['zebra']} `{{% raw %}}`", title="Zebra"),
+    }
+    assert "`{% raw %}`" in imported(tmp_path, sources)[1]["zebra.md"].body
+
+
+def test_a_page_in_the_menu_that_shows_no_date_is_no_post(tmp_path):
+    dated = page(TEXTS["zebra"], title="Zebra", date="2020-01-02")
+    _, pages = imported(tmp_path, SOURCES | {"content/zebra.md": dated})
+    assert not pages["zebra.md"].is_post
+
+
+@pytest.mark.parametrize("title", ["", "# Zebra\n"])
+def test_what_a_layout_showed_of_the_front_matter_is_written_out(tmp_path, title):
+    lead, frame = "All about one striped animal", '<iframe src="https://v.example/embed/aB3"'
+    header = f"---\ntitle: Zebra\nlead: {lead}\nnote: Words that no reader ever saw\n"
+    source = f"{header}video:\n  id: aB3\n---\n{title}{TEXTS['zebra']}"
+    shown = themed("Zebra", f"<h3>{lead}</h3>{frame}></iframe><p>{TEXTS['zebra']}</p>")
+    _, pages = imported(
+        tmp_path, SOURCES | {"content/zebra.md": source}, BUILT | {"zebra/index.html": shown}
+    )
+    first, second, third = pages["zebra.md"].body.removeprefix(title).strip().split("\n\n")
+    assert (first, third) == (lead, TEXTS["zebra"])
+    assert second.startswith(frame)
+
+
+def test_an_alias_keeps_the_address_of_a_folder_that_had_no_page(tmp_path):
+    sources = {
+        "hugo.toml": 'title = "Fastlib"',
+        "content/zoo/zebra.md": page(TEXTS["zebra"], title="Zebra", aliases="[/zoo/]"),
+    }
+    built = {
+        "zoo/zebra/index.html": BUILT["zebra/index.html"],
+        "zoo/index.html": '<meta http-equiv="refresh" content="0; url=/zoo/zebra/">',
+    }
+    _, pages = imported(tmp_path, sources, built)
+    assert [one.dest for one in pages.values() if "/zoo/" in one.urls] == ["zoo/zebra.md"]

@@ -20,6 +20,8 @@ from benchpost.importer.markup import html_blocks
         ("<br>\n## A\n<p>\nb *c*\n</p>\n*d*", "<br>\n\n## A\n<p>\nb *c*\n</p>\n\n*d*"),
         ('<img src="a">\n*Caption*', '<img src="a">\n\n*Caption*'),
         ("<hr>\n```\n<br>\n*a*\n```", "<hr>\n\n```\n<br>\n*a*\n```"),
+        (r"Let $$a \text{if $z$}$$ be", r"Let $`a \text{if $z$}`$ be"),
+        (r"$$a \text{if $z$}$$", r"$$a \text{if $z$}$$"),
         ("[^a]: [b][c]\n[c]: /d", "[^a]: [b][c]\n\n[c]: /d"),
         ("<table><td>f(x)**2 + g(x)**2</table>", "<table><td>f(x)**2 + g(x)**2</table>"),
         ("| a | b |\n| c | d |", "| | |\n|---|---|\n| a | b |\n| c | d |"),

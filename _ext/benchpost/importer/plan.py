@@ -155,6 +155,8 @@ def plan_import(source: Path, built: BuiltSite | None = None) -> Site:
     generator.note_leftovers()
     leftovers.note_host_redirects(site, generator.profile.path)
     metadata.note_author_details(site)
+    if old:
+        old.prefer_aliases(site)
     places.drop_clashing_urls(site)
 
     has_citations = any("bibliography" in page.fields for page in site.pages)

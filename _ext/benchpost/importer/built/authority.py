@@ -114,9 +114,7 @@ class OldSite:
                 page.urls.insert(0 if name == HOME else len(page.urls), address_of(name))
 
     def _text_of(self, name: str) -> str:
-        if self.built.refresh_of(name):
-            return ""
-        return " ".join(block.text for block in self.built.page(name).article)
+        return "" if self.built.refresh_of(name) else self.built.page(name).article_text
 
     def _linked_github_posts(self) -> Iterator[str]:
         """The posts that were written for GitHub are public if the old site sent readers there."""
@@ -161,12 +159,20 @@ class OldSite:
                 successor = next(filter(None, map(successors.get, parts)), BLOG_INDEX)
                 yield address_of(name), successor
 
+    def prefer_aliases(self, site: Site) -> None:
+        """Take from a page that we made for a folder the address that led to an author's page."""
+        written = {self.matches[page.source] for page in site.pages if page.source in self.matches}
+        for page in (page for page in site.pages if not page.source):
+            page.urls = [url for url in page.urls if self.built.follow(url) not in written]
+
     def restore_bodies(self, site: Site) -> None:
         """Write out in each page what the old generator made of its text."""
         for page in site.pages:
             name = self.matches.get(page.source, "")
             if is_page(name) and not page.is_rst and not self.built.refresh_of(name):
-                page.body = bodies.restore(page.body, self.built.page(name).article)
+                article = self.built.page(name).article
+                page.body = bodies.restore(page.body, article)
+                bodies.add_shown_fields(page, article)
 
 
 def _post_folder(path: str) -> str:

@@ -81,7 +81,8 @@ class UnknownGenerator(Generator):
         for source in found.keys() - self.old.matches.keys():
             withheld.exclude(self.site, source, f"it is a draft, or {NOT_SERVED}")
         self._add_files([source for source in sources if source not in found])
-        self._read_profile()
+        if self.old.matches:
+            self._read_profile()
 
     def _describe(self, page: ImportedPage, name: str) -> None:
         """Fill in the front matter, and take from the built page what the source does not say."""
@@ -106,8 +107,12 @@ class UnknownGenerator(Generator):
         date = text_at(page.fields, "date") if _is_date(text_at(page.fields, "date")) else ""
         is_in_text = any(split_date(line)[0] == shown.date for line in page.body.split("\n")[:20])
         printed = "" if is_in_text else shown.date
-        # Themes also print the day on which an ordinary page was last changed.
-        if (date or printed) and name != HOME and (date or name not in self.labels):
+        # An ordinary page may have a date too, but only a post both states and shows one.
+        if (
+            (date or printed)
+            and name != HOME
+            and ((date and shown.date) or name not in self.labels)
+        ):
             page.collection, page.fields["date"] = "posts", date or printed
             if shown.authors:
                 page.fields.setdefault("authors", shown.authors)

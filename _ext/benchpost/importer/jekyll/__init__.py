@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 import textwrap
 from functools import partial
@@ -45,7 +46,11 @@ class Jekyll(Generator):
 
     @classmethod
     def is_settings_file(cls, site: Site, path: str) -> bool:
-        return path in CONFIG_FILES
+        if path not in CONFIG_FILES:
+            return False
+        # Hexo's settings file has the same name, and Hexo marks its own sites in this way.
+        package = site.read_text(posixpath.join(posixpath.dirname(path), "package.json"))
+        return not re.search(r'"hexo"\s*:', package or "")
 
     def read(self) -> None:
         Reader(self.site, self.config).read()

@@ -82,7 +82,17 @@ def _extension(match: re.Match[str]) -> str:
         return f"\n**{match['short']}**:{match['long']}\n"
     if match["end"]:
         return "<!-- -->"
-    return match["math"] or "\\%"  # MyST would drop the line as a comment.
+    if match["math"]:
+        return _formula(match)
+    return "\\%"  # MyST would drop the line as a comment.
+
+
+def _formula(match: re.Match[str]) -> str:
+    r"""Quote one within a line that would end at a dollar sign of its own, as in ``\text{$x$}``."""
+    inner = re.fullmatch(r"\$\$([^`\n]*(?<!\\)\$[^`\n]*)\$\$", match[0])
+    line_start = match.string.rfind("\n", 0, match.start()) + 1
+    is_in_sentence = re.search(r"[^\W\d]", match.string[line_start : match.start()])
+    return f"$`{inner[1].strip()}`$" if inner and is_in_sentence else match[0]
 
 
 _RULE = re.compile(r"[|+: \t]*+[-=][-=|+: \t]*")

@@ -121,8 +121,13 @@ def figure(tag: Tag, source: str, caption: str = "") -> str:
 def player(host: str, video: str, title: str = "", start: str = "") -> str:
     """An embedded video from YouTube, Vimeo or Bilibili."""
     url = _PLAYERS[host].format(quote(video, safe="?=&")) + (f"?start={start}" if start else "")
+    return f"\n{video_frame(url, title)}"
+
+
+def video_frame(url: str, title: str = "") -> str:
+    """The player at an address."""
     frame = element("iframe", src=url, title=title or "Video", width="560", height="315")
-    return f"\n{frame[:-1]} allowfullscreen></iframe>"
+    return f"{frame[:-1]} allowfullscreen></iframe>"
 
 
 def salvage_tag(tag: Tag, content: str | None) -> str:
