@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from benchpost.cli import main
-from benchpost.news.readme import readme_problem
+from benchpost.news.readme.sync import readme_problem
 from tests.news.samples import lines, news_page, post
 from tests.sites import CORPUS, ROOT, needs_corpus
 

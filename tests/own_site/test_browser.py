@@ -27,9 +27,12 @@ KINDS = {
 PHONE, DESKTOP = 375, 1440
 
 # Furo clips the page and scrolls the column, so the page's own width proves nothing.
+# A column that does not scroll may reach into its margins, as far as the window's edge.
 SIDEWAYS_SCROLL = """() => Math.max(...["html", "body", ".content"].map(selector => {
     const box = document.querySelector(selector);
-    return box.scrollWidth - box.clientWidth;
+    const scrolls = getComputedStyle(box).overflowX !== "visible";
+    const room = scrolls ? box.clientWidth : innerWidth - box.getBoundingClientRect().left;
+    return Math.max(box.scrollWidth - room, 0);
 }))"""
 
 

@@ -195,7 +195,8 @@ def test_in_a_browser(pages, browser):
     page = browser.new_page(viewport={"width": 800, "height": 600}, color_scheme="dark")
     page.goto((pages.build.out / "sized.html").as_uri())
     sizes = page.locator("article img").evaluate_all("all => all.map(i => [i.width, i.height])")
-    assert sizes == [[500, 150], [368, 110], [200, 60], [20, 6]]
+    half = page.locator("article").bounding_box()["width"] / 2
+    assert sizes == [[500, 150], [half, round(half * 0.3)], [200, 60], [20, 6]]
     page.goto((pages.build.out / "schemes.html").as_uri())
     assert page.locator("a.bp-enlarge:visible").count() == 1
 

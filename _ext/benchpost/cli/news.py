@@ -35,7 +35,7 @@ def command() -> None:
 def sync(source: Path, check: bool) -> None:
     """Rewrite the news between the markers in README.md."""
     from benchpost.news import gather
-    from benchpost.news.readme import synced_text
+    from benchpost.news.readme.sync import synced_text
     from benchpost.site.survey import survey
 
     readme = _readme(source)

@@ -16,8 +16,7 @@ from benchpost.core.ledger import PAGE_INPUTS
 from benchpost.core.pages import language_of
 from benchpost.core.settings import site_url
 from benchpost.core.templates import fill
-from benchpost.html import share
-from benchpost.html.share import share_picture
+from benchpost.html.share import choice
 from benchpost.html.sitemap import NOT_FOR_SEARCH_ENGINES
 from benchpost.site.posts import Post
 from benchpost.util.languages import normalise
@@ -136,7 +135,7 @@ def _describe(app: Sphinx, name: str, title: str = "") -> Description:
     env, config, site = app.env, app.config, site_url(app.config)
     post = catalogue(env).by_docname.get(name)
     page = post or other_pages(env).get(name) or Post(name, title, lang=normalise(config.language))
-    picture = share_picture(env, name)
+    picture = choice.share_picture(env, name)
     description = Description(
         site_name=config.project,
         title=page.title,
@@ -182,7 +181,7 @@ def _inputs(app: Sphinx) -> dict[str, object]:
     if not is_website(app.builder):
         return {}
     pages = all_pages(app.env)
-    pictures = {name: share_picture(app.env, name) for name in app.env.all_docs}
+    pictures = {name: choice.share_picture(app.env, name) for name in app.env.all_docs}
     return {
         name: (name in pages and pages[name].digest, picture and (picture.path, picture.size))
         for name, picture in pictures.items()
@@ -200,7 +199,7 @@ def _add_analytics(
 def setup(app: Sphinx) -> ExtensionMetadata:
     for extension in ("core.metatags", "html.sitemap"):
         app.setup_extension(f"benchpost.{extension}")
-    share.register(app)
+    choice.register(app)
     pipeline.DECORATE_PAGE.connect(app, _add_analytics)
     app.connect(PAGE_INPUTS, _inputs)
     pipeline.DESCRIBE_PAGE.connect(app, _add_tags)

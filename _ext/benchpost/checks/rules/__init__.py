@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from benchpost.checks.rules import invisible, markup, mentions, pictures, samples, suppressions
 from benchpost.core import pipeline
 from benchpost.core.reporting import report
-from benchpost.news.readme import readme_problem
+from benchpost.news.readme.sync import readme_problem
 
 if TYPE_CHECKING:
     from docutils import nodes
