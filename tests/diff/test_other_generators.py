@@ -149,6 +149,11 @@ SAME_TO_READERS = {
     ),
     "line numbers": (f"<pre><code>{NUMBERED}</code></pre>", "```\na()\nb()\n```"),
     "a permalink in full": ('<h2><a href="/notes/two/#deep">#</a>More</h2>', "## More"),
+    "a link in a drawing": ('<svg><a xlink:href="/notes/"><text>A</text></a></svg>', ""),
+    "a sentence that is said twice": (
+        "<p>So – twice.</p><p>Between.</p><p>So – twice.</p>",
+        "So -- twice.\n\nBetween.\n\nSo -- twice.",
+    ),
     "dots": ("<ul><li>…</li></ul>", "- ..."),
     "a box's title": ("<p>NOTE</p><p>Mind this.</p>", "> [!NOTE]\n> Mind this."),
     "an emoji": ('<p>Done <img class="emoji" alt="🎉" src="//e.example/1.png"></p>', "Done 🎉"),
@@ -282,3 +287,23 @@ def test_what_one_template_or_time_zone_did_shares_a_line(tmp_path):
     for label in ("date", "picture", "raw markup"):
         [line] = (line for line in report.split("\n") if f": {label}: " in line)
         assert line.endswith("(and 2 more like it)")
+
+
+def test_a_lead_that_is_now_the_summary_below_the_title(tmp_path):
+    lead = "Why one more post was needed"
+    old = {"p/1.html": themed("A post", f"<p>{lead}</p>{POST}", "<p>4 March 2024</p>")}
+    assert differences(tmp_path, old, {"authors: Ada": f"summary: {lead}"}) == set()
+
+
+def test_a_sequel_in_the_words_of_the_post_that_it_links_to_is_no_list(tmp_path):
+    said = [f"word{number}" for number in range(40)]
+    sequel = f'<p><a href="/notes/p/1.html">A post</a> {" ".join(reversed(said))}</p>'
+    excerpt = f'<p><a href="/notes/p/1.html">A post</a> {" ".join(said[:25])}…</p>'
+    old = {
+        "p/1.html": themed("A post", f"<p>{' '.join(said)}</p>"),
+        "p/2.html": themed("A sequel", sequel),
+        "list.html": themed("All", excerpt),
+    }
+    site = BuiltSite(write(tmp_path, OLD | old))
+    assert not site.teasers("p/2.html")
+    assert set(site.teasers("list.html").values()) == {"p/1.html"}

@@ -254,3 +254,14 @@ def test_an_alias_keeps_the_address_of_a_folder_that_had_no_page(tmp_path):
     }
     _, pages = imported(tmp_path, sources, built)
     assert [one.dest for one in pages.values() if "/zoo/" in one.urls] == ["zoo/zebra.md"]
+
+
+def test_a_posts_summary_is_not_shown_twice(tmp_path):
+    lead = "Why loading is now so quick"
+    source = page(TEXTS["speed"], title="Speed", description=lead)
+    shown = themed("Speed", f"<p>{lead}</p><p>{TEXTS['speed']}</p>", "<p>5 May 2022</p>")
+    _, pages = imported(
+        tmp_path, SOURCES | {"content/news/speed.md": source}, BUILT | {"x/2/index.html": shown}
+    )
+    assert pages["blogs/speed.md"].fields["summary"] == lead
+    assert lead not in pages["blogs/speed.md"].body

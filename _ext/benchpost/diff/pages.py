@@ -20,6 +20,7 @@ from benchpost.diff.words import (
     QUOTE_END,
     QUOTE_START,
     split_date,
+    triples,
     words,
 )
 
@@ -51,6 +52,7 @@ _UNSEEN += ", [hidden]:not([role=tabpanel])"
 # What Sphinx and Benchpost make from other pages, or add around the author's words.
 _GENERATED = ".bp-chrome, .bp-card, .bp-listing, .toctree-wrapper, .bp-chart > svg"
 _GENERATED += ", .fn-bracket, .backrefs, .eqno, .bp-missing, [role=doc-footnote] > .label"
+_BYLINE = ".bp-byline, .bp-standfirst"
 _FORMULAS = "math, .katex, mjx-container, script[type^='math/tex']"
 _TEX = re.compile(
     r"\$\$[^$]+\$\$|\$[^$\s](?:[^$]{0,500}[^$\s])?\$(?!\d)|\\\(.{1,2000}?\\\)|\\\[.{1,5000}?\\\]"
@@ -58,6 +60,8 @@ _TEX = re.compile(
     re.DOTALL,
 )
 _ARTICLE_SHARE = 0.7
+_ECHO_SHARE = 0.8
+_MAX_LABEL_WORDS = 15
 _MAX_BYLINE_LENGTH = 150
 _MAX_ICON_SHAPES = 8
 
@@ -137,7 +141,7 @@ class Page:
     urls: list[str]
     """Of all links in its main element, also those that are in no block."""
     byline: str
-    """Benchpost's line below a post's title, which is in no block."""
+    """Benchpost's summary and line below a post's title, which are in no block."""
     blocks: list[Block]
     """All that its main element shows, in order, but for the theme's part around the article."""
     article: list[Block]
@@ -167,9 +171,21 @@ class Page:
         return f" {' '.join(words(' '.join(texts)))} "
 
     @cached_property
+    def _spaced_words(self) -> str:
+        return f" {' '.join(words(f'{self.surroundings} {self.summary} {self.article_text}'))} "
+
+    @cached_property
     def vocabulary(self) -> set[str]:
         """All its words."""
-        return set(words(f"{self.surroundings} {self.summary} {self.article_text}"))
+        return set(self._spaced_words.split())
+
+    def says(self, passage: list[str]) -> bool:
+        """Whether it has most of these words, and most of their phrases if they are many."""
+        if sum(word in self.vocabulary for word in passage) < _ECHO_SHARE * len(passage):
+            return False
+        # Two long texts on one subject share most of their words by chance.
+        found = [f" {' '.join(phrase)} " in self._spaced_words for phrase in triples(passage)]
+        return len(passage) <= _MAX_LABEL_WORDS or 2 * sum(found) > len(found)
 
     def separate_article(self, theme: Container[tuple[str, ...]]) -> None:
         """Keep in ``article`` only the element that holds most of the page's own prose.
@@ -236,7 +252,7 @@ def read_page(tree: LexborHTMLParser) -> Page:
         declared_dates=[day[:10] for day in dates if re.match(r"\d{4}-\d\d", day)],
         ids=ids,
         urls=attributes(main, "a[href]", "href") if main else [],
-        byline=" ".join(node.text(separator=" ") for node in tree.css(".bp-byline")),
+        byline=" ".join(node.text(separator=" ") for node in tree.css(_BYLINE)),
         blocks=[],
         article=[],
     )

@@ -35,7 +35,6 @@ _MENU_SAMPLE = 24
 _ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)", re.IGNORECASE)
 _REFRESH = re.compile(r"http-equiv\s*=\s*[\"']?refresh")
 _LISTED_URL = re.compile(r"<(?:loc|link|id)>\s*(https?://[^<\s]+)|<link href=\"(https?://[^\"]+)")
-_ECHO_SHARE = 0.8
 _MACHINERY = re.compile(
     r".*\.(?:css|m?js|map|woff2?|[ot]tf|eot|html\.md)|(?:_images|_search|_share|_sources)/.*"
     r"|(?:404|search|genindex)\.html|sitemap\.xml(?:\.gz)?|objects\.inv|llms\.txt|CNAME"
@@ -204,9 +203,8 @@ class BuiltSite:
             said = words(split_date(block.text)[1])
             following = linked[index + 1] if index + 1 < len(blocks) else []
             for other in [*linked[index], *previous, *following]:
-                known = self.page(other).vocabulary
                 is_link = other in linked[index] and not any(map(str.isalpha, block.prose))
-                if is_link or sum(word in known for word in said) >= _ECHO_SHARE * len(said):
+                if is_link or self.page(other).says(said):
                     found[block] = other
                     previous = [other]
                     break
@@ -254,7 +252,7 @@ class BuiltSite:
         }
         lists: dict[int, dict[str, str]] = {}
         for node in tree.css("a[href]"):
-            url = node.attributes["href"] or ""
+            url = node.attributes.get("href") or ""  # The selector also finds SVG's xlink:href.
             if node.mem_id in in_article or url.partition("#")[2] or not node.text().strip():
                 continue
             target = self.target_of(name, url)
@@ -263,7 +261,7 @@ class BuiltSite:
                 lists.setdefault(_list_around(node).mem_id, {}).setdefault(target, label)
         yield from (tuple(found.items()) for found in lists.values())
         for node in () if is_framed else tree.css("nav iframe[src]"):
-            if (framed := self.target_of(name, node.attributes["src"] or "")) in self.files:
+            if (framed := self.target_of(name, node.attributes.get("src") or "")) in self.files:
                 yield from self._link_lists(framed, is_framed=True)
 
 

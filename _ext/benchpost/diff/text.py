@@ -137,15 +137,23 @@ class TextComparison:
             # A caption that has moved may have got a number, after its first word.
             return " ".join(w for i, w in enumerate(said) if not (i == 1 and w.isdecimal()))
 
-        departures = defaultdict(list)
-        for number, (before, _, _) in enumerate(runs):
+        departures: dict[str, list[Block]] = defaultdict(list)
+        arrivals = []
+        for before, after, _ in runs:
+            leaving = defaultdict(list)
             for block in before:
-                departures[key(block)].append((number, block))
-        moves = set()
-        for number, (_, after, _) in enumerate(runs):
+                leaving[key(block)].append(block)
             for block in after:
-                if (waiting := departures[key(block)]) and waiting[0][0] != number:
-                    moves |= {waiting.pop(0)[1], block}
+                if twins := leaving[key(block)]:
+                    twins.pop(0)  # It has stayed, even if the page says the same elsewhere.
+                else:
+                    arrivals.append(block)
+            for said, blocks in leaving.items():
+                departures[said] += blocks
+        moves = set()
+        for block in arrivals:
+            if waiting := departures[key(block)]:
+                moves |= {waiting.pop(0), block}
         return moves
 
     def _edits_in_run(self, old: list[Block], new: list[Block], near: list[str]) -> Iterator[Edit]:

@@ -55,7 +55,8 @@ def restore(body: str, article: list[Block]) -> str:
 def add_shown_fields(page: ImportedPage, article: list[Block]) -> None:
     """Write above a page's text the sentences and players that a layout made of front matter."""
     values = [*_texts_in(page.written)]
-    known = _key(f"{text_at(page.fields, 'title')} {page.body}")
+    summary = text_at(page.fields, "summary") if page.is_post else ""  # It shows below the title.
+    known = _key(f"{text_at(page.fields, 'title')} {summary} {page.body}")
     sentences = {_key(value): value for value in values if len(words(value)) >= _MIN_SENTENCE}
     found = []
     for block in article[:OPENING_BLOCKS]:
