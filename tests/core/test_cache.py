@@ -122,4 +122,4 @@ def test_a_change_to_the_sites_own_code_starts_afresh(site):
         site.write({"conf.py": conf, "own.py": extension.format(f"# {word}")})
         with command(site) as build:
             build.communicate()
-        assert f"<h1>{word}" in (site.src / "_build/html/guide.html").read_text("utf-8")
+        assert f"<h1>{word}" in (site.src / "_build/html/index.html").read_text("utf-8")

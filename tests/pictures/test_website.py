@@ -213,6 +213,18 @@ def test_in_a_browser(pages, browser):
     page.close()
 
 
+def test_a_phone_takes_the_small_thumbnail_for_a_list(site, browser):
+    post = "---\ndate: 2024-01-0{}\n---\n# Post\n\n![A](a.bmp)\n"
+    files = {f"blogs/{day}.md": post.format(day) for day in range(1, 5)}
+    build = site.write({**files, "blogs/a.bmp": saved(photograph((1600, 900)), "BMP")}).build()
+    page = browser.new_page(viewport={"width": 390, "height": 844}, device_scale_factor=2)
+    page.goto((build.out / "blogs/index.html").as_uri())
+    last = page.locator(".bp-thumbnail").last
+    last.scroll_into_view_if_needed()
+    assert last.evaluate("i => i.decode().then(() => i.currentSrc)").endswith("-320.webp")
+    page.close()
+
+
 @pytest.fixture(scope="module")
 def small_picture(tmp_path_factory):
     text = "# Home\n\n![A plot](a.png)\n\nFigure 1: See [the end](#end).\n\n## End\n"

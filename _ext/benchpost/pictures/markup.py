@@ -92,6 +92,9 @@ class _PictureTags:
         # Of a light and a dark picture, the hidden one is fetched unless it is lazy.
         if picture.size and (schemes or not self._is_on_first_screen(match)):
             image.setdefault("loading", "lazy")
+        # A card in a list is far narrower than one in a grid, which only the browser can tell.
+        if THUMBNAIL in classes and "sizes" in image and image.get("loading") == "lazy":
+            image["sizes"] = f"auto, {image['sizes']}"
         self._has_picture = self._has_picture or not _is_icon(shown)
         tag = "".join(["<img", *(f' {key}="{value}"' for key, value in image.items()), " />"])
         if may_link and _may_be_shrunken(picture.size, shown):

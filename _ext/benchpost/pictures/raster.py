@@ -55,7 +55,8 @@ def decoded(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
     if frame.mode.startswith("I;16"):
         frame = frame.point(lambda value: value / 256).convert("L")
-    alpha = _alpha(frame)
+    if not (alpha := _alpha(frame)):
+        frame.info.pop("transparency", None)  # Pillow warns when it has to drop an unused one.
     if profile and frame.mode in ("CMYK", "L", "LA"):  # It would not describe RGB.
         frame, profile = in_srgb(frame.convert("L") if frame.mode == "LA" else frame.copy()), None
     if alpha and frame.mode in ("RGBA", "P"):

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
     from PIL.Image import Image
 
-# The column of text is about 736 pixels wide, and 390 on a phone, at two dots a pixel.
-_WIDE, _NARROW = 1600, 800
+# The column of text is at most 736 pixels wide, and 400 on a phone, at two dots a pixel.
+_WIDE, _NARROW = 1472, 800
 # A wide copy takes most of the time, and saves a large screen little on a file this small.
 _LIGHT_BYTES = 100_000
 _THUMBNAIL_WIDTHS = (640, 320)
