@@ -189,3 +189,13 @@ def test_markdown_stays_text(tmp_path, words):
 def test_a_long_report_counts_what_it_leaves_out(tmp_path):
     found = [Difference(Change.ADDED, tmp_path, line, f"text {line}") for line in range(25)]
     assert FORMATS["text"](found).splitlines()[-1] == "added: 15 more, which --format json lists"
+
+
+def test_a_paragraph_that_is_added_and_one_that_is_moved(tmp_path):
+    last = "This warning is **important** to everyone.\n"
+    guide = GUIDE.replace(last, "A new last word.\n").replace("## Setting", f"{last}\n## Setting")
+    found = differences(tmp_path, BEFORE, {"guide.md": guide})
+    assert {(one.kind, one.message) for one in found} == {
+        (Change.ADDED, '"A new last word."'),
+        (Change.MOVED, '"This warning is important to everyone."'),
+    }

@@ -154,6 +154,7 @@ SAME_TO_READERS = {
         "<p>So – twice.</p><p>Between.</p><p>So – twice.</p>",
         "So -- twice.\n\nBetween.\n\nSo -- twice.",
     ),
+    "a diagram": ('<pre class="mermaid">graph TD; a-->b</pre>', "```mermaid\ngraph TD; a-->b\n```"),
     "dots": ("<ul><li>…</li></ul>", "- ..."),
     "a box's title": ("<p>NOTE</p><p>Mind this.</p>", "> [!NOTE]\n> Mind this."),
     "an emoji": ('<p>Done <img class="emoji" alt="🎉" src="//e.example/1.png"></p>', "Done 🎉"),
@@ -307,3 +308,11 @@ def test_a_sequel_in_the_words_of_the_post_that_it_links_to_is_no_list(tmp_path)
     site = BuiltSite(write(tmp_path, OLD | old))
     assert not site.teasers("p/2.html")
     assert set(site.teasers("list.html").values()) == {"p/1.html"}
+
+
+def test_a_sentence_between_raw_tags_is_not_lost(tmp_path):
+    text = "Every word of this is still there."
+    raw = f"{{% quote a b c d e f g h i j k l %}} {text} {{% endquote %}}"
+    html = f"<blockquote><p>{text}</p><footer>Ada</footer></blockquote>"
+    lost = {said for kind, said in with_more(tmp_path, html, raw) if kind == Change.LOST_TEXT}
+    assert lost == {'"Ada"'}

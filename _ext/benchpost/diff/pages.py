@@ -52,6 +52,7 @@ _UNSEEN += ", [hidden]:not([role=tabpanel])"
 # What Sphinx and Benchpost make from other pages, or add around the author's words.
 _GENERATED = ".bp-chrome, .bp-card, .bp-listing, .toctree-wrapper, .bp-chart > svg"
 _GENERATED += ", .fn-bracket, .backrefs, .eqno, .bp-missing, [role=doc-footnote] > .label"
+_GENERATED += ", .bp-drawing.only-dark"
 _BYLINE = ".bp-byline, .bp-standfirst"
 _FORMULAS = "math, .katex, mjx-container, script[type^='math/tex']"
 _TEX = re.compile(

@@ -38,6 +38,7 @@ _TYPOGRAPHY |= {"…": "..."}
 _MARKUP_SIGN = re.compile(r"[][{}<>*`|\\$~^]|\b_|_\b|#(?!\d)|[:!=]{2}")
 _TAG = re.compile(r"\{[^\w\s]+ ?\w+")
 _MIN_RAW_SIGNS = 2
+_MIN_SENTENCE = 5
 _CONTEXT = 3
 _QUOTE = re.compile(f"{QUOTE_START}[^{QUOTE_END}]*{QUOTE_END}")
 _FORMULA = re.compile(f"{FORMULA_START}[^{FORMULA_END}]*{FORMULA_END}")
@@ -169,7 +170,7 @@ class TextComparison:
             lost, added = old, new  # What they share is chance.
         self.lost.update(lost)
         self.added.update(added)
-        for edit in _losses(lost, near):
+        for edit in _losses([block for block in lost if not _is_within(block, added)], near):
             # Themes put labels on code and boxes.
             is_label = not self.is_exact and len(lost) == 1 and len(self.tokens(lost[0])) == 1
             yield edit._replace(cause="label") if is_label and not lost[0].heading_level else edit
@@ -292,6 +293,12 @@ def _are_targets(said: list[str], gone: list[_Token], now: list[_Token]) -> bool
 
 def _is_word(key: str) -> bool:
     return key[0].isalnum() or key[0] in (FORMULA_START, QUOTE_START)
+
+
+def _is_within(block: Block, others: list[Block]) -> bool:
+    """Whether a sentence stands whole in a longer block of its kind, such as between raw tags."""
+    is_sentence = len(words(block.text)) >= _MIN_SENTENCE
+    return is_sentence and any(block.text in one.text for one in others if one.kind == block.kind)
 
 
 def _losses(lost: list[Block], near: list[str]) -> Iterator[Edit]:
