@@ -13,6 +13,8 @@ OUTLINES = {
     "low": ("### A\n\n## B", "h1 A, h2 B"),
     "matter": ("---\ntitle: A <b> *x*\n---\n# B\n\n## C", "h1 A <b> *x*, h2 B, h3 C"),
     "repeated": ("---\ntitle: A cat\n---\n# A *cat*\n\n## B", "h1 A cat, h2 B"),
+    "repeated-low": ("---\ntitle: Cats\n---\n![A](a.png)\n\n## Cats", "h1 Cats"),
+    "same-words": ("---\ntitle: Cats\n---\nLead.\n\n## Cats\n\n## B", "h1 Cats, h2 Cats, h2 B"),
     "2024-01-05-fast_kernels": ("Just text.", "h1 Fast kernels"),
     "my-post/README": ("", "h1 My post"),
     "only-matter": ("---\ntitle: A\n---", "h1 A"),

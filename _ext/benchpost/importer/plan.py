@@ -19,18 +19,18 @@ from benchpost.importer import (
     tex_macros,
     withheld,
 )
-from benchpost.importer.ablog import ABlog
+from benchpost.importer.ablog.generator import ABlog
 from benchpost.importer.addresses import find_addresses
 from benchpost.importer.built.authority import OldSite
 from benchpost.importer.built.unknown import UnknownGenerator
 from benchpost.importer.data import text_at
-from benchpost.importer.docusaurus import Docusaurus
+from benchpost.importer.docusaurus.generator import Docusaurus
 from benchpost.importer.generator import Generator
-from benchpost.importer.hugo import Hugo
-from benchpost.importer.jekyll import Jekyll
+from benchpost.importer.hugo.generator import Hugo
+from benchpost.importer.jekyll.generator import Jekyll
 from benchpost.importer.links import Links
 from benchpost.importer.markup import custom_elements
-from benchpost.importer.mkdocs import MkDocs
+from benchpost.importer.mkdocs.generator import MkDocs
 from benchpost.importer.model import BLOG, ImportedPage, Site
 from benchpost.importer.navigation import Navigation
 from benchpost.importer.output import as_yaml

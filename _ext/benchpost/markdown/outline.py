@@ -28,7 +28,7 @@ def put_under_one_title(document: nodes.document, title: str, docname: str) -> N
     """Nest the page in one section, titled by ``title``, the first heading or the page's path."""
     children = list(document.children)
     first = next((node for node in children if isinstance(node, nodes.section)), None)
-    if first is None or (title and _words(title) != _words(text_of(first[0]))):
+    if first is None or (title and not _repeats_title(first, title)):
         top = _new_section(document, title or title_from_path(docname))
         cut = next((i for i, n in enumerate(children) if not _stays_above(n)), len(children))
         above, before, after = children[:cut], [], children[cut:]
@@ -43,6 +43,14 @@ def put_under_one_title(document: nodes.document, title: str, docname: str) -> N
     top[1:1] = before
     top.extend(after)
     document[:] = [*above, top]
+
+
+def _repeats_title(section: nodes.section, title: str) -> bool:
+    """A ``##`` that follows text starts a section, even if it has the title's words."""
+    before = section.parent.children[: section.parent.index(section)]
+    follows_text = any(isinstance(node, nodes.paragraph) and text_of(node) for node in before)
+    is_section = follows_text and section.get("typed_level", 1) > 1
+    return not is_section and _words(title) == _words(text_of(section[0]))
 
 
 def _stays_above(node: nodes.Node) -> bool:

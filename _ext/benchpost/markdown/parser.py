@@ -14,7 +14,7 @@ from benchpost.captions.adopt import AdoptCaptions
 from benchpost.core.pipeline import Phase
 from benchpost.core.reporting import report
 from benchpost.core.state import known_from
-from benchpost.markdown import metadata, outline, rules
+from benchpost.markdown import footnotes, metadata, outline, rules
 from benchpost.markdown.anchors import AssignAnchors
 from benchpost.markdown.renderer import Renderer
 from benchpost.markdown.rules.variables import VARIABLES
@@ -79,6 +79,8 @@ class Parser(MystParser):
             keys = values if existing.reads_markdown(env.config) else metadata.SHOWN_KEYS
             if fields := {key: values[key] for key in keys if values.get(key, "").strip()}:
                 document.insert(0, renderer.dict_to_fm_field_list(fields, "en", line=1))
+            if not existing.is_existing_page(env, env.docname):
+                footnotes.drop_unused(document)
             outline.ensure_title(document, " ".join(matter.text("title").split()))
             outline.fix_transitions(renderer.transitions)
         if config is env.myst_config:  # type: ignore[attr-defined]

@@ -111,6 +111,7 @@ class Renderer(DirectiveRenderer):
         else:
             node["html_id" if has_own_id else "permalink"] = slug or "section"
         node.attributes.pop("slug", None)
+        node["typed_level"] = level
 
     def copy_attributes(
         self,
