@@ -20,11 +20,14 @@ from sphinx.util.logging import NAMESPACE, is_suppressed_warning
 from benchpost.checks import rules
 from benchpost.checks.findings import Finding, deduplicate
 from benchpost.checks.old_urls import unserved
+from benchpost.core import ledger
 from benchpost.core.reporting import LoggedWarning, silenced_in
 from benchpost.core.session import sphinx_session, tune_collector
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+
+    from sphinx.environment import BuildEnvironment
 
     from benchpost.checks.old_urls import OldUrl
 
@@ -50,8 +53,8 @@ class _RecordedBuild(Sphinx):
     def __init__(self, source: Path, scratch: Path, recorder: _Recorder) -> None:
         self.recorder = recorder
         out, doctrees = scratch / "html", scratch / "doctrees"
-        settings = {"benchpost_picture_variants": False}  # They are slow, and never warn.
-        super().__init__(source, source, out, doctrees, "html", settings, None, io.StringIO())
+        super().__init__(source, source, out, doctrees, "html", {}, None, io.StringIO())
+        self.connect("env-before-read-docs", _rehearse)
 
     def setup_extension(self, extname: str) -> None:
         # The constructor removes all handlers, and then warns of settings. This runs in between.
@@ -59,6 +62,11 @@ class _RecordedBuild(Sphinx):
         if self.recorder not in handlers and not self.extensions:
             handlers.insert(0, self.recorder)
         super().setup_extension(extname)
+
+
+def _rehearse(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Make no fonts or pictures, which are slow and never warn."""
+    ledger.of(env).is_rehearsal = True
 
 
 def check_site(source: Path, old_urls: Iterable[OldUrl] = ()) -> list[Finding]:

@@ -45,6 +45,20 @@ def written_in_conf(config: Config, name: str) -> Any:
     return config._raw_config.get(name)
 
 
+@contextmanager
+def pillow_reusing_memory() -> Iterator[None]:
+    """Have Pillow keep a few freed blocks: asking the system for each is a tenth of its time."""
+    from PIL import Image
+
+    core = Image.core  # type: ignore[attr-defined]
+    before = core.get_blocks_max()
+    core.set_blocks_max(max(before, 8))
+    try:
+        yield
+    finally:
+        core.set_blocks_max(before)
+
+
 def remove_stylesheet(app: Sphinx, name: str) -> None:
     """Undo another extension's ``add_css_file``."""
     app.registry.css_files[:] = [sheet for sheet in app.registry.css_files if sheet[0] != name]

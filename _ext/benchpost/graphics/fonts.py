@@ -2,36 +2,35 @@
 
 from __future__ import annotations
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from functools import cache, partial
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from benchpost.graphics.cache import cached
+from benchpost.core import ledger
 
 if TYPE_CHECKING:
-    from sphinx.environment import BuildEnvironment
+    from sphinx.application import Sphinx
 
 INTER_PACKAGE, INTER_FILE = "fontpkg-inter", "fontpkg_inter/files/Inter[opsz,wght].ttf"
 _VARIATIONS_AND_LAYOUT = ["avar", "fvar", "gvar", "HVAR", "MVAR", "STAT", "GDEF", "GPOS", "GSUB"]
 
 
-def woff(env: BuildEnvironment, package: str, file: str, characters: str, features: str) -> bytes:
-    """A package's font with only these characters, as in ``unicode-range``, and layout features.
-
-    That takes a second, so the result is kept between builds.
-    """
-    recipe = f"{file}\n{characters}\n{features}"
-    return b64decode(cached(env, package, recipe, partial(_subset_as_base64, package)))
+def write_woff(
+    app: Sphinx, name: str, package: str, file: str, characters: str, features: str
+) -> None:
+    """Publish a package's font with only some characters, as in ``unicode-range``, and features."""
+    recipe = (package, file, characters, features)
+    inputs = (recipe, version(package))
+    ledger.write_slow_output(app, f"_static/{name}", inputs, partial(_subset, *recipe))
 
 
 @cache
-def _subset_as_base64(package: str, recipe: str) -> str:
+def _subset(package: str, file: str, characters: str, features: str) -> bytes:
     from fontTools import subset
     from fontTools.ttLib import TTFont
 
-    file, characters, features = recipe.split("\n")
     options = subset.Options(layout_features=features.split(), hinting=False)
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=subset.parse_unicodes(characters))
@@ -43,7 +42,7 @@ def _subset_as_base64(package: str, recipe: str) -> str:
         font["name"] = names
         font.flavor = "woff"
         font.save(result)
-    return b64encode(result.getvalue()).decode()
+    return result.getvalue()
 
 
 @cache

@@ -41,9 +41,13 @@ class _Original:
         self.width, self.height = raster.upright_size(opened)
 
     @cached_property
+    def whole(self) -> Image:
+        return raster.decoded(self.opened)
+
+    @cached_property
     def pixels(self) -> Image:
         """The picture, no wider than any recipe needs."""
-        return raster.scaled(raster.decoded(self.opened), _WIDE)
+        return raster.scaled(self.whole, _WIDE)
 
 
 def _figure_variants(original: _Original) -> list[Encoded]:
@@ -55,7 +59,7 @@ def _figure_variants(original: _Original) -> list[Encoded]:
     if is_animated or is_too_tall or not _can_be_copied(original.opened):
         return []
     if len(widths) > 1 and original.file_size < _LIGHT_BYTES:
-        narrow = _worthwhile([_figure(original.pixels, _NARROW)], original)
+        narrow = _worthwhile([_figure(original.whole, _NARROW)], original)
         return narrow and [Encoded(original.width, "", b""), *narrow]
     return _worthwhile((_figure(original.pixels, width) for width in widths), original)
 

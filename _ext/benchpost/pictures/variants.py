@@ -13,7 +13,7 @@ from sphinx.util.display import status_iterator
 
 from benchpost.core import ledger
 from benchpost.core.builders import is_website
-from benchpost.core.compat import builder_of
+from benchpost.core.compat import builder_of, pillow_reusing_memory
 from benchpost.core.pages import PICTURE_RECIPES
 from benchpost.core.pictures import picture_path, published_pictures
 from benchpost.core.pipeline import Phase
@@ -86,6 +86,8 @@ def _uses(env: BuildEnvironment) -> Iterator[_Use]:
 
 @known_from(Phase.RESOLVE)
 def _variants(env: BuildEnvironment) -> dict[_Use, list[cache.Copy]]:
+    if ledger.of(env).is_rehearsal:
+        return {}
     digests = ledger.of(env).digests
     entries = {
         use: cache.entry(env, digests.of(f"{env.srcdir}/{use.source}"), use.recipe)
@@ -96,7 +98,8 @@ def _variants(env: BuildEnvironment) -> dict[_Use, list[cache.Copy]]:
         if cache.find(entry) is None:
             missing[use.source][use.recipe] = entry
     if missing:
-        with warnings.catch_warnings():  # Threads may restore each other's filters wrongly.
+        # Threads may restore each other's warning filters wrongly.
+        with warnings.catch_warnings(), pillow_reusing_memory():
             _make_all(env, missing)
     return {use: cache.find(entry) or [] for use, entry in entries.items()}
 

@@ -11,12 +11,27 @@ from typing import TYPE_CHECKING
 
 from benchpost.core.ledger import copies, pages, record, sources, warnings
 from benchpost.core.ledger.pages import PAGE_INPUTS
-from benchpost.core.ledger.record import claim, is_current, of, rewrite_next_time, write_output
+from benchpost.core.ledger.record import (
+    claim,
+    is_current,
+    of,
+    rewrite_next_time,
+    write_output,
+    write_slow_output,
+)
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
-__all__ = ["PAGE_INPUTS", "claim", "is_current", "of", "rewrite_next_time", "write_output"]
+__all__ = [
+    "PAGE_INPUTS",
+    "claim",
+    "is_current",
+    "of",
+    "rewrite_next_time",
+    "write_output",
+    "write_slow_output",
+]
 
 
 def register(app: Sphinx) -> None:

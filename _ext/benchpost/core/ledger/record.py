@@ -21,7 +21,7 @@ from benchpost.util.files import bytes_digest, digest_of, write_atomically
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
     from sphinx.application import Sphinx
     from sphinx.builders import Builder
@@ -63,6 +63,8 @@ class Ledger:
         self._contents: dict[str, str] = stored.get("contents", {})
         self._tracked: set[str] = set()
         self.has_write_failed = False
+        self.is_rehearsal = False
+        """Whether only the warnings and the names of the files are wanted."""
 
     def name_of(self, path: str | Path) -> str:
         # pathlib would take a tenth of a large site's rebuild.
@@ -157,6 +159,12 @@ def write_output(app: Sphinx, path: str | Path, data: bytes) -> None:
     is_identical = ledger.manifest.is_foreign(name) and ledger.digest(name) == bytes_digest(data)
     if claim(app, name, is_identical=is_identical):
         write_atomically(f"{ledger.outdir}/{name}", data)
+
+
+def write_slow_output(app: Sphinx, path: str, inputs: object, make: Callable[[], bytes]) -> None:
+    """Make and write a file unless it is current. ``make`` must have nothing to warn of."""
+    if not is_current(app, path, inputs):
+        write_output(app, path, b"" if of(app.env).is_rehearsal else make())
 
 
 def page_key(builder: Builder, docname: str) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 
 from benchpost.core import ledger
-from benchpost.graphics.fonts import woff
+from benchpost.graphics.fonts import write_woff
 from benchpost.graphics.maths.page import Cited, formulas_in, is_renderer
 
 if TYPE_CHECKING:
@@ -63,6 +63,6 @@ class Publisher:
         if is_needed and is_renderer(app.config):
             whole = font_path()
             ledger.write_output(app, f"_static/{_FILE_NAME}", whole.read_bytes())
-            common = woff(app.env, "ziamath", str(whole), _common_characters(), _FEATURES)
-            ledger.write_output(app, f"_static/{_COMMON_FILE_NAME}", common)
+            characters = _common_characters()
+            write_woff(app, _COMMON_FILE_NAME, "ziamath", str(whole), characters, _FEATURES)
         return ()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from benchpost.core import METADATA, compat, ledger, pipeline
 from benchpost.core.settings import set_default
-from benchpost.graphics.fonts import INTER_FILE, INTER_PACKAGE, woff
+from benchpost.graphics.fonts import INTER_FILE, INTER_PACKAGE, write_woff
 from benchpost.html.look import frame
 from benchpost.site.existing import is_existing_site
 from benchpost.util.urls import host_name
@@ -84,8 +84,7 @@ def _write_assets(app: Sphinx, builder: Builder) -> None:
     parts = [(folder / f"{name}.css").read_bytes() for name in _STYLES]
     if _has_our_font(app):
         for file, characters in _FONT_FILES.items():
-            font = woff(app.env, INTER_PACKAGE, INTER_FILE, characters, "kern tnum")
-            ledger.write_output(app, f"_static/{file}", font)
+            write_woff(app, file, INTER_PACKAGE, INTER_FILE, characters, "kern tnum")
             parts.insert(0, _FONT_RULE.format(file=file, characters=characters).encode())
     ledger.write_output(app, f"_static/{_STYLESHEET}", b"\n".join(parts))
     ledger.write_output(app, f"_static/{_SCRIPT}", (folder.parent / "look.js").read_bytes())

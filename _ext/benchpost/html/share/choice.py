@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from benchpost import __version__
@@ -133,15 +134,19 @@ def _fitted(env: BuildEnvironment, source: str) -> bytes | None:
     return next((copy.read() for copy in copies_of(env, source, "share")), None)
 
 
+def _draw(env: BuildEnvironment, card: Card, source: str) -> bytes:
+    from benchpost.html.share.card import draw  # Pillow is slow to import.
+
+    return _fitted(env, source) or draw(card)
+
+
 def _write(app: Sphinx) -> None:
     if not is_website(app.builder):
         return
     for picture in dict.fromkeys(_chosen(app.env).values()):
-        if picture.card and not ledger.is_current(app, picture.path, ()):
-            from benchpost.html.share import card  # Pillow is slow to import.
-
-            data = _fitted(app.env, picture.source) or card.draw(picture.card)
-            ledger.write_output(app, picture.path, data)
+        if picture.card:
+            draw = partial(_draw, app.env, picture.card, picture.source)
+            ledger.write_slow_output(app, picture.path, (), draw)
 
 
 def register(app: Sphinx) -> None:
