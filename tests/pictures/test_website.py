@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image, ImageCms
 
+from benchpost.checks.run import check_site
 from benchpost.pictures import raster, screen
 from benchpost.pictures.sizes import natural_size
 from tests.sites import Pages, Site, picture
@@ -101,6 +102,15 @@ def test_a_picture_is_decoded_once_for_its_page_its_card_and_sharing(site, monke
     shared = build.page("blogs/a").select_one("[property='og:image']")["content"]
     assert Image.open(build.out / shared.removeprefix("https://example.org/")).mode == "RGB"
     assert len(decoded) == 1
+
+
+def test_a_check_decodes_no_picture(site, monkeypatch):
+    decoded = []
+    monkeypatch.setattr(raster, "decoded", decoded.append)
+    site.configure(html_baseurl="https://example.org/")
+    post = "---\ndate: 2024-01-02\n---\n# Post\n\n![A](a.bmp)\n"
+    site.write({"blogs/a.md": post, "blogs/a.bmp": saved(photograph(), "BMP")})
+    assert (check_site(site.src), decoded) == ([], [])
 
 
 CASES = {
