@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from benchpost.checks.findings import FORMATS
+from benchpost.cli.formats import format_option, print_report
 from benchpost.cli.site import source_argument
 from benchpost.util.console import shown_path
 
@@ -15,14 +16,7 @@ BASELINE = "check-baseline.json"
 
 @click.command("check")
 @source_argument
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(list(FORMATS)),
-    default="text",
-    show_default=True,
-    help="How to print the problems. 'github' annotates a pull request.",
-)
+@format_option(FORMATS, "How to print the problems. 'github' annotates a pull request.")
 @click.option(
     "--baseline",
     "baseline_path",
@@ -63,9 +57,7 @@ def command(
         known = baseline.read(path)
     new, fixed = baseline.subtract(findings, known, source)
 
-    text = FORMATS[format_name](new)
-    # Programs read the other formats, as UTF-8 whatever the console's encoding.
-    click.echo(text if format_name == "text" else text.encode(errors="backslashreplace"), nl=False)
+    print_report(FORMATS[format_name](new), format_name)
     advice = sum(finding.is_advice for finding in new)
     problems = len(new) - advice
     summary = [f"{problems or 'No'} {'new ' * bool(known)}problem{'s' * (problems != 1)}"]

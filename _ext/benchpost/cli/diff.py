@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from benchpost.cli.formats import format_option, print_report
 from benchpost.cli.site import source_argument
 from benchpost.core.session import describe_os_error
 from benchpost.diff.report import FORMATS
@@ -46,14 +47,7 @@ def find_differences(old: Path | str, source: Path) -> list[Difference]:
 @click.command("diff")
 @click.argument("old", metavar="OLD")
 @source_argument
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(list(FORMATS)),
-    default="text",
-    show_default=True,
-    help="How to print the differences. 'markdown' suits a pull request's summary.",
-)
+@format_option(FORMATS, "How to print the differences. 'markdown' suits a pull request's summary.")
 def command(old: str, source: Path, format_name: str) -> None:
     """Show what changes for readers since OLD. Exit with 1 if anything does.
 
@@ -69,7 +63,5 @@ def command(old: str, source: Path, format_name: str) -> None:
         message = f"{old} is no folder, and no revision of a git repository around {source}."
         raise click.BadParameter(f"{message} A shallow clone must fetch it.", param_hint="OLD")
     differences = find_differences(commit or Path(old), source)
-    text = FORMATS[format_name](differences)
-    # Programs read the other formats, as UTF-8 whatever the console's encoding.
-    click.echo(text if format_name == "text" else text.encode(errors="backslashreplace"), nl=False)
+    print_report(FORMATS[format_name](differences), format_name)
     raise SystemExit(1 if differences else 0)

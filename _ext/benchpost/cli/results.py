@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from benchpost.benchmarks import options as o
+from benchpost.cli.formats import format_option, print_report
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -27,13 +28,9 @@ def _table_options(function: Callable[..., None]) -> Callable[..., None]:
 
 @click.command("results")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["text", "markdown", "json", "directive"]),
-    default="text",
-    show_default=True,
-    help="'markdown' suits a pull request, and 'directive' is to paste into a page.",
+@format_option(
+    ["text", "markdown", "json", "directive"],
+    "'markdown' suits a pull request, and 'directive' is to paste into a page.",
 )
 @_table_options
 def command(paths: tuple[str, ...], format_name: str, **flags: tuple[str, ...]) -> None:
@@ -52,9 +49,7 @@ def command(paths: tuple[str, ...], format_name: str, **flags: tuple[str, ...]) 
     options = o.Options().overridden({name: o.Value(text) for name, text in texts.items()})
     readers = _own_readers() if options[o.READER] not in ("", *READERS) else {}
     report = make_report(Project(readers=readers, conf_folder=Path.cwd()), options)
-    text = FORMATS[format_name](report)
-    # Programs read the other formats, as UTF-8 whatever the console's encoding.
-    click.echo(text if format_name == "text" else text.encode(errors="backslashreplace"), nl=False)
+    print_report(FORMATS[format_name](report), format_name)
     for problem in report.warnings:
         click.echo(problem, err=True)
     raise SystemExit(1 if report.warnings else 0)

@@ -13,7 +13,7 @@ from benchpost.diff.pages import DRAWING, OPENING_BLOCKS, parse
 from benchpost.diff.report import Change, excerpt
 from benchpost.diff.sites import address_of, is_page
 from benchpost.diff.text import Edit, TextComparison
-from benchpost.diff.words import split_date, words
+from benchpost.diff.words import spaced_words, split_date, words
 from benchpost.util.files import content_digest
 
 if TYPE_CHECKING:
@@ -208,7 +208,7 @@ class ArticleComparison:
         """Whether the old page had these words anywhere but in its head and its scripts."""
         tree = parse(self.old_site.text(self.old_name))
         tree.strip_tags(["head", "script"])
-        return _holds(f" {' '.join(words(tree.text(separator=' ')))} ", text)
+        return _holds(spaced_words(tree.text(separator=" ")), text)
 
     def _margin(self) -> Iterator[Edit]:
         """The old theme's words beside the article. Those from one place share a line."""
@@ -235,8 +235,8 @@ def _is_compared(link: Link) -> bool:
     return bool(link.text) or not PICTURE.search(link.url)
 
 
-def _holds(spaced_words: str, text: str) -> bool:
-    return f" {' '.join(words(text))} " in spaced_words
+def _holds(spaced: str, text: str) -> bool:
+    return spaced_words(text) in spaced
 
 
 def _is_opening(page: Page) -> bool:

@@ -19,6 +19,7 @@ from benchpost.diff.words import (
     FORMULA_START,
     QUOTE_END,
     QUOTE_START,
+    spaced_words,
     split_date,
     triples,
     words,
@@ -169,11 +170,11 @@ class Page:
     def surroundings(self) -> str:
         """All the words that it has outside the article, with a space around each."""
         texts = [self.title, self.byline, *self.authors, *(block.text for block in self.margin)]
-        return f" {' '.join(words(' '.join(texts)))} "
+        return spaced_words(" ".join(texts))
 
     @cached_property
     def _spaced_words(self) -> str:
-        return f" {' '.join(words(f'{self.surroundings} {self.summary} {self.article_text}'))} "
+        return spaced_words(f"{self.surroundings} {self.summary} {self.article_text}")
 
     @cached_property
     def vocabulary(self) -> set[str]:

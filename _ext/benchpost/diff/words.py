@@ -38,6 +38,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def spaced_words(text: str) -> str:
+    """The words of a text with a space around each, so that ``in`` finds only whole words."""
+    return f" {' '.join(words(text))} "
+
+
 def plain(text: str) -> str:
     """A text on one line, with its formulas in dollar signs."""
     text = re.sub(rf"\$*[{FORMULA_START}{FORMULA_END}]\$*", "$", text)

@@ -102,17 +102,18 @@ def _read_sources(site: Site) -> Generator:
 
 def _read_served_sources(site: Site, old: OldSite) -> Generator:
     """Read the site with its generator's reader, or as plain Markdown if that finds more pages."""
-    plain = UnknownGenerator(Site(site.root), OldSite(old.built))
+    plain = UnknownGenerator(Site(site.root), old)
     plain.read()
+    plain_matches = old.matches
     known = _read_sources(site)
     old.match_pages(site)
-    if not (old.matches or plain.old.matches):
+    if not (old.matches or plain_matches):
         message = f"no page in this folder has the text of a source in {site.root}"
         remedy = "build the old site from those sources, and name its output"
         raise InputError(Problem(Kind.SETTING, message, remedy, 1, old.built.folder))
-    if 2 * len(old.matches) > len(plain.old.matches):
+    if 2 * len(old.matches) > len(plain_matches):
         return known
-    old.matches = plain.old.matches
+    old.matches = plain_matches
     return plain
 
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import category, east_asian_width
+from unicodedata import category
 
 from docutils import nodes
 
 from benchpost.core import nodes as own
+from benchpost.util.console import terminal_width
 
 LONGEST_WHOLE_WORD = 24
 
@@ -60,13 +61,6 @@ def unbreakable_words(text: str) -> list[str]:
     return [word for piece in pieces(text) for word in _WORD.findall(piece)]
 
 
-def columns(text: str) -> int:
-    """The width of the text in a terminal."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
-
-
 class SizeHint(NamedTuple):
     """The number of lines before wrapping, and their total width in characters."""
 
@@ -85,4 +79,4 @@ def size_hint(node: nodes.Element) -> SizeHint | None:
             lines += 1
         elif isinstance(part, _ANY_HEIGHT) or not isinstance(part, _PLAIN):
             return None
-    return SizeHint(max(lines, 1), columns(node.astext()))
+    return SizeHint(max(lines, 1), terminal_width(node.astext()))

@@ -93,15 +93,18 @@ def _variants(env: BuildEnvironment) -> dict[_Use, list[cache.Copy]]:
         use: cache.entry(env, digests.of(f"{env.srcdir}/{use.source}"), use.recipe)
         for use in (_uses(env) if env.images else ())
     }
+    uses = {entry: use for use, entry in entries.items()}  # Equal pictures share an entry.
+    found = {entry: cache.find(entry) for entry in uses}
     missing: dict[str, dict[str, Path]] = defaultdict(dict)
-    for entry, use in {entry: use for use, entry in entries.items()}.items():
-        if cache.find(entry) is None:
+    for entry, use in uses.items():
+        if found[entry] is None:
             missing[use.source][use.recipe] = entry
     if missing:
         # Threads may restore each other's warning filters wrongly.
         with warnings.catch_warnings(), pillow_reusing_memory():
             _make_all(env, missing)
-    return {use: cache.find(entry) or [] for use, entry in entries.items()}
+        found |= {entry: cache.find(entry) for entry in uses if found[entry] is None}
+    return {use: found[entry] or [] for use, entry in entries.items()}
 
 
 def _make_all(env: BuildEnvironment, missing: dict[str, dict[str, Path]]) -> None:
@@ -128,7 +131,6 @@ def publish(app: Sphinx, env: BuildEnvironment) -> tuple[()]:
     if is_website(builder := builder_of(env)):
         shown = (copies for use, copies in _variants(env).items() if use.recipe != "share")
         for name, copy in {copy.name: copy for copies in shown for copy in copies}.items():
-            path = f"{builder.imagedir}/{name}"
-            if copy.size and not ledger.is_current(app, path, name):
-                ledger.write_output(app, path, copy.read())
+            if copy.size:
+                ledger.write_slow_output(app, f"{builder.imagedir}/{name}", name, copy.read)
     return ()

@@ -64,7 +64,7 @@ def _find_point(chart: Chart, table: Table, names: Sequence[Column], parts: list
         column, row = (found or chart.points)[0].place
         example = table.row_name(row) + f", {table.column(column).title}" * (len(chart.columns) > 1)
         raise error(f'"{written}" names {len(found)} marks', f'name one, such as "{example}"')
-    if found[0].value is None or found[0].x is None:
+    if not found[0].is_drawn:
         raise error(f'"{written}" has no result to point at', "annotate another mark")
     return found[0]
 

@@ -97,7 +97,7 @@ def _inlined(
         replace(x, text=x.text.removesuffix(x.remark).strip(), remark="") if q else x
         for x, q in pairs
     )
-    table = table.updated([replace(source, cells=tuple(plain))])
+    table = table.updated([source.with_cells(plain)])
     return table, replace(column, cells=cells, is_hidden=True)
 
 

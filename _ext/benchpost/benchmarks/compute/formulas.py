@@ -206,7 +206,7 @@ def evaluate(node: ast.expr, inputs: Mapping[str, Quantity]) -> Quantity:
         case ast.Constant(value=int() | float() as number):
             return Quantity(float(number))
     found = inputs[column_name(node) or ""]
-    return Quantity(found.value * found.unit.scale, found.unit)
+    return Quantity(found.in_base_units, found.unit)
 
 
 def _as_bound(node: ast.expr, term: Quantity, other: Quantity) -> Quantity:

@@ -32,7 +32,7 @@ def add_derived(table: Table, column: Column, warn: Callable[[Problem], None]) -
     if typed.is_derived or typed.role == Role.LABEL:
         raise error(f'there is already a column "{typed.name}"', "give the new one another name")
     cells = (check_typed(table, typed, cell, row, warn) for row, cell in enumerate(column.cells))
-    column = _in_unit(replace(column, cells=tuple(cells)), typed.unit)
+    column = _in_unit(column.with_cells(cells), typed.unit)
     return table.with_columns(column if each is typed else each for each in table.columns)
 
 

@@ -293,7 +293,7 @@ def _filled_down(column: Column) -> Column:
     cells: list[Cell] = []
     for cell in column.cells:
         cells.append(cells[-1] if cells and not cell.text else cell)
-    return replace(column, cells=tuple(cells))
+    return column.with_cells(cells)
 
 
 def require_unique(table: Table, options: Options) -> Table:

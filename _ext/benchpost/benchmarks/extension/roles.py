@@ -26,7 +26,7 @@ from benchpost.benchmarks.extension.website import cell_id, quote_link
 from benchpost.benchmarks.model import error
 from benchpost.benchmarks.present import claims, conditions, legend
 from benchpost.benchmarks.present.answers import Answer, answer
-from benchpost.benchmarks.present.quotes import parse_quote
+from benchpost.benchmarks.present.quotes import Quote, parse_quote
 from benchpost.benchmarks.units import known_unit
 from benchpost.core import pipeline
 from benchpost.core.inline import badges
@@ -158,7 +158,7 @@ class _Resolver:
         (page, first), *others = owners
         said = answer(first.table, quote, self.words) if first.table else Answer(UNKNOWN)
         for other_page, other in others:
-            if self.text_in(other.table, target) not in (said.text, None):
+            if self.text_in(other.table, quote) not in (said.text, None):
                 message = f'"{page}" and "{other_page}" have different tables named "{name}"'
                 raise error(message, f'say which, as in "{page}:{name}[…]"')
         is_here = page == self.docname
@@ -170,10 +170,10 @@ class _Resolver:
             said = replace(said, notes=tuple(x for x in said.notes if x not in self.notes[name]))
         return _Shown(said, page, first.id, label), first.table
 
-    def text_in(self, table: Table | None, target: str) -> str | None:
+    def text_in(self, table: Table | None, quote: Quote) -> str | None:
         """A translation may have other names for the rows, and then has no say."""
         try:
-            return answer(table, parse_quote(target), self.words).text if table else None
+            return answer(table, quote, self.words).text if table else None
         except InputError:
             return None
 

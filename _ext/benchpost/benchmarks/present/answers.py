@@ -178,7 +178,7 @@ def _about_cell(table: Table, place: Place, base: Place | None, words: Mapping[s
     if not base:
         return words["about cell"].format(_heading(table, column, words), table.row_name(row))
     if column.comparison and not base[0].comparison:
-        column = table.column(column.comparison.source)
+        column = table.source_of(column)
     subject, name, base_name = (
         _heading(table, column, words),
         table.row_name(row),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from benchpost.benchmarks.pipeline import follow_hints
 from benchpost.benchmarks.present import legend
 from benchpost.benchmarks.read.data import load
 from benchpost.benchmarks.rounding import style_of
+from benchpost.util.console import terminal_width
 from benchpost.util.problems import InputError
 
 if TYPE_CHECKING:
@@ -157,16 +157,13 @@ def _grid(table: Table, *, is_markdown: bool) -> tuple[list[list[str]], list[boo
     return [list(row) for row in zip(*grid, strict=True)], is_number
 
 
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
 def _aligned(rows: list[list[str]], is_number: Sequence[bool]) -> Iterator[list[str]]:
-    widths = [max(3, *map(_width, texts)) for texts in zip(*rows, strict=True)]
+    widths = [max(3, *map(terminal_width, texts)) for texts in zip(*rows, strict=True)]
     for row in rows:
         cells = zip(row, widths, is_number, strict=True)
         yield [
-            (x.rjust if is_right else x.ljust)(w - _width(x) + len(x)) for x, w, is_right in cells
+            (x.rjust if is_right else x.ljust)(w - terminal_width(x) + len(x))
+            for x, w, is_right in cells
         ]
 
 
@@ -197,7 +194,10 @@ def as_text(report: Report) -> str:
 def as_markdown(report: Report) -> str:
     rows, is_number = _grid(report.table, is_markdown=True)
     header, *body = _aligned(rows, is_number)
-    rule = ["-" * (_width(x) - 1) + "-:"[right] for x, right in zip(header, is_number, strict=True)]
+    rule = [
+        "-" * (terminal_width(x) - 1) + "-:"[right]
+        for x, right in zip(header, is_number, strict=True)
+    ]
     notes = [*_sentences(report.table), *(f"{x[0].upper()}{x[1:]}." for x in report.table.notices)]
     if lines := report.options.lines_for(report.guesses):
         notes.append(f"Guessed from names, to be confirmed: {'; '.join(lines)}")

@@ -55,7 +55,8 @@ class CustomReader:
         if not any(rows):
             message = f'the reader "{self.name}" finds no results in "{source.path.name}"'
             raise error(message, "check the file and the reader")
-        return replace(records.table_of_records(rows, source.path), reader=self.name)
+        flat = list(map(records.flattened, rows))
+        return replace(records.table_of_records(flat, source.path), reader=self.name)
 
     @cached_property
     def _function(self) -> Callable[[Path], object]:

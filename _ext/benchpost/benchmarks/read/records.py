@@ -67,6 +67,7 @@ def read(content: Any, source: Source) -> Table:
         key, records = records_in(content)
         beside = {name: value for name, value in beside.items() if key and name != key}
     check_rows(len(records), source.max_rows)
+    records = list(map(flattened, records))
     table = table_of_records(records, source.path)
     names = (option.name for option in PROVENANCE)
     provenance = {name: clean(beside[name]) for name in names if type(beside.get(name)) is str}
@@ -76,9 +77,8 @@ def read(content: Any, source: Source) -> Table:
     return _with_omissions(table, records, key, beside)
 
 
-def table_of_records(records: list[Record], path: Path) -> Table:
-    """A field that holds lists of lists or objects is a hidden column."""
-    rows = [flattened(record) for record in records]
+def table_of_records(rows: list[Record], path: Path) -> Table:
+    """The rows are flattened. A field that holds lists of lists or objects is a hidden column."""
     names = list(dict.fromkeys(name for row in rows for name in row))
     if not names:
         raise error("the file has no results", "add some records")
@@ -101,7 +101,7 @@ def table_of_records(records: list[Record], path: Path) -> Table:
 
 def _with_omissions(table: Table, records: list[Record], key: str, beside: Record) -> Table:
     """Note the fields with numbers that are not shown, and doubt the table if one has the most."""
-    fields = [(name, value) for record in records for name, value in flattened(record).items()]
+    fields = [field for record in records for field in record.items()]
     omitted = [(f"{key}.{name}".lstrip("."), value) for name, value in fields if _is_nested(value)]
     omitted += [(name, value) for name, value in beside.items() if isinstance(value, list | dict)]
     counts: Counter[str] = Counter()

@@ -89,7 +89,7 @@ class OldSite:
         menus = self.built.menus
         order = list(dict.fromkeys(name for menu in menus for name in menu))
         positions = {name: index for index, name in enumerate(order)}
-        feed_ids, linked = dict(self._feed_ids()), set(self._linked_github_posts())
+        feed_ids = dict(self._feed_ids())
         for page in (page for page in site.pages if page.source and not page.is_draft):
             if name := self.matches.get(page.source):
                 if not page.urls or self.built.file_at(page.urls[0]) != name:
@@ -98,7 +98,7 @@ class OldSite:
                 page.menu_position = positions.get(name)
                 if page.is_post and name in feed_ids:
                     page.fields["feed_id"] = feed_ids[name]
-            elif page.collection or _post_folder(page.source) not in linked:
+            elif page.collection or _post_folder(page.source) not in self._linked_github_posts:
                 withheld.withhold_page(site, page, NOT_SERVED)
 
     def _add_aliases(self, site: Site) -> None:
@@ -116,11 +116,12 @@ class OldSite:
     def _text_of(self, name: str) -> str:
         return "" if self.built.refresh_of(name) else self.built.page(name).article_text
 
-    def _linked_github_posts(self) -> Iterator[str]:
+    @cached_property
+    def _linked_github_posts(self) -> set[str]:
         """The posts that were written for GitHub are public if the old site sent readers there."""
-        for name in self.built.html_files:
-            for path in re.findall(rf"/({BLOG}/[^\s\"'<>#?]+)", self.built.text(name)):
-                yield _post_folder(unquote(path))
+        texts = map(self.built.text, self.built.html_files)
+        paths = (path for text in texts for path in re.findall(rf"/({BLOG}/[^\s\"'<>#?]+)", text))
+        return {_post_folder(unquote(path)) for path in paths}
 
     @cached_property
     def feeds(self) -> list[str]:

@@ -17,6 +17,7 @@ from sphinx.util.logging import suppress_logging
 from benchpost.pdf import wrapping
 from benchpost.pdf.render.writer import Writer, render
 from benchpost.pdf.syntax import Code, array, call, join, string
+from benchpost.util.console import terminal_width
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -57,7 +58,7 @@ _Run = tuple[str, str]
 
 
 def _block(text: str, lines: list[Code], **options: Argument) -> Code:
-    widest = max(map(wrapping.columns, text.split("\n")))
+    widest = max(map(terminal_width, text.split("\n")))
     is_short = len(lines) <= _MOST_UNBROKEN_LINES and len(text) <= _LONGEST_UNBROKEN
     return call("code-block", *lines, widest=widest, is_short=is_short, **options)
 

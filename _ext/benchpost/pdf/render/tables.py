@@ -17,6 +17,7 @@ from benchpost.pdf.render.blocks import MOST_UNBROKEN_ROWS, TABLE_NOTES, is_unbo
 from benchpost.pdf.render.writer import Writer, alignment, ancestors, render
 from benchpost.pdf.syntax import Code, array, call, dictionary, join, string
 from benchpost.pdf.wrapping import size_hint
+from benchpost.util.console import terminal_width
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -78,7 +79,7 @@ class _Cell:
 
     @cached_property
     def length(self) -> int:
-        return max(map(wrapping.columns, self.text.split("\n\n")))
+        return max(map(terminal_width, self.text.split("\n\n")))
 
 
 def _is_block(node: nodes.Node) -> bool:
@@ -87,7 +88,7 @@ def _is_block(node: nodes.Node) -> bool:
 
 def _room_for(texts: Iterable[str]) -> float:
     """The width in ems that the longest of these texts needs inside a block."""
-    return max(_ROOM_FOR_A_BLOCK, _FRAME + _LETTER * max(map(wrapping.columns, texts), default=0))
+    return max(_ROOM_FOR_A_BLOCK, _FRAME + _LETTER * max(map(terminal_width, texts), default=0))
 
 
 @render.register

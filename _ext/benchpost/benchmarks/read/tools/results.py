@@ -184,7 +184,7 @@ def _with_small_values_kept(column: Column) -> Column:
         decimals = 0 if is_whole else decimals_for(quantity.value or 1, _SIGNIFICANT)
         return replace(cell, quantity=replace(quantity, decimals=decimals))
 
-    return replace(column, cells=tuple(map(rounded, column.cells)))
+    return column.with_cells(map(rounded, column.cells))
 
 
 def unreadable(tool: str, line: int) -> InputError:
